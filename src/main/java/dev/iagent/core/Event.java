@@ -1,0 +1,62 @@
+package dev.iagent.core;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened while a cell ran. One stream of these feeds the notebook, the recording
+ * and the usage count. A run is a {@link RunStarted}, its steps, perhaps {@link FilesChanged}, and
+ * always a {@link RunEnded}; a direct tool call is only the call's events and its files.
+ */
+public sealed interface Event {
+
+  /**
+   * A task begins.
+   *
+   * @param agent null for the notebook's own agent
+   * @param model the model's name; on replay the recorded one's, or "scripted"
+   * @param recording the file being replayed, as the user named it
+   * @param sandbox a few words on what confines commands
+   */
+  record RunStarted(
+      @Nullable String agent,
+      String model,
+      @Nullable String recording,
+      Path workspace,
+      Path log,
+      String sandbox)
+      implements Event {}
+
+  /** The model is about to be sent {@code request}. Steps count from 1. */
+  record StepStarted(int step, int maxSteps, Request request) implements Event {}
+
+  /** More of the model's thinking. */
+  record ThinkingDelta(String text) implements Event {}
+
+  /** More of the model's text. */
+  record TextDelta(String text) implements Event {}
+
+  /** The model has finished. The reply holds all that the deltas did. */
+  record Replied(Reply reply, Duration took) implements Event {}
+
+  record CallStarted(ToolCall call) implements Event {}
+
+  /** More of a running tool's output. */
+  record CallPrinted(ToolCall call, String text) implements Event {}
+
+  record CallFinished(ToolCall call, ToolResult result, Duration took) implements Event {}
+
+  /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
+  record Notice(String text) implements Event {}
+
+  record FilesChanged(List<FileChange> changes) implements Event {}
+
+  /**
+   * A task is over.
+   *
+   * @param answered false if an error, a limit or an interrupt ended it
+   */
+  record RunEnded(boolean answered, Totals totals, Duration took) implements Event {}
+}

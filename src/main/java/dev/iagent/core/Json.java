@@ -1,0 +1,33 @@
+package dev.iagent.core;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** JSON as trees. Wire and file formats are written out by hand, so no rename can change one. */
+public final class Json {
+  private Json() {}
+
+  // A holder, because a mapper is slow to make and building trees does not need one.
+  private static final class Lazy {
+    static final ObjectMapper MAPPER =
+        new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  }
+
+  public static ObjectNode object() {
+    return JsonNodeFactory.instance.objectNode();
+  }
+
+  public static ArrayNode array() {
+    return JsonNodeFactory.instance.arrayNode();
+  }
+
+  /** Parses exactly one value; blank text gives a missing node. */
+  public static JsonNode parse(String text) throws JsonProcessingException {
+    return Lazy.MAPPER.readTree(text);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.iagent.core;
+
+/**
+ * A model's response to one request.
+ *
+ * @param cutShort whether the token limit ended it, so that its last call may be incomplete
+ * @param model the name of the model that wrote it, or "scripted"
+ */
+public record Reply(
+    Message.Assistant message, Usage usage, boolean cutShort, String model, Origin origin) {
+
+  /** How a reply was come by. */
+  public enum Origin {
+    LIVE,
+    REPLAYED,
+    /** From a recorded turn with the same prompt but another past. */
+    REPLAYED_OUT_OF_ORDER,
+    /** From the configured model, because the recording had no reply. */
+    LIVE_AFTER_MISS
+  }
+
+  public Reply from(Origin newOrigin) {
+    return new Reply(message, usage, cutShort, model, newOrigin);
+  }
+}
