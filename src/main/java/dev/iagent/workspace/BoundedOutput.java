@@ -1,0 +1,38 @@
+package dev.iagent.workspace;
+
+import dev.iagent.core.Texts;
+import java.util.function.Consumer;
+
+/** Keeps the start and the end of any amount of text, and counts what falls between. */
+final class BoundedOutput implements Consumer<String> {
+  private static final int EACH_END = 8_000;
+
+  private final StringBuilder kept = new StringBuilder();
+  private int headLength;
+  private long cut;
+
+  @Override
+  public void accept(String piece) {
+    kept.append(piece);
+    if (kept.length() > 2 * EACH_END) {
+      if (cut == 0) {
+        headLength = characterStart(EACH_END);
+      }
+      int tailStart = characterStart(kept.length() - EACH_END);
+      cut += kept.codePointCount(headLength, tailStart);
+      kept.delete(headLength, tailStart);
+    }
+  }
+
+  String text() {
+    if (cut == 0) {
+      return kept.toString();
+    }
+    String marker = "\n[… " + Texts.count(cut, "character") + " cut …]\n";
+    return kept.substring(0, headLength) + marker + kept.substring(headLength);
+  }
+
+  private int characterStart(int index) {
+    return Character.isLowSurrogate(kept.charAt(index)) ? index - 1 : index;
+  }
+}

@@ -1,0 +1,56 @@
+package dev.iagent.workspace;
+
+import dev.iagent.core.Secrets;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * The variables that a child process gets: the user's, without keys, and set up for no terminal.
+ */
+final class ChildEnvironment {
+  // Whole words only, so that KEYBOARD and TOKENIZERS_PARALLELISM stay.
+  private static final Pattern SECRET_NAME =
+      Pattern.compile(
+          "(^|_)(API|ACCESS|SECRET|PRIVATE)?KEYS?\\d*(_|$)"
+              + "|(TOKEN|SECRETS?|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)\\d*(_|$)"
+              + "|_(PASS|PWD|PAT|AUTH)$",
+          Pattern.CASE_INSENSITIVE);
+
+  // The name of a git setting; git refuses to start if one of these is missing.
+  private static final String GIT_SETTING = "GIT_CONFIG_KEY_";
+
+  private static final Map<String, String> UNATTENDED =
+      Map.of(
+          "PAGER", "cat",
+          "GIT_PAGER", "cat",
+          "MANPAGER", "cat",
+          "GIT_EDITOR", "false",
+          "GIT_TERMINAL_PROMPT", "0",
+          "TERM", "dumb",
+          "PYTHONDONTWRITEBYTECODE", "1",
+          "PYTHONUNBUFFERED", "1",
+          "PYTHONIOENCODING", "utf-8");
+
+  private ChildEnvironment() {}
+
+  static Map<String, String> from(Map<String, String> environment, Secrets secrets) {
+    var variables = new HashMap<>(environment);
+    variables
+        .entrySet()
+        .removeIf(entry -> looksSecret(entry.getKey()) || secrets.foundIn(entry.getValue()));
+    variables.putAll(UNATTENDED);
+    return variables;
+  }
+
+  /** An inherited variable that stays is not set again, which could garble non-ASCII bytes. */
+  static void apply(Map<String, String> variables, ProcessBuilder builder) {
+    Map<String, String> inherited = builder.environment();
+    inherited.entrySet().removeIf(entry -> !entry.getValue().equals(variables.get(entry.getKey())));
+    variables.forEach(inherited::putIfAbsent);
+  }
+
+  private static boolean looksSecret(String name) {
+    return SECRET_NAME.matcher(name).find() && !name.startsWith(GIT_SETTING);
+  }
+}

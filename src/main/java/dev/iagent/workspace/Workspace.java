@@ -1,0 +1,146 @@
+package dev.iagent.workspace;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** The folder that tools work in, and the one judge of which paths are inside it. */
+public final class Workspace {
+  static final String STATE_FOLDER = ".iagent";
+  private static final int MOST_LINKS = 40;
+  private static final int LONGEST_PATH = 4096;
+
+  private final Path root;
+  private final ToolActivity activity = new ToolActivity();
+
+  private Workspace(Path root) {
+    this.root = root;
+  }
+
+  /** Opens a folder that exists. */
+  public static Workspace at(Path folder) {
+    if (!Files.isDirectory(folder)) {
+      throw new IagentException(
+          "There is no folder " + folder + ".", "Create it first, or name one that exists.");
+    }
+    try {
+      return new Workspace(folder.toRealPath());
+    } catch (IOException e) {
+      throw IagentException.couldNot("open " + folder, e);
+    }
+  }
+
+  /** Copies what is in one folder into another, with modes, and links as links. */
+  public static void copyTree(Path from, Path to, Cancellation cancellation) {
+    try {
+      new TreeCopy(at(from).root, Files.createDirectories(to).toRealPath(), cancellation).run();
+    } catch (IOException e) {
+      throw IagentException.couldNot("copy " + from, e);
+    }
+  }
+
+  /** The folder's real path. */
+  public Path root() {
+    return root;
+  }
+
+  /** Where the kernel keeps the workspace's notes. It may not exist yet. */
+  public Path stateFolder() {
+    return root.resolve(STATE_FOLDER);
+  }
+
+  /**
+   * The real place that a path names, whether or not a file is there yet.
+   *
+   * @throws IagentException if that is outside the workspace
+   */
+  public Path resolve(String path) {
+    // Taken literally, ~/x would make a folder called ~, which is dangerous to remove.
+    if (path.equals("~") || path.startsWith("~/")) {
+      throw outside(path);
+    }
+    try {
+      Path real = followLinks(parse(path));
+      if (!real.startsWith(root)) {
+        throw outside(path);
+      }
+      return real;
+    } catch (IOException e) {
+      throw IagentException.couldNot("follow the path " + path, e);
+    }
+  }
+
+  /** Names a file from the workspace, with forward slashes; the workspace itself is ".". */
+  public String relative(Path file) {
+    Path absolute = root.resolve(file).normalize();
+    if (absolute.equals(root) || !absolute.startsWith(root)) {
+      return absolute.equals(root) ? "." : FileNames.text(absolute);
+    }
+    return FileNames.text(absolute).substring(FileNames.text(root).length()).replaceFirst("^/", "");
+  }
+
+  /** Writes a file for a tool: atomically, inside the workspace and outside its state folder. */
+  public void write(String path, byte[] bytes) {
+    Path file = resolve(path);
+    String name = relative(file);
+    // Case is ignored because macOS and Windows ignore it.
+    if (name.split("/", 2)[0].equalsIgnoreCase(STATE_FOLDER)) {
+      throw new IagentException(
+          name + " is in the kernel's own folder, which tools may not change.",
+          "Choose a path outside " + STATE_FOLDER + ".");
+    }
+    try {
+      AtomicFiles.write(file, bytes);
+    } catch (IOException e) {
+      throw IagentException.couldNot("write " + name, e);
+    }
+    activity.wrote(name);
+  }
+
+  ToolActivity activity() {
+    return activity;
+  }
+
+  private Path parse(String path) {
+    if (path.length() > LONGEST_PATH || path.chars().anyMatch(Character::isISOControl)) {
+      throw notAPath("is too long or holds a control character, such as a line break");
+    }
+    try {
+      return FileNames.resolve(root, path);
+    } catch (IllegalArgumentException e) {
+      throw notAPath("holds a character that this system does not allow");
+    }
+  }
+
+  /** Like {@link Path#toRealPath}, but the path's end, or a link's target, need not exist. */
+  static Path followLinks(Path path) throws IOException {
+    return followLinks(path, MOST_LINKS);
+  }
+
+  private static Path followLinks(Path path, int linksLeft) throws IOException {
+    Path parent = path.getParent();
+    if (parent == null || Files.exists(path)) {
+      return path.toRealPath();
+    }
+    Path realParent = followLinks(parent, linksLeft);
+    Path file = realParent.resolve(path.getFileName()).normalize();
+    if (!Files.isSymbolicLink(file)) {
+      return Files.exists(file) ? file.toRealPath() : file;
+    }
+    if (linksLeft == 0) {
+      throw new IOException("its links go round in a circle");
+    }
+    return followLinks(realParent.resolve(Files.readSymbolicLink(file)), linksLeft - 1);
+  }
+
+  private static IagentException outside(String path) {
+    return new IagentException(
+        path + " leads outside the workspace.", "Use a path inside it, such as notes.txt.");
+  }
+
+  private static IagentException notAPath(String reason) {
+    return new IagentException("The path " + reason + ".", "Use a plain one, such as notes.txt.");
+  }
+}
