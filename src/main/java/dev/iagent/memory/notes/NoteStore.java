@@ -1,0 +1,123 @@
+package dev.iagent.memory.notes;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Secrets;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The notes of one workspace. A call that has returned is on disk, and reading creates no file. */
+public final class NoteStore implements AutoCloseable {
+  public static final String DEFAULT_CATEGORY = "general";
+
+  /** A note, and whether this call added it. */
+  public record Recorded(Note note, boolean isNew) {}
+
+  /** How many notes of a file were new, and how many were there already. */
+  public record Imported(int added, int alreadyKnown) {}
+
+  private final NoteDatabase database;
+  private final Secrets secrets;
+  private final Cancellation cancellation;
+
+  public NoteStore(Path stateFolder, Secrets secrets) {
+    this(new NoteDatabase(stateFolder), secrets, new Cancellation());
+  }
+
+  private NoteStore(NoteDatabase database, Secrets secrets, Cancellation cancellation) {
+    this.database = database;
+    this.secrets = secrets;
+    this.cancellation = cancellation;
+  }
+
+  /** The same store, whose imports and waits for other kernels end when a cell is interrupted. */
+  public NoteStore watching(Cancellation cell) {
+    return new NoteStore(database, secrets, cell);
+  }
+
+  /** Saves a note, unless its category has it already. A blank category is the default one. */
+  public Recorded record(String content, String category) {
+    Draft draft = Draft.of("", category, content).masked(secrets);
+    return database.write(
+        cancellation,
+        tables -> {
+          long known = tables.idOf(draft);
+          return new Recorded(note(tables, known == 0 ? tables.insert(draft) : known), known == 0);
+        });
+  }
+
+  /** The best matches of the query, or with none the latest notes. Blank is the same as null. */
+  public List<Note> find(@Nullable String category, @Nullable String query, int limit) {
+    return database.read(
+        cancellation,
+        List.of(),
+        tables -> {
+          long within = tables.categoryId(category);
+          List<Long> ids =
+              query == null || query.isBlank()
+                  ? tables.newest(within, limit)
+                  : new NoteSearch(tables.sql(), within).best(query, limit);
+          List<Note> notes = new ArrayList<>();
+          for (long id : ids) {
+            notes.add(note(tables, id));
+          }
+          return notes;
+        });
+  }
+
+  /** How many notes {@link #find} gives with no limit. With a query, this visits every match. */
+  public long count(@Nullable String category, @Nullable String query) {
+    return database.read(
+        cancellation,
+        0L,
+        tables ->
+            query == null || query.isBlank()
+                ? tables.count(tables.categoryId(category))
+                : new NoteSearch(tables.sql(), tables.categoryId(category)).count(query));
+  }
+
+  /** The names of the categories, the fullest first. */
+  public List<String> categories(int limit) {
+    return database.read(cancellation, List.of(), tables -> tables.categories(limit));
+  }
+
+  /** Returns whether there was such a note. */
+  public boolean delete(long id) {
+    return database.exists() && database.write(cancellation, tables -> tables.delete(id));
+  }
+
+  /** Every note, oldest first, in the form of Mini-Agent's {@code .agent_memory.json}. */
+  public String exportJson() {
+    List<Draft> all = database.read(cancellation, List.of(), NoteTables::all);
+    return NotesJson.write(all.stream().map(note -> note.masked(secrets)).toList());
+  }
+
+  /** Adds the notes of an export: all of them, or on any error none. */
+  public Imported importJson(String json) {
+    List<Draft> drafts = NotesJson.read(json).stream().map(note -> note.masked(secrets)).toList();
+    return database.write(
+        cancellation,
+        tables -> {
+          int added = 0;
+          for (Draft draft : drafts) {
+            cancellation.throwIfCancelled();
+            if (tables.idOf(draft) == 0) {
+              tables.insert(draft);
+              added++;
+            }
+          }
+          return new Imported(added, drafts.size() - added);
+        });
+  }
+
+  /** Nothing stays open between calls. */
+  @Override
+  public void close() {}
+
+  // Masked again, for keys that were learnt after the note was saved.
+  private Note note(NoteTables tables, long id) throws SQLException {
+    return tables.get(id).masked(secrets).withId(id);
+  }
+}

@@ -1,0 +1,219 @@
+package dev.iagent.settings;
+
+import dev.iagent.core.Secrets;
+import dev.iagent.providers.ModelOptions;
+import dev.iagent.settings.SettingsFile.Format;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of one kernel. No file is read until a value is wanted. */
+public final class Settings {
+  private static final String YAML_NAME = "iagent.yaml";
+
+  /**
+   * A setting as {@code %config} shows it.
+   *
+   * @param shownValue never a secret; empty if it is not set
+   * @param source "notebook", "environment", a file's name, "default" or "not set"
+   */
+  public record Entry(Setting setting, String shownValue, String source) {}
+
+  private final Path workingFolder;
+  private final Map<String, String> environment;
+  private final Secrets secrets;
+  private final Layer environmentLayer;
+  private final List<SettingsFile> folderFiles;
+  private final Map<Path, SettingsFile> userFiles = new HashMap<>();
+  private final Map<Setting, String> notebook = new EnumMap<>(Setting.class);
+  private final Map<String, String> typedVariables = new HashMap<>();
+  private Set<String> reported = Set.of();
+  private @Nullable Precedence loaded;
+
+  public Settings(Path workingFolder, Map<String, String> environment, Secrets secrets) {
+    this.workingFolder = workingFolder.toAbsolutePath();
+    this.environment = Map.copyOf(environment);
+    this.secrets = secrets;
+    environmentLayer = new Layer("environment", this.workingFolder, secrets);
+    new TreeMap<>(environment)
+        .forEach((name, value) -> environmentLayer.addVariable(new Assignment(name, value, 0)));
+    folderFiles =
+        List.of(
+            folderFile(".env", Format.DOT_ENV),
+            folderFile(YAML_NAME, Format.IAGENT_YAML),
+            folderFile("config.yaml", Format.MINI_AGENT));
+  }
+
+  /** Picks up edits to the files, and returns the warnings that are new since the last call. */
+  public synchronized List<String> refresh() {
+    loaded = null;
+    Set<String> before = reported;
+    reported = new LinkedHashSet<>();
+    current().layers().forEach(layer -> reported.addAll(layer.warnings()));
+    return reported.stream().filter(warning -> !before.contains(warning)).toList();
+  }
+
+  public Optional<String> text(Setting setting) {
+    return current().value(setting).or(setting::defaultValue);
+  }
+
+  public OptionalInt integer(Setting setting) {
+    return text(setting).stream().mapToInt(Integer::parseInt).findFirst();
+  }
+
+  /** Throws if {@link #set} would refuse the value. */
+  public static void check(Setting setting, String value) {
+    setting.parse(value);
+  }
+
+  /** Sets a value in the notebook's layer. */
+  public synchronized void set(Setting setting, String value) {
+    notebook.put(setting, setting.parse(value));
+    reload();
+  }
+
+  public synchronized void unset(Setting setting) {
+    notebook.remove(setting);
+    reload();
+  }
+
+  public synchronized boolean setInNotebook(Setting setting) {
+    return notebook.containsKey(setting);
+  }
+
+  /** Keeps a vendor's key until the kernel ends. */
+  public synchronized void setVariable(String name, String value) {
+    typedVariables.put(name, learnKey(value));
+    reload();
+  }
+
+  /** Keeps a vendor's key in the user's own file, and returns that file. */
+  public synchronized Path saveForUser(String variableName, String value) {
+    List<Layer> layers = current().layers();
+    Path file = layers.get(layers.size() - 1).folder().resolve(YAML_NAME);
+    UserFile.save(file, variableName, learnKey(value));
+    reload();
+    return file;
+  }
+
+  /** A variable that is not a setting, such as OPENAI_API_KEY, from the first layer that has it. */
+  public Optional<String> variable(String name) {
+    return current().layers().stream().flatMap(layer -> layer.variable(name).stream()).findFirst();
+  }
+
+  public List<Entry> entries() {
+    return Arrays.stream(Setting.values()).map(this::entry).toList();
+  }
+
+  /** The user's instructions, from the first layer that gives them or names their file. */
+  public Optional<String> systemPrompt() {
+    return current().layers().stream()
+        .filter(layer -> layer.has(Setting.SYSTEM_PROMPT) || layer.has(Setting.SYSTEM_PROMPT_PATH))
+        .findFirst()
+        .flatMap(layer -> layer.value(Setting.SYSTEM_PROMPT).or(() -> promptFile(layer)));
+  }
+
+  public Path home() {
+    return home(current());
+  }
+
+  /**
+   * The model to use, and how.
+   *
+   * @throws IagentException if a file or value that may choose the model is broken
+   */
+  public ModelOptions modelOptions() {
+    current().requireModelIsCertain();
+    return new ModelOptions(
+        text(Setting.MODEL).orElse(null),
+        text(Setting.BASE_URL).orElse(null),
+        text(Setting.API_KEY).orElse(null),
+        text(Setting.PROTOCOL).orElse(null),
+        text(Setting.TEMPERATURE).map(Double::valueOf).orElse(null),
+        text(Setting.MAX_TOKENS).map(Integer::valueOf).orElse(null),
+        text(Setting.THINKING).orElse(null),
+        text(Setting.CONTEXT_WINDOW).map(Integer::valueOf).orElse(null),
+        this::variable);
+  }
+
+  private synchronized Precedence current() {
+    return loaded == null ? reload() : loaded;
+  }
+
+  private Precedence reload() {
+    List<Layer> layers = new ArrayList<>(List.of(notebookLayer(), environmentLayer));
+    folderFiles.forEach(file -> layers.add(file.load()));
+    Path userPath = home(new Precedence(layers)).resolve(YAML_NAME);
+    layers.add(userFiles.computeIfAbsent(userPath, this::userFile).load());
+    loaded = new Precedence(layers);
+    return loaded;
+  }
+
+  private Layer notebookLayer() {
+    var layer = new Layer("notebook", workingFolder, secrets);
+    notebook.forEach((key, value) -> layer.addVariable(new Assignment(key.variable(), value, 0)));
+    typedVariables.forEach((name, value) -> layer.addVariable(new Assignment(name, value, 0)));
+    return layer;
+  }
+
+  private SettingsFile folderFile(String name, Format format) {
+    return new SettingsFile(workingFolder.resolve(name), name, format, environment, secrets);
+  }
+
+  private SettingsFile userFile(Path file) {
+    return new SettingsFile(file, file.toString(), Format.IAGENT_YAML, environment, secrets);
+  }
+
+  private String learnKey(String typed) {
+    String key = Setting.API_KEY.parse(typed);
+    secrets.add(key);
+    return key;
+  }
+
+  private Entry entry(Setting setting) {
+    String shown =
+        text(setting)
+            .map(value -> setting.isSecret() ? Secrets.MASK : Credentials.maskInUrls(value))
+            .orElse("");
+    String otherwise = shown.isEmpty() ? "not set" : "default";
+    String source = current().winner(setting).map(Layer::source).orElse(otherwise);
+    return new Entry(setting, secrets.mask(shown), source);
+  }
+
+  private Optional<String> promptFile(Layer layer) {
+    return layer
+        .value(Setting.SYSTEM_PROMPT_PATH)
+        .map(path -> SettingsFile.read(resolve(layer.folder(), path)))
+        .map(text -> text.replace("\r\n", "\n").strip());
+  }
+
+  private Path home(Precedence precedence) {
+    return resolve(
+        precedence.winner(Setting.HOME).map(Layer::folder).orElse(workingFolder),
+        precedence.value(Setting.HOME).or(Setting.HOME::defaultValue).orElseThrow());
+  }
+
+  private Path resolve(Path folder, String path) {
+    boolean inUserFolder = path.matches("~([/\\\\].*)?");
+    return folder.resolve(inUserFolder ? userFolder() + path.substring(1) : path).normalize();
+  }
+
+  private String userFolder() {
+    return Stream.of("HOME", "USERPROFILE")
+        .map(name -> environment.getOrDefault(name, ""))
+        .filter(folder -> !folder.isBlank())
+        .findFirst()
+        .orElse(System.getProperty("user.home"));
+  }
+}
