@@ -1,8 +1,13 @@
 package dev.iagent.tools;
 
 import dev.iagent.core.Tool;
+import dev.iagent.tools.calculator.CalculatorTool;
+import dev.iagent.tools.files.EditFileTool;
+import dev.iagent.tools.files.ReadFileTool;
+import dev.iagent.tools.files.WriteFileTool;
 import dev.iagent.workspace.Commands;
 import dev.iagent.workspace.Workspace;
+import java.time.Clock;
 import java.util.List;
 
 /** The list of this package's tools. */
@@ -10,6 +15,12 @@ public final class BuiltInTools {
   private BuiltInTools() {}
 
   public static List<Tool> all(Workspace workspace, Commands commands) {
-    return List.of(new BashTool(commands));
+    return List.of(
+        new ReadFileTool(workspace, commands.secrets()),
+        new WriteFileTool(workspace),
+        new EditFileTool(workspace),
+        new BashTool(commands),
+        new CalculatorTool(),
+        new CurrentTimeTool(Clock.systemDefaultZone()));
   }
 }

@@ -1,0 +1,31 @@
+package dev.iagent.tools.calculator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.core.ToolSpec.Type;
+
+/** Works out an expression, which models do badly in their heads. */
+public final class CalculatorTool implements Tool {
+  private static final int LONGEST_SUMMARY = 24;
+  private static final ToolSpec SPEC =
+      ToolSpec.named("calculator", "Calculate exactly: + - * / % ^, sqrt, log, sin, round, pi.")
+          .required("expression", Type.STRING, "Such as (2 + 3.5) * sqrt(16)")
+          .readOnly()
+          .build();
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    var tokens = new Tokens(arguments.path("expression").asText());
+    String answer = new Evaluator(tokens, context.cancellation()).evaluate().text();
+    return ToolResult.ok(Texts.cutEnd(answer, LONGEST_SUMMARY), answer);
+  }
+}

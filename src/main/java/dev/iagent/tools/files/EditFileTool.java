@@ -1,0 +1,77 @@
+package dev.iagent.tools.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.core.ToolSpec.Type;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+
+/** Replaces a piece of a text file and keeps every other byte, or refuses and says why. */
+public final class EditFileTool implements Tool {
+  static final int LARGEST_FILE = 10 << 20;
+  private static final ToolSpec SPEC =
+      ToolSpec.named("edit_file", "Replace exact text in a file. Read the file first.")
+          .required("path", Type.STRING, "Path in the workspace")
+          .required("old_str", Type.STRING, "Text that occurs exactly once")
+          .required("new_str", Type.STRING, "Text to put in its place")
+          .optional("replace_all", Type.BOOLEAN, "Replace every occurrence")
+          .build();
+
+  private final Workspace workspace;
+
+  public EditFileTool(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    String path = arguments.path("path").asText();
+    var edit = new Edit(arguments.path("old_str").asText(), arguments.path("new_str").asText());
+    TextFile file = TextFile.find(workspace, path);
+    var document = Document.of(read(file));
+    int[] places = edit.placesIn(document, context.cancellation());
+    if (places.length == 0) {
+      throw Mismatch.missing(file.name(), document, edit.oldText());
+    }
+    if (!arguments.path("replace_all").asBoolean() && !edit.isUniqueAt(places[0], document)) {
+      throw Mismatch.ambiguous(file.name(), document, places);
+    }
+    workspace.write(path, NewText.encode(edit.applyAt(places, document), file.charset()));
+    String changes = Texts.count(places.length, "change");
+    return ToolResult.ok(changes, "Edited " + file.name() + " (" + changes + ").");
+  }
+
+  // Strict, because bytes that do not decode could not be written back as they were.
+  private static String read(TextFile file) {
+    if (file.isBinary()) {
+      throw file.binary();
+    }
+    if (file.size() > LARGEST_FILE) {
+      throw new IagentException(
+          file.name() + " is over 10 MB, too large to edit.", "Use a command such as sed.");
+    }
+    try {
+      var bytes = ByteBuffer.wrap(Files.readAllBytes(file.path()));
+      return file.charset().newDecoder().decode(bytes).toString();
+    } catch (CharacterCodingException e) {
+      throw new IagentException(
+          file.name() + " is not valid " + file.charset() + ", so an edit could damage it.",
+          "Convert it to UTF-8 first, for example with iconv.");
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + file.name(), e);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.iagent.tools.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.core.ToolSpec.Type;
+import dev.iagent.tools.Arguments;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+
+/** Reads a page of a text file. It adds no line numbers, which a model might copy into an edit. */
+public final class ReadFileTool implements Tool {
+  private static final int PAGE = 16_000;
+  private static final int LONGEST_KEY = 4_000;
+  private static final ToolSpec SPEC =
+      ToolSpec.named("read_file", "Read a text file.")
+          .required("path", Type.STRING, "Path in the workspace")
+          .optional("offset", Type.INTEGER, "First line, from 1")
+          .optional("limit", Type.INTEGER, "Number of lines")
+          .readOnly()
+          .build();
+
+  private final Workspace workspace;
+  private final Secrets secrets;
+
+  public ReadFileTool(Workspace workspace, Secrets secrets) {
+    this.workspace = workspace;
+    this.secrets = secrets;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    // Models that count from 0 mean the first line too.
+    boolean fromZero = arguments.path("offset").asDouble() == 0;
+    long first = fromZero ? 1 : Arguments.positive(arguments, "offset", 1);
+    long limit = Arguments.positive(arguments, "limit", Long.MAX_VALUE);
+    TextFile file = TextFile.find(workspace, arguments.path("path").asText());
+    if (file.isBinary()) {
+      return ToolResult.failed("binary", file.binary().getMessage());
+    }
+    try (var lines = new LineReader(file.reader(), context.cancellation())) {
+      long skipped = lines.skip(first - 1);
+      if (lines.hasMore()) {
+        return page(lines, first, limit);
+      }
+      if (skipped == 0) {
+        return ToolResult.ok("0 lines", "[" + file.name() + " is empty]");
+      }
+      throw new IagentException(
+          file.name() + " has only " + Texts.count(skipped, "line") + ".", "Use a smaller offset.");
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + file.name(), e);
+    }
+  }
+
+  private ToolResult page(LineReader lines, long first, long limit) throws IOException {
+    var text = new StringBuilder();
+    long count = 0;
+    while (count < limit && lines.hasMore()) {
+      // It reads past the page's end, so that a key which lies across the cut is masked whole.
+      String line = lines.read(PAGE + LONGEST_KEY);
+      if (text.length() + line.length() > PAGE) {
+        return count == 0 ? startOfLongLine(line, first) : partial(text, first, count);
+      }
+      text.append(line);
+      count++;
+    }
+    return lines.hasMore() ? partial(text, first, count) : result(text, count, "");
+  }
+
+  private ToolResult partial(CharSequence text, long first, long count) {
+    long next = first + count;
+    String marker = "[Lines " + first + "-" + (next - 1) + " shown. Read on with offset=" + next;
+    return result(text, count, marker + ".]");
+  }
+
+  private ToolResult startOfLongLine(String line, long number) {
+    var safe = new StringBuilder();
+    // Left open, so that it keeps back the start of a key whose end was not read.
+    secrets.masking(safe::append).accept(line);
+    String marker =
+        "\n[Line "
+            + number
+            + " is cut after "
+            + Texts.count(PAGE, "character")
+            + ". See the rest with cut -c in bash; any next line is at offset="
+            + (number + 1)
+            + ".]";
+    return result(Texts.cutEnd(safe.toString(), PAGE), 1, marker);
+  }
+
+  private ToolResult result(CharSequence text, long count, String marker) {
+    String shown = secrets.mask(text.toString());
+    String warning =
+        shown.contains("\uFFFD")
+            ? "\n[\uFFFD marks bytes that are not UTF-8. Convert the file with iconv to read them.]"
+            : "";
+    return ToolResult.ok(Texts.count(count, "line"), shown + marker + warning);
+  }
+}

@@ -1,0 +1,74 @@
+package dev.iagent.tools.files;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.Workspace;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.stream.Stream;
+
+/**
+ * A regular file in the workspace, which is text unless its first bytes say otherwise.
+ *
+ * @param name its path from the workspace
+ * @param charset UTF-8, or UTF-16 after a byte order mark; either decodes the mark as U+FEFF
+ */
+record TextFile(Path path, String name, long size, Charset charset, boolean isBinary) {
+  private static final int SAMPLE = 8192;
+
+  /** Refuses a folder, a pipe or a device without opening it, since that could wait for ever. */
+  static TextFile find(Workspace workspace, String typed) {
+    Path path = workspace.resolve(typed);
+    String name = workspace.relative(path);
+    try {
+      var attributes = Files.readAttributes(path, BasicFileAttributes.class);
+      if (attributes.isDirectory()) {
+        throw new IagentException(name + " is a folder.", "Name a file; ls in bash lists them.");
+      }
+      if (!attributes.isRegularFile()) {
+        throw new IagentException(
+            name + " is a pipe, a socket or a device.", "Name a regular file.");
+      }
+      try (InputStream in = Files.newInputStream(path)) {
+        return of(path, name, attributes.size(), in.readNBytes(SAMPLE));
+      }
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + name, e);
+    }
+  }
+
+  private static TextFile of(Path path, String name, long size, byte[] start) {
+    Charset charset =
+        Stream.of(StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)
+            .filter(utf16 -> new String(start, utf16).startsWith("\uFEFF"))
+            .findFirst()
+            .orElse(StandardCharsets.UTF_8);
+    String sample = new String(start, charset);
+    return new TextFile(
+        path, name, size, charset, sample.contains("\0") || sample.startsWith("%PDF-"));
+  }
+
+  /** Reads from after the byte order mark. Bytes that are not text become U+FFFD. */
+  Reader reader() throws IOException {
+    var reader = new BufferedReader(new InputStreamReader(Files.newInputStream(path), charset));
+    reader.mark(1);
+    if (reader.read() != '\uFEFF') {
+      reader.reset();
+    }
+    return reader;
+  }
+
+  IagentException binary() {
+    return new IagentException(
+        name + " is a binary file of " + Texts.count(size, "byte") + ", not text.",
+        "Use a command that knows its format.");
+  }
+}

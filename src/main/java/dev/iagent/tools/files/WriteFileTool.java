@@ -1,0 +1,52 @@
+package dev.iagent.tools.files;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.core.ToolSpec.Type;
+import dev.iagent.workspace.Workspace;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Writes a whole file, as UTF-8. */
+public final class WriteFileTool implements Tool {
+  private static final ToolSpec SPEC =
+      ToolSpec.named("write_file", "Create a file, or replace all of it. Makes missing folders.")
+          .required("path", Type.STRING, "Path in the workspace")
+          .required("content", Type.STRING, "The whole text")
+          .build();
+
+  private final Workspace workspace;
+
+  public WriteFileTool(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    String path = arguments.path("path").asText();
+    String content = arguments.path("content").asText();
+    if (path.isBlank() || path.endsWith("/")) {
+      throw new IagentException("The path names no file.", "End it with a name, like notes.txt.");
+    }
+    Path file = workspace.resolve(path);
+    String name = workspace.relative(file);
+    boolean replaces = Files.exists(file);
+    if (replaces) {
+      NewText.refuseMask(content, name);
+    }
+    workspace.write(path, NewText.encode(content, StandardCharsets.UTF_8));
+    String lines = Texts.count(content.lines().count(), "line");
+    return ToolResult.ok(lines, (replaces ? "Replaced " : "Created ") + name + " (" + lines + ").");
+  }
+}
