@@ -1,0 +1,37 @@
+package dev.iagent.providers;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Secrets;
+
+/**
+ * A key, and the variable or setting that it comes from.
+ *
+ * @param value empty if unset
+ */
+record ApiKey(String name, String value) {
+  static final String SETTING = "api_key (IAGENT_API_KEY)";
+
+  boolean isSet() {
+    return !value.isEmpty();
+  }
+
+  void checkCharacters() {
+    if (!value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+      throw new IagentException(
+          "The key in " + name + " holds a line break or a character that is not ASCII.",
+          "Copy the key again, with nothing around it.");
+    }
+  }
+
+  /** Servers quote the key in some of their errors. */
+  String hideIn(String text) {
+    var secrets = new Secrets();
+    secrets.add(value);
+    return secrets.mask(text);
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+}

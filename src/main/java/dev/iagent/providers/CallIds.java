@@ -1,0 +1,36 @@
+package dev.iagent.providers;
+
+import dev.iagent.core.Message;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Hands out call ids that are unique in one conversation. Some servers call every call "0". */
+final class CallIds {
+  private final Set<String> used = new HashSet<>();
+  private int invented;
+
+  static CallIds after(List<Message> messages) {
+    var ids = new CallIds();
+    for (Message message : messages) {
+      if (message instanceof Message.Assistant assistant) {
+        assistant.calls().forEach(call -> ids.used.add(call.id()));
+      }
+    }
+    return ids;
+  }
+
+  /** Keeps {@code wanted} if it can. A new id has nine letters and digits, which suits everyone. */
+  String claim(String wanted, Predicate<String> isLegal) {
+    if (!wanted.isBlank() && isLegal.test(wanted) && used.add(wanted)) {
+      return wanted;
+    }
+    String id;
+    do {
+      id = String.format(Locale.ROOT, "call%05d", ++invented);
+    } while (!used.add(id));
+    return id;
+  }
+}

@@ -1,0 +1,121 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Part;
+import dev.iagent.core.Request;
+import dev.iagent.core.ToolSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Writes a Chat Completions request. */
+final class ChatWriter {
+  // Gemini's documented stand-in for the signature of a call that it did not make.
+  private static final String NO_SIGNATURE = "skip_thought_signature_validator";
+
+  private final Route route;
+  private final ArrayNode messages = Json.array();
+
+  ChatWriter(Route route) {
+    this.route = route;
+  }
+
+  ObjectNode write(Request request) {
+    ObjectNode body = route.newBody(route.vendor().limitField());
+    body.putObject("stream_options").put("include_usage", true);
+    route.effort().ifPresent(effort -> body.put("reasoning_effort", effort));
+    if (route.vendor().thinkingSwitch(route.thinking()) instanceof ObjectNode fields) {
+      body.setAll(fields);
+    }
+    if (!request.system().isBlank()) {
+      add("system").put("content", request.system());
+    }
+    for (History.Turn turn : History.of(request, route)) {
+      if (turn instanceof History.Input input) {
+        addInput(input);
+      } else if (turn instanceof History.Output output) {
+        addOutput(output);
+      }
+    }
+    body.set("messages", messages);
+    for (ToolSpec tool : request.tools()) {
+      body.withArrayProperty("tools")
+          .addObject()
+          .put("type", "function")
+          .putObject("function")
+          .put("name", tool.name())
+          .put("description", tool.description())
+          .set("parameters", tool.schema());
+    }
+    return body;
+  }
+
+  private void addInput(History.Input input) {
+    var parts = new ArrayList<Part>();
+    for (History.Outcome outcome : input.results()) {
+      add("tool").put("tool_call_id", outcome.callId()).put("content", outcome.markedText());
+      // A result can hold only text, so its images follow in a user message.
+      if (!outcome.result().images().isEmpty()) {
+        parts.add(new Part.Text("From the result of call " + outcome.callId() + ":"));
+        parts.addAll(outcome.result().images());
+      }
+    }
+    parts.addAll(input.parts());
+    if (parts.isEmpty()) {
+      return;
+    }
+    if (!input.results().isEmpty() && route.has(Quirk.STRICT_TURNS)) {
+      add("assistant").put("content", "…");
+    }
+    addUser(parts);
+  }
+
+  // Not every server takes a list of parts, so one is sent only for an image.
+  private void addUser(List<Part> parts) {
+    if (parts.stream().allMatch(Part.Text.class::isInstance)) {
+      Stream<String> texts = parts.stream().map(part -> ((Part.Text) part).text());
+      add("user").put("content", texts.collect(Collectors.joining("\n\n")));
+      return;
+    }
+    ArrayNode content = add("user").putArray("content");
+    for (Part part : parts) {
+      if (part instanceof Part.Text text) {
+        content.addObject().put("type", "text").put("text", text.text());
+      } else if (part instanceof Part.Image image) {
+        ObjectNode block = content.addObject().put("type", "image_url");
+        block.putObject("image_url").put("url", History.dataUrl(image));
+      }
+    }
+  }
+
+  private void addOutput(History.Output output) {
+    ObjectNode message = add("assistant");
+    message.put("content", output.text().isBlank() ? null : output.text());
+    if (route.has(Quirk.WANTS_REASONING)) {
+      message.put("reasoning_content", "");
+    }
+    if (output.raw() instanceof ObjectNode raw) {
+      message.setAll(raw);
+      message.remove("tool_calls");
+    }
+    for (int i = 0; i < output.calls().size(); i++) {
+      History.Call call = output.calls().get(i);
+      ObjectNode sent = message.withArrayProperty("tool_calls").addObject();
+      sent.put("id", call.id()).put("type", "function");
+      sent.putObject("function").put("name", call.name()).put("arguments", call.arguments());
+      if (output.raw().path("tool_calls").path(i) instanceof ObjectNode extras) {
+        sent.setAll(extras);
+      }
+      if (i == 0 && route.has(Quirk.WANTS_SIGNATURES) && !sent.has("extra_content")) {
+        sent.withObject("/extra_content/google").put("thought_signature", NO_SIGNATURE);
+      }
+    }
+  }
+
+  private ObjectNode add(String role) {
+    return messages.addObject().put("role", role);
+  }
+}

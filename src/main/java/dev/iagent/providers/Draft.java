@@ -1,0 +1,91 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Message;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolCall;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** A reply while it arrives. Text and thinking are shown as they are added. */
+final class Draft {
+  private static final int MOST_CHARACTERS = 4_000_000;
+  private static final int MOST_CALLS = 1_000;
+
+  private final Consumer<Event> events;
+  private final CallIds ids;
+  private final StringBuilder text = new StringBuilder();
+  private final StringBuilder thinking = new StringBuilder();
+  private final List<ToolCall> calls = new ArrayList<>();
+  private Tokens tokens = Tokens.UNREPORTED;
+  private boolean cutShort;
+
+  Draft(Request request, Consumer<Event> events) {
+    this.events = events;
+    this.ids = CallIds.after(request.messages());
+  }
+
+  void addText(String piece) {
+    if (append(text, piece)) {
+      events.accept(new Event.TextDelta(piece));
+    }
+  }
+
+  void addThinking(String piece) {
+    if (append(thinking, piece)) {
+      events.accept(new Event.ThinkingDelta(piece));
+    }
+  }
+
+  void addCall(String id, String name, String arguments) {
+    if (calls.size() == MOST_CALLS) {
+      throw Failures.tooLarge(Texts.count(MOST_CALLS, "tool call"));
+    }
+    String unique = ids.claim(id, anyId -> true);
+    calls.add(new ToolCall(unique, name, arguments.isBlank() ? "{}" : arguments));
+  }
+
+  void setTokens(Tokens counted) {
+    tokens = counted;
+  }
+
+  /** Takes the reason for which the model stopped, in the words of any protocol. */
+  void stoppedFor(String reason) {
+    switch (reason) {
+      case "length",
+          "model_length",
+          "max_tokens",
+          "max_output_tokens",
+          "model_context_window_exceeded" ->
+          cutShort = true;
+      case "content_filter", "refusal" ->
+          throw new IagentException(
+              "The provider's content filter stopped the reply (" + reason + ").",
+              "Reword the task, or use another model.");
+      case "error", "network_error", "insufficient_system_resource", "schema_enforcement_failed" ->
+          throw new TransientFailure(
+              "The provider gave up on the reply (" + reason + ").", Failures.RUN_AGAIN);
+      default -> {}
+    }
+  }
+
+  Reply toReply(Route route, JsonNode rawTurn) {
+    var raw = new Message.Raw(route.source(), rawTurn);
+    var message = new Message.Assistant(text.toString(), thinking.toString(), calls, raw);
+    return new Reply(
+        message, Prices.usage(route, tokens), cutShort, route.name(), Reply.Origin.LIVE);
+  }
+
+  private boolean append(StringBuilder to, String piece) {
+    if (text.length() + thinking.length() + piece.length() > MOST_CHARACTERS) {
+      throw Failures.tooLarge(Texts.count(MOST_CHARACTERS, "character"));
+    }
+    to.append(piece);
+    return !piece.isEmpty();
+  }
+}

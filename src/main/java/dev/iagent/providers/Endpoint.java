@@ -1,0 +1,63 @@
+package dev.iagent.providers;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Model;
+import java.util.Optional;
+
+/** A model that the settings name. Nothing is sent until it is asked for a reply. */
+public final class Endpoint {
+  private final Route route;
+
+  private Endpoint(Route route) {
+    this.route = route;
+  }
+
+  /**
+   * Finds the model that is meant; empty if no model, address or key is set at all.
+   *
+   * @throws IagentException for an unknown provider or protocol, or a bad address
+   */
+  public static Optional<Endpoint> resolve(ModelOptions options) {
+    return new RouteFinder(options).find().map(Endpoint::new);
+  }
+
+  /** For display: "deepseek/deepseek-flash", or only the model's name on an unknown server. */
+  public String name() {
+    return route.name();
+  }
+
+  public String baseUrl() {
+    return route.url().toString();
+  }
+
+  /** "chat", "responses" or "messages". */
+  public String protocol() {
+    return route.protocol().label();
+  }
+
+  /** The name of the variable that must be set before {@link #connect} can work, if any. */
+  public Optional<String> missingKey() {
+    boolean needed = route.isVendorsOwn() && !route.has(Quirk.KEYLESS);
+    return needed && !route.key().isSet() ? Optional.of(route.key().name()) : Optional.empty();
+  }
+
+  /**
+   * The model, with retries. This is cheap: all models share one HTTP client.
+   *
+   * @throws IagentException if the key is missing or malformed
+   */
+  public Model connect() {
+    if (missingKey().isPresent()) {
+      throw new IagentException(
+          name() + " needs a key, and " + route.key().name() + " is not set.",
+          "Run %model " + name() + " to enter it, or set it in the environment or in .env.");
+    }
+    route.key().checkCharacters();
+    return new RetryingModel(new HttpModel(route));
+  }
+
+  @Override
+  public String toString() {
+    return name() + " at " + baseUrl();
+  }
+}

@@ -1,0 +1,100 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Cancellation;
+import java.io.IOException;
+import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import okhttp3.Call;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
+
+/** Posts JSON in such a way that an interrupt ends the wait at any stage. */
+final class Http {
+  /** A local model can take minutes over a long prompt before it sends a byte. */
+  private static final Duration LONGEST_SILENCE = Duration.ofMinutes(10);
+
+  private static final MediaType JSON = MediaType.get("application/json");
+  private static final OkHttpClient CLIENT =
+      new OkHttpClient.Builder()
+          .readTimeout(LONGEST_SILENCE)
+          .writeTimeout(LONGEST_SILENCE)
+          // A redirect would take the key along to another server.
+          .followRedirects(false)
+          .build();
+  private static final ExecutorService SENDERS =
+      Executors.newCachedThreadPool(
+          task -> {
+            var thread = new Thread(task, "model-request");
+            thread.setDaemon(true);
+            return thread;
+          });
+
+  interface Handler<T> {
+    T handle(Response response) throws IOException;
+  }
+
+  private Http() {}
+
+  static <T> T post(
+      String url,
+      Map<String, String> headers,
+      JsonNode body,
+      Cancellation cancellation,
+      Handler<T> handler)
+      throws IOException {
+    cancellation.throwIfCancelled();
+    Call call = CLIENT.newCall(request(url, headers, body));
+    var answer = new CompletableFuture<Response>();
+    Runnable stop =
+        () -> {
+          call.cancel();
+          answer.completeExceptionally(new IOException("cancelled"));
+        };
+    try (var unused = cancellation.onCancel(stop)) {
+      // On a thread of its own, because looking up a host name cannot be cancelled.
+      SENDERS.execute(() -> send(call, answer));
+      try (Response response = answer.join()) {
+        return handler.handle(response);
+      }
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+    }
+  }
+
+  private static Request request(String url, Map<String, String> headers, JsonNode body)
+      throws IOException {
+    HttpUrl address = HttpUrl.parse(url);
+    if (address == null) {
+      throw new UnknownHostException();
+    }
+    return new Request.Builder()
+        .url(address)
+        .headers(Headers.of(headers))
+        .header("User-Agent", "iagent")
+        .post(RequestBody.create(body.toString().getBytes(StandardCharsets.UTF_8), JSON))
+        .build();
+  }
+
+  private static void send(Call call, CompletableFuture<Response> answer) {
+    try {
+      Response response = call.execute();
+      if (!answer.complete(response)) {
+        response.close();
+      }
+    } catch (IOException | RuntimeException e) {
+      answer.completeExceptionally(e);
+    }
+  }
+}

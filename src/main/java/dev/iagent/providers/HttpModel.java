@@ -1,0 +1,123 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import okhttp3.Response;
+
+/** A model behind an HTTP API: writes the request, posts it, and reads the stream that returns. */
+final class HttpModel implements Model {
+  private static final long LONGEST_ERROR_BYTES = 64 * 1024;
+
+  private final Route route;
+  private final Failures failures;
+  private final OptionalFields optionalFields = new OptionalFields();
+  private final TruncationWatch truncation = new TruncationWatch();
+
+  HttpModel(Route route) {
+    this.route = route;
+    this.failures = new Failures(route);
+  }
+
+  @Override
+  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    try {
+      Optional<Reply> reply;
+      do {
+        reply = new Attempt(request, events, cancellation).post(route.urls());
+      } while (reply.isEmpty());
+      if (route.has(Quirk.DROPS_OLD_MESSAGES)) {
+        truncation.check(request, reply.get().usage()).ifPresent(events);
+      }
+      return reply.get();
+    } catch (IOException e) {
+      cancellation.throwIfCancelled();
+      throw failures.of(e);
+    }
+  }
+
+  private final class Attempt {
+    private final Consumer<Event> events;
+    private final Cancellation cancellation;
+    private final Draft draft;
+    private final ObjectNode body;
+    private final ReplyReader reader;
+
+    Attempt(Request request, Consumer<Event> events, Cancellation cancellation) {
+      this.events = events;
+      this.cancellation = cancellation;
+      this.draft = new Draft(request, events);
+      Protocol.Exchange exchange = route.protocol().begin(route, request, draft);
+      this.body = optionalFields.withoutRefused(exchange.body());
+      this.reader = exchange.reader();
+    }
+
+    /** Empty if the server refused a field that the next attempt can do without. */
+    Optional<Reply> post(List<BaseUrl> urls) throws IOException {
+      String url = urls.get(0).endpoint(route.protocol());
+      Map<String, String> headers = route.protocol().headers(route.key().value());
+      try {
+        return Http.post(url, headers, body, cancellation, this::receive);
+      } catch (ConnectException e) {
+        if (urls.size() == 1) {
+          throw e;
+        }
+        return post(urls.subList(1, urls.size()));
+      }
+    }
+
+    private Optional<Reply> receive(Response response) throws IOException {
+      if (response.isSuccessful()) {
+        readStream(new EventStream(response.body().source()));
+        return Optional.of(draft.toReply(route, reader.finish()));
+      }
+      var error = ApiError.of(response.code(), response.peekBody(LONGEST_ERROR_BYTES).string());
+      if (!optionalFields.learnFrom(error, body, events)) {
+        throw failures.of(error, RetryAdvice.in(response.headers()));
+      }
+      return Optional.empty();
+    }
+
+    private void readStream(EventStream stream) throws IOException {
+      for (var item = stream.next(); item != null; item = stream.next()) {
+        cancellation.throwIfCancelled();
+        if (item.data().equals("[DONE]") && route.protocol() == Protocol.CHAT) {
+          return;
+        }
+        read(item);
+        if (reader.isOver()) {
+          return;
+        }
+      }
+      if (!reader.hasStopped()) {
+        throw failures.cutOff();
+      }
+    }
+
+    private void read(EventStream.Item item) {
+      JsonNode event = ApiError.parseLeniently(item.data());
+      if (item.name().equals("error") || ApiError.isIn(event)) {
+        throw failures.of(ApiError.of(200, item.data()), RetryAdvice.NONE);
+      }
+      if (event.isMissingNode() && item.data().startsWith("{")) {
+        throw failures.cutOff();
+      }
+      reader.read(event);
+      // What is left of a line when a stream is cut is plain text too, but holds no space or tag.
+      boolean document = event.isContainerNode() || item.data().matches("(?s).*[ <].*");
+      if (item.name().equals(EventStream.PLAIN) && document && !reader.hasStopped()) {
+        throw failures.notAReply(ApiError.of(200, item.data()));
+      }
+    }
+  }
+}

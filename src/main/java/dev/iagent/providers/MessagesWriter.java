@@ -1,0 +1,165 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Part;
+import dev.iagent.core.Request;
+import dev.iagent.core.ToolSpec;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/**
+ * Writes a Messages request.
+ *
+ * <p>Claude's thinking is signed together with all that came before it, and is refused after any of
+ * that has changed. So each raw turn keeps a fingerprint of the request that it answered, and its
+ * thinking goes back only while the request still begins the same way.
+ */
+final class MessagesWriter {
+  private static final int DEFAULT_LIMIT = 16_384;
+  private static final int SMALLEST_BUDGET = 1_024;
+
+  private final Route route;
+  private final ArrayNode messages = Json.array();
+  private long fingerprint;
+
+  MessagesWriter(Route route) {
+    this.route = route;
+  }
+
+  ObjectNode write(Request request) {
+    int limit = Objects.requireNonNullElse(route.options().maxTokens(), DEFAULT_LIMIT);
+    ObjectNode body = route.newBody("max_tokens").put("max_tokens", limit);
+    setThinking(body, limit);
+    if (!request.system().isBlank()) {
+      body.put("system", request.system());
+    }
+    List<History.Turn> turns = History.of(request, route);
+    request.tools().forEach(tool -> addTool(body, tool));
+    if (request.tools().isEmpty()) {
+      declarePastTools(body, turns);
+    }
+    fingerprint = request.system().hashCode();
+    body.path("tools").forEach(this::note);
+    for (History.Turn turn : turns) {
+      if (turn instanceof History.Input input) {
+        add("user", content(input));
+      } else if (turn instanceof History.Output output) {
+        add("assistant", content(output));
+      }
+    }
+    return body.set("messages", messages);
+  }
+
+  /** Stands for all that has been written so far. Text, so that any JSON tool keeps it exact. */
+  String fingerprint() {
+    return Long.toHexString(fingerprint);
+  }
+
+  private void setThinking(ObjectNode body, int limit) {
+    if (route.thinking().isEmpty()) {
+      return;
+    }
+    ObjectNode thinking = body.putObject("thinking");
+    if (route.thinking().equals("off")) {
+      thinking.put("type", "disabled");
+      return;
+    }
+    body.remove("temperature");
+    if (route.has(Quirk.THINKS_ON_A_BUDGET)) {
+      int quarters = Map.of("low", 1, "high", 3).getOrDefault(route.thinking(), 2);
+      int budget = Math.max(SMALLEST_BUDGET, limit / 4 * quarters);
+      thinking.put("type", "enabled").put("budget_tokens", budget);
+    } else {
+      thinking.put("type", "adaptive").put("display", "summarized");
+      route.effort().ifPresent(effort -> body.putObject("output_config").put("effort", effort));
+    }
+  }
+
+  // Some servers refuse past calls in a request that has no tools.
+  private static void declarePastTools(ObjectNode body, List<History.Turn> turns) {
+    turns.stream()
+        .flatMap(turn -> turn instanceof History.Output out ? out.calls().stream() : Stream.empty())
+        .map(History.Call::name)
+        .distinct()
+        .forEach(name -> addTool(body, ToolSpec.named(name, "No longer available.").build()));
+    if (body.has("tools")) {
+      body.putObject("tool_choice").put("type", "none");
+    }
+  }
+
+  private static void addTool(ObjectNode body, ToolSpec tool) {
+    body.withArrayProperty("tools")
+        .addObject()
+        .put("name", tool.name())
+        .put("description", tool.description())
+        .set("input_schema", tool.schema());
+  }
+
+  private static ArrayNode content(History.Input input) {
+    ArrayNode content = Json.array();
+    for (History.Outcome outcome : input.results()) {
+      ObjectNode result = content.addObject().put("type", "tool_result");
+      result.put("tool_use_id", outcome.callId()).put("content", outcome.text());
+      if (!outcome.result().images().isEmpty()) {
+        ArrayNode parts = result.putArray("content").add(block(new Part.Text(outcome.text())));
+        outcome.result().images().forEach(image -> parts.add(block(image)));
+      }
+      if (!outcome.result().ok()) {
+        result.put("is_error", true);
+      }
+    }
+    input.parts().forEach(part -> content.add(block(part)));
+    return content;
+  }
+
+  private ArrayNode content(History.Output output) {
+    ArrayNode content = Json.array();
+    Iterator<History.Call> calls = output.calls().iterator();
+    boolean samePast = output.raw().path("fingerprint").asText().equals(fingerprint());
+    if (samePast || (route.has(Quirk.WANTS_REASONING) && !output.raw().isMissingNode())) {
+      for (JsonNode block : output.raw().path("content")) {
+        if (!block.path("type").asText().equals("tool_use")) {
+          content.add(block);
+        } else if (calls.hasNext()) {
+          content.add(toolUse(block.deepCopy(), calls.next()));
+        }
+      }
+    } else if (!output.text().isBlank()) {
+      content.add(block(new Part.Text(output.text())));
+    }
+    calls.forEachRemaining(call -> content.add(toolUse(Json.object(), call)));
+    return content;
+  }
+
+  private static ObjectNode toolUse(ObjectNode block, History.Call call) {
+    block.put("type", "tool_use").put("id", call.id()).put("name", call.name());
+    return block.set("input", call.input());
+  }
+
+  private static ObjectNode block(Part part) {
+    ObjectNode block = Json.object();
+    if (part instanceof Part.Text text) {
+      block.put("type", "text").put("text", text.text());
+    } else if (part instanceof Part.Image image) {
+      ObjectNode source = block.put("type", "image").putObject("source").put("type", "base64");
+      source.put("media_type", image.mediaType()).put("data", image.base64());
+    }
+    return block;
+  }
+
+  private void add(String role, ArrayNode content) {
+    messages.addObject().put("role", role).set("content", content);
+    note(content);
+  }
+
+  // Strings remember their hash codes, so a long conversation is not read again at each step.
+  private void note(JsonNode written) {
+    fingerprint = fingerprint * 1_000_003 + written.hashCode();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/** Reads one protocol's events into a {@link Draft}. It is never given an error event. */
+interface ReplyReader {
+  /** Takes an event, or the whole answer of a server that does not stream. */
+  void read(JsonNode event);
+
+  /** Whether the model has said why it stopped. Token counts may still follow. */
+  boolean hasStopped();
+
+  /** Whether the protocol's last event has come. */
+  boolean isOver();
+
+  /** Adds the calls to the draft, and returns the turn as it must later be sent back. */
+  JsonNode finish();
+}

@@ -1,0 +1,102 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Part;
+import dev.iagent.core.Request;
+import dev.iagent.core.ToolSpec;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+
+/** Writes a Responses request. Nothing is stored at the provider, so each holds the whole past. */
+final class ResponsesWriter {
+  private final Route route;
+  private final ArrayNode items = Json.array();
+
+  ResponsesWriter(Route route) {
+    this.route = route;
+  }
+
+  ObjectNode write(Request request) {
+    ObjectNode body = route.newBody("max_output_tokens").put("store", false);
+    body.putArray("include").add("reasoning.encrypted_content");
+    if (route.thinking().equals("off")) {
+      body.putObject("reasoning").put("effort", "none");
+    } else if (!route.thinking().isEmpty()) {
+      String effort = route.effort().orElse("medium");
+      body.putObject("reasoning").put("effort", effort).put("summary", "auto");
+    }
+    if (!request.system().isBlank()) {
+      body.put("instructions", request.system());
+    }
+    for (History.Turn turn : History.of(request, route)) {
+      if (turn instanceof History.Input input) {
+        addInput(input);
+      } else if (turn instanceof History.Output output) {
+        addOutput(output);
+      }
+    }
+    body.set("input", items);
+    for (ToolSpec tool : request.tools()) {
+      body.withArrayProperty("tools")
+          .addObject()
+          .put("type", "function")
+          .put("name", tool.name())
+          .put("description", tool.description())
+          .put("strict", false)
+          .set("parameters", tool.schema());
+    }
+    return body;
+  }
+
+  private void addInput(History.Input input) {
+    for (History.Outcome outcome : input.results()) {
+      ObjectNode item = items.addObject().put("type", "function_call_output");
+      item.put("call_id", outcome.callId()).put("output", outcome.markedText());
+      if (!outcome.result().images().isEmpty()) {
+        var parts = new ArrayList<Part>(List.of(new Part.Text(outcome.markedText())));
+        parts.addAll(outcome.result().images());
+        item.set("output", content(parts));
+      }
+    }
+    if (!input.parts().isEmpty()) {
+      items.addObject().put("role", "user").set("content", content(input.parts()));
+    }
+  }
+
+  private void addOutput(History.Output output) {
+    if (output.raw().isMissingNode() && !output.text().isBlank()) {
+      items.addObject().put("role", "assistant").put("content", output.text());
+    }
+    Iterator<History.Call> calls = output.calls().iterator();
+    for (JsonNode item : output.raw()) {
+      if (!item.path("type").asText().equals("function_call")) {
+        items.add(item);
+      } else if (calls.hasNext()) {
+        addCall(item.deepCopy(), calls.next());
+      }
+    }
+    calls.forEachRemaining(call -> addCall(Json.object().put("type", "function_call"), call));
+  }
+
+  private void addCall(ObjectNode item, History.Call call) {
+    items.add(
+        item.put("call_id", call.id()).put("name", call.name()).put("arguments", call.arguments()));
+  }
+
+  private static ArrayNode content(List<Part> parts) {
+    ArrayNode content = Json.array();
+    for (Part part : parts) {
+      if (part instanceof Part.Text text) {
+        content.addObject().put("type", "input_text").put("text", text.text());
+      } else if (part instanceof Part.Image image) {
+        ObjectNode block = content.addObject().put("type", "input_image");
+        block.put("image_url", History.dataUrl(image)).put("detail", "auto");
+      }
+    }
+    return content;
+  }
+}

@@ -1,0 +1,76 @@
+package dev.iagent.providers;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.Texts;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+
+/** Tries again after a passing failure, unless the reader has already seen part of the reply. */
+final class RetryingModel implements Model {
+  private static final int RETRIES = 3;
+  private static final long FIRST_WAIT_MILLIS = 500;
+  private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
+
+  private final Model model;
+
+  RetryingModel(Model model) {
+    this.model = model;
+  }
+
+  @Override
+  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    var shown = new AtomicBoolean();
+    Consumer<Event> watched =
+        event -> {
+          if (!(event instanceof Event.Notice)) {
+            shown.set(true);
+          }
+          events.accept(event);
+        };
+    for (int retry = 1; ; retry++) {
+      try {
+        return model.reply(request, watched, cancellation);
+      } catch (TransientFailure failure) {
+        cancellation.throwIfCancelled();
+        if (shown.get() || retry > RETRIES) {
+          throw failure;
+        }
+        Duration wait = waitBefore(retry, failure);
+        events.accept(notice(failure, wait, retry));
+        cancellation.sleep(wait);
+      }
+    }
+  }
+
+  private static Duration waitBefore(int retry, TransientFailure failure) {
+    // The random part keeps a classroom that failed together from retrying together.
+    double share = ThreadLocalRandom.current().nextDouble(0.75, 1);
+    Duration backoff = Duration.ofMillis(Math.round((FIRST_WAIT_MILLIS << (retry - 1)) * share));
+    Duration wait = failure.askedDelay().orElse(backoff);
+    if (wait.compareTo(LONGEST_WAIT) > 0) {
+      throw new IagentException(
+          failure.problem(),
+          "Wait " + Texts.count(wait.toMinutes(), "minute") + ", as it asks, or change %model.");
+    }
+    return wait;
+  }
+
+  private static Event notice(TransientFailure failure, Duration wait, int retry) {
+    return new Event.Notice(
+        String.format(
+            Locale.ROOT,
+            "%s Retrying in %.1f s (%d of %d).",
+            failure.problem(),
+            wait.toMillis() / 1000.0,
+            retry,
+            RETRIES));
+  }
+}

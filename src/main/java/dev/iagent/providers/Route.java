@@ -1,0 +1,79 @@
+package dev.iagent.providers;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that was decided about how to reach a model.
+ *
+ * @param urls the server's address, then any to try if nothing listens there
+ * @param model as the server wants it
+ */
+record Route(
+    Vendor vendor,
+    List<BaseUrl> urls,
+    Protocol protocol,
+    String model,
+    ApiKey key,
+    ModelOptions options) {
+
+  BaseUrl url() {
+    return urls.get(0);
+  }
+
+  /** False for a proxy, whose prices and need of a key are unknown. */
+  boolean isVendorsOwn() {
+    return vendor.owns(url());
+  }
+
+  String name() {
+    return isVendorsOwn() ? vendor.name() + "/" + model : model;
+  }
+
+  boolean has(Quirk quirk) {
+    return vendor.has(quirk) || Vendor.modelHas(model, quirk);
+  }
+
+  /** Marks the turns that may come back here as they were sent. */
+  String source() {
+    return protocol.label() + " " + url().origin() + " " + model;
+  }
+
+  /** The user's thinking setting, or "" if there is none. */
+  String thinking() {
+    return Objects.requireNonNullElse(options.thinking(), "");
+  }
+
+  /** The thinking setting, if it names an effort. */
+  Optional<String> effort() {
+    return Optional.of(thinking()).filter(Set.of("low", "medium", "high")::contains);
+  }
+
+  /** The user's temperature, unless the model is known to refuse it. */
+  @Nullable Double temperature() {
+    boolean refused =
+        has(Quirk.FIXED_TEMPERATURE)
+            || (has(Quirk.REASONING_FIXES_TEMPERATURE) && !thinking().equals("off"));
+    return refused ? null : options.temperature();
+  }
+
+  /** The fields that a request has in every protocol. */
+  ObjectNode newBody(String limitField) {
+    ObjectNode body = Json.object().put("model", model).put("stream", true);
+    if (temperature() != null) {
+      body.put("temperature", temperature());
+    }
+    if (options.maxTokens() != null) {
+      body.put(limitField, options.maxTokens());
+    }
+    if (has(Quirk.CACHES_ON_REQUEST) && protocol != Protocol.RESPONSES) {
+      body.putObject("cache_control").put("type", "ephemeral");
+    }
+    return body;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.iagent.providers;
+
+import dev.iagent.core.IagentException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A failure that may be gone at the next try. */
+final class TransientFailure extends IagentException {
+  private final @Nullable Duration askedDelay;
+
+  TransientFailure(String problem, String remedy) {
+    this(problem, remedy, Optional.empty());
+  }
+
+  TransientFailure(String problem, String remedy, Optional<Duration> askedDelay) {
+    super(problem, remedy);
+    this.askedDelay = askedDelay.orElse(null);
+  }
+
+  /** How long the server asked to be left alone. */
+  Optional<Duration> askedDelay() {
+    return Optional.ofNullable(askedDelay);
+  }
+}
