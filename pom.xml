@@ -145,6 +145,15 @@
 
   <build>
     <finalName>iagent</finalName>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
+        <directory>kernel</directory>
+        <targetPath>kernel</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>

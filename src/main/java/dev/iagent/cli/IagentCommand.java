@@ -1,0 +1,59 @@
+package dev.iagent.cli;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.jupyter.KernelInfo;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The commands that a person types. */
+@Command(
+    name = "iagent",
+    description = "A Jupyter kernel in which a cell is a task for an AI agent.",
+    footer = "%nJupyter starts the kernel with: iagent kernel CONNECTION_FILE",
+    mixinStandardHelpOptions = true,
+    scope = ScopeType.INHERIT)
+final class IagentCommand {
+  static int execute(String[] args) {
+    var commandLine = new CommandLine(new IagentCommand());
+    commandLine.getCommandSpec().version("iagent " + KernelInfo.VERSION);
+    return commandLine
+        .setExpandAtFiles(false)
+        .setExecutionExceptionHandler(IagentCommand::report)
+        .execute(args);
+  }
+
+  @Command(description = "Adds the kernel to Jupyter, with its own copy of this jar.")
+  void install(@Mixin Destination destination) {
+    Path folder = destination.kernelFolder();
+    new KernelSpec(folder).install();
+    System.out.println("Installed the iagent kernel in " + folder);
+  }
+
+  @Command(description = "Removes the kernel from Jupyter.")
+  void uninstall(@Mixin Destination destination) {
+    Path folder = destination.kernelFolder();
+    new KernelSpec(folder).uninstall();
+    System.out.println("Removed the iagent kernel from " + folder);
+  }
+
+  private static int report(Exception failure, CommandLine command, ParseResult parsed)
+      throws Exception {
+    if (failure instanceof InvalidPathException path) {
+      command
+          .getErr()
+          .printf(
+              "Java cannot use the path %s. If it is not plain ASCII, set LC_ALL=C.UTF-8.%n",
+              path.getInput());
+    } else if (failure instanceof IagentException) {
+      command.getErr().println(failure.getMessage());
+    } else {
+      throw failure;
+    }
+    return 1;
+  }
+}

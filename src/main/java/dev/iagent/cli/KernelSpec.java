@@ -1,0 +1,92 @@
+package dev.iagent.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import dev.iagent.core.IagentException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+
+/** The folder from which Jupyter learns how to start iagent. */
+record KernelSpec(Path folder) {
+  private static final String SPEC = "kernel.json";
+  private static final String JAR = "iagent.jar";
+  private static final List<String> LOGOS =
+      List.of("logo-32x32.png", "logo-64x64.png", "logo-svg.svg");
+
+  void install() {
+    try {
+      Files.createDirectories(folder);
+      write(JAR, Files.readAllBytes(runningJar()));
+      for (String logo : LOGOS) {
+        write(logo, template(logo));
+      }
+      write(SPEC, spec().getBytes(UTF_8)); // Last: Jupyter offers the kernel once this exists.
+    } catch (IOException e) {
+      throw IagentException.couldNot("install the kernel in " + folder, e);
+    }
+  }
+
+  void uninstall() {
+    if (!Files.isDirectory(folder)) {
+      throw new IagentException(
+          "There is no iagent kernel in " + folder + ".",
+          "Give the option that it was installed with; `jupyter kernelspec list` shows where it is.");
+    }
+    try (Stream<Path> files = Files.walk(folder)) {
+      for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+        Files.delete(file);
+      }
+    } catch (IOException e) {
+      throw IagentException.couldNot("remove " + folder, e);
+    }
+  }
+
+  private String spec() throws IOException {
+    JsonObject spec = JsonParser.parseString(new String(template(SPEC), UTF_8)).getAsJsonObject();
+    var paths =
+        Map.of(
+            "@java@", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "@jar@", folder.resolve(JAR).toString());
+    JsonArray argv = spec.getAsJsonArray("argv");
+    for (int i = 0; i < argv.size(); i++) {
+      String word = argv.get(i).getAsString();
+      argv.set(i, new JsonPrimitive(paths.getOrDefault(word, word)));
+    }
+    // Only on Linux does the locale decide whether Java can name a file in Chinese.
+    if (!System.getProperty("os.name").equals("Linux")) {
+      spec.getAsJsonObject("env").remove("LC_ALL");
+    }
+    return new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(spec) + "\n";
+  }
+
+  // By renaming, so that a running kernel keeps the jar that it has open.
+  private void write(String name, byte[] content) throws IOException {
+    Path draft = Files.write(folder.resolve(name + ".new"), content);
+    Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static Path runningJar() {
+    var location = KernelSpec.class.getProtectionDomain().getCodeSource().getLocation();
+    return Path.of(URI.create(location.toString()));
+  }
+
+  private static byte[] template(String name) throws IOException {
+    try (InputStream in = KernelSpec.class.getResourceAsStream("/kernel/" + name)) {
+      return Objects.requireNonNull(in, name).readAllBytes();
+    }
+  }
+}

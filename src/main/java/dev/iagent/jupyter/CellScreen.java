@@ -1,0 +1,102 @@
+package dev.iagent.jupyter;
+
+import dev.iagent.render.Output;
+import dev.iagent.render.Screen;
+import io.github.spencerpark.jupyter.messages.MessageType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.BiConsumer;
+
+/** Turns one cell's outputs into display messages. */
+final class CellScreen implements Screen, AutoCloseable {
+  // A client that is not reading leaves messages queued in our memory. Drafts are nearly all of
+  // the traffic and the only part that can be spared, so a cell may send just so many.
+  static final long DRAFT_BUDGET_CHARS = 64_000_000;
+
+  private final BiConsumer<MessageType<?>, Map<String, ?>> publish;
+  private final boolean canRedraw;
+  private final Set<Display> unfinished = new LinkedHashSet<>();
+  private long draftChars;
+
+  CellScreen(BiConsumer<MessageType<?>, Map<String, ?>> publish, boolean canRedraw) {
+    this.publish = publish;
+    this.canRedraw = canRedraw;
+  }
+
+  static Map<String, String> mimeBundle(Output output) {
+    return Map.of("text/html", output.html(), "text/plain", output.text());
+  }
+
+  @Override
+  public synchronized void show(Output output) {
+    send(MessageType.PUBLISH_DISPLAY_DATA, output, Map.of());
+  }
+
+  @Override
+  public synchronized Live open(Output first) {
+    var display = new Display(first);
+    unfinished.add(display);
+    if (canRedraw) {
+      send(MessageType.PUBLISH_DISPLAY_DATA, first, display.address);
+    }
+    return display;
+  }
+
+  /** Shows the latest form of whatever the cell left open. */
+  @Override
+  public synchronized void close() {
+    List.copyOf(unfinished).forEach(display -> display.close(display.latest));
+  }
+
+  private void send(MessageType<?> type, Output output, Map<String, String> address) {
+    publish.accept(
+        type, Map.of("data", mimeBundle(output), "metadata", Map.of(), "transient", address));
+  }
+
+  private final class Display implements Live {
+    private final Map<String, String> address = Map.of("display_id", UUID.randomUUID().toString());
+    private Output latest;
+    private Output drawn;
+
+    Display(Output first) {
+      latest = first;
+      drawn = first;
+    }
+
+    @Override
+    public void update(Output output) {
+      synchronized (CellScreen.this) {
+        latest = output;
+        if (canRedraw && unfinished.contains(this) && draftChars < DRAFT_BUDGET_CHARS) {
+          draftChars += output.html().length() + (long) output.text().length();
+          redraw(output);
+        }
+      }
+    }
+
+    @Override
+    public void close(Output last) {
+      synchronized (CellScreen.this) {
+        if (!unfinished.remove(this)) {
+          return;
+        }
+        if (canRedraw) {
+          redraw(last);
+        } else {
+          show(last);
+        }
+      }
+    }
+
+    // A redraw folds whatever the reader has unfolded, so it is not done for nothing.
+    private void redraw(Output output) {
+      if (!output.equals(drawn)) {
+        drawn = output;
+        send(MessageType.PUBLISH_UPDATE_DISPLAY_DATA, output, address);
+      }
+    }
+  }
+}

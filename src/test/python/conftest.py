@@ -1,0 +1,56 @@
+"""Fixtures that run target/iagent.jar as an installed kernel."""
+
+import pytest
+from kernel_driver import JAR, Kernel, clean_environment, run_jar
+
+
+@pytest.fixture(scope="session")
+def prefix(tmp_path_factory):
+    """A prefix in which the jar is installed."""
+    assert JAR.exists(), "Build the jar first: mvn -DskipTests package"
+    folder = tmp_path_factory.mktemp("prefix")
+    installed = run_jar("install", "--prefix", folder)
+    assert installed.returncode == 0, installed.stderr
+    return folder
+
+
+@pytest.fixture
+def home(tmp_path_factory):
+    """The home folder that all of a test's kernels share."""
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+def jupyter_env(prefix, home):
+    """The environment for a Jupyter program that should find the kernel."""
+    return clean_environment(home) | {"JUPYTER_PATH": str(prefix / "share" / "jupyter")}
+
+
+@pytest.fixture
+def start_kernel(prefix, home, tmp_path):
+    """Starts kernels, in `tmp_path` unless told otherwise. `env` adds to a clean environment."""
+    started = []
+
+    def start(cwd=tmp_path, env=None, prefix=prefix, **launch):
+        added = {name: str(value) for name, value in (env or {}).items()}
+        started.append(Kernel(prefix, cwd, home, clean_environment(home) | added, **launch))
+        return started[-1]
+
+    yield start
+    for kernel in started:
+        kernel.stop()
+
+
+@pytest.fixture
+def kernel(start_kernel):
+    """A new kernel whose working folder is `tmp_path`."""
+    return start_kernel()
+
+
+@pytest.fixture(scope="module")
+def shared_kernel(prefix, tmp_path_factory):
+    """One kernel for those of a module's tests that do not mind what ran before."""
+    home = tmp_path_factory.mktemp("home")
+    kernel = Kernel(prefix, tmp_path_factory.mktemp("work"), home, clean_environment(home))
+    yield kernel
+    kernel.stop()
