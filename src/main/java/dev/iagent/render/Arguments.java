@@ -1,0 +1,74 @@
+package dev.iagent.render;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Texts;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A call's arguments, for reading.
+ *
+ * @param subject the one that says most, on one line
+ * @param rest all that the subject does not show in full
+ */
+record Arguments(String subject, Block rest) {
+  private static final List<String> TELLING =
+      List.of("command", "pattern", "path", "url", "query", "expression", "code", "content");
+  private static final int MAX_SUBJECT = 160;
+  // A longer subject may not fit its line, so it is repeated in the body.
+  private static final int SURELY_VISIBLE = 50;
+  private static final int MAX_VALUE = 4_000;
+  private static final int MAX_ARGUMENTS = 30;
+
+  static Arguments read(String json) {
+    Map<String, String> values = values(json);
+    Optional<String> name =
+        Stream.concat(TELLING.stream().filter(values::containsKey), values.keySet().stream())
+            .findFirst();
+    String whole = name.map(values::get).orElse("");
+    String subject = Plain.oneLine(whole, MAX_SUBJECT);
+    if (subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE) {
+      name.ifPresent(values::remove);
+    }
+    List<Block> lines =
+        values.entrySet().stream()
+            .limit(MAX_ARGUMENTS)
+            .map(e -> line(e.getKey(), e.getValue()))
+            .toList();
+    Block more = Layout.more(values.size() - MAX_ARGUMENTS, "argument");
+    return new Arguments(subject, Block.stack(Block.stack(lines).inside(Style.TEXT), more));
+  }
+
+  private static Map<String, String> values(String json) {
+    var values = new LinkedHashMap<String, String>();
+    JsonNode parsed = parse(json);
+    if (parsed.isObject()) {
+      parsed.forEachEntry(
+          (name, value) -> values.put(name, value.isTextual() ? value.asText() : value.toString()));
+    } else if (!json.isBlank()) {
+      values.put("arguments", json);
+    }
+    return values;
+  }
+
+  private static JsonNode parse(String json) {
+    try {
+      return Json.parse(json);
+    } catch (JsonProcessingException e) {
+      return TextNode.valueOf(json);
+    }
+  }
+
+  private static Block line(String name, String value) {
+    String label = Plain.oneLine(name, MAX_SUBJECT) + ":";
+    String cut = Texts.cutMiddle(value, MAX_VALUE).stripTrailing();
+    String shown = cut.contains("\n") ? "\n" + Plain.indent(cut) : " " + cut;
+    return new Block(Style.DIV.of(Style.QUIET.of(label), shown), label + shown);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.iagent.render;
+
+import dev.iagent.core.Secrets;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+
+/** Cards in the order of their calls, however the calls overlap, with notices between them. */
+final class Calls {
+  private record Entry(ToolCall call, CallCard card, List<Block> notices) {}
+
+  private final CallCard.Caller caller;
+  private final Secrets secrets;
+  private final List<Entry> entries = new ArrayList<>();
+  private final List<Block> firstNotices = new ArrayList<>();
+  private List<Block> latestNotices = firstNotices;
+
+  Calls(CallCard.Caller caller, Secrets secrets) {
+    this.caller = caller;
+    this.secrets = secrets;
+  }
+
+  void expect(List<ToolCall> calls) {
+    calls.forEach(this::add);
+  }
+
+  void start(ToolCall call) {
+    find(call, card -> !card.isStarted()).start();
+  }
+
+  void print(ToolCall call, String text) {
+    find(call, card -> true).print(text);
+  }
+
+  void finish(ToolCall call, ToolResult result, String time) {
+    find(call, card -> true).finish(result, time);
+  }
+
+  /** Adds a notice under the call that was last heard from. */
+  void notice(Block notice) {
+    latestNotices.add(notice);
+  }
+
+  boolean areFinished() {
+    return entries.stream().allMatch(entry -> entry.card().isFinished());
+  }
+
+  Block draw(boolean over) {
+    var blocks = new ArrayList<>(firstNotices);
+    for (Entry entry : entries) {
+      blocks.add(entry.card().draw(over));
+      blocks.addAll(entry.notices());
+    }
+    return Block.stack(blocks);
+  }
+
+  // Not a map: a model may make the same call, with the same id, twice.
+  private CallCard find(ToolCall call, Predicate<CallCard> fits) {
+    Entry found =
+        entries.stream()
+            .filter(entry -> !entry.card().isFinished() && entry.call().equals(call))
+            .filter(entry -> fits.test(entry.card()))
+            .findFirst()
+            .orElseGet(() -> add(call));
+    latestNotices = found.notices();
+    return found.card();
+  }
+
+  private Entry add(ToolCall call) {
+    var entry = new Entry(call, new CallCard(call, caller, secrets), new ArrayList<>());
+    entries.add(entry);
+    return entry;
+  }
+}

@@ -1,0 +1,144 @@
+package dev.iagent.render;
+
+import dev.iagent.core.Event;
+import dev.iagent.core.Message;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One step of a run: what the model saw, thought and said, and the calls that it made. */
+final class Step {
+  private static final int MAX_THINKING = 20_000;
+  private static final int THINKING_LINES = 8;
+  private static final int THINKING_TAIL = 800;
+  private static final int GIST = 140;
+
+  private final Block label;
+  private final int messages;
+  private final Html seen;
+  private final Secrets secrets;
+  private final Calls calls;
+  private final StringBuilder thinking = new StringBuilder();
+  private final StringBuilder text = new StringBuilder();
+  private final List<Block> earlyNotices = new ArrayList<>();
+  private Event.@Nullable Replied replied;
+
+  Step(Event.StepStarted start, Secrets secrets) {
+    Request request = start.request();
+    String step = "Step " + start.step();
+    String limit = "/" + start.maxSteps();
+    this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
+    this.messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
+    this.seen = Seen.draw(request, start.step() == 1, secrets);
+    this.secrets = secrets;
+    this.calls = new Calls(CallCard.Caller.MODEL, secrets);
+  }
+
+  Calls calls() {
+    return calls;
+  }
+
+  void think(String more) {
+    thinking.append(more);
+  }
+
+  void say(String more) {
+    text.append(more);
+  }
+
+  void reply(Event.Replied event) {
+    replied = event;
+    Message.Assistant message = event.reply().message();
+    thinking.replace(0, thinking.length(), message.thinking());
+    text.replace(0, text.length(), message.text());
+    calls.expect(message.calls());
+  }
+
+  void notice(Block notice) {
+    if (replied == null) {
+      earlyNotices.add(notice);
+    } else {
+      calls.notice(notice);
+    }
+  }
+
+  /** Draws the step; {@code over} says that no more events will come for it. */
+  Block draw(boolean over) {
+    String said = secrets.mask(text.toString());
+    String thought = secrets.mask(thinking.toString()).strip();
+    boolean streaming = replied == null && !over;
+    Block opening =
+        Block.stack(
+            saw(thought.isEmpty()),
+            Block.stack(earlyNotices),
+            origin(),
+            thought.isEmpty() ? Block.NONE : thinking(thought, streaming && said.isBlank()));
+    if (replied != null && replied.reply().message().calls().isEmpty()) {
+      Block answer = said.isBlank() ? quietly("The model said nothing.") : Markdown.answer(said);
+      return Block.stack(
+          Layout.row(label, opening), Layout.row("Answer", Block.stack(answer, calls.draw(over))));
+    }
+    Block words = said.isBlank() ? Block.NONE : Markdown.draw(said).inside(Style.REMARK);
+    boolean waiting = streaming && thought.isEmpty() && said.isBlank();
+    return Layout.row(
+        label,
+        Block.stack(
+            opening, waiting ? quietly("Waiting for the model…") : words, calls.draw(over)));
+  }
+
+  private Block saw(boolean withTime) {
+    long tokens = replied == null ? 0 : replied.reply().usage().input();
+    String size =
+        Texts.count(messages, "message") + (tokens > 0 ? " · " + Texts.count(tokens, "token") : "");
+    String facts = withTime ? size + dotted(time()) : size;
+    String title = "What the model saw";
+    return new Block(Layout.aside(title, Style.SPAN.of(facts), false, seen), title + ": " + facts);
+  }
+
+  private Block thinking(String thought, boolean live) {
+    String shown =
+        live
+            ? Plain.tail(thought, THINKING_LINES, THINKING_TAIL)
+            : Texts.cutMiddle(thought, MAX_THINKING);
+    String title = live ? "Thinking…" : "Thinking · " + Plain.oneLine(thought, GIST);
+    return new Block(
+        Layout.aside(title, Style.SPAN.of(time()), live, Style.THOUGHT.of(shown)),
+        "Thinking" + dotted(time()) + "\n" + Plain.indent(shown));
+  }
+
+  private Block origin() {
+    if (replied == null) {
+      return Block.NONE;
+    }
+    Reply reply = replied.reply();
+    return switch (reply.origin()) {
+      case LIVE, REPLAYED -> Block.NONE;
+      case REPLAYED_OUT_OF_ORDER ->
+          marked(Accent.AMBER, "out of order", "recorded for this prompt after other turns");
+      case LIVE_AFTER_MISS ->
+          marked(Accent.VIOLET, "live", "not in the recording, so " + reply.model() + " was asked");
+    };
+  }
+
+  private String time() {
+    return replied == null ? "" : Formats.duration(replied.took());
+  }
+
+  private static Block marked(Accent accent, String mark, String meaning) {
+    Block badge = Layout.badge(accent, mark);
+    return new Block(
+        Style.INSET.of(badge.html(), " ", Style.QUIET.of(meaning)), badge.text() + " " + meaning);
+  }
+
+  private static Block quietly(String words) {
+    return Block.of(Style.QUIET, words).inside(Style.INSET);
+  }
+
+  private static String dotted(String fact) {
+    return fact.isEmpty() ? "" : " · " + fact;
+  }
+}

@@ -1,0 +1,135 @@
+package dev.iagent.render;
+
+import dev.iagent.core.Event;
+import dev.iagent.core.FileChange;
+import dev.iagent.core.Secrets;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Draws the events of one cell as they happen. Any thread may call it. */
+public final class Trace implements Consumer<Event>, AutoCloseable {
+  private final Secrets secrets;
+  private final Displays displays;
+  private boolean inRun;
+  private boolean closed;
+  private @Nullable Step step;
+  private @Nullable Calls directCalls;
+
+  public Trace(Screen screen, Secrets secrets) {
+    this.secrets = secrets;
+    this.displays = new Displays(screen, this);
+  }
+
+  @Override
+  public synchronized void accept(Event event) {
+    if (closed) {
+      return;
+    }
+    if (event instanceof Event.RunStarted run) {
+      inRun = true;
+      show(RunFrame.header(run).output());
+    } else if (event instanceof Event.StepStarted start) {
+      beginStep(start);
+    } else if (event instanceof Event.Notice notice) {
+      notice(Layout.notice(secrets.mask(notice.text())));
+    } else if (event instanceof Event.FilesChanged files) {
+      showFiles(files.changes());
+    } else if (event instanceof Event.RunEnded end) {
+      inRun = false;
+      show(RunFrame.footer(end).output());
+    } else {
+      followModel(event);
+      followCalls(event);
+      displays.changed();
+    }
+  }
+
+  /** Adds any other output of the cell, so that it keeps its place and counts towards the limit. */
+  public synchronized void show(Output output) {
+    finishPiece();
+    displays.add(output);
+  }
+
+  /** Gives whatever is still open its last form. Later events are ignored. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    finishPiece();
+    displays.close();
+  }
+
+  private void beginStep(Event.StepStarted start) {
+    finishPiece();
+    var next = new Step(start, secrets);
+    step = next;
+    displays.begin(() -> next.draw(false));
+  }
+
+  private void followModel(Event event) {
+    if (step == null) {
+      return;
+    }
+    if (event instanceof Event.ThinkingDelta delta) {
+      step.think(delta.text());
+    } else if (event instanceof Event.TextDelta delta) {
+      step.say(delta.text());
+    } else if (event instanceof Event.Replied replied) {
+      step.reply(replied);
+    }
+  }
+
+  private void followCalls(Event event) {
+    if (event instanceof Event.CallStarted started) {
+      tellCalls(calls -> calls.start(started.call()));
+    } else if (event instanceof Event.CallPrinted printed) {
+      tellCalls(calls -> calls.print(printed.call(), printed.text()));
+    } else if (event instanceof Event.CallFinished done) {
+      tellCalls(calls -> calls.finish(done.call(), done.result(), Formats.duration(done.took())));
+    }
+    if (directCalls != null && directCalls.areFinished()) {
+      finishPiece();
+    }
+  }
+
+  private void tellCalls(Consumer<Calls> news) {
+    if (step != null) {
+      news.accept(step.calls());
+    } else if (directCalls != null) {
+      news.accept(directCalls);
+    } else {
+      var calls = new Calls(CallCard.Caller.USER, secrets);
+      news.accept(calls);
+      directCalls = calls;
+      displays.begin(() -> calls.draw(false));
+    }
+  }
+
+  private void notice(Block notice) {
+    if (step != null) {
+      step.notice(notice);
+    } else if (directCalls != null) {
+      directCalls.notice(notice);
+    } else {
+      displays.add(notice.output());
+    }
+    displays.changed();
+  }
+
+  private void showFiles(List<FileChange> changes) {
+    if (!changes.isEmpty()) {
+      Block cards = new FileCards(secrets).draw(changes);
+      show((inRun ? Layout.row("Files", cards) : cards).output());
+    }
+  }
+
+  private void finishPiece() {
+    if (step != null) {
+      displays.add(step.draw(true).output());
+    } else if (directCalls != null) {
+      displays.add(directCalls.draw(true).output());
+    }
+    step = null;
+    directCalls = null;
+  }
+}
