@@ -11,7 +11,7 @@ import java.util.Map;
  * ranks only each word's newest matches and those of the whole query.
  */
 record NoteSearch(Sql sql, long category) {
-  private static final int CANDIDATES_PER_WORD = 100;
+  private static final int CANDIDATES_PER_WORD = 50;
 
   /** Ids, best first: notes with more of the words, and with rarer ones; then the newer. */
   List<Long> best(String query, int limit) throws SQLException {

@@ -25,6 +25,8 @@ record NoteTables(Sql sql) {
     sql.run("CREATE INDEX notes_by_category ON notes (category)");
     sql.run(
         "CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = '" + SearchText.TOKENIZER + "')");
+    // A search reads the index from its newest end, a whole page at a time.
+    sql.run("INSERT INTO search (search, rank) VALUES ('pgsz', 1000)");
   }
 
   /** The word that stands for a category in the index. No query can spell it: it mixes scripts. */
