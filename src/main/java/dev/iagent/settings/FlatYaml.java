@@ -64,6 +64,6 @@ final class FlatYaml {
   private static IagentException invalid(int line) {
     return new IagentException(
         "Line " + line + " is not valid YAML.",
-        "Write each setting as \"name: value\", with a space after the colon.");
+        "Write each setting as \"name: value\", with a plain space after the colon and no tabs.");
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.settings;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Spelling;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -85,8 +86,11 @@ final class Layer {
   void addVariable(Assignment given) {
     String name = given.name().toUpperCase(Locale.ROOT);
     String value = given.value();
-    if (name.startsWith(Setting.VARIABLE_PREFIX)) {
-      addSetting(name.substring(Setting.VARIABLE_PREFIX.length()), given);
+    String key = name.replaceFirst("^" + Setting.VARIABLE_PREFIX, "");
+    // The environment also has variables of ours that are not settings, nor slips for one.
+    if (!key.equals(name)
+        && (given.line() > 0 || Spelling.nearest(key, Setting.keys()).isPresent())) {
+      addSetting(key, given);
     } else if (value == null) {
       IagentException bad = warn(given.line(), unreadable());
       if (VENDOR_VARIABLE.matcher(name).matches()) {
@@ -134,7 +138,8 @@ final class Layer {
     setting.tryParse(value).ifPresent(parsed -> values.putIfAbsent(setting, parsed));
   }
 
-  private IagentException warn(int line, IagentException cause) {
+  /** Adds a warning, and returns its cause with the file and line in front. */
+  IagentException warn(int line, IagentException cause) {
     String place = line == 0 ? source : source + ", line " + line;
     var located = new IagentException(secrets.mask(place + ": " + cause.problem()), cause.remedy());
     warnings.add(located.problem() + " " + located.remedy());

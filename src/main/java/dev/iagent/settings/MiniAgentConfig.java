@@ -1,5 +1,6 @@
 package dev.iagent.settings;
 
+import dev.iagent.core.IagentException;
 import java.io.File;
 import java.util.HashMap;
 import java.util.List;
@@ -35,7 +36,15 @@ final class MiniAgentConfig {
   }
 
   void addTo(Layer layer) {
-    boolean anthropic = "anthropic".equalsIgnoreCase(line("provider", "anthropic").value());
+    Assignment provider = line("provider", "anthropic");
+    boolean anthropic = "anthropic".equalsIgnoreCase(provider.value());
+    if (!anthropic && !"openai".equalsIgnoreCase(provider.value())) {
+      layer.warn(
+          provider.line(),
+          new IagentException(
+              "This provider is taken as openai, as Mini-Agent takes it.",
+              "Write anthropic or openai."));
+    }
     layer.addSetting("protocol", new Assignment("provider", anthropic ? "messages" : "chat", 0));
     layer.addSetting("base_url", baseUrl(line("api_base", DEFAULT_SERVER), anthropic));
     layer.addSetting("model", line("model", DEFAULT_MODEL));

@@ -1,6 +1,7 @@
 package dev.iagent.settings;
 
 import dev.iagent.core.IagentException;
+import dev.iagent.providers.Presets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -77,8 +78,8 @@ record Precedence(List<Layer> layers) {
 
   private Optional<String> provider() {
     return value(Setting.MODEL)
-        .filter(model -> model.contains("/"))
-        .map(model -> model.split("/", 2)[0].toLowerCase(Locale.ROOT));
+        .map(model -> model.split("/", 2)[0].toLowerCase(Locale.ROOT))
+        .filter(name -> Presets.all().stream().anyMatch(preset -> preset.name().equals(name)));
   }
 
   private static void throwIfPresent(Optional<IagentException> fault) {

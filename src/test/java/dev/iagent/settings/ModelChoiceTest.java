@@ -1,14 +1,16 @@
 package dev.iagent.settings;
 
-import java.util.Arrays;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.io.IOException;
-import java.util.List;
-import dev.iagent.providers.ModelOptions;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.iagent.providers.ModelOptions;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class ModelChoiceTest extends SettingsFixture {
   private static final String MINIMAX = "https://api.minimaxi.com/anthropic/v1";
 
@@ -38,6 +40,12 @@ class ModelChoiceTest extends SettingsFixture {
   }
 
   @Test
+  void anUnknownProviderIsPointedOut() throws IOException {
+    write("config.yaml", miniAgentConfig().replace("anthropic", "antropic"));
+    assertThat(settings().refresh()).singleElement().asString().contains("line 5", "as openai");
+  }
+
+  @Test
   void aPlaceholderIsNoKey() throws IOException {
     write("config.yaml", miniAgentConfig().replace("minimax-key-0001", "YOUR_API_KEY_HERE"));
     Settings settings = settings();
@@ -52,8 +60,8 @@ class ModelChoiceTest extends SettingsFixture {
     write("config.yaml", miniAgentConfig());
     assertThat(choice(settings("IAGENT_MODEL", "deepseek/deepseek-flash")))
         .containsExactly("deepseek/deepseek-flash", null, null, null);
-    assertThat(choice(settings("IAGENT_MODEL", "MiniMax-M3")))
-        .containsExactly("MiniMax-M3", MINIMAX, "minimax-key-0001", "messages");
+    assertThat(choice(settings("IAGENT_MODEL", "MiniMaxAI/M3")))
+        .containsExactly("MiniMaxAI/M3", MINIMAX, "minimax-key-0001", "messages");
   }
 
   @Test

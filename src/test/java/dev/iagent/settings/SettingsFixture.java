@@ -1,12 +1,13 @@
 package dev.iagent.settings;
 
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.iagent.core.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.io.TempDir;
+
 /** A working folder and a user's folder of their own for each test. */
 abstract class SettingsFixture {
   @TempDir Path folder;

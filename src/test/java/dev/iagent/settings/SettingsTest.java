@@ -1,17 +1,18 @@
 package dev.iagent.settings;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class SettingsTest extends SettingsFixture {
   @Test
@@ -44,6 +45,12 @@ class SettingsTest extends SettingsFixture {
     write("iagent.yaml", "max_steps: 8\ntemprature: 1\n");
     assertThat(settings.refresh()).isEmpty();
     assertThat(settings.integer(Setting.MAX_STEPS)).hasValue(8);
+  }
+
+  @Test
+  void onlyASlipInTheEnvironmentIsWarnedOf() {
+    assertThat(settings("IAGENT_MODLE", "x", "IAGENT_COMMAND_MARK", "y").refresh())
+        .containsExactly("environment: There is no setting MODLE. Did you mean model?");
   }
 
   @Test

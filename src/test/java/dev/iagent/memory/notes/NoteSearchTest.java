@@ -1,16 +1,18 @@
 package dev.iagent.memory.notes;
 
-import org.junit.jupiter.api.BeforeAll;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.iagent.core.Json;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Secrets;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class NoteSearchTest {
   @TempDir static Path folder;
   private static NoteStore store;

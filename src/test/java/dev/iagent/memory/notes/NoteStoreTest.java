@@ -1,25 +1,26 @@
 package dev.iagent.memory.notes;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import dev.iagent.core.Json;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.iagent.core.ToolResult;
-import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class NoteStoreTest {
   @TempDir Path folder;
