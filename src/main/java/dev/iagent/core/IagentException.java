@@ -14,7 +14,6 @@ public class IagentException extends RuntimeException {
   private final String remedy;
 
   public IagentException(String problem, String remedy) {
-    super((problem + " " + remedy).strip());
     this.problem = problem;
     this.remedy = remedy;
   }
@@ -27,6 +26,11 @@ public class IagentException extends RuntimeException {
             "Check the path, its permissions and the free space.");
     failure.initCause(cause);
     return failure;
+  }
+
+  @Override
+  public String getMessage() {
+    return (problem + " " + remedy).strip();
   }
 
   public String problem() {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
 
 /** JSON as trees. Wire and file formats are written out by hand, so no rename can change one. */
 public final class Json {
@@ -29,5 +30,19 @@ public final class Json {
   /** Parses exactly one value; blank text gives a missing node. */
   public static JsonNode parse(String text) throws JsonProcessingException {
     return Lazy.MAPPER.readTree(text);
+  }
+
+  /** The object that the text holds; empty if it holds anything else. */
+  public static Optional<JsonNode> parseObject(String text) {
+    try {
+      return Optional.of(parse(text)).filter(JsonNode::isObject);
+    } catch (JsonProcessingException e) {
+      return Optional.empty();
+    }
+  }
+
+  /** What is wrong with some JSON, without the parser's talk of its own features. */
+  public static String fault(JsonProcessingException e) {
+    return Texts.cutEnd(e.getOriginalMessage().replaceFirst("(?s)( \\(|: |\n).*", ""), 120);
   }
 }

@@ -1,5 +1,7 @@
 package dev.iagent.core;
 
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -38,6 +40,14 @@ public record ToolSpec(String name, String description, JsonNode schema, boolean
   /** The schema of one parameter; a missing node if there is none of that name. */
   public JsonNode parameter(String parameterName) {
     return schema.path("properties").path(parameterName);
+  }
+
+  /** Such as {@code read_file(path, offset?, limit?)}. */
+  public String signature() {
+    List<String> required = required();
+    return parameters().stream()
+        .map(parameter -> required.contains(parameter) ? parameter : parameter + "?")
+        .collect(joining(", ", name + "(", ")"));
   }
 
   /** Declares a tool with plain parameters. Put the one that says most about a call first. */

@@ -1,0 +1,4 @@
+package dev.iagent.core;
+
+/** A model, with the name to show for it. */
+public record NamedModel(String name, Model model) {}

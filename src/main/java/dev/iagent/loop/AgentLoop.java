@@ -1,0 +1,43 @@
+package dev.iagent.loop;
+
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.RunContext;
+import dev.iagent.core.Stopwatch;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Transcript;
+
+/**
+ * An agent is a model, some tools and this loop.
+ *
+ * @param system the whole system prompt
+ * @param instructions the part of it that the notebook gave
+ */
+public record AgentLoop(
+    Model model, Toolbox tools, String system, String instructions, int maxSteps) {
+
+  /** Works on the task that ends the transcript, and returns the answer. */
+  public String run(Transcript transcript, RunContext context) {
+    for (int step = 1; step <= maxSteps; step++) {
+      var request = new Request(system, instructions, transcript.messages(), tools.specs());
+      context.emit(new Event.StepStarted(step, maxSteps, request));
+
+      var stopwatch = new Stopwatch();
+      Reply reply = model.reply(request, context.events(), context.cancellation());
+      transcript.add(reply.message());
+      context.emit(new Event.Replied(reply, stopwatch.elapsed()));
+
+      if (reply.message().calls().isEmpty()) {
+        return reply.message().text();
+      }
+      tools.runCallsOf(reply, context, transcript::add);
+      context.cancellation().throwIfCancelled();
+    }
+    throw new IagentException(
+        "The agent reached its limit of " + Texts.count(maxSteps, "step") + " with no answer.",
+        "Ask it to continue, or raise the limit with --max-steps or the setting max_steps.");
+  }
+}

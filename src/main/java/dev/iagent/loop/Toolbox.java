@@ -1,0 +1,125 @@
+package dev.iagent.loop;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.CancelledException;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Message;
+import dev.iagent.core.Reply;
+import dev.iagent.core.RunContext;
+import dev.iagent.core.Spelling;
+import dev.iagent.core.Stopwatch;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** The tools on offer. Every call gets a result, however wrong it is, so that a run can go on. */
+public final class Toolbox {
+  private static final ToolResult CANCELLED =
+      ToolResult.failed("cancelled", "The call was cancelled: the user interrupted the run.");
+  private static final ToolResult CUT_SHORT =
+      ToolResult.failed(
+          "cut short",
+          "The call was not run: the token limit cut its arguments short. Make a smaller call.");
+
+  private final Map<String, Tool> tools = new LinkedHashMap<>();
+
+  public Toolbox(List<Tool> tools) {
+    tools.forEach(tool -> this.tools.put(tool.spec().name(), tool));
+  }
+
+  public List<ToolSpec> specs() {
+    return tools.values().stream().map(Tool::spec).toList();
+  }
+
+  public List<String> names() {
+    return List.copyOf(tools.keySet());
+  }
+
+  public Tool named(String name) {
+    Tool tool = tools.get(name);
+    if (tool == null) {
+      String all =
+          tools.isEmpty()
+              ? "No tools are on offer."
+              : "The tools are " + String.join(", ", names()) + ".";
+      throw new IagentException(
+          "There is no tool named " + Texts.cutEnd(name, 80) + ".",
+          Spelling.suggest(name, names(), all));
+    }
+    return tool;
+  }
+
+  /** Some of the tools: "none", "read-only", or names between commas. */
+  public Toolbox select(String choice) {
+    Stream<Tool> chosen =
+        switch (choice) {
+          case "none" -> Stream.empty();
+          case "read-only" -> tools.values().stream().filter(tool -> tool.spec().readOnly());
+          default -> Pattern.compile("\\s*[,，、]\\s*").splitAsStream(choice).map(this::named);
+        };
+    return new Toolbox(chosen.toList());
+  }
+
+  /** Runs one call. */
+  public ToolResult run(ToolCall call, RunContext context) {
+    return announced(call, context, () -> attempt(call, context));
+  }
+
+  /** Runs a reply's calls, and hands on their results in order. */
+  void runCallsOf(Reply reply, RunContext context, Consumer<Message.Result> results) {
+    List<ToolCall> calls = reply.message().calls();
+    for (int i = 0; i < calls.size(); i++) {
+      ToolCall call = calls.get(i);
+      boolean incomplete = reply.cutShort() && i == calls.size() - 1;
+      ToolResult result =
+          incomplete ? announced(call, context, () -> CUT_SHORT) : run(call, context);
+      results.accept(new Message.Result(call, result));
+    }
+  }
+
+  private static ToolResult announced(
+      ToolCall call, RunContext context, Supplier<ToolResult> work) {
+    context.emit(new Event.CallStarted(call));
+    var stopwatch = new Stopwatch();
+    ToolResult result = work.get();
+    context.emit(new Event.CallFinished(call, result, stopwatch.elapsed()));
+    return result;
+  }
+
+  private ToolResult attempt(ToolCall call, RunContext context) {
+    Consumer<String> output = text -> context.emit(new Event.CallPrinted(call, text));
+    try {
+      context.cancellation().throwIfCancelled();
+      Tool tool = named(call.name());
+      JsonNode arguments = ArgumentCheck.check(tool.spec(), call.arguments());
+      return tool.call(
+          arguments, new CallContext(output, context.person(), context.cancellation()));
+    } catch (CancelledException e) {
+      return CANCELLED;
+    } catch (IagentException e) {
+      return failure(e);
+    } catch (IOException e) {
+      return failure(IagentException.couldNot("run " + call.name(), e));
+    } catch (RuntimeException e) {
+      System.getLogger("dev.iagent").log(Level.ERROR, "A tool broke: " + call.name(), e);
+      return failure(new IagentException("The tool broke: " + e + ".", "Try another way."));
+    }
+  }
+
+  private static ToolResult failure(IagentException e) {
+    return ToolResult.failed("error", e.getMessage());
+  }
+}

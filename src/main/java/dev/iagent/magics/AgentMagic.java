@@ -1,0 +1,89 @@
+package dev.iagent.magics;
+
+import dev.iagent.magics.grammar.Flag;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Task;
+import dev.iagent.settings.Setting;
+import java.util.List;
+
+/** {@code %agent}, and every plain cell. */
+final class AgentMagic implements Magic {
+  private static final Flag AS = new Flag("as", "NAME", "Gives the task to a named agent.");
+  private static final Flag MAX_STEPS =
+      new Flag("max-steps", "N", "Stops after N replies of the model.");
+  private static final Flag TOOLS =
+      new Flag("tools", "a,b|read-only|none", "Offers only these tools.");
+  private static final Flag FRESH =
+      new Flag("fresh", "", "Neither reads nor joins the conversation.");
+  private static final Flag DEFINE =
+      new Flag(
+          "define",
+          "NAME",
+          "Makes a named agent, with the text as its instructions. It has a conversation of its"
+              + " own; notes and files are shared.");
+  private static final Flag MODEL =
+      new Flag("model", "PROVIDER/MODEL", "Uses this model in place of the notebook's.");
+
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "agent",
+          "[FLAGS] TASK",
+          "Runs a task, as a plain cell does. Flags come first; the task is sent as typed.",
+          MagicSpec.Takes.TEXT,
+          List.of(AS, MAX_STEPS, TOOLS, FRESH, MODEL, DEFINE),
+          List.of(
+              "%agent --tools read-only What is in this folder?",
+              "%%agent --define poet --tools none\nYou answer in rhyme.",
+              "%agent --as poet What is an agent?"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    if (call.has(DEFINE)) {
+      define(call, cell);
+      return;
+    }
+    if (call.text().isEmpty()) {
+      throw SPEC.misuse("%agent needs a task.");
+    }
+    AgentDefinition agent =
+        call.value(AS).map(cell.session().agents()::named).orElse(AgentDefinition.MAIN);
+    int maxSteps =
+        call.count(MAX_STEPS)
+            .orElseGet(() -> cell.settings().integer(Setting.MAX_STEPS).orElseThrow());
+    var task = new Task(adjusted(agent, call), call.text(), maxSteps, call.has(FRESH));
+    cell.runs().task(task, cell.context());
+  }
+
+  private static void define(Invocation call, RunningCell cell) {
+    call.allowOnly(DEFINE.typed(), DEFINE, MODEL, TOOLS);
+    String name = call.value(DEFINE).orElseThrow();
+    // Checked now, so that a slip is reported at the cell that has it.
+    call.value(TOOLS).ifPresent(cell.session().workbench().tools()::select);
+    cell.session()
+        .agents()
+        .define(adjusted(new AgentDefinition(name, call.text(), null, null), call));
+    cell.say("Defined the agent `" + name + "`. Give it a task with `%agent --as " + name + "`.");
+  }
+
+  private static AgentDefinition adjusted(AgentDefinition agent, Invocation call) {
+    AgentDefinition withModel = call.value(MODEL).map(agent::withModel).orElse(agent);
+    return call.value(TOOLS).map(withModel::withTools).orElse(withModel);
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    if (typing.follows(AS)) {
+      return typing.session().agents().names();
+    }
+    if (typing.follows(MODEL)) {
+      return ModelMagic.choices();
+    }
+    return typing.follows(TOOLS) ? typing.toolLists() : typing.workspaceFiles("@");
+  }
+}

@@ -1,0 +1,74 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Spelling;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.render.Views;
+import dev.iagent.runtime.Session;
+import dev.iagent.settings.Setting;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** {@code %help}. */
+record HelpMagic(Magics magics) implements Magic {
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "help",
+          "[NAME]",
+          "Explains a magic, a tool or a setting.",
+          MagicSpec.Takes.ONE_WORD,
+          List.of(),
+          List.of("%help agent"));
+
+  private static final String WELCOME =
+      """
+      ### A cell is a task for an agent
+
+      Type what you want done, and watch each step. The conversation carries from cell to cell, and
+      running a cell again rewinds to it.
+
+      ```
+      Write hello.py with a function greet(name), and run it.
+      ```
+
+      A line that starts with `%` is a magic, and one that starts with `!` is a shell command.
+      `%help NAME` explains one with examples, as does Shift-Tab; Tab completes.
+      """;
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    if (call.words().isEmpty()) {
+      cell.show(Views.stack(List.of(Views.markdown(WELCOME), LsmagicMagic.table(magics))));
+      return;
+    }
+    String name = call.words().get(0).replaceFirst("^[%％]+", "");
+    cell.show(
+        Help.on(name, magics, cell.session())
+            .orElseThrow(
+                () ->
+                    new IagentException(
+                        "There is no magic, tool or setting named " + name + ".",
+                        Spelling.suggest(
+                            name, subjects(cell.session()), "%help alone lists the magics."))));
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return subjects(typing.session());
+  }
+
+  private List<String> subjects(Session session) {
+    return Stream.of(
+            magics.names().stream(),
+            session.workbench().tools().names().stream(),
+            Stream.of(Setting.values()).map(Setting::key))
+        .flatMap(names -> names)
+        .distinct()
+        .toList();
+  }
+}

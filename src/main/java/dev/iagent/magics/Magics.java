@@ -1,0 +1,43 @@
+package dev.iagent.magics;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** All the magics, in the order in which help lists them. */
+final class Magics {
+  private final Map<String, Magic> byName = new LinkedHashMap<>();
+
+  Magics() {
+    Stream.of(
+            new AgentMagic(),
+            new ToolMagic(),
+            new NoteMagic(),
+            new ModelMagic(),
+            new WorkspaceMagic(),
+            new RecordMagic(),
+            new ReplayMagic(),
+            new HistoryMagic(),
+            new ResetMagic(),
+            new UsageMagic(),
+            new SetMagic(),
+            new ConfigMagic(),
+            new HelpMagic(this),
+            new LsmagicMagic(this))
+        .forEach(magic -> byName.put(magic.spec().name(), magic));
+  }
+
+  Optional<Magic> named(String name) {
+    return Optional.ofNullable(byName.get(name));
+  }
+
+  List<String> names() {
+    return List.copyOf(byName.keySet());
+  }
+
+  List<MagicSpec> specs() {
+    return byName.values().stream().map(Magic::spec).toList();
+  }
+}

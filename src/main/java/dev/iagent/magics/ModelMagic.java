@@ -1,0 +1,118 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Answers;
+import dev.iagent.core.Person;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.providers.Endpoint;
+import dev.iagent.providers.Presets;
+import dev.iagent.render.Formats;
+import dev.iagent.render.Output;
+import dev.iagent.render.Table;
+import dev.iagent.render.Views;
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Models;
+import dev.iagent.settings.Setting;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/** {@code %model}. */
+final class ModelMagic implements Magic {
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "model",
+          "[PROVIDER/MODEL]",
+          "Shows or sets the model. A missing key is asked for in a password prompt, so that it is"
+              + " never typed into a cell.",
+          MagicSpec.Takes.ONE_WORD,
+          List.of(),
+          List.of("%model deepseek", "%model ollama/qwen3:4b"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    if (call.words().isEmpty()) {
+      show(cell);
+    } else {
+      choose(call.words().get(0), cell);
+    }
+    cell.session()
+        .tape()
+        .replay()
+        .ifPresent(
+            replay ->
+                cell.say(
+                    "Tasks that `" + replay.name() + "` holds are replayed until `%replay off`."));
+  }
+
+  private static void show(RunningCell cell) {
+    Optional<Endpoint> endpoint = Models.endpoint(AgentDefinition.MAIN, cell.settings());
+    if (endpoint.isEmpty()) {
+      cell.say("No model is set. `%model PROVIDER` or `%model PROVIDER/MODEL` chooses one.");
+      cell.show(providers());
+      return;
+    }
+    Map<String, String> facts = new LinkedHashMap<>();
+    facts.put("Server", endpoint.get().baseUrl());
+    facts.put("Protocol", endpoint.get().protocol());
+    endpoint.get().missingKey().ifPresent(variable -> facts.put("Key", variable + " is not set"));
+    cell.show(Views.facts(endpoint.get().name(), facts));
+  }
+
+  private static void choose(String model, RunningCell cell) {
+    Endpoint endpoint =
+        Models.endpoint(AgentDefinition.MAIN.withModel(model), cell.settings()).orElseThrow();
+    cell.settings().set(Setting.MODEL, model);
+    endpoint.missingKey().ifPresent(variable -> askForKey(variable, cell));
+    cell.say("The model is `" + endpoint.name() + "`.");
+  }
+
+  private static void askForKey(String variable, RunningCell cell) {
+    Person person = cell.context().person();
+    String key = person.isPresent() ? person.ask(variable + ": ", Person.Echo.HIDDEN).strip() : "";
+    if (key.isEmpty()) {
+      cell.warn(
+          "`%s` is not set%s. Put it in the environment or in `.env`."
+              .formatted(
+                  variable,
+                  person.isPresent() ? "" : ", and with allow_stdin off nobody can be asked"));
+      return;
+    }
+    cell.settings().setVariable(variable, key);
+    if (Answers.isYes(person.ask("Keep it in your settings? [y/N] ", Person.Echo.SHOWN))) {
+      cell.say("Kept in `" + Formats.path(cell.settings().saveForUser(variable, key)) + "`.");
+    }
+  }
+
+  private static Output providers() {
+    var table =
+        Table.of(
+            Table.Column.code("Provider"),
+            Table.Column.code("Default model"),
+            Table.Column.code("Key"));
+    for (var preset : Presets.all()) {
+      table.row(
+          preset.name(),
+          Objects.requireNonNullElse(preset.defaultModel(), ""),
+          Objects.requireNonNullElse(preset.keyVariable(), "none"));
+    }
+    return table.output();
+  }
+
+  static List<String> choices() {
+    return Presets.all().stream()
+        .map(preset -> preset.name() + "/" + Objects.requireNonNullElse(preset.defaultModel(), ""))
+        .toList();
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return choices();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.iagent.magics;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.magics.grammar.Flag;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.memory.notes.Note;
+import dev.iagent.memory.notes.NoteStore;
+import dev.iagent.render.Output;
+import dev.iagent.render.Table;
+import dev.iagent.render.Views;
+import dev.iagent.workspace.AtomicFiles;
+import dev.iagent.workspace.TextFiles;
+import java.io.IOException;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/** {@code %note}. */
+final class NoteMagic implements Magic {
+  private static final int MOST_LISTED = 200;
+  private static final long IMPORT_BYTES = 50_000_000;
+  private static final DateTimeFormatter SAVED =
+      DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
+
+  private static final Flag CATEGORY =
+      new Flag("category", "C", "The category to record in (default `general`), or to list.");
+  private static final Flag SEARCH = new Flag("search", "WORDS", "Lists the notes that match.");
+  private static final Flag DELETE = new Flag("delete", "ID", "Deletes a note.");
+  private static final Flag EXPORT =
+      new Flag("export", "[FILE]", "Shows or writes the notes as JSON, in Mini-Agent's form.");
+  private static final Flag IMPORT = new Flag("import", "FILE", "Adds the notes of such a file.");
+
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "note",
+          "[FLAGS] [TEXT]",
+          "Records a note, or with no text lists them. Notes stay with the workspace, and the agent"
+              + " reads them with `recall_notes`.",
+          MagicSpec.Takes.TEXT,
+          List.of(CATEGORY, SEARCH, DELETE, EXPORT, IMPORT),
+          List.of("%note --category preference I prefer type hints", "%note --search hints"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    NoteStore notes = cell.session().workbench().notes();
+    if (call.has(DELETE)) {
+      delete(alone(DELETE, call).orElseThrow(), notes, cell);
+    } else if (call.has(EXPORT)) {
+      export(alone(EXPORT, call), notes, cell);
+    } else if (call.has(IMPORT)) {
+      importFrom(alone(IMPORT, call).orElseThrow(), notes, cell);
+    } else if (call.has(SEARCH) || call.text().isEmpty()) {
+      list(call, notes, cell);
+    } else {
+      record(call, notes, cell);
+    }
+  }
+
+  private static Optional<String> alone(Flag flag, Invocation call) {
+    call.allowOnly(flag.typed(), flag);
+    if (!call.text().isEmpty()) {
+      throw SPEC.misuse(flag.typed() + " takes one word (a name with spaces needs quotes).");
+    }
+    return call.value(flag);
+  }
+
+  private static void record(Invocation call, NoteStore notes, RunningCell cell) {
+    var recorded = notes.record(call.text(), call.value(CATEGORY).orElse("general"));
+    Note note = recorded.note();
+    cell.say(
+        "%s note %d, in `%s`: %s"
+            .formatted(
+                recorded.isNew() ? "Saved as" : "Already known as",
+                note.id(),
+                note.category(),
+                Texts.cutEnd(note.content(), 200)));
+  }
+
+  private static void list(Invocation call, NoteStore notes, RunningCell cell) {
+    String category = call.value(CATEGORY).orElse(null);
+    String query =
+        call.value(SEARCH).map(first -> (first + " " + call.text()).strip()).orElse(null);
+    List<Note> found = notes.find(category, query, MOST_LISTED);
+    if (found.isEmpty()) {
+      cell.say(
+          call.flags().isEmpty() ? "No notes yet. `%note TEXT` records one." : "No notes match.");
+      return;
+    }
+    cell.show(table(found));
+    if (found.size() == MOST_LISTED) {
+      cell.say(
+          "These are %d of %s; `--export` gives all."
+              .formatted(MOST_LISTED, Texts.count(notes.count(category, query), "note")));
+    }
+  }
+
+  private static Output table(List<Note> notes) {
+    var table =
+        Table.of(
+            Table.Column.quiet("#"),
+            Table.Column.text("Note"),
+            Table.Column.badge("Category"),
+            Table.Column.quiet("Saved"));
+    for (Note note : notes) {
+      String saved = SAVED.format(note.saved().atZone(ZoneId.systemDefault()));
+      table.row(Long.toString(note.id()), note.content(), note.category(), saved);
+    }
+    return table.output();
+  }
+
+  private static void delete(String id, NoteStore notes, RunningCell cell) {
+    if (!id.matches("\\d{1,18}") || !notes.delete(Long.parseLong(id))) {
+      throw new IagentException(
+          "There is no note " + id + ".", "%note lists them, with their ids.");
+    }
+    cell.say("Deleted note " + id + ".");
+  }
+
+  private static void export(Optional<String> file, NoteStore notes, RunningCell cell) {
+    String json = notes.exportJson();
+    if (file.isEmpty()) {
+      cell.show(Views.code(json, "json"));
+      return;
+    }
+    try {
+      AtomicFiles.write(cell.session().file(file.get()), json.getBytes(UTF_8));
+    } catch (IOException e) {
+      throw IagentException.couldNot("write " + file.get(), e);
+    }
+    cell.say("Wrote " + Texts.count(notes.count(null, null), "note") + " to `" + file.get() + "`.");
+  }
+
+  private static void importFrom(String file, NoteStore notes, RunningCell cell) {
+    var imported = notes.importJson(TextFiles.read(cell.session().file(file), file, IMPORT_BYTES));
+    cell.say(
+        "Imported %s from `%s`; %d already known."
+            .formatted(Texts.count(imported.added(), "note"), file, imported.alreadyKnown()));
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.follows(IMPORT) || typing.follows(EXPORT) ? typing.files() : List.of();
+  }
+}

@@ -1,0 +1,108 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Person;
+import dev.iagent.core.RunContext;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
+import dev.iagent.magics.grammar.CellParser;
+import dev.iagent.magics.grammar.Command;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.magics.grammar.Parameters;
+import dev.iagent.memory.CellRun;
+import dev.iagent.render.Output;
+import dev.iagent.render.Screen;
+import dev.iagent.render.Trace;
+import dev.iagent.runtime.Runs;
+import dev.iagent.runtime.Session;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Runs the cells of one notebook, and helps with typing them. */
+public final class Notebook implements CellLanguage {
+  private final Session session;
+  private final Magics magics = new Magics();
+  private long cellsRun;
+
+  private Notebook(Session session) {
+    this.session = session;
+  }
+
+  public static CellLanguage open(Path workingFolder, Map<String, String> environment) {
+    return new Notebook(new Session(workingFolder, environment));
+  }
+
+  @Override
+  public void run(Cell cell, Screen screen, Person person, Cancellation cancellation) {
+    Secrets secrets = session.secrets();
+    var masked = new MaskedScreen(screen, secrets);
+    try (var trace = new Trace(masked, secrets)) {
+      var runs = new Runs(session, new CellRun(cell.id(), ++cellsRun));
+      run(
+          cell,
+          new RunningCell(session, runs, masked, new RunContext(trace, person, cancellation)));
+    } catch (IagentException e) {
+      throw secrets.foundIn(e.getMessage())
+          ? new IagentException(secrets.mask(e.problem()), secrets.mask(e.remedy()))
+          : e;
+    }
+  }
+
+  private void run(Cell cell, RunningCell running) {
+    session.settings().refresh().forEach(running::warn);
+    dropTurnsOf(cell.deletedIds(), running);
+    Optional<Map<String, String>> parameters = Parameters.parse(cell.code());
+    if (parameters.isPresent()) {
+      parameters.get().forEach(session.variables()::set);
+      running.show(SetMagic.table(parameters.get()));
+      return;
+    }
+    for (Consumer<RunningCell> command : read(cell.code())) {
+      running.context().cancellation().throwIfCancelled();
+      command.accept(running);
+    }
+  }
+
+  /** Reads all of the cell first, so that a slip in its last line stops its first. */
+  private List<Consumer<RunningCell>> read(String code) {
+    List<Consumer<RunningCell>> commands = new ArrayList<>();
+    for (Command command : CellParser.parse(code, magics.names())) {
+      Magic magic = magics.named(command.name()).orElseThrow();
+      Invocation call = magic.spec().parse(command);
+      commands.add(running -> magic.run(call, running));
+    }
+    return commands;
+  }
+
+  private void dropTurnsOf(List<String> deletedCells, RunningCell running) {
+    long dropped = deletedCells.isEmpty() ? 0 : session.history().dropCells(deletedCells);
+    if (dropped > 0) {
+      running.say("Dropped " + Texts.count(dropped, "turn") + " of deleted cells.");
+    }
+  }
+
+  @Override
+  public Completions complete(String code, int cursor) {
+    return new TypingHelp(magics, session).complete(code, cursor);
+  }
+
+  @Override
+  public Optional<Output> inspect(String code, int cursor) {
+    return new TypingHelp(magics, session).inspect(code, cursor);
+  }
+
+  @Override
+  public boolean isComplete(String code) {
+    return new TypingHelp(magics, session).isComplete(code);
+  }
+
+  @Override
+  public void close() {
+    session.close();
+  }
+}

@@ -1,0 +1,53 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.replay.Recorder;
+import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Tape;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code %record}. */
+final class RecordMagic implements Magic {
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "record",
+          "[FILE | off]",
+          "Writes the model's replies to a file, for `%replay`. An older file is replaced only when"
+              + " the first reply comes.",
+          MagicSpec.Takes.ONE_WORD,
+          List.of(),
+          List.of("%record recordings/lesson.jsonl"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Tape tape = cell.session().tape();
+    for (String name : call.words()) {
+      tape.recordWith(name.equalsIgnoreCase("off") ? null : recorder(name, cell.session()));
+    }
+    cell.say(
+        tape.recorder().map(to -> "Recording to `" + to.name() + "`.").orElse("Not recording."));
+  }
+
+  private static Recorder recorder(String name, Session session) {
+    Path path = session.file(name);
+    // Found now, before a reply has been paid for, and before a slip costs the user a notebook.
+    if (Files.exists(path) && !Recorder.mayReplace(path)) {
+      throw new IagentException(
+          name + " exists, and is not a recording.", "Choose another name, such as lesson.jsonl.");
+    }
+    return new Recorder(name, path, session.secrets());
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.filesOr("off");
+  }
+}

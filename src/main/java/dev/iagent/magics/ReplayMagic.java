@@ -1,0 +1,61 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Texts;
+import dev.iagent.magics.grammar.Flag;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.replay.Replay;
+import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Tape;
+import dev.iagent.workspace.TextFiles;
+import java.util.List;
+
+/** {@code %replay}. */
+final class ReplayMagic implements Magic {
+  private static final long RECORDING_BYTES = 50_000_000;
+
+  private static final Flag STRICT =
+      new Flag("strict", "", "Makes any task that is not as recorded an error.");
+
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "replay",
+          "[FILE [--strict] | off]",
+          "Plays the model's replies from a recording, so that no key is needed. The tools really"
+              + " run. A task that is not in the recording goes to the live model, if there is one.",
+          MagicSpec.Takes.ONE_WORD,
+          List.of(STRICT),
+          List.of("%replay recordings/lesson.jsonl"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    if (call.words().isEmpty() && call.has(STRICT)) {
+      throw SPEC.misuse("--strict needs a recording.");
+    }
+    Tape tape = cell.session().tape();
+    for (String name : call.words()) {
+      tape.play(name.equalsIgnoreCase("off") ? null : open(name, call.has(STRICT), cell.session()));
+    }
+    cell.say(tape.replay().map(ReplayMagic::describe).orElse("Not replaying."));
+  }
+
+  private static Replay open(String name, boolean strict, Session session) {
+    return new Replay(name, TextFiles.read(session.file(name), name, RECORDING_BYTES), strict);
+  }
+
+  private static String describe(Replay replay) {
+    String source =
+        replay.models().isEmpty() ? "" : " (" + String.join(", ", replay.models()) + ")";
+    return "Replaying `%s`: %s%s. The tools really run."
+        .formatted(replay.name(), Texts.count(replay.taskCount(), "task"), source);
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.filesOr("off");
+  }
+}

@@ -1,0 +1,73 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.ToolSpec;
+import dev.iagent.loop.Toolbox;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.magics.grammar.ToolCallSyntax;
+import dev.iagent.render.Output;
+import dev.iagent.render.Table;
+import dev.iagent.render.Views;
+import java.util.List;
+
+/** {@code %tool}, and {@code !command}. */
+final class ToolMagic implements Magic {
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "tool",
+          "[NAME k=v … | NAME {json} | NAME --help]",
+          "Calls a tool with no model, through the same checks as the agent's calls. Alone, it"
+              + " lists the tools. With `%%tool`, the body is the tool's main text. `!command` is"
+              + " short for the `bash` tool.",
+          MagicSpec.Takes.TEXT,
+          List.of(),
+          List.of(
+              "%tool calculator expression=\"25 * 4 + 15\"",
+              "%%tool write_file path=hello.py\nprint(\"Hello!\")", "!python3 hello.py"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Toolbox tools = cell.session().workbench().tools();
+    if (call.line().isBlank()) {
+      if (!call.text().isEmpty()) {
+        throw SPEC.misuse("%%tool needs the name of a tool.");
+      }
+      cell.show(list(tools));
+      return;
+    }
+    ToolSpec tool = tools.named(ToolCallSyntax.toolIn(call.line())).spec();
+    if (call.line().strip().matches("\\S+\\h+--help")) {
+      Output schema = Views.code(tool.schema().toPrettyString(), "json");
+      cell.show(Views.stack(List.of(Views.markdown(Help.tool(tool)), schema)));
+      return;
+    }
+    ToolCallSyntax typed = ToolCallSyntax.parse(call.line(), call.body(), tool);
+    cell.runs().call(typed.tool(), typed.arguments(), cell.context());
+  }
+
+  private static Output list(Toolbox tools) {
+    var table = Table.of(Table.Column.code("Tool"), Table.Column.text("Does"));
+    tools.specs().forEach(tool -> table.row(tool.signature(), tool.description()));
+    return table.output();
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    if (typing.before().isEmpty()) {
+      return typing.toolNames();
+    }
+    if (typing.word().startsWith("path=")) {
+      return typing.workspaceFiles("path=");
+    }
+    return typing.session().workbench().tools().specs().stream()
+        .filter(tool -> tool.name().equals(typing.before().get(0)))
+        .flatMap(tool -> tool.parameters().stream())
+        .map(parameter -> parameter + "=")
+        .filter(lead -> typing.before().stream().noneMatch(word -> word.startsWith(lead)))
+        .toList();
+  }
+}

@@ -1,0 +1,63 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Totals;
+import dev.iagent.core.Usage;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.render.Formats;
+import dev.iagent.render.Table;
+import dev.iagent.runtime.Ledger;
+import java.util.List;
+import java.util.Map;
+
+/** {@code %usage}. */
+final class UsageMagic implements Magic {
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "usage",
+          "",
+          "Shows the steps, tokens, cost and time so far, by model.",
+          MagicSpec.Takes.NOTHING,
+          List.of(),
+          List.of());
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Map<Ledger.Account, Totals> accounts = cell.session().ledger().totals();
+    if (accounts.isEmpty()) {
+      cell.say("No model has been used yet: 0 tokens.");
+      return;
+    }
+    var table =
+        Table.of(
+            Table.Column.text("Model"),
+            Table.Column.number("Steps"),
+            Table.Column.number("Tokens in"),
+            Table.Column.number("Cached"),
+            Table.Column.number("Tokens out"),
+            Table.Column.number("Cost"),
+            Table.Column.number("Model time"),
+            Table.Column.number("Tool time"));
+    accounts.forEach((account, totals) -> table.row(row(account, totals)));
+    cell.show(table.output());
+  }
+
+  private static String[] row(Ledger.Account account, Totals totals) {
+    Usage usage = totals.usage();
+    String cost = usage.dollars() == null ? "unknown" : Formats.dollars(usage.dollars());
+    return new String[] {
+      account.model() + (account.replayed() ? " (replayed)" : ""),
+      Formats.number(totals.steps()),
+      Formats.number(usage.input()),
+      Formats.number(usage.cachedInput()),
+      Formats.number(usage.output()),
+      account.replayed() ? "free" : cost,
+      Formats.duration(totals.modelTime()),
+      Formats.duration(totals.toolTime())
+    };
+  }
+}

@@ -1,0 +1,71 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.magics.grammar.Flag;
+import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.render.Formats;
+import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Workbench;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+
+/** {@code %workspace}. */
+final class WorkspaceMagic implements Magic {
+  private static final Flag TEMP =
+      new Flag(
+          "temp",
+          "",
+          "Starts a new conversation in a new folder, which is deleted when you leave it or the"
+              + " kernel stops.");
+  private static final Flag FROM = new Flag("from", "DIR", "Makes that folder a copy of DIR.");
+
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "workspace",
+          "[DIR | --temp [--from DIR]]",
+          "Shows or sets the folder that tools work in. At first it is the notebook's.",
+          MagicSpec.Takes.ONE_WORD,
+          List.of(TEMP, FROM),
+          List.of("%workspace --temp", "%workspace my-project"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Session session = cell.session();
+    if (call.has(TEMP) ? !call.words().isEmpty() : call.has(FROM)) {
+      throw SPEC.misuse("Give either a folder, or --temp with or without --from.");
+    }
+    if (call.has(TEMP)) {
+      Path template = call.value(FROM).map(name -> existingFolder(name, session)).orElse(null);
+      session.workInTemporaryFolder(template, cell.context().cancellation());
+    } else if (!call.words().isEmpty()) {
+      session.workIn(session.file(call.words().get(0)));
+    }
+    Workbench workbench = session.workbench();
+    cell.say(
+        "The workspace is `%s`%s."
+            .formatted(
+                Formats.path(workbench.workspace().root()),
+                workbench.isTemporary()
+                    ? ", a temporary folder that goes when the kernel stops"
+                    : ""));
+  }
+
+  private static Path existingFolder(String name, Session session) {
+    if (!Files.isDirectory(session.file(name))) {
+      throw new IagentException(
+          "There is no folder " + name + ".", "Name one from the notebook's folder.");
+    }
+    return session.file(name);
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.files().stream().filter(name -> name.matches(".*/'?")).toList();
+  }
+}

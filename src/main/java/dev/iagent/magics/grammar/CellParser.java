@@ -1,0 +1,176 @@
+package dev.iagent.magics.grammar;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Spelling;
+import dev.iagent.core.Texts;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Reads a cell from the top: commands, in order, until the first line that is not one. */
+public final class CellParser {
+  public static final int MOST_CHARACTERS = 2_000_000;
+
+  // The full-width forms are what a Chinese keyboard types.
+  private static final Pattern MAGIC =
+      Pattern.compile("([%％]{1,2})([A-Za-z_][\\w-]*|\\p{L}+|$)(.*)", Pattern.DOTALL);
+  private static final Pattern SPACED_MAGIC = Pattern.compile("[%％]{1,2}\\h+([a-z]+)(\\h.*)?");
+  private static final Pattern SHELL = Pattern.compile("[!！](.*)", Pattern.DOTALL);
+  private static final Pattern IMAGE = Pattern.compile("!\\[[^\\]]*][(\\[]");
+  private static final Pattern JSON_CALL = Pattern.compile("[^\\h{]+\\h*(?=\\{)");
+  private static final Pattern INDENT = Pattern.compile("^[\\h\\u200B\\uFEFF]+");
+  private static final Set<String> CONTINUED = Set.of("agent", "note");
+
+  private final Collection<String> names;
+  private final Deque<String> lines;
+  private final List<Command> commands = new ArrayList<>();
+
+  private CellParser(String code, Collection<String> names) {
+    this.names = names;
+    this.lines = new ArrayDeque<>(List.of(code.split("\r\n?|\n", -1)));
+  }
+
+  /**
+   * Reads a whole cell, so that a slip in it is found before any of it runs.
+   *
+   * @param names those of the magics
+   */
+  public static List<Command> parse(String code, Collection<String> names) {
+    if (code.length() > MOST_CHARACTERS) {
+      throw new IagentException(
+          "The cell is longer than " + Texts.count(MOST_CHARACTERS, "character") + ".",
+          "Put the text in a file, and ask the agent to read it.");
+    }
+    if (isOneHtmlComment(code.strip())) {
+      return List.of();
+    }
+    var parser = new CellParser(code, names);
+    parser.readCommands();
+    return parser.commands;
+  }
+
+  /** Whether a line, wherever in the cell it stands, has the form of a command. */
+  public static boolean isCommand(String line) {
+    String text = unindented(line);
+    return MAGIC.matcher(text).matches()
+        || (SHELL.matcher(text).matches() && !IMAGE.matcher(text).lookingAt());
+  }
+
+  private void readCommands() {
+    while (!lines.isEmpty()) {
+      Optional<String> next = lines.stream().filter(line -> !isSkipped(line)).findFirst();
+      if (next.isPresent() && isCommand(next.get())) {
+        while (isSkipped(lines.getFirst())) {
+          lines.removeFirst();
+        }
+        readCommand(unindented(lines.removeFirst()));
+      } else {
+        readText(next);
+      }
+    }
+  }
+
+  private void readCommand(String line) {
+    Matcher magic = MAGIC.matcher(line);
+    if (!magic.matches()) {
+      readShellCommand(line.substring(1));
+      return;
+    }
+    String name = known(magic.group(2));
+    String arguments = unindented(magic.group(3));
+    if (magic.group(3).matches("[?？]\\s*") || arguments.strip().equals("--help")) {
+      commands.add(new Command("help", name, null));
+    } else if (magic.group(1).length() == 2) {
+      commands.add(new Command(name, arguments, rest()));
+    } else {
+      commands.add(new Command(name, name.equals("tool") ? wholeJson(arguments) : arguments, null));
+    }
+  }
+
+  private void readShellCommand(String command) {
+    if (command.isBlank()) {
+      throw new IagentException("There is no command after the !.", "Try !ls, for example.");
+    }
+    var whole = new StringBuilder(unindented(command));
+    // As in a shell. Read as a task, the next line would be paid for.
+    while (whole.charAt(whole.length() - 1) == '\\' && !lines.isEmpty()) {
+      whole.append('\n').append(lines.removeFirst());
+    }
+    commands.add(new Command("tool", "bash", whole.toString()));
+  }
+
+  private void readText(Optional<String> firstLine) {
+    String text = rest();
+    Command last = commands.isEmpty() ? null : commands.get(commands.size() - 1);
+    if (last != null && CONTINUED.contains(last.name())) {
+      commands.set(commands.size() - 1, new Command(last.name(), last.line(), text));
+    } else if (firstLine.isPresent()) {
+      refuseSpacedMagic(unindented(firstLine.get()));
+      commands.add(new Command("agent", "", text));
+    }
+  }
+
+  /** Takes more lines, if the arguments open a JSON object, up to its closing brace. */
+  private String wholeJson(String arguments) {
+    Matcher call = JSON_CALL.matcher(arguments);
+    if (!call.lookingAt() || Brackets.end(arguments, call.end()) >= 0) {
+      return arguments;
+    }
+    String all = arguments + "\n" + rest();
+    int end = Brackets.end(all, call.end());
+    if (end < 0) {
+      throw new UnfinishedException("The JSON after %tool is never closed.", "End it with a }.");
+    }
+    int lineEnd = all.indexOf('\n', end);
+    if (lineEnd < 0) {
+      return all;
+    }
+    lines.addAll(List.of(all.substring(lineEnd + 1).split("\n", -1)));
+    return all.substring(0, lineEnd);
+  }
+
+  private String known(String name) {
+    if (names.contains(name)) {
+      return name;
+    }
+    throw new IagentException(
+        "There is no magic named %" + Texts.cutEnd(name, 80) + ".",
+        Spelling.nearest(name, names)
+            .map(nearest -> "Did you mean %" + nearest + "?")
+            .orElse("%lsmagic lists them, and %agent before this text makes it a task."));
+  }
+
+  private void refuseSpacedMagic(String line) {
+    Matcher spaced = SPACED_MAGIC.matcher(line);
+    if (spaced.matches() && names.contains(spaced.group(1))) {
+      throw new IagentException(
+          "There is a space after the %.",
+          "Write %" + spaced.group(1) + ", or put %agent before this text to make it a task.");
+    }
+  }
+
+  private String rest() {
+    String rest = String.join("\n", lines);
+    lines.clear();
+    return rest;
+  }
+
+  private static boolean isSkipped(String line) {
+    String text = unindented(line);
+    return text.isBlank() || text.startsWith("#");
+  }
+
+  private static boolean isOneHtmlComment(String cell) {
+    return cell.startsWith("<!--") && cell.indexOf("-->") == cell.length() - "-->".length();
+  }
+
+  private static String unindented(String line) {
+    return INDENT.matcher(line).replaceFirst("");
+  }
+}

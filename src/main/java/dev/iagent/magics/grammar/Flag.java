@@ -1,0 +1,21 @@
+package dev.iagent.magics.grammar;
+
+/**
+ * A flag of a magic.
+ *
+ * @param name without its dashes
+ * @param value what it takes, as help shows it: "" for nothing, and in [brackets] if optional
+ */
+public record Flag(String name, String value, String meaning) {
+  public String typed() {
+    return "--" + name;
+  }
+
+  public boolean takesValue() {
+    return !value.isEmpty();
+  }
+
+  boolean needsValue() {
+    return takesValue() && !value.startsWith("[");
+  }
+}

@@ -1,0 +1,128 @@
+package dev.iagent.magics.grammar;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Spelling;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A command's arguments, sorted into flags and the rest.
+ *
+ * @param words the rest, for a magic that takes words
+ * @param line the rest as typed, for a magic that takes free text
+ */
+public record Invocation(
+    Map<Flag, String> flags, List<String> words, String line, @Nullable String body) {
+
+  // Word processors and Chinese keyboards turn "--" into other dashes.
+  private static final Pattern FLAG = Pattern.compile("(--|[-–—－]+)([A-Za-z][\\w-]*)([=＝].*)?");
+
+  /** Flags come first; the first other word, or {@code --}, starts text that is kept as typed. */
+  public static Invocation ofText(Command command, List<Flag> known) {
+    var words = new Words(command.line());
+    Map<Flag, String> flags = new LinkedHashMap<>();
+    while (isFlag(words.peek(), known)) {
+      readFlag(words, command, known, flags);
+    }
+    if (words.peek().equals("--")) {
+      words.next();
+    }
+    return new Invocation(flags, List.of(), words.rest(), command.body());
+  }
+
+  /** Flags and words in any order; after {@code --}, only words. */
+  public static Invocation ofWords(Command command, List<Flag> known) {
+    var words = new Words(command.line());
+    Map<Flag, String> flags = new LinkedHashMap<>();
+    List<String> others = new ArrayList<>();
+    while (words.hasNext()) {
+      if (words.peek().equals("--")) {
+        words.next();
+        others.addAll(words.toList());
+      } else if (isFlag(words.peek(), known)) {
+        readFlag(words, command, known, flags);
+      } else {
+        others.add(words.next());
+      }
+    }
+    return new Invocation(flags, others, "", command.body());
+  }
+
+  public boolean has(Flag flag) {
+    return flags.containsKey(flag);
+  }
+
+  /** The flag's value, if it was given one. */
+  public Optional<String> value(Flag flag) {
+    return Optional.ofNullable(flags.get(flag)).filter(value -> !value.isEmpty());
+  }
+
+  /** The flag's value as a count from 1. */
+  public Optional<Integer> count(Flag flag) {
+    if (value(flag).filter(value -> !value.matches("0*[1-9]\\d{0,5}")).isPresent()) {
+      throw new IagentException(
+          flag.typed() + " takes a whole number from 1 to 999999, not " + flags.get(flag) + ".",
+          "Write " + flag.typed() + " 3, for example.");
+    }
+    return value(flag).map(Integer::valueOf);
+  }
+
+  /** Refuses the flags that mean nothing beside {@code mode}. */
+  public void allowOnly(String mode, Flag... allowed) {
+    for (Flag flag : flags.keySet()) {
+      if (!List.of(allowed).contains(flag)) {
+        throw new IagentException(
+            flag.typed() + " does not go with " + mode + ".", "Leave it out.");
+      }
+    }
+  }
+
+  /** The free text: the rest of the line, then the body, less blank lines at either end. */
+  public String text() {
+    String text = body == null ? line : line + "\n" + body;
+    int start = text.length() - text.stripLeading().length();
+    return text.substring(text.lastIndexOf('\n', start) + 1).stripTrailing();
+  }
+
+  private static boolean isFlag(String word, List<Flag> known) {
+    Matcher flag = FLAG.matcher(word);
+    return flag.matches() && (flag.group(1).equals("--") || find(flag.group(2), known).isPresent());
+  }
+
+  private static void readFlag(
+      Words words, Command command, List<Flag> known, Map<Flag, String> flags) {
+    String word = words.next().replaceFirst("^[-–—－]+", "");
+    Optional<Words.Pair> pair = Words.Pair.of(word);
+    String name = pair.map(Words.Pair::name).orElse(word);
+    Flag flag = find(name, known).orElseThrow(() -> unknown(name, command, known));
+    String value = pair.map(Words.Pair::value).orElse("");
+    if (pair.isEmpty() && flag.takesValue() && words.hasNext() && !words.peek().startsWith("--")) {
+      value = words.next();
+    }
+    if (value.isEmpty() ? flag.needsValue() : !flag.takesValue()) {
+      throw new IagentException(
+          flag.typed() + (flag.takesValue() ? " needs a value." : " takes no value."),
+          "Write " + (flag.typed() + " " + flag.value()).strip() + ".");
+    }
+    flags.put(flag, value);
+  }
+
+  private static Optional<Flag> find(String name, List<Flag> known) {
+    return known.stream().filter(flag -> flag.name().equals(name)).findFirst();
+  }
+
+  private static IagentException unknown(String name, Command command, List<Flag> known) {
+    return new IagentException(
+        "%" + command.name() + " has no flag --" + name + ".",
+        Spelling.suggest(
+            "--" + name,
+            known.stream().map(Flag::typed).toList(),
+            "See %help " + command.name() + ", or put -- before text that starts with dashes."));
+  }
+}

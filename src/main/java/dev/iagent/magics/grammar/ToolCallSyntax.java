@@ -1,0 +1,72 @@
+package dev.iagent.magics.grammar;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolSpec;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tool call as people type it: {@code NAME k=v k="v w"} or {@code NAME {json}}.
+ *
+ * @param arguments a JSON object, not yet checked; values typed as {@code k=v} are text
+ */
+public record ToolCallSyntax(String tool, String arguments) {
+  private static final Pattern NAME = Pattern.compile("[^\\h{]*");
+  private static final List<String> MAIN_PARAMETERS = List.of("content", "command", "code");
+
+  /** The tool's name, with which the line starts. */
+  public static String toolIn(String line) {
+    return NAME.matcher(line.strip()).results().findFirst().orElseThrow().group();
+  }
+
+  /**
+   * Reads a call of {@code tool}.
+   *
+   * @param body the value of the tool's main text parameter, if it was given as a cell's body
+   */
+  public static ToolCallSyntax parse(String line, @Nullable String body, ToolSpec tool) {
+    var words = new Words(line.strip().substring(tool.name().length()));
+    if (words.peek().startsWith("{") && body == null) {
+      return new ToolCallSyntax(tool.name(), words.rest());
+    }
+    ObjectNode arguments = Json.object();
+    for (String word : words.toList()) {
+      Words.Pair pair = Words.Pair.of(word).orElseThrow(() -> notAPair(word, tool));
+      put(arguments, pair.name(), pair.value());
+    }
+    if (body != null) {
+      put(arguments, mainParameter(tool, arguments), body);
+    }
+    return new ToolCallSyntax(tool.name(), arguments.toString());
+  }
+
+  private static void put(ObjectNode arguments, String name, String value) {
+    if (arguments.has(name)) {
+      throw new IagentException("The parameter " + name + " is given twice.", "Leave one out.");
+    }
+    arguments.put(name, value);
+  }
+
+  private static String mainParameter(ToolSpec tool, ObjectNode given) {
+    return Stream.concat(
+            MAIN_PARAMETERS.stream().filter(tool.parameters()::contains),
+            tool.required().stream().filter(name -> !given.has(name)))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IagentException(
+                    tool.name() + " has no parameter left to take the cell's body.",
+                    "Use %tool, with one %."));
+  }
+
+  private static IagentException notAPair(String word, ToolSpec tool) {
+    return new IagentException(
+        "'" + Texts.cutEnd(word, 60) + "' is not of the form name=value.",
+        "Name each parameter of " + tool.signature() + ", and quote a value that has spaces.");
+  }
+}

@@ -1,0 +1,111 @@
+package dev.iagent.memory;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.core.LineFormat;
+import dev.iagent.core.Message;
+import dev.iagent.core.Secrets;
+import dev.iagent.workspace.LineFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends each change of the conversation to a JSON Lines file, as it happens, and reads such a
+ * file back. A log that cannot be written does not stop a run; see {@link #takeFailure}.
+ */
+public final class ConversationLog {
+  private static final LineFormat FORMAT = new LineFormat("iagent-conversation", 1, "conversation");
+
+  private final LineFile file;
+  private @Nullable IagentException failure;
+
+  /** The file is made with the first turn. */
+  public ConversationLog(Path path, Path workingFolder, Secrets secrets) {
+    this.file =
+        new LineFile(path, FORMAT.header().put("folder", workingFolder.toString()), secrets);
+  }
+
+  public Path path() {
+    return file.path();
+  }
+
+  /** Why writing has failed since the last time that this was asked, if it has. */
+  public synchronized Optional<IagentException> takeFailure() {
+    Optional<IagentException> taken = Optional.ofNullable(failure);
+    failure = null;
+    return taken;
+  }
+
+  void turn(Turn turn, boolean fresh) {
+    append(
+        entry("turn", turn)
+            .put("at", Instant.now().toString())
+            .put("agent", turn.agent())
+            .put("cell", turn.run().cellId())
+            .put("fresh", fresh));
+  }
+
+  void message(Turn turn, Message message) {
+    append(entry("message", turn).setAll(MessageJson.write(message)));
+  }
+
+  void setAside(List<Turn> turns) {
+    turns.forEach(turn -> append(entry("set_aside", turn)));
+  }
+
+  void drop(List<Turn> turns) {
+    turns.forEach(turn -> append(entry("drop", turn)));
+  }
+
+  /** The turns that a log's text ends with. */
+  static List<Turn> read(String fileName, String text) {
+    Map<Integer, Turn> turns = new LinkedHashMap<>();
+    Set<Integer> outside = new HashSet<>();
+    FORMAT.read(fileName, text, entry -> apply(entry, turns, outside));
+    turns.keySet().removeAll(outside);
+    turns.values().forEach(turn -> turn.missingResults().forEach(turn::add));
+    return turns.values().stream().filter(Turn::hasReply).toList();
+  }
+
+  private static void apply(JsonNode entry, Map<Integer, Turn> turns, Set<Integer> outside) {
+    int number = entry.path("turn").asInt();
+    String type = entry.path("type").asText();
+    if (type.equals("turn")) {
+      var run = new CellRun(entry.path("cell").textValue(), -1);
+      turns.put(number, new Turn(number, entry.path("agent").asText(), run, List.of()));
+    }
+    Turn turn = turns.get(number);
+    if (turn == null) {
+      throw new IagentException("It belongs to no turn.", "");
+    }
+    if (type.equals("message")) {
+      turn.add(MessageJson.read(entry, turn));
+    } else if (type.equals("set_aside")) {
+      turn.setAside();
+    } else if (type.equals("drop") || entry.path("fresh").asBoolean()) {
+      outside.add(number);
+    }
+  }
+
+  private static ObjectNode entry(String type, Turn turn) {
+    return Json.object().put("type", type).put("turn", turn.number());
+  }
+
+  private synchronized void append(ObjectNode entry) {
+    try {
+      file.append(entry);
+    } catch (IOException e) {
+      failure = IagentException.couldNot("write the log " + path(), e);
+    }
+  }
+}

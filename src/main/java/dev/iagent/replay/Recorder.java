@@ -1,0 +1,149 @@
+package dev.iagent.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.ToolCall;
+import dev.iagent.workspace.LineFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Writes the model's replies to a file as they come. An older file stays until the first does. */
+public final class Recorder {
+  private final String name;
+  private final LineFile file;
+  private final List<RecordedTurn> turns = new ArrayList<>();
+  private final Map<List<Object>, Integer> latestTakes = new HashMap<>();
+
+  /**
+   * Prepares to record.
+   *
+   * @param name the file, as the user named it
+   */
+  public Recorder(String name, Path path, Secrets secrets) {
+    this.name = name;
+    this.file = new LineFile(path, Recording.FORMAT.header(), secrets);
+  }
+
+  /** Whether a file that exists is empty or a recording, and so no loss to record over. */
+  public static boolean mayReplace(Path path) {
+    try (InputStream in = Files.newInputStream(path)) {
+      String start = new String(in.readNBytes(100), UTF_8);
+      return start.isBlank() || start.contains(Recording.FORMAT.name());
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** A listener that records one task. */
+  public Consumer<Event> take(Cue cue) {
+    return new Take(cue);
+  }
+
+  private final class Take implements Consumer<Event> {
+    private final Cue cue;
+    private final Portable portable;
+    private @Nullable RecordedTurn turn;
+    private List<ToolCall> calls = List.of();
+
+    Take(Cue cue) {
+      this.cue = cue;
+      this.portable = new Portable(cue.workspace());
+    }
+
+    @Override
+    public void accept(Event event) {
+      synchronized (Recorder.this) {
+        if (event instanceof Event.Replied replied) {
+          addReply(replied.reply());
+        } else if (event instanceof Event.CallFinished finished && turn != null) {
+          write(
+              line("result", turn)
+                  .put("call", calls.indexOf(finished.call()) + 1)
+                  .put("text", portable.result(finished.result())));
+        }
+      }
+    }
+
+    private void addReply(Reply reply) {
+      calls = reply.message().calls();
+      if (turn == null) {
+        turn = new RecordedTurn(turns.size() + 1, cue.key());
+        write(taskLine(turn, cue.cellId()), replyLine(turn, reply));
+        turns.add(turn);
+      } else {
+        write(replyLine(turn, reply));
+      }
+      turn.addReply(portable.replyLine(reply.message()));
+    }
+
+    private ObjectNode replyLine(RecordedTurn of, Reply reply) {
+      ObjectNode line = line("reply", of).put("model", reply.model());
+      putUnlessEmpty(line, "thinking", portable.text(reply.message().thinking()));
+      line.setAll(portable.replyLine(reply.message()));
+      if (reply.cutShort()) {
+        line.put("cut_short", true);
+      }
+      return line.set("usage", UsageJson.write(reply.usage()));
+    }
+  }
+
+  private ObjectNode taskLine(RecordedTurn turn, @Nullable String cellId) {
+    Cue.Key key = turn.key();
+    ObjectNode line = line("task", turn);
+    if (!key.past().isEmpty()) {
+      // The past is spelt out only if it is not all in this file, as when recording began late.
+      turns.stream()
+          .filter(earlier -> earlier.script().equals(key.past()))
+          .reduce((first, last) -> last)
+          .ifPresentOrElse(
+              earlier -> line.put("after", earlier.number()),
+              () -> line.putArray("past").addAll(key.past()));
+    }
+    // An author runs a cell again to get a better reply, so the last take is the one to play.
+    Integer earlierTake =
+        cellId == null ? null : latestTakes.put(List.of(cellId, key), turn.number());
+    if (earlierTake != null) {
+      line.put("replaces", earlierTake);
+    }
+    putUnlessEmpty(line, "agent", key.agent());
+    putUnlessEmpty(line, "instructions", key.instructions());
+    return line.put("prompt", key.prompt());
+  }
+
+  private static ObjectNode line(String type, RecordedTurn turn) {
+    return Json.object().put("type", type).put("turn", turn.number());
+  }
+
+  private static void putUnlessEmpty(ObjectNode line, String field, String value) {
+    if (!value.isEmpty()) {
+      line.put(field, value);
+    }
+  }
+
+  private void write(JsonNode... lines) {
+    try {
+      file.append(lines);
+    } catch (IOException e) {
+      throw IagentException.couldNot("write the recording " + name, e);
+    }
+  }
+}

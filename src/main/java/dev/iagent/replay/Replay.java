@@ -1,0 +1,101 @@
+package dev.iagent.replay;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.NamedModel;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Texts;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A recording being played. It finds the recorded turn, if any, that answers a task. */
+public final class Replay {
+  private final Recording recording;
+  private final boolean strict;
+  private final Map<Cue.Key, Integer> timesAsked = new HashMap<>();
+  private final Map<List<Object>, Integer> takesOfCells = new HashMap<>();
+
+  /**
+   * Reads a recording.
+   *
+   * @param name the file, as the user named it
+   * @param strict whether any miss is an error
+   */
+  public Replay(String name, String text, boolean strict) {
+    this.recording = Recording.parse(name, text);
+    this.strict = strict;
+  }
+
+  public String name() {
+    return recording.name();
+  }
+
+  public int taskCount() {
+    return recording.turns().size();
+  }
+
+  /** The models whose replies are in the recording. */
+  public List<String> models() {
+    return recording.turns().stream()
+        .flatMap(turn -> turn.steps().stream())
+        .map(RecordedTurn.Step::model)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * The model for one task.
+   *
+   * @param live gives the configured model, if there is one; it is asked only on a miss
+   * @throws IagentException showing what differs, if nothing can answer
+   */
+  public synchronized Playback play(Cue cue, Supplier<Optional<NamedModel>> live) {
+    Cue.Key key = cue.key();
+    Supplier<Optional<NamedModel>> standIn = strict ? Optional::empty : live;
+    List<RecordedTurn> takes = recording.turns().stream().filter(t -> t.key().equals(key)).toList();
+    if (!takes.isEmpty()) {
+      RecordedTurn take = takes.get(Math.min(takeFor(key, cue.cellId()), takes.size() - 1));
+      return new Playback(take.steps(), Reply.Origin.REPLAYED, cue, standIn, () -> ended(take));
+    }
+    Optional<RecordedTurn> samePrompt = strict ? Optional.empty() : withSamePrompt(key);
+    if (samePrompt.isPresent()) {
+      RecordedTurn turn = samePrompt.get();
+      return new Playback(
+          turn.steps(), Reply.Origin.REPLAYED_OUT_OF_ORDER, cue, standIn, () -> ended(turn));
+    }
+    Supplier<IagentException> miss = () -> missed(Miss.explain(recording, key));
+    return new Playback(List.of(), Reply.Origin.LIVE_AFTER_MISS, cue, standIn, miss);
+  }
+
+  /**
+   * The same question asked twice gets its takes in order, but a cell keeps the one that it had.
+   */
+  private int takeFor(Cue.Key key, @Nullable String cellId) {
+    Supplier<Integer> next = () -> timesAsked.merge(key, 1, Integer::sum) - 1;
+    return cellId == null
+        ? next.get()
+        : takesOfCells.computeIfAbsent(List.of(cellId, key), unused -> next.get());
+  }
+
+  private Optional<RecordedTurn> withSamePrompt(Cue.Key key) {
+    return recording.turns().stream()
+        .filter(turn -> turn.key().prompt().equals(key.prompt()))
+        .min(Comparator.comparing(turn -> !turn.key().agent().equals(key.agent())));
+  }
+
+  private IagentException ended(RecordedTurn turn) {
+    return missed("it ends after " + Texts.count(turn.steps().size(), "step") + " of this task.");
+  }
+
+  private IagentException missed(String difference) {
+    return new IagentException(
+        "The recording " + name() + " has no reply for this: " + difference,
+        strict
+            ? "Run the notebook as it was recorded, or replay without --strict."
+            : "Run the notebook as it was recorded, or choose a live model with %model.");
+  }
+}

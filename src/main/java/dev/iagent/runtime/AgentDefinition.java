@@ -1,0 +1,24 @@
+package dev.iagent.runtime;
+
+import dev.iagent.memory.Turn;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who an agent is. Null stands for the notebook's own choice.
+ *
+ * @param tools "none", "read-only", or names between commas
+ */
+public record AgentDefinition(
+    String name, String instructions, @Nullable String model, @Nullable String tools) {
+
+  /** The agent of plain cells. */
+  public static final AgentDefinition MAIN = new AgentDefinition(Turn.MAIN_AGENT, "", null, null);
+
+  public AgentDefinition withModel(String newModel) {
+    return new AgentDefinition(name, instructions, newModel, tools);
+  }
+
+  public AgentDefinition withTools(String newTools) {
+    return new AgentDefinition(name, instructions, model, newTools);
+  }
+}

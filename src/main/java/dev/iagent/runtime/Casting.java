@@ -1,0 +1,34 @@
+package dev.iagent.runtime;
+
+import dev.iagent.core.NamedModel;
+import dev.iagent.core.RunContext;
+import dev.iagent.replay.Cue;
+import dev.iagent.replay.Playback;
+import dev.iagent.replay.Replay;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Who plays the model in one task: a recording or a live model.
+ *
+ * @param recording the file being played; null if the task is live from its start
+ * @param context the cell's, with the listeners that recording and replay add
+ */
+record Casting(NamedModel model, @Nullable String recording, RunContext context) {
+
+  static Casting choose(AgentDefinition agent, Cue cue, Session session, RunContext cell) {
+    Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session.settings());
+    RunContext context =
+        session.tape().recorder().map(recorder -> cell.watchedBy(recorder.take(cue))).orElse(cell);
+    Replay replay = session.tape().replay().orElse(null);
+    if (replay == null) {
+      return new Casting(live.get().orElseThrow(Models::noModel), null, context);
+    }
+    Playback playback = replay.play(cue, live);
+    return new Casting(
+        playback.named(),
+        playback.isRecorded() ? replay.name() : null,
+        context.watchedBy(playback.comparingResults(cell::notice)));
+  }
+}

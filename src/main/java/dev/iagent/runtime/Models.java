@@ -1,0 +1,48 @@
+package dev.iagent.runtime;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.NamedModel;
+import dev.iagent.providers.Endpoint;
+import dev.iagent.providers.ModelOptions;
+import dev.iagent.settings.Setting;
+import dev.iagent.settings.Settings;
+import java.util.Optional;
+
+/** Finds the live model that the settings name. */
+public final class Models {
+  private Models() {}
+
+  /** Where an agent's requests would go; empty if no model is configured. */
+  public static Optional<Endpoint> endpoint(AgentDefinition agent, Settings settings) {
+    String own = agent.model();
+    return Endpoint.resolve(own == null ? settings.modelOptions() : optionsWith(own, settings));
+  }
+
+  private static ModelOptions optionsWith(String model, Settings settings) {
+    Optional<String> before =
+        settings.text(Setting.MODEL).filter(unused -> settings.setInNotebook(Setting.MODEL));
+    settings.set(Setting.MODEL, model);
+    try {
+      return settings.modelOptions();
+    } finally {
+      before.ifPresentOrElse(
+          value -> settings.set(Setting.MODEL, value), () -> settings.unset(Setting.MODEL));
+    }
+  }
+
+  static Optional<NamedModel> connect(AgentDefinition agent, Settings settings) {
+    return endpoint(agent, settings).map(to -> new NamedModel(to.name(), to.connect()));
+  }
+
+  static IagentException noModel() {
+    return new IagentException(
+        "No model is set, and no recording is playing.",
+        """
+        Get one in any of these ways:
+          a hosted model    %model deepseek (or openai, anthropic, …), which asks for the key
+          a key in a file   DEEPSEEK_API_KEY=… (or OPENAI_API_KEY, …) in .env, beside the notebook
+          your own server   %config base_url=http://localhost:11434/v1 model=NAME
+          with no key       %replay FILE plays a recording, as the tutorials do\
+        """);
+  }
+}

@@ -1,0 +1,25 @@
+package dev.iagent.runtime;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.ChangeTracker;
+import java.io.IOException;
+
+/** Lets the change tracker look at the workspace before a tool can change it. */
+record TrackedTool(Tool tool, ChangeTracker tracker) implements Tool {
+  @Override
+  public ToolSpec spec() {
+    return tool.spec();
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
+    if (!spec().readOnly()) {
+      tracker.beforeWrite(context.cancellation());
+    }
+    return tool.call(arguments, context);
+  }
+}

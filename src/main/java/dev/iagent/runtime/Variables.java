@@ -1,0 +1,42 @@
+package dev.iagent.runtime;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The notebook's variables, which {@code {{name}}} puts into a task. */
+public final class Variables {
+  private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_]*";
+  private static final Pattern REFERENCE = Pattern.compile("\\{\\{ *(" + NAME + ") *}}");
+
+  private final Map<String, String> values = new LinkedHashMap<>();
+
+  public static void checkName(String name) {
+    if (!name.matches(NAME)) {
+      throw new IagentException(
+          "'" + Texts.cutEnd(name, 80) + "' cannot be a variable's name.",
+          "Use letters, digits and _, and do not start with a digit.");
+    }
+  }
+
+  public void set(String name, String value) {
+    checkName(name);
+    values.put(name, value);
+  }
+
+  public Map<String, String> all() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** Fills in the defined variables, once; other braces are left as they are. */
+  public String expand(String text) {
+    return REFERENCE
+        .matcher(text)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
+  }
+}

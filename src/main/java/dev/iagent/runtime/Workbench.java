@@ -1,0 +1,106 @@
+package dev.iagent.runtime;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.RunContext;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Tool;
+import dev.iagent.loop.Toolbox;
+import dev.iagent.memory.notes.NoteStore;
+import dev.iagent.memory.notes.NoteTools;
+import dev.iagent.tools.BuiltInTools;
+import dev.iagent.workspace.ChangeTracker;
+import dev.iagent.workspace.Commands;
+import dev.iagent.workspace.Folders;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A workspace and all that is tied to it: its tools, processes, notes and change tracking. */
+public final class Workbench implements AutoCloseable {
+  private final Workspace workspace;
+  private final boolean temporary;
+  private final Commands commands;
+  private final NoteStore notes;
+  private final ChangeTracker tracker;
+  private final Toolbox tools;
+
+  Workbench(Path folder, boolean temporary, Session session) {
+    Secrets secrets = session.secrets();
+    this.workspace = Workspace.at(folder);
+    this.temporary = temporary;
+    this.commands = new Commands(workspace, session.environment(), secrets);
+    this.notes = new NoteStore(workspace.stateFolder(), secrets);
+    this.tracker = new ChangeTracker(workspace, session.settings().home());
+    this.tools =
+        new Toolbox(
+            Stream.concat(
+                    BuiltInTools.all(workspace, commands).stream()
+                        .map(tool -> new TrackedTool(tool, tracker)),
+                    NoteTools.all(notes).stream())
+                .<Tool>map(tool -> new ScreenedTool(tool, secrets))
+                .toList());
+  }
+
+  static Workbench temporary(@Nullable Path template, Session session, Cancellation cancellation) {
+    Workbench workbench;
+    try {
+      workbench = new Workbench(Files.createTempDirectory("iagent-"), true, session);
+    } catch (IOException e) {
+      throw IagentException.couldNot("make a temporary folder", e);
+    }
+    try {
+      if (template != null) {
+        Workspace.copyTree(template, workbench.workspace.root(), cancellation);
+      }
+      return workbench;
+    } catch (IagentException e) {
+      workbench.close();
+      throw e;
+    }
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  /** Whether the folder goes when this is closed. */
+  public boolean isTemporary() {
+    return temporary;
+  }
+
+  public NoteStore notes() {
+    return notes;
+  }
+
+  public Toolbox tools() {
+    return tools;
+  }
+
+  /** A few words on what confines commands. */
+  public String sandbox() {
+    return "no sandbox";
+  }
+
+  /** Announces the files that tools have changed since this was last called. */
+  void reportChanges(RunContext context) {
+    ChangeTracker.Changes changes = tracker.finish();
+    changes.notices().forEach(context::notice);
+    if (!changes.files().isEmpty()) {
+      context.emit(new Event.FilesChanged(changes.files()));
+    }
+  }
+
+  @Override
+  public void close() {
+    commands.close();
+    notes.close();
+    if (temporary) {
+      Folders.delete(workspace.root());
+    }
+  }
+}
