@@ -22,6 +22,7 @@
     <jackson.version>2.23.0</jackson.version>
     <okhttp.version>5.5.1</okhttp.version>
     <commonmark.version>0.33.0</commonmark.version>
+    <python>python3</python>
   </properties>
 
   <dependencies>
@@ -305,8 +306,39 @@
               </execution>
             </executions>
           </plugin>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <executions>
+              <execution>
+                <id>python</id>
+                <phase>integration-test</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${python}</executable>
+                  <arguments>
+                    <argument>src/test/python/verify.py</argument>
+                  </arguments>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
         </plugins>
       </build>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation>
+        <os>
+          <family>windows</family>
+        </os>
+      </activation>
+      <properties>
+        <python>python</python>
+      </properties>
     </profile>
   </profiles>
 </project>

@@ -21,6 +21,7 @@ record Connection(
     Channel heartbeat,
     Channel control,
     Channel shell) {
+  private static final String RESTART = "Start the kernel again, so that Jupyter writes a new one.";
 
   static Connection open(Path file) {
     try {
@@ -33,10 +34,11 @@ record Connection(
       return bind(properties, properties.createHMACGenerator());
     } catch (IOException e) {
       throw IagentException.couldNot("read the connection file " + file, e);
-    } catch (JsonParseException | GeneralSecurityException | ZMQException e) {
+    } catch (JsonParseException e) {
+      throw new IagentException(file + " is not a Jupyter connection file.", RESTART);
+    } catch (GeneralSecurityException | ZMQException e) {
       throw new IagentException(
-          "Could not listen as the connection file " + file + " asks: " + e + ".",
-          "Restart the kernel, so that Jupyter writes a new one.");
+          "Could not listen as the connection file " + file + " asks: " + e + ".", RESTART);
     }
   }
 

@@ -1,0 +1,55 @@
+package dev.iagent.jupyter;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.render.Output;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class CellScreenTest {
+  private final List<String> sent = new ArrayList<>();
+
+  @Test
+  void draftsStopAtTheBudgetButTheLastFormIsSent() {
+    String large = "x".repeat((int) (CellScreen.DRAFT_BUDGET_CHARS / 16));
+    var live = screen(true).open(text("first"));
+    for (int i = 0; i < 100; i++) {
+      live.update(new Output(large, "draft " + i));
+    }
+    live.close(text("last"));
+    assertThat(sent)
+        .hasSize(18)
+        .endsWith("update_display_data draft 15", "update_display_data last");
+  }
+
+  @Test
+  void aClosedOrUnchangedDisplayIsNotRedrawn() {
+    var live = screen(true).open(text("same"));
+    live.update(text("same"));
+    live.close(text("same"));
+    live.update(text("late"));
+    assertThat(sent).containsExactly("display_data same");
+  }
+
+  @Test
+  void aConsoleSeesWhatAFailedCellLeftOpen() {
+    try (var screen = screen(false)) {
+      screen.open(text("first")).update(text("second"));
+      assertThat(sent).isEmpty();
+    }
+    assertThat(sent).containsExactly("display_data second");
+  }
+
+  private CellScreen screen(boolean canRedraw) {
+    return new CellScreen(
+        (type, content) ->
+            sent.add(type + " " + ((Map<?, ?>) content.get("data")).get("text/plain")),
+        canRedraw);
+  }
+
+  private static Output text(String text) {
+    return new Output(text, text);
+  }
+}

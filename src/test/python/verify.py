@@ -1,0 +1,43 @@
+"""The Python half of `mvn verify`: lints, checks types, then tests the jar as a real kernel."""
+
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+ENVIRONMENT = ROOT / "target" / "venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+
+
+def run(*arguments):
+    print("python -m", *arguments, flush=True)
+    if subprocess.run([PYTHON, "-m", *arguments], cwd=ROOT, check=False).returncode:
+        sys.exit(f"{arguments[0]} failed.")
+
+
+def make_environment():
+    installed = ENVIRONMENT / REQUIREMENTS.name
+    if not installed.exists() or installed.read_bytes() != REQUIREMENTS.read_bytes():
+        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
+        run("pip", "install", "--quiet", "--disable-pip-version-check", "-r", REQUIREMENTS)
+        installed.write_bytes(REQUIREMENTS.read_bytes())
+
+
+def typed_sources():
+    scripts = [path for path in (ROOT / "install").iterdir() if is_python_script(path)]
+    return sorted({*scripts, *ROOT.glob("install/*.py"), *ROOT.glob("src/main/**/*.py")})
+
+
+def is_python_script(path):
+    return path.is_file() and path.read_bytes().startswith(b"#!/usr/bin/env python")
+
+
+if __name__ == "__main__":
+    make_environment()
+    run("ruff", "check", ".", *typed_sources())
+    run("ruff", "format", "--check", ".", *typed_sources())
+    run("mypy", "--strict", *typed_sources())
+    run("pytest", "--numprocesses=2", "--dist=loadscope", "--durations=5")
