@@ -1,6 +1,7 @@
 """Fixtures that run target/iagent.jar as an installed kernel."""
 
 import pytest
+from fake_model import FakeModel
 from kernel_driver import JAR, Kernel, clean_environment, run_jar
 
 
@@ -54,3 +55,31 @@ def shared_kernel(prefix, tmp_path_factory):
     kernel = Kernel(prefix, tmp_path_factory.mktemp("work"), home, clean_environment(home))
     yield kernel
     kernel.stop()
+
+
+@pytest.fixture
+def model():
+    """A hosted model whose replies the test writes."""
+    server = FakeModel()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+def agent(start_kernel, model):
+    """A new kernel that is set up to use `model`."""
+    return start_kernel(env=model.env)
+
+
+@pytest.fixture(scope="module")
+def shared_model():
+    server = FakeModel()
+    yield server
+    server.stop()
+
+
+@pytest.fixture(scope="module")
+def shared_agent(shared_kernel, shared_model):
+    """`shared_kernel`, set up to use `shared_model`."""
+    shared_kernel.run(f"%config base_url={shared_model.url} model=fake")
+    return shared_kernel

@@ -1,0 +1,94 @@
+"""Recording with one kernel, and replaying with another that has no model."""
+
+import shutil
+
+import pytest
+from fake_model import Refusal, call
+from kernel_driver import ROOT
+
+
+@pytest.fixture
+def recorded(agent, model, tmp_path):
+    """Two turns in r.jsonl, the first of which writes a file by its absolute path."""
+    path = str(tmp_path / "a.txt")
+    model.will(call("write_file", path=path, content="1"), "Written.")
+    model.will(call("bash", command="cat b.txt"), "Read.")
+    (tmp_path / "b.txt").write_text("as recorded")
+    agent.run("%record r.jsonl\nWrite a.txt")
+    agent.run("Read b.txt")
+    return tmp_path / "r.jsonl"
+
+
+def test_a_recording_plays_elsewhere_and_the_tools_really_run(recorded, kernel, tmp_path):
+    assert str(tmp_path) not in recorded.read_text()
+    kernel.run("%workspace elsewhere\n%replay r.jsonl --strict")
+    first = kernel.run("Write a.txt")
+    assert all(fact in first.text for fact in ["replayed", "fake", "r.jsonl", "Written."])
+    assert "differs" not in first.text
+    assert (tmp_path / "elsewhere" / "a.txt").read_text() == "1"
+
+    second = kernel.run("!echo direct calls do not count\nRead b.txt")
+    assert second.status == "ok"
+    assert "differs from the recording, where the model saw: as recorded" in second.text
+    assert "free" in kernel.run("%usage").text
+
+
+def test_a_miss_goes_out_of_order_then_live_then_to_an_error(recorded, agent, model, kernel):
+    assert "out of order" in kernel.run("%replay r.jsonl\nRead b.txt").text
+    miss = kernel.run("Write c.txt")
+    assert "recorded: Write a.txt\n  now:      Write c.txt" in miss.evalue
+
+    asked = len(model.requests)
+    assert "live" in agent.run("%record off\n%reset\n%replay r.jsonl\nWrite c.txt").text
+    strict = agent.run("%replay r.jsonl --strict\nRead b.txt")
+    assert "the conversation before it differs" in strict.evalue
+    assert len(model.requests) == asked + 1
+
+
+def test_an_older_recording_stays_until_the_first_reply(recorded, agent, model):
+    before = recorded.read_text()
+    model.will(Refusal(400, "{}"))
+    agent.run("%record r.jsonl\nFail")
+    assert recorded.read_text() == before
+    agent.run("Succeed")
+    assert "Succeed" in recorded.read_text().splitlines()[1]
+
+
+def test_a_recording_begun_late_plays_after_the_same_past(recorded, agent, model, kernel):
+    model.will("Late answer.")
+    agent.run("%record late.jsonl\nThird")
+    kernel.run("%replay r.jsonl\n%agent Write a.txt\n%agent Read b.txt")
+    assert "Late answer." in kernel.run("%replay late.jsonl --strict\nThird").text
+
+
+def test_takes_play_in_order_and_a_cell_run_again_replaces_its_take(agent, model, kernel):
+    model.will("discarded", "first", "second")
+    agent.run("%record r.jsonl")
+    for cell in ["a", "a", "b"]:
+        agent.run("%agent --fresh Roll", cell_id=cell)
+    kernel.run("%replay r.jsonl --strict")
+    for cell, answer in [("x", "first"), ("x", "first"), ("y", "second")]:
+        assert answer in kernel.run("%agent --fresh Roll", cell_id=cell).text
+
+
+def test_the_stored_sample_plays_however_it_was_saved(kernel, tmp_path):
+    sample = (ROOT / "src/test/resources/formats/recording-1.jsonl").read_text(encoding="utf-8")
+    (tmp_path / "r.jsonl").write_bytes(("\ufeff" + sample.replace("\n", "\r\n\r\n")).encode())
+    kernel.run("%replay r.jsonl --strict")
+    assert "scripted" in kernel.run("写一个文件").text
+    assert (tmp_path / "你好.txt").read_text(encoding="utf-8") == "你好\n"
+    assert "One line." in kernel.run("How long is it?").text
+
+
+def test_files_that_are_not_recordings_are_refused(kernel, tmp_path):
+    header = '{"format":"iagent-recording","version":%d}\n'
+    for text, cause in [
+        (header % 99, "version 99"),
+        ("hello", "not an iagent recording"),
+        (header % 1 + "oops\n{}", "Line 2"),
+    ]:
+        (tmp_path / "r.jsonl").write_text(text)
+        assert cause in kernel.run("%replay r.jsonl").evalue
+    assert "no such file" in kernel.run("%replay missing.jsonl").evalue
+    shutil.copy(ROOT / "LICENSE", tmp_path)
+    assert "not a recording" in kernel.run("%record LICENSE").evalue
