@@ -65,6 +65,13 @@
       <version>3.54.1.0</version>
     </dependency>
 
+    <dependency>
+      <!-- Else libraries that log through SLF4J warn on stderr that nobody listens. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+
     <!-- Output -->
     <dependency>
       <groupId>org.commonmark</groupId>

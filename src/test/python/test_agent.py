@@ -119,7 +119,9 @@ def test_the_step_limit_is_an_error_and_the_agent_can_continue(agent, model):
 
 
 def test_an_interrupt_gives_every_call_a_cancelled_result(agent, model):
-    model.will(calls(call("bash", command="echo $((6*7)); sleep 30"), call("bash", command="sleep 30")))
+    model.will(
+        calls(call("bash", command="echo $((6*7)); sleep 30"), call("bash", command="sleep 30"))
+    )
     sent = agent.send("Sleep twice.")
     agent.wait(sent, until=lambda result: "42" in result.text.split())
     agent.interrupt()
@@ -179,7 +181,10 @@ def test_the_system_prompt_has_the_users_instructions(agent, model, tmp_path):
 
 def test_keys_reach_no_output_log_recording_or_model(agent, model, tmp_path, home):
     (tmp_path / "key.txt").write_text(KEY)
-    model.will(call("bash", command="cp key.txt copy.txt; cat key.txt; env"), call("read_file", path="key.txt"))
+    model.will(
+        call("bash", command="cp key.txt copy.txt; cat key.txt; env"),
+        call("read_file", path="key.txt"),
+    )
     result = agent.run(f"%record r.jsonl\nMy key is {KEY}.")
     assert result.status == "ok"
     saved = [path.read_text() for path in [tmp_path / "r.jsonl", *home.glob(".iagent/logs/*")]]
@@ -191,3 +196,12 @@ def test_keys_reach_no_output_log_recording_or_model(agent, model, tmp_path, hom
 def test_with_no_model_the_error_shows_the_ways_to_get_one(kernel):
     remedy = "\n".join(kernel.run("Hello").reply["traceback"])
     assert all(way in remedy for way in ["%model", ".env", "base_url", "%replay"])
+
+
+def test_log_level_decides_what_the_kernel_reports(agent, model):
+    agent.run("Quietly")
+    assert agent.log == ""
+    model.will(call("get_current_time"))
+    agent.run("%config log_level=debug")
+    agent.run("Loudly")
+    assert "Ran get_current_time" in agent.log

@@ -52,7 +52,7 @@ final class NoteMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    NoteStore notes = cell.session().workbench().notes();
+    NoteStore notes = cell.session().workbench().notes().watching(cell.context().cancellation());
     if (call.has(DELETE)) {
       delete(alone(DELETE, call).orElseThrow(), notes, cell);
     } else if (call.has(EXPORT)) {
@@ -75,7 +75,8 @@ final class NoteMagic implements Magic {
   }
 
   private static void record(Invocation call, NoteStore notes, RunningCell cell) {
-    var recorded = notes.record(call.text(), call.value(CATEGORY).orElse("general"));
+    var recorded =
+        notes.record(call.text(), call.value(CATEGORY).orElse(NoteStore.DEFAULT_CATEGORY));
     Note note = recorded.note();
     cell.say(
         "%s note %d, in `%s`: %s"
@@ -98,9 +99,7 @@ final class NoteMagic implements Magic {
     }
     cell.show(table(found));
     if (found.size() == MOST_LISTED) {
-      cell.say(
-          "These are %d of %s; `--export` gives all."
-              .formatted(MOST_LISTED, Texts.count(notes.count(category, query), "note")));
+      cell.say("At most " + MOST_LISTED + " notes are listed; `%note --export` gives all.");
     }
   }
 

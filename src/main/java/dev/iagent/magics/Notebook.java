@@ -54,7 +54,7 @@ public final class Notebook implements CellLanguage {
   }
 
   private void run(Cell cell, RunningCell running) {
-    session.settings().refresh().forEach(running::warn);
+    session.refreshSettings().forEach(running::warn);
     dropTurnsOf(cell.deletedIds(), running);
     Optional<Map<String, String>> parameters = Parameters.parse(cell.code());
     if (parameters.isPresent()) {

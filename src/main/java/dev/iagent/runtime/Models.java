@@ -3,8 +3,6 @@ package dev.iagent.runtime;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.NamedModel;
 import dev.iagent.providers.Endpoint;
-import dev.iagent.providers.ModelOptions;
-import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.util.Optional;
 
@@ -15,19 +13,7 @@ public final class Models {
   /** Where an agent's requests would go; empty if no model is configured. */
   public static Optional<Endpoint> endpoint(AgentDefinition agent, Settings settings) {
     String own = agent.model();
-    return Endpoint.resolve(own == null ? settings.modelOptions() : optionsWith(own, settings));
-  }
-
-  private static ModelOptions optionsWith(String model, Settings settings) {
-    Optional<String> before =
-        settings.text(Setting.MODEL).filter(unused -> settings.setInNotebook(Setting.MODEL));
-    settings.set(Setting.MODEL, model);
-    try {
-      return settings.modelOptions();
-    } finally {
-      before.ifPresentOrElse(
-          value -> settings.set(Setting.MODEL, value), () -> settings.unset(Setting.MODEL));
-    }
+    return Endpoint.resolve(own == null ? settings.modelOptions() : settings.modelOptions(own));
   }
 
   static Optional<NamedModel> connect(AgentDefinition agent, Settings settings) {

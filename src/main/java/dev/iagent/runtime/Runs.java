@@ -17,6 +17,7 @@ import dev.iagent.memory.History;
 import dev.iagent.replay.Cue;
 import java.nio.file.Path;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** The two things that a cell can set going: a task for an agent, and a direct call of a tool. */
 public final class Runs {
@@ -69,8 +70,9 @@ public final class Runs {
     var meter = new Meter();
     boolean answered = false;
     try {
-      String answer =
-          loop.run(turn, context.watchedBy(meter).watchedBy(session.ledger().listener()));
+      Consumer<Event> watchers =
+          meter.andThen(session.ledger().listener()).andThen(Diagnostics::log);
+      String answer = loop.run(turn, context.watchedBy(watchers));
       answered = true;
       return answer;
     } finally {

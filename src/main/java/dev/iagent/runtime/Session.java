@@ -5,6 +5,7 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
+import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +43,13 @@ public final class Session implements AutoCloseable {
     this.folder = folder.toAbsolutePath();
     this.environment = environment;
     this.settings = new Settings(this.folder, environment, secrets);
+  }
+
+  /** Picks up edits to the settings files, and returns any new warnings about them. */
+  public List<String> refreshSettings() {
+    List<String> warnings = settings.refresh();
+    Diagnostics.setLevel(settings.text(Setting.LOG_LEVEL).orElseThrow());
+    return warnings;
   }
 
   /** A file that the user names: from the working folder, or from {@code ~}. */

@@ -98,7 +98,6 @@ public final class Workbench implements AutoCloseable {
   @Override
   public void close() {
     commands.close();
-    notes.close();
     if (temporary) {
       Folders.delete(workspace.root());
     }

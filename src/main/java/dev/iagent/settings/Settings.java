@@ -134,16 +134,29 @@ public final class Settings {
    * @throws IagentException if a file or value that may choose the model is broken
    */
   public ModelOptions modelOptions() {
-    current().requireModelIsCertain();
+    return modelOptions(current());
+  }
+
+  /** The same, had the notebook chosen {@code model}. */
+  public synchronized ModelOptions modelOptions(String model) {
+    Map<Setting, String> chosen = new EnumMap<>(notebook);
+    chosen.put(Setting.MODEL, Setting.MODEL.parse(model));
+    List<Layer> layers = new ArrayList<>(current().layers());
+    layers.set(0, notebookLayer(chosen));
+    return modelOptions(new Precedence(layers));
+  }
+
+  private ModelOptions modelOptions(Precedence from) {
+    from.requireModelIsCertain();
     return new ModelOptions(
-        text(Setting.MODEL).orElse(null),
-        text(Setting.BASE_URL).orElse(null),
-        text(Setting.API_KEY).orElse(null),
-        text(Setting.PROTOCOL).orElse(null),
-        text(Setting.TEMPERATURE).map(Double::valueOf).orElse(null),
-        text(Setting.MAX_TOKENS).map(Integer::valueOf).orElse(null),
-        text(Setting.THINKING).orElse(null),
-        text(Setting.CONTEXT_WINDOW).map(Integer::valueOf).orElse(null),
+        from.value(Setting.MODEL).orElse(null),
+        from.value(Setting.BASE_URL).orElse(null),
+        from.value(Setting.API_KEY).orElse(null),
+        from.value(Setting.PROTOCOL).orElse(null),
+        from.value(Setting.TEMPERATURE).map(Double::valueOf).orElse(null),
+        from.value(Setting.MAX_TOKENS).map(Integer::valueOf).orElse(null),
+        from.value(Setting.THINKING).orElse(null),
+        from.value(Setting.CONTEXT_WINDOW).map(Integer::valueOf).orElse(null),
         this::variable);
   }
 
@@ -152,7 +165,7 @@ public final class Settings {
   }
 
   private Precedence reload() {
-    List<Layer> layers = new ArrayList<>(List.of(notebookLayer(), environmentLayer));
+    List<Layer> layers = new ArrayList<>(List.of(notebookLayer(notebook), environmentLayer));
     folderFiles.forEach(file -> layers.add(file.load()));
     Path userPath = home(new Precedence(layers)).resolve(YAML_NAME);
     layers.add(userFiles.computeIfAbsent(userPath, this::userFile).load());
@@ -160,9 +173,9 @@ public final class Settings {
     return loaded;
   }
 
-  private Layer notebookLayer() {
+  private Layer notebookLayer(Map<Setting, String> values) {
     var layer = new Layer("notebook", workingFolder, secrets);
-    notebook.forEach((key, value) -> layer.addVariable(new Assignment(key.variable(), value, 0)));
+    values.forEach((key, value) -> layer.addVariable(new Assignment(key.variable(), value, 0)));
     typedVariables.forEach((name, value) -> layer.addVariable(new Assignment(name, value, 0)));
     return layer;
   }

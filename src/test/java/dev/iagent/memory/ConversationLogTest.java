@@ -1,18 +1,20 @@
 package dev.iagent.memory;
 
-import java.nio.file.Files;
-import java.io.IOException;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.iagent.core.Json;
-import java.util.List;
 import dev.iagent.core.Message;
 import dev.iagent.core.Part;
-import java.nio.file.Path;
 import dev.iagent.core.Secrets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class ConversationLogTest {
   private static final Path SAMPLE = Path.of("src/test/resources/formats/conversation-1.jsonl");
   private static final ToolCall CALL = new ToolCall("c1", "calculator", "{\"expression\":\"1+1\"}");

@@ -9,7 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The notes of one workspace. A call that has returned is on disk, and reading creates no file. */
-public final class NoteStore implements AutoCloseable {
+public final class NoteStore {
   public static final String DEFAULT_CATEGORY = "general";
 
   /** A note, and whether this call added it. */
@@ -111,10 +111,6 @@ public final class NoteStore implements AutoCloseable {
           return new Imported(added, drafts.size() - added);
         });
   }
-
-  /** Nothing stays open between calls. */
-  @Override
-  public void close() {}
 
   // Masked again, for keys that were learnt after the note was saved.
   private Note note(NoteTables tables, long id) throws SQLException {

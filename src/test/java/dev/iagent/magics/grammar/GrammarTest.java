@@ -1,17 +1,18 @@
 package dev.iagent.magics.grammar;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.ForAll;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.core.IagentException;
 import java.util.List;
 import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Example;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import com.fasterxml.jackson.databind.node.TextNode;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
-import net.jqwik.api.Example;
 
 class GrammarTest {
   private static final List<String> NAMES = List.of("agent", "note", "tool", "replay", "help");
@@ -35,7 +36,9 @@ class GrammarTest {
   void commandsRunUntilTheFirstOtherLine() {
     assertThat(parse("# why\n\n%replay a\n# and\n!ls -l\n# Title\nDo it\n%note no"))
         .containsExactly(
-            line("replay", "a"), new Command("tool", "bash", "ls -l"), task("# Title\nDo it\n%note no"));
+            line("replay", "a"),
+            new Command("tool", "bash", "ls -l"),
+            task("# Title\nDo it\n%note no"));
   }
 
   @Example
