@@ -26,11 +26,12 @@ record ApiError(int status, String message, String labels) {
               + "|maximum (context|prompt) length|(prompt|input) (is )?too long|request_too_large"
               + "|input token count.{0,40}exceeds|reduce the length of the messages"
               + "|exceeded model token limit|range of input length|prompt exceeds max length"
-              + "|(greater|longer) than the (model's )?context length|too large for model");
+              + "|(greater|longer) than the (model's )?context length|too large for model"
+              + "|length of all messages is too long");
   private static final Pattern BAD_KEY =
       words(
           "authentication_error|invalid_api_key|api.key.(not valid|invalid|expired)"
-              + "|valid api key|code=(1004|2049)\\b");
+              + "|(valid|incorrect) api key|code=(1004|2049)\\b");
   private static final Pattern NO_MODEL =
       words(
           "model_not_found|(unknown|invalid|no such) model|not a valid model|^model: "

@@ -33,7 +33,7 @@ final class ChatCalls {
       JsonNode given = fragment.path("function").path("arguments");
       String arguments = given.isContainerNode() ? given.toString() : given.asText("");
       Call call = continued(fragment, id);
-      if (call == null || startsAnother(call, id, name, arguments)) {
+      if (call == null || startsAnother(call, id, name, arguments, fragment.hasNonNull("index"))) {
         call = new Call();
         calls.add(call);
       }
@@ -77,18 +77,28 @@ final class ChatCalls {
     return null;
   }
 
-  private static boolean startsAnother(Call call, String id, String name, String arguments) {
+  private static boolean startsAnother(
+      Call call, String id, String name, String arguments, boolean indexed) {
+    if (differ(id, call.id)) {
+      return !name.isEmpty() || isWhole(call);
+    }
     if (name.isEmpty() || call.name.isEmpty()) {
       return false;
     }
-    if (!name.equals(call.name) || (!id.isEmpty() && !call.id.isEmpty() && !id.equals(call.id))) {
-      return true;
-    }
-    // Nothing tells the two apart, unless a second object begins where the first is whole.
-    return arguments.startsWith("{") && isWhole(call);
+    // With no new id to go by, a call must be whole before another of its name can begin.
+    boolean opens = arguments.startsWith("{") || (arguments.isEmpty() && id.isEmpty() && !indexed);
+    return differ(name, call.name) || (opens && isWhole(call));
+  }
+
+  private static boolean differ(String a, String b) {
+    return !a.isEmpty() && !b.isEmpty() && !a.equals(b);
   }
 
   private static boolean isWhole(Call call) {
+    // Most fragments leave an open end, which spares parsing long arguments again and again.
+    if (call.arguments.isEmpty() || call.arguments.charAt(call.arguments.length() - 1) != '}') {
+      return false;
+    }
     try {
       return Json.parse(call.arguments.toString()).isObject();
     } catch (JsonProcessingException e) {

@@ -22,6 +22,7 @@ final class EventStream {
   private final BufferedSource source;
   private final StringBuilder plain = new StringBuilder();
   private long bytesRead;
+  private boolean hadEvents;
 
   EventStream(BufferedSource source) {
     this.source = source;
@@ -39,6 +40,9 @@ final class EventStream {
         name = "";
       } else if (line.startsWith("data:")) {
         append(data, line.substring("data:".length()));
+      } else if (line.startsWith("error:")) {
+        // Older builds of llama.cpp made up this field.
+        return new Item("error", line.substring("error:".length()));
       } else if (line.startsWith("event:")) {
         name = line.substring("event:".length()).strip();
       } else if (!line.startsWith(":") && !line.startsWith("id:") && !line.startsWith("retry:")) {
@@ -46,11 +50,13 @@ final class EventStream {
       }
     }
     if (!data.isEmpty()) {
+      hadEvents = true;
       return new Item(name, data.toString().strip());
     }
     String rest = plain.toString().strip();
     plain.setLength(0);
-    return rest.isEmpty() ? null : new Item(PLAIN, rest);
+    // After events, anything but JSON is what is left of a line that was cut.
+    return rest.isEmpty() || (hadEvents && !rest.startsWith("{")) ? null : new Item(PLAIN, rest);
   }
 
   private @Nullable String readLine() throws IOException {

@@ -89,19 +89,29 @@ final class HttpModel implements Model {
     }
 
     private void readStream(EventStream stream) throws IOException {
+      try {
+        if (!readToLastEvent(stream) && !reader.hasStopped()) {
+          throw failures.cutOff();
+        }
+      } catch (IOException e) {
+        // Once the model has stopped, a broken connection loses only the token counts.
+        if (!reader.hasStopped() || cancellation.isCancelled()) {
+          throw e;
+        }
+      }
+    }
+
+    /** Returns false if the stream ends first. */
+    private boolean readToLastEvent(EventStream stream) throws IOException {
       for (var item = stream.next(); item != null; item = stream.next()) {
         cancellation.throwIfCancelled();
-        if (item.data().equals("[DONE]") && route.protocol() == Protocol.CHAT) {
-          return;
-        }
         read(item);
-        if (reader.isOver()) {
-          return;
+        if (reader.isOver()
+            || (route.protocol() == Protocol.CHAT && item.data().equals("[DONE]"))) {
+          return true;
         }
       }
-      if (!reader.hasStopped()) {
-        throw failures.cutOff();
-      }
+      return false;
     }
 
     private void read(EventStream.Item item) {
@@ -109,13 +119,11 @@ final class HttpModel implements Model {
       if (item.name().equals("error") || ApiError.isIn(event)) {
         throw failures.of(ApiError.of(200, item.data()), RetryAdvice.NONE);
       }
-      if (event.isMissingNode() && item.data().startsWith("{")) {
+      if (event.isMissingNode() && item.data().startsWith("{") && !reader.hasStopped()) {
         throw failures.cutOff();
       }
       reader.read(event);
-      // What is left of a line when a stream is cut is plain text too, but holds no space or tag.
-      boolean document = event.isContainerNode() || item.data().matches("(?s).*[ <].*");
-      if (item.name().equals(EventStream.PLAIN) && document && !reader.hasStopped()) {
+      if (item.name().equals(EventStream.PLAIN) && !reader.hasStopped()) {
         throw failures.notAReply(ApiError.of(200, item.data()));
       }
     }

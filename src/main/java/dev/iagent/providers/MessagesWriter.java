@@ -36,6 +36,9 @@ final class MessagesWriter {
     int limit = Objects.requireNonNullElse(route.options().maxTokens(), DEFAULT_LIMIT);
     ObjectNode body = route.newBody("max_tokens").put("max_tokens", limit);
     setThinking(body, limit);
+    if (route.has(Quirk.CACHES_ON_REQUEST)) {
+      body.putObject("cache_control").put("type", "ephemeral");
+    }
     if (!request.system().isBlank()) {
       body.put("system", request.system());
     }

@@ -23,11 +23,11 @@ final class ResponsesReader implements ReplyReader {
     String delta = event.path("delta").asText("");
     switch (event.path("type").asText()) {
       case "response.output_text.delta", "response.refusal.delta" -> {
-        textShown = true;
+        textShown |= !delta.isEmpty();
         draft.addText(delta);
       }
       case "response.reasoning_summary_text.delta", "response.reasoning_text.delta" -> {
-        thinkingShown = true;
+        thinkingShown |= !delta.isEmpty();
         draft.addThinking(delta);
       }
       // Each part of a summary is a paragraph, but comes with no line break.

@@ -68,7 +68,9 @@ final class ResponsesWriter {
   }
 
   private void addOutput(History.Output output) {
-    if (output.raw().isMissingNode() && !output.text().isBlank()) {
+    boolean textIsInRaw =
+        output.raw().valueStream().anyMatch(item -> item.path("type").asText().equals("message"));
+    if (!textIsInRaw && !output.text().isBlank()) {
       items.addObject().put("role", "assistant").put("content", output.text());
     }
     Iterator<History.Call> calls = output.calls().iterator();

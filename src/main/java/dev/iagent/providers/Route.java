@@ -71,9 +71,6 @@ record Route(
     if (options.maxTokens() != null) {
       body.put(limitField, options.maxTokens());
     }
-    if (has(Quirk.CACHES_ON_REQUEST) && protocol != Protocol.RESPONSES) {
-      body.putObject("cache_control").put("type", "ephemeral");
-    }
     return body;
   }
 }

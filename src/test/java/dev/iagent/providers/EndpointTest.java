@@ -1,0 +1,155 @@
+package dev.iagent.providers;
+
+import static dev.iagent.providers.FakeProvider.KEY;
+import static dev.iagent.providers.FakeProvider.variables;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Resolving sends nothing, so the vendors' real addresses can appear here. */
+class EndpointTest {
+  private static ModelOptions options(String model, String url, String... variables) {
+    return new ModelOptions(model, url, null, null, null, null, null, null, variables(variables));
+  }
+
+  private static Endpoint resolve(String model, String url, String... variables) {
+    return Endpoint.resolve(options(model, url, variables)).orElseThrow();
+  }
+
+  private static Route route(String model, String url, String... variables) {
+    return new RouteFinder(options(model, url, variables)).find().orElseThrow();
+  }
+
+  @Test
+  void nothingSetIsNoEndpoint() {
+    assertThat(Endpoint.resolve(options(" ", "", "OPENAI_API_KEY", " "))).isEmpty();
+  }
+
+  @Test
+  void oneKeyAlonePicksItsVendorsDefault() {
+    assertThat(Presets.all().stream().filter(preset -> preset.keyVariable() != null))
+        .hasSize(8)
+        .allSatisfy(
+            preset -> {
+              Endpoint endpoint = resolve(null, null, preset.keyVariable(), KEY);
+              assertThat(endpoint.name()).isEqualTo(preset.name() + "/" + preset.defaultModel());
+              assertThat(endpoint.missingKey()).isEmpty();
+              assertThat(endpoint.toString()).doesNotContain(KEY);
+            });
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "DeepSeek, , deepseek/deepseek-flash, https://api.deepseek.com/chat/completions",
+    "o3, , openai/o3, https://api.openai.com/v1/responses",
+    "claude-opus-5-6, , anthropic/claude-opus-5-6, https://api.anthropic.com/v1/messages",
+    "groq/openai/x, , groq/openai/x, https://api.groq.com/openai/v1/chat/completions",
+    "ollama/qwen3:4b, , ollama/qwen3:4b, http://localhost:11434/v1/chat/completions",
+    "qwen3, http://localhost:11434, ollama/qwen3, http://localhost:11434/v1/chat/completions",
+    "M2, https://api.minimaxi.com, minimax/M2, https://api.minimaxi.com/v1/chat/completions",
+    "M2, https://api.minimax.io/anthropic, minimax/M2, https://api.minimax.io/anthropic/v1/messages",
+    "openai/x, HTTP://my_llm:8000/v1//, openai/x, http://my_llm:8000/v1/chat/completions",
+    "x, http://[::1]:80/v1/chat/completions, x, http://[::1]:80/v1/chat/completions",
+    "x, https://a.example/v1?api-version=1, x, https://a.example/v1/chat/completions?api-version=1"
+  })
+  void findsNameAndAddress(String model, String url, String name, String posted) {
+    Route route = route(model, url);
+    assertThat(route.name()).isEqualTo(name);
+    assertThat(route.url().endpoint(route.protocol())).isEqualTo(posted);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"https://a.example/v1", "http://api.openai.com", "https://api.openai.com.example"})
+  void aVendorsKeyStaysWithTheVendor(String url) {
+    assertThat(route("gpt-4o", url, "OPENAI_API_KEY", KEY).key().isSet()).isFalse();
+    assertThat(route("x", "https://api.openai.com", "OPENAI_API_KEY", KEY).key().isSet()).isTrue();
+  }
+
+  @Test
+  void openAisVariablesReachAnyServerWithTheModelAsTyped() {
+    String[] set = {
+      "OPENAI_BASE_URL", "http://a.example/v1", "OPENAI_API_KEY", KEY, "GROQ_API_KEY", "g"
+    };
+    for (String model : List.of("openai/gpt-oss", "Qwen/Qwen3", "deepseek/x", "claude-x", "x")) {
+      Route route = route(model, null, set);
+      assertThat(route.source()).isEqualTo("chat http://a.example " + model);
+      assertThat(route.key().value()).isEqualTo(KEY);
+    }
+    assertThat(resolve("groq/x", null, set).baseUrl()).contains("groq.com");
+    assertThat(resolve("ollama/x", null, set).baseUrl()).contains("11434");
+  }
+
+  @Test
+  void anotherVendorsVariableMovesThatVendor() {
+    Route route = route("anthropic/claude-x", null, "ANTHROPIC_BASE_URL", "http://a.example");
+    assertThat(route.source()).isEqualTo("messages http://a.example claude-x");
+  }
+
+  @Test
+  void aSlipGetsTheNearestProvider() {
+    assertThatThrownBy(() -> resolve("antropic/x", null)).hasMessageContaining("mean anthropic?");
+    assertThatThrownBy(() -> resolve("qwen3", null)).hasMessageContaining("PROVIDER/MODEL");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "localhost:80",
+        "ftp://a",
+        "http://",
+        "http://a:99999",
+        "http://u:secret@a",
+        "http://a b"
+      })
+  void aBadAddressIsRefusedWithoutEcho(String url) {
+    assertThatThrownBy(() -> resolve("x", url))
+        .hasMessageStartingWith("base_url is not")
+        .hasMessageNotContaining("secret");
+  }
+
+  @Test
+  void aMissingKeyIsNamed() {
+    assertThat(resolve("gemini", null).missingKey()).contains("GEMINI_API_KEY");
+    assertThatThrownBy(resolve("gemini", null)::connect).hasMessageContaining("GEMINI_API_KEY");
+    assertThat(resolve("llamacpp", null).missingKey()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"secret\nmore", "secret密钥", "secret\u200b"})
+  void aMalformedKeyIsRefusedWithoutEcho(String key) {
+    assertThatThrownBy(resolve("groq", null, "GROQ_API_KEY", key)::connect)
+        .hasMessageContaining("GROQ_API_KEY holds")
+        .hasMessageNotContaining("secret");
+  }
+
+  @Test
+  void pricesFollowCacheAndLength() {
+    var tokens = new Tokens(1_000_000, 500_000, 100_000, 200_000, 0.25);
+    assertThat(Prices.usage(route("claude-haiku-4-5", null), tokens).dollars())
+        .isCloseTo(0.4 + 0.05 + 0.125 + 1, within(1e-9));
+    assertThat(Prices.usage(route("gpt-6.2-sol", null), tokens).dollars())
+        .isCloseTo(1.6 + 0.1 + 0.5 + 3, within(1e-9));
+    assertThat(Prices.usage(route("openrouter", null), tokens).dollars()).isEqualTo(0.25);
+    assertThat(Prices.usage(route("openai/new", null), tokens).dollars()).isNull();
+    assertThat(Prices.usage(route("openai/gpt-4o", "http://a"), tokens).dollars()).isNull();
+    assertThat(Prices.usage(route("gpt-4o", null), Tokens.UNREPORTED).dollars()).isNull();
+  }
+
+  @Test
+  void theManualListsEveryPreset() throws IOException {
+    String manual = Files.readString(Path.of("docs/models.md"));
+    for (Preset preset : Presets.all()) {
+      assertThat(manual).contains("| `" + preset.name() + "` | `" + preset.defaultModel() + "` |");
+    }
+  }
+}
