@@ -13,13 +13,16 @@ final class ChatReader implements ReplyReader {
   private static final Set<String> DETAIL_TEXTS = Set.of("text", "summary");
 
   private final Draft draft;
+  private final Fingerprint fingerprint;
   private final ThinkTags tags;
   private final ChatCalls calls = new ChatCalls();
   private final Fragments turn = new Fragments();
   private final Map<String, Fragments> details = new LinkedHashMap<>();
   private boolean stopped;
 
-  ChatReader(Draft draft) {
+  /** {@code fingerprint} is that of the request being answered. */
+  ChatReader(Draft draft, Fingerprint fingerprint) {
+    this.fingerprint = fingerprint;
     this.draft = draft;
     this.tags = new ThinkTags(draft::addThinking, draft::addText);
   }
@@ -58,7 +61,7 @@ final class ChatReader implements ReplyReader {
   @Override
   public JsonNode finish() {
     tags.flush();
-    ObjectNode raw = turn.joined();
+    ObjectNode raw = turn.joined().put(Fingerprint.FIELD, fingerprint.text());
     if (raw.path("content").asText().isBlank()) {
       raw.remove("content");
     }

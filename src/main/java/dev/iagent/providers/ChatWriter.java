@@ -17,9 +17,12 @@ final class ChatWriter {
   private static final String NO_SIGNATURE = "skip_thought_signature_validator";
 
   private final Route route;
+  private final Fingerprint fingerprint;
   private final ArrayNode messages = Json.array();
+  private int fingerprinted;
 
-  ChatWriter(Route route) {
+  ChatWriter(Route route, Fingerprint fingerprint) {
+    this.fingerprint = fingerprint;
     this.route = route;
   }
 
@@ -30,6 +33,8 @@ final class ChatWriter {
     if (route.vendor().thinkingSwitch(route.thinking()) instanceof ObjectNode fields) {
       body.setAll(fields);
     }
+    request.tools().forEach(tool -> addTool(body, tool));
+    fingerprint.add(body.path("tools"));
     if (!request.system().isBlank()) {
       add("system").put("content", request.system());
     }
@@ -40,17 +45,24 @@ final class ChatWriter {
         addOutput(output);
       }
     }
-    body.set("messages", messages);
-    for (ToolSpec tool : request.tools()) {
-      body.withArrayProperty("tools")
-          .addObject()
-          .put("type", "function")
-          .putObject("function")
-          .put("name", tool.name())
-          .put("description", tool.description())
-          .set("parameters", tool.schema());
+    updateFingerprint();
+    return body.set("messages", messages);
+  }
+
+  private static void addTool(ObjectNode body, ToolSpec tool) {
+    body.withArrayProperty("tools")
+        .addObject()
+        .put("type", "function")
+        .putObject("function")
+        .put("name", tool.name())
+        .put("description", tool.description())
+        .set("parameters", tool.schema());
+  }
+
+  private void updateFingerprint() {
+    while (fingerprinted < messages.size()) {
+      fingerprint.add(messages.get(fingerprinted++));
     }
-    return body;
   }
 
   private void addInput(History.Input input) {
@@ -92,14 +104,16 @@ final class ChatWriter {
   }
 
   private void addOutput(History.Output output) {
+    updateFingerprint();
+    boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(output.raw());
     ObjectNode message = add("assistant");
     message.put("content", output.text().isBlank() ? null : output.text());
     if (route.has(Quirk.WANTS_REASONING)) {
       message.put("reasoning_content", "");
     }
-    if (output.raw() instanceof ObjectNode raw) {
+    if (!stale && output.raw() instanceof ObjectNode raw) {
       message.setAll(raw);
-      message.remove("tool_calls");
+      message.remove(List.of("tool_calls", Fingerprint.FIELD));
     }
     for (int i = 0; i < output.calls().size(); i++) {
       History.Call call = output.calls().get(i);

@@ -15,14 +15,14 @@ final class MessagesReader implements ReplyReader {
   private static final Set<String> GROWING = Set.of("text", "thinking", "signature", ARGUMENTS);
 
   private final Draft draft;
-  private final String fingerprint;
+  private final Fingerprint fingerprint;
   private final Map<Integer, Fragments> blocks = new TreeMap<>();
   private final Map<String, Long> counts = new HashMap<>();
   private boolean stopped;
   private boolean over;
 
-  /** {@code fingerprint} is that of the request being answered; see {@link MessagesWriter}. */
-  MessagesReader(Draft draft, String fingerprint) {
+  /** {@code fingerprint} is that of the request being answered. */
+  MessagesReader(Draft draft, Fingerprint fingerprint) {
     this.draft = draft;
     this.fingerprint = fingerprint;
   }
@@ -56,7 +56,7 @@ final class MessagesReader implements ReplyReader {
 
   @Override
   public JsonNode finish() {
-    ObjectNode raw = Json.object().put("fingerprint", fingerprint);
+    ObjectNode raw = Json.object().put(Fingerprint.FIELD, fingerprint.text());
     ArrayNode content = raw.putArray("content");
     for (Fragments fragments : blocks.values()) {
       ObjectNode block = fragments.joined();
@@ -77,6 +77,10 @@ final class MessagesReader implements ReplyReader {
   }
 
   private void readMessage(JsonNode message) {
+    // A gateway that retries in mid-stream splices two replies together.
+    if (!blocks.isEmpty()) {
+      throw new TransientFailure("The server began its reply a second time.", Failures.RUN_AGAIN);
+    }
     message.path("content").forEach(block -> start(blocks.size(), block));
     count(message.path("usage"));
     stop(message);

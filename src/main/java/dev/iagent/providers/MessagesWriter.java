@@ -13,22 +13,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/**
- * Writes a Messages request.
- *
- * <p>Claude's thinking is signed together with all that came before it, and is refused after any of
- * that has changed. So each raw turn keeps a fingerprint of the request that it answered, and its
- * thinking goes back only while the request still begins the same way.
- */
+/** Writes a Messages request. */
 final class MessagesWriter {
   private static final int DEFAULT_LIMIT = 16_384;
   private static final int SMALLEST_BUDGET = 1_024;
 
   private final Route route;
   private final ArrayNode messages = Json.array();
-  private long fingerprint;
+  private final Fingerprint fingerprint;
 
-  MessagesWriter(Route route) {
+  MessagesWriter(Route route, Fingerprint fingerprint) {
+    this.fingerprint = fingerprint;
     this.route = route;
   }
 
@@ -47,8 +42,8 @@ final class MessagesWriter {
     if (request.tools().isEmpty()) {
       declarePastTools(body, turns);
     }
-    fingerprint = request.system().hashCode();
-    body.path("tools").forEach(this::note);
+    fingerprint.add(body.path("system"));
+    fingerprint.add(body.path("tools"));
     for (History.Turn turn : turns) {
       if (turn instanceof History.Input input) {
         add("user", content(input));
@@ -57,11 +52,6 @@ final class MessagesWriter {
       }
     }
     return body.set("messages", messages);
-  }
-
-  /** Stands for all that has been written so far. Text, so that any JSON tool keeps it exact. */
-  String fingerprint() {
-    return Long.toHexString(fingerprint);
   }
 
   private void setThinking(ObjectNode body, int limit) {
@@ -124,7 +114,7 @@ final class MessagesWriter {
   private ArrayNode content(History.Output output) {
     ArrayNode content = Json.array();
     Iterator<History.Call> calls = output.calls().iterator();
-    boolean samePast = output.raw().path("fingerprint").asText().equals(fingerprint());
+    boolean samePast = fingerprint.isIn(output.raw());
     if (samePast || (route.has(Quirk.WANTS_REASONING) && !output.raw().isMissingNode())) {
       for (JsonNode block : output.raw().path("content")) {
         if (!block.path("type").asText().equals("tool_use")) {
@@ -158,11 +148,6 @@ final class MessagesWriter {
 
   private void add(String role, ArrayNode content) {
     messages.addObject().put("role", role).set("content", content);
-    note(content);
-  }
-
-  // Strings remember their hash codes, so a long conversation is not read again at each step.
-  private void note(JsonNode written) {
-    fingerprint = fingerprint * 1_000_003 + written.hashCode();
+    fingerprint.add(content);
   }
 }

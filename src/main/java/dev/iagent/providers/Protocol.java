@@ -47,15 +47,15 @@ enum Protocol {
   record Exchange(ObjectNode body, ReplyReader reader) {}
 
   Exchange begin(Route route, Request request, Draft draft) {
+    var past = new Fingerprint();
     return switch (this) {
-      case CHAT -> new Exchange(new ChatWriter(route).write(request), new ChatReader(draft));
+      case CHAT ->
+          new Exchange(new ChatWriter(route, past).write(request), new ChatReader(draft, past));
       case RESPONSES ->
           new Exchange(new ResponsesWriter(route).write(request), new ResponsesReader(draft));
-      case MESSAGES -> {
-        var writer = new MessagesWriter(route);
-        ObjectNode body = writer.write(request);
-        yield new Exchange(body, new MessagesReader(draft, writer.fingerprint()));
-      }
+      case MESSAGES ->
+          new Exchange(
+              new MessagesWriter(route, past).write(request), new MessagesReader(draft, past));
     };
   }
 }

@@ -16,6 +16,8 @@ enum Quirk {
   DROPS_OLD_MESSAGES,
   /** Caches a prompt only if asked to. */
   CACHES_ON_REQUEST,
+  /** Refuses its own thinking once anything before it has changed; see {@link Fingerprint}. */
+  BINDS_THINKING,
   /** Refuses a temperature. */
   FIXED_TEMPERATURE,
   /** Refuses a temperature unless thinking is off. */

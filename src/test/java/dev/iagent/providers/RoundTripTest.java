@@ -117,6 +117,8 @@ class RoundTripTest {
           {'index':0,'type':'reasoning.encrypted','data':'X'},
           {'index':0,'type':'reasoning.encrypted','data':'Y'}]
         """);
+    var changed = new Request("Be long.", "", past, List.of(TOOL));
+    assertComesBack("chat", model, changed, "/messages/2", "{'role':'assistant','content':'c'}");
   }
 
   @Test

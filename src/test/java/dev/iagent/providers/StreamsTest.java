@@ -139,6 +139,16 @@ class StreamsTest {
   }
 
   @Test
+  void twoRepliesSplicedTogetherAreNeverMixed() {
+    String start = "{'type':'message_start','message':{}}";
+    String call =
+        "{'type':'content_block_start','index':1,'content_block':{'type':'tool_use','name':'f'}}";
+    provider.answer(stream(start, call, start, "{'type':'message_stop'}")).answer(ok("messages"));
+    assertThat(provider.ask("messages").message().calls()).isEmpty();
+    assertThat(provider.notices()).singleElement().asString().contains("a second time");
+  }
+
+  @Test
   void ollamaReadingTooLittleIsReportedOnce() {
     Model model = provider.vendor("ollama");
     for (int words : new int[] {4_000, 20_000, 20_000}) {
