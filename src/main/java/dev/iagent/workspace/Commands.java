@@ -71,9 +71,11 @@ public final class Commands implements AutoCloseable {
     if (cancellation.isCancelled()) {
       return new Outcome(new Ending.Cancelled(), "");
     }
-    var kept = new BoundedOutput();
+    var whole = new OutputFile(workspace, command);
+    var kept = new BoundedOutput(whole);
     Ending ending;
-    try (var masked = secrets.masking(kept.andThen(live));
+    try (whole;
+        var masked = secrets.masking(kept.andThen(live));
         var output = new Utf8Sink(masked)) {
       ending = follow(start(command), output, timeout, cancellation);
     } catch (IOException e) {

@@ -115,6 +115,15 @@ record Value(BigInteger top, BigInteger bottom, boolean exact) implements Compar
         return exponent.top.signum() < 0 ? ONE.dividedBy(power) : power;
       }
     }
+    return roughlyToThe(exponent);
+  }
+
+  private Value roughlyToThe(Value exponent) {
+    if (top.signum() < 0 && exponent.isWhole()) {
+      // A double forgets whether a large exponent is odd.
+      Value size = negate().roughlyToThe(exponent);
+      return exponent.top.testBit(0) ? size.negate() : size;
+    }
     // Through logarithms near 1, where a long run of compound interest would magnify the rounding.
     double excess = plus(ONE.negate()).toDouble();
     double power =

@@ -1,0 +1,87 @@
+package dev.iagent.workspace;
+
+import dev.iagent.core.IagentException;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole of a command's output, for when the result had to be cut. It is in the workspace's
+ * state folder, where read_file and grep can reach it.
+ */
+final class OutputFile implements AutoCloseable {
+  private static final int MOST_CHARACTERS = 64_000_000;
+  private static final int MOST_FILES = 5;
+
+  private final Workspace workspace;
+  private final String name;
+  private @Nullable Writer writer;
+  private long written;
+  private boolean failed;
+
+  OutputFile(Workspace workspace, String command) {
+    this.workspace = workspace;
+    // Named after the command, so that a replayed run has the same result as the recorded one.
+    this.name =
+        Workspace.STATE_FOLDER + "/output/" + Integer.toHexString(command.hashCode()) + ".txt";
+  }
+
+  /** A read-only workspace or a full disk costs this file, and not the command. */
+  void append(CharSequence text) {
+    if (failed || written >= MOST_CHARACTERS) {
+      return;
+    }
+    try {
+      if (writer == null) {
+        writer = open();
+      }
+      writer.append(text).flush();
+      written += text.length();
+    } catch (IOException | IagentException e) {
+      failed = true;
+    }
+  }
+
+  /** Where the output is, in a few words. */
+  String whereabouts() {
+    if (failed) {
+      return "it could not be saved";
+    }
+    return (written < MOST_CHARACTERS ? "all is in " : "the first 64 million are in ") + name;
+  }
+
+  @Override
+  public void close() {
+    try {
+      if (writer != null) {
+        writer.close();
+      }
+    } catch (IOException e) {
+      failed = true;
+    }
+  }
+
+  private Writer open() throws IOException {
+    Path file = workspace.resolve(name);
+    Path folder = Files.createDirectories(Objects.requireNonNull(file.getParent()));
+    Map<Path, Instant> older = new HashMap<>();
+    try (var listing = Files.newDirectoryStream(folder, "*.txt")) {
+      for (Path other : listing) {
+        older.put(other, Files.getLastModifiedTime(other).toInstant());
+      }
+    }
+    while (older.size() >= MOST_FILES) {
+      Path oldest = Collections.min(older.entrySet(), Map.Entry.comparingByValue()).getKey();
+      older.remove(oldest);
+      Files.deleteIfExists(oldest);
+    }
+    return Files.newBufferedWriter(file);
+  }
+}

@@ -1,0 +1,70 @@
+package dev.iagent.tools;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.core.Person;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.workspace.Commands;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.Map;
+
+/** The built-in tools on a real folder. */
+public final class Toolbox implements AutoCloseable {
+  public static final String KEY = "sk-test-0123456789abcdef";
+
+  public final Workspace workspace;
+  private final Commands commands;
+
+  public Toolbox(Path folder) {
+    var secrets = new Secrets();
+    secrets.add(KEY);
+    workspace = Workspace.at(folder);
+    commands = new Commands(workspace, Map.of("PATH", System.getenv("PATH")), secrets);
+  }
+
+  /**
+   * Calls a tool with names and values in turn. A refusal is a result with the summary "refused".
+   */
+  public ToolResult call(String name, Object... pairs) {
+    return call(new CallContext(text -> {}, Person.NOBODY, new Cancellation()), name, pairs);
+  }
+
+  public ToolResult call(CallContext context, String name, Object... pairs) {
+    ObjectNode arguments = Json.object();
+    for (int i = 0; i < pairs.length; i += 2) {
+      String parameter = (String) pairs[i];
+      if (pairs[i + 1] instanceof Integer number) {
+        arguments.put(parameter, number);
+      } else if (pairs[i + 1] instanceof Boolean flag) {
+        arguments.put(parameter, flag);
+      } else {
+        arguments.put(parameter, (String) pairs[i + 1]);
+      }
+    }
+    Tool tool =
+        BuiltInTools.all(workspace, commands).stream()
+            .filter(candidate -> candidate.spec().name().equals(name))
+            .findFirst()
+            .orElseThrow();
+    try {
+      return tool.call(arguments, context);
+    } catch (IagentException e) {
+      return ToolResult.failed("refused", e.getMessage());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    commands.close();
+  }
+}
