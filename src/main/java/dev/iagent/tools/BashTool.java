@@ -6,7 +6,6 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 import dev.iagent.workspace.Commands;
 import dev.iagent.workspace.Commands.Ending;
 import java.time.Duration;
@@ -15,8 +14,8 @@ import java.time.Duration;
 final class BashTool implements Tool {
   private static final ToolSpec SPEC =
       ToolSpec.named("bash", "Run a bash command in the workspace. Each call is a new shell.")
-          .required("command", Type.STRING, "The command")
-          .optional("timeout", Type.INTEGER, "Seconds; default 120, at most 600")
+          .required("command", ToolSpec.Type.STRING, "The command")
+          .optional("timeout", ToolSpec.Type.INTEGER, "Seconds; default 120, at most 600")
           .build();
 
   private final Commands commands;

@@ -8,6 +8,7 @@ import dev.iagent.tools.files.WriteFileTool;
 import dev.iagent.workspace.Commands;
 import dev.iagent.workspace.Workspace;
 import java.time.Clock;
+import java.time.ZoneId;
 import java.util.List;
 
 /** The list of this package's tools. */
@@ -21,6 +22,6 @@ public final class BuiltInTools {
         new EditFileTool(workspace),
         new BashTool(commands),
         new CalculatorTool(),
-        new CurrentTimeTool(Clock.systemDefaultZone()));
+        new CurrentTimeTool(Clock.system(ZoneId.systemDefault())));
   }
 }

@@ -8,7 +8,6 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 import java.time.Clock;
 import java.time.DateTimeException;
 import java.time.ZoneId;
@@ -23,7 +22,7 @@ import java.util.TreeSet;
 final class CurrentTimeTool implements Tool {
   private static final ToolSpec SPEC =
       ToolSpec.named("get_current_time", "Get the current date and time.")
-          .optional("timezone", Type.STRING, "Such as Asia/Shanghai; default local")
+          .optional("timezone", ToolSpec.Type.STRING, "Such as Asia/Shanghai; default local")
           .readOnly()
           .build();
 

@@ -9,9 +9,9 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class ChangeTracker {
   private static final Limits LIMITS = new Limits(150_000, 512L << 20);
   private static final Duration SCAN_TIME = Duration.ofSeconds(3);
-  private static final Duration COPY_TIME_BEFORE = Duration.ofSeconds(3);
-  private static final Duration COPY_TIME_AFTER = Duration.ofMillis(700);
+  private static final Duration COPY_TIME_FIRST = Duration.ofSeconds(3);
+  private static final Duration COPY_TIME = Duration.ofMillis(700);
 
   /**
    * What a cell changed.
@@ -52,6 +52,7 @@ public final class ChangeTracker {
   private final Map<String, FileVersion> known = new HashMap<>();
 
   private String storeGeneration = "";
+  private boolean hasBacklog;
   private @Nullable Scan baseline;
 
   public ChangeTracker(Workspace workspace, Path home) {
@@ -83,25 +84,12 @@ public final class ChangeTracker {
     }
     Scan scan = scan(Set.of(), 1, cancellation);
     known.keySet().retainAll(scan.files().keySet());
-    // Half of the store is left for changes and for other workspaces.
-    var copier = new Copier(store, scan.started(), limits.storeBytes() / 2, COPY_TIME_BEFORE);
+    // A backlog is worked off a little in each cell, so that only the first one waits long.
+    Copier copier = copier(scan, hasBacklog ? COPY_TIME : COPY_TIME_FIRST);
     forgetLostCopies();
-    List<String> stale = new ArrayList<>();
-    scan.files()
-        .forEach(
-            (path, found) -> {
-              FileVersion version = known.get(path);
-              if (version != null && version.hash() != null && isCurrent(version, found)) {
-                copier.reserve(version.size());
-              } else {
-                stale.add(path);
-              }
-            });
-    for (String path : stale) {
-      cancellation.throwIfCancelled();
-      known.put(path, copier.copy(Objects.requireNonNull(scan.files().get(path))));
-    }
+    copyWhatIsMissing(scan, copier, cancellation);
     trimStore(copier);
+    hasBacklog = copier.passedOver() > 0;
     notices.onBaseline(copier.passedOver());
     workspace.activity().clear();
     baseline = scan;
@@ -127,8 +115,29 @@ public final class ChangeTracker {
   private Scan scan(Set<String> skipped, int allowance, Cancellation cancellation) {
     var reach = new Scan.Limits(limits.entries() * allowance, SCAN_TIME.multipliedBy(allowance));
     Scan scan = Scan.of(workspace.root(), ignored, skipped, reach, cancellation);
-    scan.stoppedAt().ifPresent(notices::onHugeFolder);
+    scan.firstTooLarge().ifPresent(notices::onHugeFolder);
     return scan;
+  }
+
+  // Half of the store is left for changes and for other workspaces.
+  private Copier copier(Scan scan, Duration time) {
+    return new Copier(store, scan.started(), limits.storeBytes() / 2, time);
+  }
+
+  private void copyWhatIsMissing(Scan scan, Copier copier, Cancellation cancellation) {
+    Map<String, Scan.Found> missing = new LinkedHashMap<>();
+    for (var entry : scan.files().entrySet()) {
+      FileVersion version = known.get(entry.getKey());
+      if (version != null && version.hash() != null && isCurrent(version, entry.getValue())) {
+        copier.reserve(version.size());
+      } else {
+        missing.put(entry.getKey(), entry.getValue());
+      }
+    }
+    for (var entry : missing.entrySet()) {
+      cancellation.throwIfCancelled();
+      known.put(entry.getKey(), copier.copy(entry.getValue()));
+    }
   }
 
   private List<FileChange> deletions(Scan after) {
@@ -140,7 +149,7 @@ public final class ChangeTracker {
   }
 
   private List<FileChange> creationsAndEdits(Scan after) {
-    var copier = new Copier(store, after.started(), limits.storeBytes() / 2, COPY_TIME_AFTER);
+    var copier = copier(after, COPY_TIME);
     List<FileChange> changes = new ArrayList<>();
     for (var entry : after.files().entrySet()) {
       FileVersion old = known.get(entry.getKey());

@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 
 /** Runs shell commands in the workspace, and sees to it that each one ends. */
 public final class Commands implements AutoCloseable {
-  public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(120);
-  public static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(600);
+  public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
+  public static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(10);
 
   // Linux refuses an argument of 128 KB.
   private static final int LONGEST_COMMAND = 120_000;

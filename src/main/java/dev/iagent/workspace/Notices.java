@@ -26,7 +26,7 @@ final class Notices {
   private final List<String> waiting = new ArrayList<>();
 
   void onHugeFolder(String prefix) {
-    String where = prefix.isEmpty() ? "it" : prefix + " and in some folders as deep or deeper";
+    String where = prefix.isEmpty() ? "it" : prefix + " and perhaps other folders";
     once(
         Condition.HUGE_FOLDER,
         "The workspace is too large to watch, so changes in "

@@ -10,11 +10,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
@@ -67,7 +69,7 @@ final class Scan {
   private final Cancellation cancellation;
   private final long deadline;
   private int entriesLeft;
-  private @Nullable String stoppedAt;
+  private @Nullable String firstTooLarge;
 
   private Scan(Set<Path> ignored, Limits limits, Cancellation cancellation) {
     this.ignored = ignored;
@@ -83,7 +85,7 @@ final class Scan {
     scan.waiting.add(new Folder(root, ""));
     while (!scan.waiting.isEmpty()) {
       Folder folder = scan.waiting.remove();
-      if (scan.stoppedAt != null || skipped.contains(folder.prefix()) || !scan.visit(folder)) {
+      if (skipped.contains(folder.prefix()) || !scan.visit(folder)) {
         scan.leftOut.add(folder.prefix());
       }
     }
@@ -104,9 +106,9 @@ final class Scan {
     return leftOut;
   }
 
-  /** The prefix of the folder at which a limit was reached. */
-  Optional<String> stoppedAt() {
-    return Optional.ofNullable(stoppedAt);
+  /** The prefix of the first folder that a limit kept out. */
+  Optional<String> firstTooLarge() {
+    return Optional.ofNullable(firstTooLarge);
   }
 
   /** Whether a file at this path would have been seen. */
@@ -121,16 +123,19 @@ final class Scan {
 
   /** Takes in all of a folder or none, so that a missing file is surely a deleted one. */
   private boolean visit(Folder folder) {
+    if (entriesLeft == 0 || isOutOfTime()) {
+      return tooLarge(folder);
+    }
     Map<String, Found> children = new HashMap<>();
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder.location())) {
-      for (Path child : listing) {
-        cancellation.throwIfCancelled();
-        if (--entriesLeft < 0 || System.nanoTime() - deadline > 0) {
-          stoppedAt = folder.prefix();
-          return false;
+    try {
+      List<Path> listed = list(folder.location());
+      for (Path child : listed) {
+        if (listed.size() > entriesLeft || isOutOfTime()) {
+          return tooLarge(folder);
         }
         look(child, children);
       }
+      entriesLeft -= listed.size();
     } catch (IOException | DirectoryIteratorException e) {
       return Files.notExists(folder.location());
     }
@@ -140,6 +145,30 @@ final class Scan {
     }
     children.forEach((name, found) -> take(folder.prefix() + name, found));
     return true;
+  }
+
+  /** Stops early once the folder is known not to fit, in which case its smaller siblings may. */
+  private List<Path> list(Path folder) throws IOException {
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+      for (Path child : listing) {
+        children.add(child);
+        if (children.size() > entriesLeft || isOutOfTime()) {
+          break;
+        }
+      }
+    }
+    return children;
+  }
+
+  private boolean tooLarge(Folder folder) {
+    firstTooLarge = Objects.requireNonNullElse(firstTooLarge, folder.prefix());
+    return false;
+  }
+
+  private boolean isOutOfTime() {
+    cancellation.throwIfCancelled();
+    return System.nanoTime() - deadline > 0;
   }
 
   private void look(Path child, Map<String, Found> children) throws IOException {

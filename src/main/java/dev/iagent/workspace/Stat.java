@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 
 /**
  * What the file system says of a file without opening it.
@@ -65,7 +66,7 @@ record Stat(int mode, long size, long inode, FileTime modified, FileTime changed
   /** Whether the file system's clock had moved on by then, so that any later edit will show. */
   boolean isSettledAt(Instant moment) {
     Instant last = changed.toInstant();
-    boolean coarse = last.getNano() % 10_000_000 == 0;
+    boolean coarse = changed.to(TimeUnit.MICROSECONDS) % 10_000 == 0;
     return last.plus(coarse ? COARSE_TICK : FINE_TICK).isBefore(moment);
   }
 }

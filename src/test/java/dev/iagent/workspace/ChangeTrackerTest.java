@@ -128,13 +128,14 @@ class ChangeTrackerTest {
   }
 
   @Test
-  void inAHugeFolderTheTopIsTrackedAndTheRestIsOwnedUpToOnce() throws IOException {
+  void inAHugeFolderWhatFitsIsTrackedAndTheRestIsOwnedUpToOnce() throws IOException {
     tracker = new ChangeTracker(workspace, home, new Limits(10, 1 << 20));
     for (int i = 0; i < 12; i++) {
       put("data/" + i, "x");
     }
-    Changes changes = cell("echo -n 1 >top; rm data/1");
-    assertThat(describe(changes)).containsExactly("top: - > 1");
+    put("src/deep/a", "0");
+    Changes changes = cell("echo -n 1 >src/deep/a; rm data/1");
+    assertThat(describe(changes)).containsExactly("src/deep/a: 0 > 1");
     assertThat(changes.notices()).singleElement().asString().contains("data/", "not tracked");
     assertThat(cell("true").notices()).isEmpty();
   }

@@ -6,14 +6,13 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 
 /** Works out an expression, which models do badly in their heads. */
 public final class CalculatorTool implements Tool {
   private static final int LONGEST_SUMMARY = 24;
   private static final ToolSpec SPEC =
       ToolSpec.named("calculator", "Calculate exactly: + - * / % ^, sqrt, log, sin, round, pi.")
-          .required("expression", Type.STRING, "Such as (2 + 3.5) * sqrt(16)")
+          .required("expression", ToolSpec.Type.STRING, "Such as (2 + 3.5) * sqrt(16)")
           .readOnly()
           .build();
 

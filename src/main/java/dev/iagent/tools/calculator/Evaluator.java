@@ -51,8 +51,8 @@ final class Evaluator {
   private Value divisor() {
     if (List.of("+", "-", "*", "/", ")", "of", Tokens.END).contains(tokens.peek())) {
       throw new IagentException(
-          "Here % means a remainder, not per cent.",
-          "Write 15% as 0.15, or put a negative divisor in brackets.");
+          "The sign for a remainder is %, so it is not per cent.",
+          "Write 15 per cent as 0.15, or put a negative divisor in brackets.");
     }
     return signed();
   }

@@ -80,7 +80,7 @@ record Value(BigInteger top, BigInteger bottom, boolean exact) implements Compar
   }
 
   Value dividedBy(Value other) {
-    return times(new Value(other.bottom, other.top, other.exact));
+    return times(new Value(/* top= */ other.bottom, /* bottom= */ other.top, other.exact));
   }
 
   /** Has the sign of the divisor, as in Python. */

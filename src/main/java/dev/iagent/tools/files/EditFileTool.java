@@ -7,7 +7,6 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,10 +18,10 @@ public final class EditFileTool implements Tool {
   static final int LARGEST_FILE = 10 << 20;
   private static final ToolSpec SPEC =
       ToolSpec.named("edit_file", "Replace exact text in a file. Read the file first.")
-          .required("path", Type.STRING, "Path in the workspace")
-          .required("old_str", Type.STRING, "Text that occurs exactly once")
-          .required("new_str", Type.STRING, "Text to put in its place")
-          .optional("replace_all", Type.BOOLEAN, "Replace every occurrence")
+          .required("path", ToolSpec.Type.STRING, "Path in the workspace")
+          .required("old_str", ToolSpec.Type.STRING, "Text that occurs exactly once")
+          .required("new_str", ToolSpec.Type.STRING, "Text to put in its place")
+          .optional("replace_all", ToolSpec.Type.BOOLEAN, "Replace every occurrence")
           .build();
 
   private final Workspace workspace;

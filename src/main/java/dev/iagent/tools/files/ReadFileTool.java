@@ -8,7 +8,6 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 import dev.iagent.tools.Arguments;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
@@ -19,9 +18,9 @@ public final class ReadFileTool implements Tool {
   private static final int LONGEST_KEY = 4_000;
   private static final ToolSpec SPEC =
       ToolSpec.named("read_file", "Read a text file.")
-          .required("path", Type.STRING, "Path in the workspace")
-          .optional("offset", Type.INTEGER, "First line, from 1")
-          .optional("limit", Type.INTEGER, "Number of lines")
+          .required("path", ToolSpec.Type.STRING, "Path in the workspace")
+          .optional("offset", ToolSpec.Type.INTEGER, "First line, from 1")
+          .optional("limit", ToolSpec.Type.INTEGER, "Number of lines")
           .readOnly()
           .build();
 
@@ -46,7 +45,7 @@ public final class ReadFileTool implements Tool {
     long limit = Arguments.positive(arguments, "limit", Long.MAX_VALUE);
     TextFile file = TextFile.find(workspace, arguments.path("path").asText());
     if (file.isBinary()) {
-      return ToolResult.failed("binary", file.binary().getMessage());
+      return ToolResult.failed("binary", file.binary().problem());
     }
     try (var lines = new LineReader(file.reader(), context.cancellation())) {
       long skipped = lines.skip(first - 1);

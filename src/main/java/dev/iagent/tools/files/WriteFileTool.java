@@ -7,7 +7,6 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.core.ToolSpec.Type;
 import dev.iagent.workspace.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -17,8 +16,8 @@ import java.nio.file.Path;
 public final class WriteFileTool implements Tool {
   private static final ToolSpec SPEC =
       ToolSpec.named("write_file", "Create a file, or replace all of it. Makes missing folders.")
-          .required("path", Type.STRING, "Path in the workspace")
-          .required("content", Type.STRING, "The whole text")
+          .required("path", ToolSpec.Type.STRING, "Path in the workspace")
+          .required("content", ToolSpec.Type.STRING, "The whole text")
           .build();
 
   private final Workspace workspace;
