@@ -73,7 +73,7 @@ final class Csv {
       table.row(IntStream.range(0, width).mapToObj(i -> cell(row, i)).toArray(String[]::new));
     }
     return Block.stack(
-        table.block().inside(Style.INSET),
+        table.block(Style.TABLE).inside(Style.INSET),
         Layout.more(rowsLeftOut, "row"),
         Layout.more(widest - width, "column"));
   }

@@ -1,7 +1,5 @@
 package dev.iagent.render;
 
-import static java.util.stream.Collectors.joining;
-
 import com.github.difflib.DiffUtils;
 import com.github.difflib.algorithm.DiffAlgorithmListener;
 import com.github.difflib.patch.AbstractDelta;
@@ -10,6 +8,7 @@ import com.github.difflib.patch.Chunk;
 import dev.iagent.render.Html.Tag;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The lines that differ between two texts, with a few around them. */
@@ -20,8 +19,8 @@ final class Diff {
 
   private final List<String> after;
   private final List<AbstractDelta<String>> deltas;
-  private final List<Html> gutter = new ArrayList<>();
-  private final List<Block> runs = new ArrayList<>();
+  private final List<Listing.Line> rows = new ArrayList<>();
+  private final StringJoiner text = new StringJoiner("\n");
   private int room = Listing.MAX_LINES;
   private int changesShown;
 
@@ -45,9 +44,9 @@ final class Diff {
       return Block.of(Style.QUIET, "The lines read the same; their endings or hidden parts differ.")
           .inside(Style.INSET);
     }
-    Block all = Block.stack(runs);
+
     return Block.stack(
-        new Block(Listing.columns(Html.of(gutter), all.html()), all.text()),
+        new Block(Listing.columns(rows), text.toString()),
         Layout.more(added() + removed() - changesShown, "changed line"));
   }
 
@@ -86,21 +85,12 @@ final class Diff {
   }
 
   private void addRun(Tag tag, String sign, List<String> lines, @Nullable Integer firstIndex) {
-    List<String> shown = lines.stream().limit(room).map(Listing::shortened).toList();
-    if (shown.isEmpty()) {
-      return;
+    for (int i = 0; i < lines.size() && room > 0; i++, room--) {
+      String line = Listing.shortened(lines.get(i));
+      String number = firstIndex == null ? "" : String.valueOf(firstIndex + i + 1);
+      rows.add(new Listing.Line(tag, number, sign.replace('-', '−'), Html.of(line)));
+      text.add(sign + " " + line);
     }
-    room -= shown.size();
-    var marks = new ArrayList<Html>();
-    for (int i = 0; i < shown.size(); i++) {
-      Html number = firstIndex == null ? Html.NONE : Style.NUMBERS.of("  ", firstIndex + i + 1);
-      marks.add(Html.of(number, " ", sign.replace('-', '−'), " \n"));
-    }
-    gutter.add(tag.of(marks));
-    runs.add(
-        new Block(
-            tag.of(String.join("\n", shown), "\n"),
-            shown.stream().map(line -> sign + " " + line).collect(joining("\n"))));
   }
 
   private static List<AbstractDelta<String>> compare(List<String> before, List<String> after) {

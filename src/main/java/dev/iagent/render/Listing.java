@@ -1,6 +1,5 @@
 package dev.iagent.render;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.iagent.core.Texts;
 import java.util.List;
@@ -11,6 +10,13 @@ final class Listing {
   static final int MAX_LINES = 300;
   private static final int MAX_LINE_LENGTH = 500;
 
+  /** A line of code, and the number and sign beside it. */
+  record Line(Html.Tag look, String number, String sign, Html code) {
+    Html mark(int digits) {
+      return look.of(Style.LINE_NUMBER.of(Plain.pad(number, digits + 2, true)), " ", sign, " ");
+    }
+  }
+
   private Listing() {}
 
   static Block draw(String text, String fileNameOrLanguage) {
@@ -18,18 +24,24 @@ final class Listing {
     if (lines.isEmpty()) {
       return Block.NONE;
     }
-    String code = String.join("\n", lines);
-    String numbers =
-        IntStream.rangeClosed(1, lines.size())
-            .mapToObj(n -> "  " + n + "   ")
-            .collect(joining("\n"));
-    Html html = columns(Style.NUMBERS.of(numbers), Syntax.colour(code, fileNameOrLanguage));
+    List<Html> code = Syntax.colourLines(lines, fileNameOrLanguage);
+    List<Line> numbered =
+        IntStream.range(0, lines.size())
+            .mapToObj(i -> new Line(Style.DIV, String.valueOf(i + 1), " ", code.get(i)))
+            .toList();
     return Block.stack(
-        new Block(html, code), Layout.more(text.lines().count() - MAX_LINES, "line"));
+        new Block(columns(numbered), String.join("\n", lines)),
+        Layout.more(text.lines().count() - MAX_LINES, "line"));
   }
 
-  static Html columns(Html gutter, Html lines) {
-    return Style.LISTING.of(Style.GUTTER.of(gutter), Style.LINES.of(Style.WIDEST.of(lines)));
+  /**
+   * A grid filled by columns: all the marks come before any code, yet keep up with a wrapped line.
+   */
+  static Html columns(List<Line> lines) {
+    int digits = lines.stream().mapToInt(line -> line.number().length()).max().orElse(0);
+    List<Html> marks = lines.stream().map(line -> line.mark(digits)).toList();
+    List<Html> code = lines.stream().map(line -> line.look().of(line.code(), "\n")).toList();
+    return Style.listing(lines.size()).of(marks, code);
   }
 
   static String shortened(String line) {

@@ -42,7 +42,7 @@ final class RunFrame {
     String tools = Formats.duration(totals.toolTime());
     Html legend =
         Style.LEGEND.of(key(Accent.VIOLET, "Model", model), key(Accent.BLUE, "Tools", tools));
-    Html html = Html.of(Style.FIGURES.of(Block.stack(figures).html(), legend), bar(totals));
+    Html html = Style.FIGURES.of(Block.stack(figures).html(), legend, bar(totals));
     String text = figures.stream().map(Block::text).collect(joining(" · "));
     return Layout.row(
         verdict, new Block(html, text + " (model " + model + ", tools " + tools + ")"));

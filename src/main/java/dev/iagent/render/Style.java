@@ -28,7 +28,7 @@ final class Style {
   static final Tag MESSAGE = LINE_OF_TEXT.style("opacity:.8");
   static final Tag AS_TYPED = SPAN.style("white-space:pre-wrap");
   static final Tag NAME = BOLD.style(MONOSPACE + ";margin-right:.8em");
-  static final Tag TOOL_NAME = NAME.style("color:" + Accent.BLUE.solid());
+  static final Tag TOOL_NAME = NAME.style("padding-right:.4em;color:" + Accent.BLUE.solid());
   static final Tag TURN = BOLD.style("margin-right:.8em");
   static final Tag WHERE = QUIET.style("margin:0 .4em 0 .2em");
   static final Tag REMARK = DIV.style("padding:0 .85em");
@@ -39,7 +39,7 @@ final class Style {
       DIV.style("border-left:3px solid " + Accent.BLUE.solid())
           .style("padding:0 .9em;font-size:1.05em");
 
-  static final Tag ROW = DIV.style("display:flex;padding:.45em 0;border-top:" + LINE);
+  static final Tag ROW = DIV.style("display:flex;padding:.4em 0 .25em;border-top:" + LINE);
   static final Tag ROW_LABEL = DIV.style("flex:none;width:6.6em;padding-top:.2em");
   static final Tag ROW_BODY = DIV.style("flex:1;min-width:0");
 
@@ -51,7 +51,7 @@ final class Style {
   static final Tag TITLE_BAR =
       SPAN.style("display:inline-flex;gap:1em;align-items:baseline;width:calc(100% - 1.1em)");
   static final Tag TITLE = SPAN.style("flex:1;overflow:hidden;text-overflow:ellipsis");
-  static final Tag TIME = QUIET.style("min-width:3.2em;text-align:right");
+  static final Tag TIME = QUIET.style("min-width:3.4em;text-align:right");
   static final Tag UNFOLDED = DIV.style("margin:0 .8em .4em 1.1em;border-left:" + LINE);
   static final Tag THOUGHT = INSET.style(FADED + ";white-space:pre-wrap");
   static final Tag CARD_BODY = DIV.style("max-height:36em;overflow:auto;border-top:" + LINE);
@@ -66,18 +66,14 @@ final class Style {
   static final Tag NOTICE =
       card(DIV, Accent.AMBER, .08, .25).style("padding:.22em .8em;white-space:pre-wrap");
 
+  // Exported HTML gives pre a proportional font unless told otherwise.
   private static final Tag PRE =
       Html.tag("pre")
           .style("margin:0;background-color:transparent;word-break:normal;line-height:1.45")
-          .style("font-size:.93em");
+          .style(MONOSPACE);
   static final Tag TEXT = PRE.style("padding:.45em .85em;white-space:pre-wrap");
   static final Tag CODE_BLOCK = card(DIV, Accent.GREY, .06, .25).style("margin:.4em 0");
-  static final Tag LISTING = DIV.style("display:flex;padding:.4em 0");
-  static final Tag GUTTER = PRE.style("flex:none;text-align:right;white-space:pre");
-  static final Tag LINES = PRE.style("flex:1;white-space:pre;overflow-x:auto");
-  // As wide as the longest line, so that tints reach the end of a scrolled one.
-  static final Tag WIDEST = DIV.style("float:left;min-width:100%");
-  static final Tag NUMBERS = SPAN.style("opacity:.55");
+  static final Tag LINE_NUMBER = SPAN.style("opacity:.55");
   static final Tag IMAGE = Html.tag("img").style("max-width:100%;max-height:34em;margin:0");
 
   static final Tag PARAGRAPH = DIV.style("margin:.3em 0");
@@ -101,15 +97,24 @@ final class Style {
   static final Tag FACT_VALUE = ROW_BODY.style("white-space:pre-wrap");
   static final Tag FACT = DIV.style("display:flex;gap:1em;padding:.1em 0");
 
-  static final Tag FIGURES = SPREAD.style("padding-top:.2em");
+  static final Tag FIGURES = SPREAD.style("padding-top:.2em;align-items:center");
   static final Tag LEGEND = SPREAD.style("margin-left:auto");
-  static final Tag BAR = DIV.style("display:flex;gap:2px;height:.4em;margin-top:.45em");
+  // Has a line to itself, unless the legend had to move down as well.
+  static final Tag BAR = DIV.style("display:flex;flex:1 1 60%;gap:2px;height:.4em;margin:.45em 0");
 
   private Style() {}
 
   static Tag badge(Accent accent) {
     return SPAN.style("font-size:.87em;padding:.1em .75em;border-radius:1em;white-space:nowrap")
         .style("background-color:" + accent.tint(.22));
+  }
+
+  static Tag listing(int lines) {
+    return PRE.style("padding:.45em 0;white-space:pre-wrap;display:grid;grid-auto-flow:column")
+        .style(
+            "grid-template-columns:auto minmax(0,1fr);grid-template-rows:repeat("
+                + lines
+                + ",auto)");
   }
 
   static Tag changedLines(Accent accent) {
@@ -124,7 +129,12 @@ final class Style {
   static Tag cell(boolean header, String alignment) {
     return Html.tag(header ? "th" : "td")
         .style("padding:.22em .6em;text-align:" + alignment)
-        .style(header ? FADED + ";font-weight:normal" : "vertical-align:top");
+        .style(header ? FADED + ";font-weight:normal" : "vertical-align:baseline");
+  }
+
+  /** A cell that takes no more room than its one line needs. */
+  static Tag snug(Tag cell) {
+    return cell.style("width:1px;white-space:nowrap");
   }
 
   static Tag factLabel(int characters) {
@@ -142,7 +152,7 @@ final class Style {
   }
 
   private static Tag card(Tag tag, Accent accent, double fill, double border) {
-    return tag.style("margin:.15em 0;border-radius:.45em;border:1px solid " + accent.tint(border))
+    return tag.style("margin:.22em 0;border-radius:.45em;border:1px solid " + accent.tint(border))
         .style("background-color:" + accent.tint(fill));
   }
 }

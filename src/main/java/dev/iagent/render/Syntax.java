@@ -1,10 +1,11 @@
 package dev.iagent.render;
 
-import dev.iagent.render.Html.Tag;
 import java.io.File;
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 import javax.swing.text.Segment;
 import org.fife.ui.rsyntaxtextarea.FileTypeUtil;
 import org.fife.ui.rsyntaxtextarea.SyntaxConstants;
@@ -18,60 +19,81 @@ import org.jspecify.annotations.Nullable;
 final class Syntax {
   private static final Set<String> SHELLS = Set.of("bash", "shell", "zsh");
   private static final Set<String> DEFINERS = Set.of("def", "class", "function", "fn", "func");
+  private static final Pattern ERROR_TYPE = Pattern.compile("[A-Z]\\w*(Error|Exception)");
 
   private Syntax() {}
 
   static Html colour(String code, String fileNameOrLanguage) {
+    List<Html> lines = colourLines(code.lines().toList(), fileNameOrLanguage);
+    return Html.of(lines.stream().map(line -> Html.of(line, "\n")).toList());
+  }
+
+  static List<Html> colourLines(List<String> lines, String fileNameOrLanguage) {
     TokenMaker lexer =
         TokenMakerFactory.getDefaultInstance().getTokenMaker(contentType(fileNameOrLanguage));
-    var parts = new ArrayList<Object>();
+    var coloured = new ArrayList<Html>();
     int state = TokenTypes.NULL;
-    for (String line : code.lines().toList()) {
-      if (!parts.isEmpty()) {
-        parts.add("\n");
-      }
+    for (String line : lines) {
       var segment = new Segment(line.toCharArray(), 0, line.length());
-      parts.add(colourLine(line, lexer.getTokenList(segment, state, 0)));
+      coloured.add(colourLine(line, lexer.getTokenList(segment, state, 0)));
       state = lexer.getLastTokenTypeOnLine(segment, state);
     }
-    return Html.of(parts);
+    return coloured;
   }
 
+  /**
+   * Cuts the line itself where the colour changes, as lexers may drop characters or halve emoji.
+   */
   private static Html colourLine(String line, Token first) {
-    var parts = new ArrayList<Html>();
-    var seen = new StringBuilder();
+    var runs = new ArrayList<Html>();
+    int runStart = 0;
+    Accent runAccent = null;
     String wordBefore = "";
     for (Token token = first; token != null && token.isPaintable(); token = token.getNextToken()) {
-      String word = token.getLexeme();
-      boolean defined = token.isIdentifier() && DEFINERS.contains(wordBefore);
-      Tag tag = defined ? Accent.BLUE.text() : tagOf(token);
-      parts.add(tag == null ? Html.of(word) : tag.of(word));
-      seen.append(word);
-      wordBefore = token.isWhitespace() ? wordBefore : word;
+      Accent accent = accent(token, wordBefore);
+      int at = token.getOffset();
+      if (accent != runAccent && at >= runStart && startsCharacter(line, at)) {
+        runs.add(paint(line.substring(runStart, at), runAccent));
+        runStart = at;
+        runAccent = accent;
+      }
+      wordBefore = token.isWhitespace() ? wordBefore : token.getLexeme();
     }
-    // A lexer can drop characters that it does not expect; the text matters more than its colours.
-    return line.contentEquals(seen) ? Html.of(parts) : Html.of(line);
+    return Html.of(runs, paint(line.substring(runStart), runAccent));
   }
 
-  private static @Nullable Tag tagOf(Token token) {
+  private static boolean startsCharacter(String line, int index) {
+    return index < line.length() && !Character.isLowSurrogate(line.charAt(index));
+  }
+
+  private static Html paint(String text, @Nullable Accent accent) {
+    return accent == null ? Html.of(text) : accent.text().of(text);
+  }
+
+  private static @Nullable Accent accent(Token token, String wordBefore) {
+    if (token.isIdentifier() && DEFINERS.contains(wordBefore)) {
+      return Accent.BLUE;
+    }
+    if (token.isIdentifier() && ERROR_TYPE.matcher(token.getLexeme()).matches()) {
+      return Accent.TEAL;
+    }
     return switch (token.getType()) {
       case TokenTypes.RESERVED_WORD, TokenTypes.RESERVED_WORD_2, TokenTypes.PREPROCESSOR ->
-          Accent.VIOLET.text();
+          Accent.VIOLET;
       case TokenTypes.DATA_TYPE, TokenTypes.FUNCTION, TokenTypes.MARKUP_TAG_ATTRIBUTE ->
-          Accent.TEAL.text();
-      case TokenTypes.VARIABLE, TokenTypes.ANNOTATION, TokenTypes.MARKUP_TAG_NAME ->
-          Accent.BLUE.text();
+          Accent.TEAL;
+      case TokenTypes.VARIABLE, TokenTypes.ANNOTATION, TokenTypes.MARKUP_TAG_NAME -> Accent.BLUE;
       case TokenTypes.LITERAL_BOOLEAN,
           TokenTypes.LITERAL_NUMBER_DECIMAL_INT,
           TokenTypes.LITERAL_NUMBER_FLOAT,
           TokenTypes.LITERAL_NUMBER_HEXADECIMAL ->
-          Accent.AMBER.text();
+          Accent.AMBER;
       case TokenTypes.LITERAL_STRING_DOUBLE_QUOTE,
           TokenTypes.LITERAL_CHAR,
           TokenTypes.LITERAL_BACKQUOTE,
           TokenTypes.MARKUP_TAG_ATTRIBUTE_VALUE ->
-          Accent.GREEN.text();
-      default -> token.isComment() ? Style.QUIET : null;
+          Accent.GREEN;
+      default -> token.isComment() ? Accent.GREY : null;
     };
   }
 

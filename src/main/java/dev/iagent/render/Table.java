@@ -16,6 +16,7 @@ public final class Table {
   private static final int MAX_CELL_LENGTH = 2_000;
   // One long cell should not push every row's next column off a terminal.
   private static final int MAX_PADDED_WIDTH = 60;
+  private static final int MAX_SNUG_WIDTH = 20;
   private static final List<Accent> BADGES =
       List.of(Accent.VIOLET, Accent.TEAL, Accent.BLUE, Accent.AMBER, Accent.GREEN);
 
@@ -84,40 +85,41 @@ public final class Table {
   }
 
   public Output output() {
-    return block().output();
+    return block(Style.WIDE_TABLE).output();
   }
 
-  Block block() {
+  Block block(Html.Tag table) {
     List<String> titles = columns.stream().map(column -> column.title).toList();
-    Html html =
-        Style.WIDE_TABLE.of(
-            htmlRow(titles, true), rows.stream().map(row -> htmlRow(row, false)).toList());
-    return Block.stack(
-        new Block(Style.SCROLLER.of(html), text(titles)), Layout.more(rowsLeftOut, "row"));
-  }
-
-  private Html htmlRow(List<String> row, boolean header) {
-    var cells = new ArrayList<Html>();
-    for (int i = 0; i < row.size(); i++) {
-      Column column = columns.get(i);
-      String cell = row.get(i);
-      Html content = header || cell.isEmpty() ? Html.of(cell) : column.look.apply(cell);
-      cells.add(Style.cell(header, column.alignRight ? "right" : "left").of(content));
-    }
-    return Style.TABLE_ROW.of(cells);
-  }
-
-  private String text(List<String> titles) {
     List<List<String>> lines =
         Stream.concat(Stream.of(titles), rows.stream())
             .map(row -> row.stream().map(cell -> cell.replaceAll("\\s+", " ")).toList())
             .toList();
-    int[] widths = new int[columns.size()];
-    for (List<String> line : lines) {
-      Arrays.setAll(
-          widths, i -> Math.min(MAX_PADDED_WIDTH, Math.max(widths[i], Plain.width(line.get(i)))));
+    int[] widths = IntStream.range(0, columns.size()).map(i -> width(lines, i)).toArray();
+    Html html =
+        table.of(
+            htmlRow(titles, true, widths),
+            rows.stream().map(row -> htmlRow(row, false, widths)).toList());
+    String text = lines.stream().map(line -> textRow(line, widths)).collect(joining("\n"));
+    return Block.stack(new Block(Style.SCROLLER.of(html), text), Layout.more(rowsLeftOut, "row"));
+  }
+
+  private static int width(List<List<String>> lines, int column) {
+    int widest = lines.stream().mapToInt(line -> Plain.width(line.get(column))).max().orElse(0);
+    return Math.min(widest, MAX_PADDED_WIDTH);
+  }
+
+  private Html htmlRow(List<String> row, boolean header, int[] widths) {
+    int widest = Arrays.stream(widths).max().orElse(0);
+    var cells = new ArrayList<Html>();
+    for (int i = 0; i < row.size(); i++) {
+      Column column = columns.get(i);
+      String text = row.get(i);
+      Html.Tag cell = Style.cell(header, column.alignRight ? "right" : "left");
+      boolean snug = widths[i] <= MAX_SNUG_WIDTH && widths[i] < widest;
+      Html content = header || text.isEmpty() ? Html.of(text) : column.look.apply(text);
+      cells.add((snug ? Style.snug(cell) : cell).of(content));
     }
-    return lines.stream().map(line -> textRow(line, widths)).collect(joining("\n"));
+    return Style.TABLE_ROW.of(cells);
   }
 
   private String textRow(List<String> row, int[] widths) {

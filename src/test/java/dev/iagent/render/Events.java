@@ -1,14 +1,12 @@
 package dev.iagent.render;
 
-import java.time.Duration;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Json;
-import java.util.List;
 import dev.iagent.core.Message;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
 import dev.iagent.core.ToolCall;
@@ -16,7 +14,11 @@ import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.core.Totals;
 import dev.iagent.core.Usage;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
 /** Short ways to write the events of a run. */
 final class Events {
   static final Path HOME = Path.of(System.getProperty("user.home"));
@@ -30,7 +32,8 @@ final class Events {
 
   static Event step(int number, Message... messages) {
     var tools = List.of(ToolSpec.named("bash", "Runs a command.").build());
-    return new Event.StepStarted(number, 50, new Request("Be brief.", "", List.of(messages), tools));
+    return new Event.StepStarted(
+        number, 50, new Request("Be brief.", "", List.of(messages), tools));
   }
 
   static Event replied(String thinking, String text, ToolCall... calls) {

@@ -1,10 +1,10 @@
 package dev.iagent.render;
 
-import java.util.ArrayList;
 import dev.iagent.core.Event;
+import dev.iagent.core.Secrets;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import dev.iagent.core.Secrets;
 import java.util.Set;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;

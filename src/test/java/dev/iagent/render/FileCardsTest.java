@@ -1,23 +1,23 @@
 package dev.iagent.render;
 
-import dev.iagent.core.FileChange;
-import net.jqwik.api.ForAll;
-import java.util.function.Function;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import net.jqwik.api.Property;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.iagent.render.Events.content;
 import static dev.iagent.render.Events.created;
 import static dev.iagent.render.Events.edited;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.core.FileChange;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FileCardsTest {
   private static FakeScreen shown(FileChange... changes) {
@@ -30,35 +30,51 @@ class FileCardsTest {
 
   @Test
   void aCreatedFileIsColouredAndItsLineNumbersStandApart() {
-    List<Element> columns = shown(created("A.PY", "\uFEFF\r\ndef f():\r\n  return 1\r\n")).page().select("pre");
+    Document page = shown(created("A.PY", "\uFEFF\r\ndef f():\r\n  return 1\r\n")).page();
 
-    assertThat(columns.get(0).wholeText().strip().split("\\s+")).containsExactly("1", "2", "3");
-    assertThat(columns.get(1).wholeText()).isEqualTo("\ndef f():\n  return 1");
-    assertThat(columns.get(1).select("[style*=#9262d6]").eachText()).containsExactly("def", "return");
+    assertThat(page.select("pre > div").stream().map(Element::wholeText))
+        .containsExactly("  1   ", "  2   ", "  3   ", "\n", "def f():\n", "  return 1\n");
+    assertThat(page.select("pre [style*=#9262d6]").eachText()).containsExactly("def", "return");
   }
 
   @Test
   void anEditShowsItsChangesWithThreeLinesAround() {
     String before = numbered("L", 30);
-    FakeScreen edit = shown(edited("a.txt", before, before.replace("L2\n", "two\n2b\n").replace("L29\n", "")));
+    FakeScreen edit =
+        shown(edited("a.txt", before, before.replace("L2\n", "two\n2b\n").replace("L29\n", "")));
 
     assertThat(edit.text().lines().map(String::strip))
         .containsExactly(
-            "a.txt [edited]  +2 −2", "L1", "- L2", "+ two", "+ 2b", "L3", "L4", "L5", "⋯", "L26", "L27", "L28", "- L29", "L30");
-    assertThat(edit.page().select("pre").get(0).text().replaceAll("\\s+", " "))
-        .isEqualTo("1 − 2 + 3 + 4 5 6 27 28 29 − 30");
+            "a.txt [edited]  +2 −2",
+            "L1",
+            "- L2",
+            "+ two",
+            "+ 2b",
+            "L3",
+            "L4",
+            "L5",
+            "⋯",
+            "L26",
+            "L27",
+            "L28",
+            "- L29",
+            "L30");
+    assertThat(edit.page().select("pre > div").eachText())
+        .startsWith("1", "−", "2 +", "3 +", "4", "5", "6", "27", "28", "29", "−", "30", "L1");
   }
 
   @Test
   void aHugeRewriteShowsSomeOfBothSidesAndCountsTheRest() {
     String text = shown(edited("a.txt", numbered("old", 100_000), numbered("new", 100_000))).text();
 
-    assertThat(text).contains("+100,000 −100,000", "- old1\n", "+ new1\n", "199,700 more changed lines");
+    assertThat(text)
+        .contains("+100,000 −100,000", "- old1\n", "+ new1\n", "199,700 more changed lines");
   }
 
   @Property(seed = "7", tries = 200)
   void aDiffsTallyIsTheChangeInLength(@ForAll List<Boolean> before, @ForAll List<Boolean> after) {
-    Function<List<Boolean>, String> file = lines -> lines.stream().map(b -> b + "\n").collect(joining());
+    Function<List<Boolean>, String> file =
+        lines -> lines.stream().map(b -> b + "\n").collect(joining());
     var diff = new Diff(file.apply(before), file.apply(after));
     long added = diff.lines().text().lines().filter(line -> line.startsWith("+")).count();
     long removed = diff.lines().text().lines().filter(line -> line.startsWith("-")).count();
@@ -105,10 +121,13 @@ class FileCardsTest {
 
   @Test
   void longAndManyAreCutWithACount() {
-    assertThat(shown(created("a.txt", numbered("L", 1300))).text()).endsWith("L300\n  … 1,000 more lines");
-    assertThat(shown(created("a.txt", "x".repeat(9500))).text()).endsWith("… 9,000 more characters");
+    assertThat(shown(created("a.txt", numbered("L", 1300))).text())
+        .endsWith("L300\n  … 1,000 more lines");
+    assertThat(shown(created("a.txt", "x".repeat(9500))).text())
+        .endsWith("… 9,000 more characters");
     assertThat(shown(created("a.csv", numbered("", 131))).text()).endsWith("… 100 more rows");
-    FileChange[] many = IntStream.range(0, 500).mapToObj(n -> created(n + ".txt", "x")).toArray(FileChange[]::new);
+    FileChange[] many =
+        IntStream.range(0, 500).mapToObj(n -> created(n + ".txt", "x")).toArray(FileChange[]::new);
     assertThat(shown(many).text()).endsWith("49.txt [created]  1 byte\n… 450 more files");
   }
 }

@@ -1,10 +1,11 @@
 package dev.iagent.render;
 
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MarkdownTest {
   private static Document answer(String text) {
@@ -15,7 +16,8 @@ class MarkdownTest {
   void pricesStayLiteral() {
     Document page = answer("From $5 to $9, or `$$a$$`");
 
-    assertThat(page.select(".mathjax_ignore.tex2jax_ignore").text()).isEqualTo("From $5 to $9, or $$a$$");
+    assertThat(page.select(".mathjax_ignore.tex2jax_ignore").text())
+        .isEqualTo("From $5 to $9, or $$a$$");
     assertThat(page.select(".mathjax_process")).isEmpty();
   }
 
@@ -24,7 +26,8 @@ class MarkdownTest {
   void aFormulaReachesMathJaxAsWritten(String formula) {
     Document page = answer("It costs $5, so " + formula + " holds");
 
-    assertThat(page.select(".mathjax_process.tex2jax_process").get(0).wholeText()).isEqualTo(formula);
+    assertThat(page.select(".mathjax_process.tex2jax_process").get(0).wholeText())
+        .isEqualTo(formula);
   }
 
   @Test
@@ -35,7 +38,8 @@ class MarkdownTest {
   @Test
   void onlyWebAndMailLinksAreKeptAndImagesBecomeLinks() {
     Document page =
-        answer("[a](https://a.test) [b](javascript:x) ![c](http://c.test/c.png) <mailto:d@d.test> [e](/e)");
+        answer(
+            "[a](https://a.test) [b](javascript:x) ![c](http://c.test/c.png) <mailto:d@d.test> [e](/e)");
 
     assertThat(page.select("a").eachAttr("href"))
         .containsExactly("https://a.test", "http://c.test/c.png", "mailto:d@d.test");

@@ -1,42 +1,72 @@
 package dev.iagent.render;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import java.util.ArrayList;
-import dev.iagent.core.Event;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.util.Map;
-import dev.iagent.core.Message;
-import dev.iagent.core.Part;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import org.junit.jupiter.api.Test;
-import dev.iagent.core.ToolCall;
-import dev.iagent.core.ToolResult;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.iagent.render.Events.call;
 import static dev.iagent.render.Events.finished;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.core.Event;
+import dev.iagent.core.Message;
+import dev.iagent.core.Part;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolResult;
 import dev.iagent.render.Table.Column;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.junit.jupiter.api.Test;
 
 class TextStaysTextTest {
   private static final List<String> LANGUAGES =
-      List.of("py", "java", "html", "xml", "js", "ts", "css", "json", "yaml", "sh", "sql", "c", "rs", "go", "md", "tex", "php", "rb", "txt");
+      List.of(
+          "py", "java", "html", "xml", "js", "ts", "css", "json", "yaml", "sh", "sql", "c", "rs",
+          "go", "md", "tex", "php", "rb", "txt");
 
   @Provide
   Arbitrary<String> awkward() {
     Arbitrary<String> markup =
         Arbitraries.of(
-            "<u>", "</details>", "</div>", "</pre>", "<script>", "<img src=x onerror=y>", "<!--",
-            "\" onclick=\"", "'", "&lt;", "[a](javascript:x)", "![a](http://a.test)", "```", "`", "$$",
-            "\\(", "\\", "\"\"\"", "/*", "${", "\n", "\r", "\t", " ", "\0", "\033[31m", "\033", "|", ",", "中", "😀");
-    return Arbitraries.frequencyOf(Tuple.of(4, markup), Tuple.of(1, Arbitraries.strings().ofMaxLength(4)))
+            "<u>",
+            "</details>",
+            "</div>",
+            "</pre>",
+            "<script>",
+            "<img src=x onerror=y>",
+            "<!--",
+            "\" onclick=\"",
+            "'",
+            "&lt;",
+            "[a](javascript:x)",
+            "![a](http://a.test)",
+            "```",
+            "`",
+            "$$",
+            "\\(",
+            "\\",
+            "\"\"\"",
+            "/*",
+            "${",
+            "\n",
+            "\r",
+            "\t",
+            " ",
+            "\0",
+            "\033[31m",
+            "\033",
+            "|",
+            ",",
+            "中",
+            "😀");
+    return Arbitraries.frequencyOf(
+            Tuple.of(4, markup), Tuple.of(1, Arbitraries.strings().ofMaxLength(4)))
         .list()
         .ofMaxSize(15)
         .map(pieces -> String.join("", pieces));
@@ -50,7 +80,8 @@ class TextStaysTextTest {
   void markupAndNulFromAToolAreTextAndItsColoursAreColours() {
     Document page = printed("</details><b>x</b> List<String>\0 \033[1;31mFAILED\033[0m ok");
 
-    assertThat(page.select("details pre").text()).isEqualTo("</details><b>x</b> List<String>␀ FAILED ok");
+    assertThat(page.select("details pre").text())
+        .isEqualTo("</details><b>x</b> List<String>␀ FAILED ok");
     assertThat(page.select("pre b").eachText()).containsExactly("FAILED");
     assertThat(page.select("pre b").attr("style")).contains(Accent.RED.solid());
   }
@@ -58,10 +89,12 @@ class TextStaysTextTest {
   @Test
   void richerTerminalCodesAreRoundedOrDropped() {
     Document page =
-        printed("10%\r99%\r\n\033[2K\033]0;title\007\033[38;5;46ma\033[38;2;0;200;0mb\033[39;48;5;31mc");
+        printed(
+            "10%\r99%\r\n\033[2K\033]0;title\007\033[38;5;46ma\033[38;2;0;200;0mb\033[39;48;5;31mc");
 
     assertThat(page.select("pre").text()).isEqualTo("99%\nabc");
-    assertThat(page.select("pre span[style*=" + Accent.GREEN.solid() + "]").eachText()).containsExactly("a", "b");
+    assertThat(page.select("pre span[style*=" + Accent.GREEN.solid() + "]").eachText())
+        .containsExactly("a", "b");
     assertThat(page.select("pre span")).hasSize(2);
   }
 
@@ -71,14 +104,15 @@ class TextStaysTextTest {
       Element body = Jsoup.parseBodyFragment(output.html() + "<hr>").body();
 
       assertThat(body.children().stream().map(Element::tagName)).containsExactly("div", "hr");
-      assertThat(body.select("u, script, img, [onclick], [onerror], a:not([href^=http])")).isEmpty();
+      assertThat(body.select("u, script, img, [onclick], [onerror], a:not([href^=http])"))
+          .isEmpty();
       assertThat(output.html() + output.text()).doesNotContain("\0", "\033", "\r");
     }
   }
 
   @Property(seed = "2", tries = 150)
   void colouringKeepsEveryCharacter(@ForAll("awkward") String code) {
-    String plain = Html.of(code.lines().collect(joining("\n"))).markup();
+    String plain = Html.of(code.lines().map(line -> line + "\n").toList()).markup();
     for (String language : LANGUAGES) {
       String coloured = Syntax.colour(code, language).markup();
 
@@ -90,7 +124,8 @@ class TextStaysTextTest {
   void printableTextComesBackUnchanged(@ForAll("awkward") String any) {
     String text = any.replaceAll("[\\p{C}&&[^\\n\\t]]", "");
 
-    assertThat(Jsoup.parseBodyFragment(Style.DIV.of(text).markup()).body().wholeText()).isEqualTo(text);
+    assertThat(Jsoup.parseBodyFragment(Style.DIV.of(text).markup()).body().wholeText())
+        .isEqualTo(text);
   }
 
   private static List<Output> everyOutputHolding(String text) {

@@ -1,19 +1,5 @@
 package dev.iagent.render;
 
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.iagent.core.Event;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.iagent.core.Message;
-import dev.iagent.core.Part;
-import java.nio.file.Path;
-import dev.iagent.core.Reply;
-import dev.iagent.core.Secrets;
-import org.junit.jupiter.api.Test;
-import dev.iagent.core.ToolCall;
-import dev.iagent.core.ToolResult;
-import static org.assertj.core.api.Assertions.assertThat;
 import static dev.iagent.render.Events.call;
 import static dev.iagent.render.Events.created;
 import static dev.iagent.render.Events.ended;
@@ -23,7 +9,22 @@ import static dev.iagent.render.Events.replied;
 import static dev.iagent.render.Events.started;
 import static dev.iagent.render.Events.step;
 import static dev.iagent.render.FakeScreen.showing;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.iagent.core.Event;
+import dev.iagent.core.Message;
+import dev.iagent.core.Part;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolResult;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 
 class TraceTest {
   private static final ToolCall LS = call("bash", "command", "ls");
@@ -69,8 +70,12 @@ class TraceTest {
             ✓ Done
               2 steps · 17,300 tokens in · 9,000 cached · 860 out · $0.021 cost · 10.7 s total\
              (model 8.2 s, tools 2.5 s)""");
-    assertThat(run.page().text()).contains("~/demo", "Look first.", "I made it.", "$0.021", "8.2 s");
-    assertThat(run.page().select("details[open] > summary").eachText()).singleElement().asString().startsWith("a.py");
+    assertThat(run.page().text())
+        .contains("~/demo", "Look first.", "I made it.", "$0.021", "8.2 s");
+    assertThat(run.page().select("details[open] > summary").eachText())
+        .singleElement()
+        .asString()
+        .startsWith("a.py");
     assertThat(run.outputs()).hasSize(5);
     assertThat(run.isSettled()).isTrue();
   }
@@ -80,7 +85,8 @@ class TraceTest {
     var said = new Message.Assistant("Hi", "", List.of(), null);
     FakeScreen run =
         showing(
-            new Event.RunStarted("critic", "scripted", "a.jsonl", Path.of("/w"), Path.of("/l"), "on"),
+            new Event.RunStarted(
+                "critic", "scripted", "a.jsonl", Path.of("/w"), Path.of("/l"), "on"),
             step(1),
             replied(Reply.Origin.REPLAYED_OUT_OF_ORDER, said),
             step(2),
@@ -96,7 +102,8 @@ class TraceTest {
     var task = new Message.User("The new task", List.of(new Part.Text("A file")));
     var said = new Message.Assistant("", "", List.of(LS), null);
     List<Output> outputs =
-        showing(step(1, old, task), step(2, old, task, said, new Message.Result(LS, LISTED))).outputs();
+        showing(step(1, old, task), step(2, old, task, said, new Message.Result(LS, LISTED)))
+            .outputs();
 
     assertThat(FakeScreen.parse(outputs.get(0)).text())
         .contains("Be brief.", "bash", "1 message from earlier turns", "A file", "The new task")
@@ -154,7 +161,8 @@ class TraceTest {
             finished(LS, LISTED),
             new Event.Notice("It differs."));
 
-    assertThat(run.text()).containsSubsequence("Retrying.", "ls  ✓", "It differs.", "pwd  ✕ exit 1");
+    assertThat(run.text())
+        .containsSubsequence("Retrying.", "ls  ✓", "It differs.", "pwd  ✕ exit 1");
     assertThat(run.page().select("details[open]").text()).contains("pwd").doesNotContain("a.py");
   }
 
@@ -185,7 +193,7 @@ class TraceTest {
     trace.accept(new Event.CallStarted(LS));
     IntStream.range(0, 5000).forEach(n -> trace.accept(new Event.CallPrinted(LS, "n" + n + "\n")));
     await().until(() -> screen.text().endsWith("n4999"));
-    assertThat(screen.text()).contains("running").hasLineCount(14);
+    assertThat(screen.text()).contains("running").hasLineCount(13);
 
     trace.accept(finished(LS, LISTED));
     assertThat(screen.isSettled()).isTrue();
@@ -205,7 +213,12 @@ class TraceTest {
     trace.close();
 
     assertThat(screen.outputs()).hasSizeLessThan(50);
-    assertThat(screen.text().lines().filter(line -> !line.startsWith(" ")).map(line -> line.replace("/50", "/")))
+    assertThat(
+            screen
+                .text()
+                .lines()
+                .filter(line -> !line.startsWith(" "))
+                .map(line -> line.replace("/50", "/")))
         .containsExactlyElementsOf(expected);
     assertThat(screen.isSettled()).isTrue();
   }

@@ -1,20 +1,21 @@
 package dev.iagent.render;
 
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.iagent.core.Message;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Test;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
-import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
 import dev.iagent.render.Table.Column;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jsoup.nodes.Document;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ViewsTest {
   @Test
@@ -26,7 +27,8 @@ class ViewsTest {
             .output();
 
     assertThat(table.text()).isEqualTo(" #  Note       Kind\n10  类型提示   a\n 9  two lines  b");
-    assertThat(FakeScreen.parse(table).select("td[style*=right]").eachText()).containsExactly("10", "9");
+    assertThat(FakeScreen.parse(table).select("td[style*=right]").eachText())
+        .containsExactly("10", "9");
   }
 
   @Test
@@ -64,7 +66,8 @@ class ViewsTest {
                 new Message.Result(call, ToolResult.ok("exit 0", "a.py")),
                 new Message.Assistant("One file.", "", List.of(), null)));
 
-    assertThat(turn.text()).isEqualTo("Turn 1  List it  1 call\n  ▸ bash  ls  ✓ exit 0\n    a.py\n  One file.");
+    assertThat(turn.text())
+        .isEqualTo("Turn 1  List it  1 call\n  ▸ bash  ls  ✓ exit 0\n    a.py\n  One file.");
     assertThat(FakeScreen.parse(turn).select("details[open]")).isEmpty();
   }
 
@@ -75,7 +78,9 @@ class ViewsTest {
   }
 
   @ParameterizedTest
-  @CsvSource(delimiter = '|', value = {"0|$0.00", "0.00001|<$0.0001", "0.0004|$0.0004", "1234.5|$1,234.50"})
+  @CsvSource(
+      delimiter = '|',
+      value = {"0|$0.00", "0.00001|<$0.0001", "0.0004|$0.0004", "1234.5|$1,234.50"})
   void dollars(double dollars, String expected) {
     assertThat(Formats.dollars(dollars)).isEqualTo(expected);
   }
