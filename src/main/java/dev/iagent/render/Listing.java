@@ -1,6 +1,5 @@
 package dev.iagent.render;
 
-
 import dev.iagent.core.Texts;
 import java.util.List;
 import java.util.stream.IntStream;

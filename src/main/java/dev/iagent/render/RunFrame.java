@@ -27,7 +27,7 @@ final class RunFrame {
     if (run.recording() != null) {
       details.add("from " + run.recording() + " (" + run.model() + ")");
     }
-    details.add("sandbox: " + run.sandbox()).add("log: " + Formats.path(run.log()));
+    details.add(run.sandbox()).add("log: " + Formats.path(run.log()));
     return Block.stack(title, Block.of(Style.SMALL_PRINT, details.toString())).inside(Style.HEADER);
   }
 

@@ -76,6 +76,7 @@ final class Step {
             saw(thought.isEmpty()),
             Block.stack(earlyNotices),
             origin(),
+            cutShort(),
             thought.isEmpty() ? Block.NONE : thinking(thought, streaming && said.isBlank()));
     if (replied != null && replied.reply().message().calls().isEmpty()) {
       Block answer = said.isBlank() ? quietly("The model said nothing.") : Markdown.answer(said);
@@ -122,6 +123,12 @@ final class Step {
       case LIVE_AFTER_MISS ->
           marked(Accent.VIOLET, "live", "not in the recording, so " + reply.model() + " was asked");
     };
+  }
+
+  private Block cutShort() {
+    return replied != null && replied.reply().cutShort()
+        ? marked(Accent.AMBER, "cut short", "the reply reached the model's token limit")
+        : Block.NONE;
   }
 
   private String time() {

@@ -27,7 +27,7 @@ final class Events {
 
   static Event started() {
     return new Event.RunStarted(
-        null, "qwen3", null, HOME.resolve("demo"), HOME.resolve("log.jsonl"), "off");
+        null, "qwen3", null, HOME.resolve("demo"), HOME.resolve("log.jsonl"), "no sandbox");
   }
 
   static Event step(int number, Message... messages) {

@@ -19,6 +19,7 @@ import dev.iagent.core.Reply;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.Usage;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +53,7 @@ class TraceTest {
         .isEqualTo(
             """
             qwen3 in ~/demo
-            sandbox: off · log: ~/log.jsonl
+            no sandbox · log: ~/log.jsonl
             Step 1/50
               What the model saw: 2 messages · 3,410 tokens
               Thinking · 3.1 s
@@ -94,6 +95,15 @@ class TraceTest {
 
     assertThat(run.page().text())
         .contains("critic", "replayed", "a.jsonl (scripted)", "out of order", "live not in the");
+  }
+
+  @Test
+  void aReplyThatHitTheTokenLimitSaysSo() {
+    var said = new Message.Assistant("Once upon a", "", List.of(), null);
+    var reply = new Reply(said, Usage.NONE, true, "qwen3", Reply.Origin.LIVE);
+
+    assertThat(showing(step(1), new Event.Replied(reply, Duration.ZERO)).text())
+        .contains("[cut short]");
   }
 
   @Test
