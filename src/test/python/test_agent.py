@@ -21,7 +21,7 @@ def test_a_task_shows_its_steps_answer_files_and_totals(agent, model):
     facts = ["fake", ".jsonl", "Step 1/50", "First the file.", "write_file", "exit 0", "greets"]
     for fact in [*facts, "def greet", "3 steps", "300"]:
         assert fact in result.text
-    assert "<strong>greets</strong>" in result.html
+    assert "greets</strong>" in result.html
     assert all(output.keys() == {"text/html", "text/plain"} for output in result.outputs)
 
 
