@@ -1,8 +1,10 @@
 """Drives a real iagent kernel through jupyter_client, as a notebook would."""
 
+import itertools
 import os
 import queue
 import shutil
+import socket
 import subprocess
 import time
 from dataclasses import dataclass, field
@@ -18,6 +20,22 @@ TIMEOUT = 60
 
 # Only these are inherited, so that no key or setting of the developer's reaches a test.
 INHERITED = {"PATH", "LANG", "TMPDIR", "TEMP", "TMP", "SYSTEMROOT", "COMSPEC", "PATHEXT"}
+
+
+def _free_ports():
+    """Ports below those that the system hands out, which another test could be given meanwhile."""
+    first = 10_000 + os.getpid() % 200 * 100
+    for port in itertools.cycle(range(first, first + 100)):
+        with socket.socket() as probe:
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+        yield port
+
+
+PORTS = _free_ports()
 
 
 def clean_environment(home):
@@ -91,7 +109,12 @@ class Kernel:
         self._answers = {}
         self._displays = {}
         specs = KernelSpecManager(kernel_dirs=[str(prefix / "share/jupyter/kernels")])
-        self.manager = KernelManager(kernel_name="iagent", kernel_spec_manager=specs)
+        ports = {
+            f"{name}_port": next(PORTS) for name in ("shell", "iopub", "stdin", "hb", "control")
+        }
+        self.manager = KernelManager(
+            kernel_name="iagent", kernel_spec_manager=specs, cache_ports=False, **ports
+        )
         self._log_file = self._log.open("ab")
         self.manager.start_kernel(
             cwd=str(cwd), env=env, stdout=self._log_file, stderr=self._log_file, **launch

@@ -14,7 +14,8 @@ def recorded(agent, model, tmp_path):
     model.will(call("write_file", path=path, content="1"), "Written.")
     model.will(call("bash", command="cat b.txt"), "Read.")
     (tmp_path / "b.txt").write_text("as recorded")
-    agent.run("%record r.jsonl\nWrite a.txt")
+    files = agent.run("%record r.jsonl\nWrite a.txt").outputs[-2]["text/plain"]
+    assert ("a.txt" in files, "r.jsonl" in files) == (True, False)
     agent.run("Read b.txt")
     return tmp_path / "r.jsonl"
 

@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parents[3]
 ENVIRONMENT = ROOT / "target" / "venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+SOURCES = ["install/*.py", "notebooks/*.py", "src/main/**/*.py"]
 
 
 def run(*arguments):
@@ -28,7 +29,7 @@ def make_environment():
 
 def typed_sources():
     scripts = [path for path in (ROOT / "install").iterdir() if is_python_script(path)]
-    return sorted({*scripts, *ROOT.glob("install/*.py"), *ROOT.glob("src/main/**/*.py")})
+    return sorted({*scripts, *(path for pattern in SOURCES for path in ROOT.glob(pattern))})
 
 
 def is_python_script(path):

@@ -40,12 +40,9 @@ public final class Notebook implements CellLanguage {
   @Override
   public void run(Cell cell, Screen screen, Person person, Cancellation cancellation) {
     Secrets secrets = session.secrets();
-    var masked = new MaskedScreen(screen, secrets);
-    try (var trace = new Trace(masked, secrets)) {
+    try (var trace = new Trace(new MaskedScreen(screen, secrets), secrets)) {
       var runs = new Runs(session, new CellRun(cell.id(), ++cellsRun));
-      run(
-          cell,
-          new RunningCell(session, runs, masked, new RunContext(trace, person, cancellation)));
+      run(cell, new RunningCell(session, runs, trace, new RunContext(trace, person, cancellation)));
     } catch (IagentException e) {
       throw secrets.foundIn(e.getMessage())
           ? new IagentException(secrets.mask(e.problem()), secrets.mask(e.remedy()))

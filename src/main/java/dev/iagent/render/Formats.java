@@ -41,7 +41,7 @@ public final class Formats {
 
   /** Writes the user's home as ~, which keeps their name out of a shared notebook. */
   public static String path(Path path) {
-    String home = System.getProperty("user.home");
+    String home = System.getenv().getOrDefault("HOME", System.getProperty("user.home"));
     String full = path.toString();
     boolean inHome = full.equals(home) || full.startsWith(home + File.separator);
     return inHome ? "~" + full.substring(home.length()) : full;

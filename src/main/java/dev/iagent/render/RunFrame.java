@@ -53,11 +53,14 @@ final class RunFrame {
     Usage usage = end.totals().usage();
     var figures = new ArrayList<Block>();
     figures.add(figure(Formats.number(steps), steps == 1 ? "step" : "steps"));
-    figures.add(figure(Formats.number(usage.input()), "tokens in"));
-    if (usage.cachedInput() > 0) {
-      figures.add(figure(Formats.number(usage.cachedInput()), "cached"));
+    // Scripted replies, and some servers, have no counts.
+    if (usage.input() + usage.output() > 0) {
+      figures.add(figure(Formats.number(usage.input()), "tokens in"));
+      if (usage.cachedInput() > 0) {
+        figures.add(figure(Formats.number(usage.cachedInput()), "cached"));
+      }
+      figures.add(figure(Formats.number(usage.output()), "out"));
     }
-    figures.add(figure(Formats.number(usage.output()), "out"));
     if (usage.dollars() != null) {
       figures.add(figure(Formats.dollars(usage.dollars()), "cost"));
     }

@@ -53,6 +53,10 @@ public final class Recorder {
     return name;
   }
 
+  public Path path() {
+    return file.path();
+  }
+
   /** A listener that records one task. */
   public Consumer<Event> take(Cue cue) {
     return new Take(cue);

@@ -4,6 +4,7 @@ import dev.iagent.core.NamedModel;
 import dev.iagent.core.RunContext;
 import dev.iagent.replay.Cue;
 import dev.iagent.replay.Playback;
+import dev.iagent.replay.Recorder;
 import dev.iagent.replay.Replay;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -19,8 +20,9 @@ record Casting(NamedModel model, @Nullable String recording, RunContext context)
 
   static Casting choose(AgentDefinition agent, Cue cue, Session session, RunContext cell) {
     Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session.settings());
-    RunContext context =
-        session.tape().recorder().map(recorder -> cell.watchedBy(recorder.take(cue))).orElse(cell);
+    Optional<Recorder> recorder = session.tape().recorder();
+    recorder.ifPresent(to -> session.workbench().ignore(to.path()));
+    RunContext context = recorder.map(to -> cell.watchedBy(to.take(cue))).orElse(cell);
     Replay replay = session.tape().replay().orElse(null);
     if (replay == null) {
       return new Casting(live.get().orElseThrow(Models::noModel), null, context);

@@ -26,8 +26,9 @@ record SystemPrompt(String whole, String fromNotebook) {
   private static final String ROLE =
       "You are a helpful agent in a Jupyter notebook. Answer briefly, in the user's language.";
   private static final String TOOLS =
-      "Do tasks by calling tools, and read each result before you go on. Paths are relative to"
-          + " your workspace. When the task is done, say what you did.";
+      "When a task needs a tool, call it without explaining first, and go on until every part is"
+          + " done. Paths are relative to your workspace. Report only what tools really returned;"
+          + " if a result is wrong, fix the cause and try again.";
   private static final String RECALL =
       "Notes outlast this conversation: call recall_notes when asked about the user or earlier"
           + " work.";

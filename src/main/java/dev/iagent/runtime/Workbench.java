@@ -86,6 +86,11 @@ public final class Workbench implements AutoCloseable {
     return "no sandbox";
   }
 
+  /** Leaves a file that the kernel itself writes out of the changes that are shown. */
+  void ignore(Path file) {
+    tracker.ignore(file);
+  }
+
   /** Announces the files that tools have changed since this was last called. */
   void reportChanges(RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();

@@ -57,8 +57,18 @@ class SettingsTest extends SettingsFixture {
   void yamlIsReadAsPeopleSaveIt() throws IOException {
     write(
         "iagent.yaml",
-        "\uFEFF---\r\nThinking: False\r\nmax-tokens: '9'\r\nmodel: 1.10\r\napi_key: ~\r\n"
-            + "system_prompt: |\r\n  你好\r\n  again\r\nGROQ_API_KEY: 0123456789\r\n---\r\n");
+        """
+        \uFEFF---\r
+        Thinking: False\r
+        max-tokens: '9'\r
+        model: 1.10\r
+        api_key: ~\r
+        system_prompt: |\r
+          你好\r
+          again\r
+        GROQ_API_KEY: 0123456789\r
+        ---\r
+        """);
     Settings settings = settings();
     assertThat(settings.refresh()).isEmpty();
     assertThat(settings.modelOptions())
@@ -153,8 +163,12 @@ class SettingsTest extends SettingsFixture {
     settings().saveForUser("XAI_API_KEY", "new-key-2");
     assertThat(Files.readString(file))
         .isEqualTo(
-            "# mine\r\nGROQ_API_KEY: 'new-key-1' # work\r\nmax_steps: 3\r\n"
-                + "XAI_API_KEY: 'new-key-2'\r\n");
+            """
+        # mine\r
+        GROQ_API_KEY: 'new-key-1' # work\r
+        max_steps: 3\r
+        XAI_API_KEY: 'new-key-2'\r
+        """);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
         .isEqualTo("rw-------");
   }
