@@ -93,3 +93,18 @@ def test_a_log_that_cannot_be_written_is_reported_and_the_run_goes_on(agent, hom
     (home / ".iagent" / "logs").write_text("in the way")
     result = agent.run("Go")
     assert (result.status, "Could not write the log" in result.text) == ("ok", True)
+
+
+def test_a_rerun_that_gets_no_reply_rewinds_nothing(agent, model):
+    run_cells(agent, "a", "b")
+    model.will(Refusal(401, "{}"))
+    assert run_cells(agent, "a").status == "error"
+    run_cells(agent, "c")
+    assert model.sent("user") == ["Task a", "Task b", "Task c"]
+
+
+def test_a_cell_that_no_longer_has_a_task_loses_its_turn(agent, model):
+    run_cells(agent, "a", "b")
+    agent.run("%set x 1", cell_id="a")
+    run_cells(agent, "c")
+    assert model.sent("user") == ["Task b", "Task c"]

@@ -35,6 +35,8 @@ def test_notes(kernel, tmp_path):
     kernel.run("%note --delete 2\n%note --export notes.json")
     exported = json.loads((tmp_path / "notes.json").read_text(encoding="utf-8"))
     assert {note["content"] for note in exported} == {"don't push", "我喜欢喝绿茶"}
+    assert "not an export" in kernel.run("%note --export .iagent/notes.db").evalue
+    assert kernel.run("%note --export notes.json").status == "ok"
     assert "no note 2" in kernel.run("%note --delete 2").evalue
     assert "2 notes" in kernel.run("%workspace --temp\n%note --import notes.json").text
 
@@ -46,6 +48,7 @@ def test_a_temporary_workspace_is_a_copy_that_goes_with_the_kernel(kernel, tmp_p
     assert "original" in result.text
     assert (tmp_path / "start" / "a.txt").exists()
     folder = Path(re.search(r"in=(/\S+)", result.text)[1])
+    assert kernel.run(f"%workspace {folder}").status == "error"
     assert folder.exists()
     kernel.stop()
     assert not folder.exists()

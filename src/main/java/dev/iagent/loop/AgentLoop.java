@@ -10,19 +10,13 @@ import dev.iagent.core.Stopwatch;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Transcript;
 
-/**
- * An agent is a model, some tools and this loop.
- *
- * @param system the whole system prompt
- * @param instructions the part of it that the notebook gave
- */
-public record AgentLoop(
-    Model model, Toolbox tools, String system, String instructions, int maxSteps) {
+/** An agent is a model, some tools, a system prompt and this loop. */
+public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps) {
 
   /** Works on the task that ends the transcript, and returns the answer. */
   public String run(Transcript transcript, RunContext context) {
     for (int step = 1; step <= maxSteps; step++) {
-      var request = new Request(system, instructions, transcript.messages(), tools.specs());
+      var request = new Request(system, transcript.messages(), tools.specs());
       context.emit(new Event.StepStarted(step, maxSteps, request));
 
       var stopwatch = new Stopwatch();

@@ -1,25 +1,34 @@
 package dev.iagent.loop;
 
 import dev.iagent.core.Event;
+import dev.iagent.core.Stopwatch;
 import dev.iagent.core.Totals;
 import dev.iagent.core.Usage;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up the steps, tokens and time of the events that it is shown. */
 public final class Meter implements Consumer<Event> {
   private Totals totals = Totals.NONE;
+  private @Nullable Stopwatch awaitingReply;
 
   @Override
   public synchronized void accept(Event event) {
-    if (event instanceof Event.Replied replied) {
+    if (event instanceof Event.StepStarted) {
+      awaitingReply = new Stopwatch();
+    } else if (event instanceof Event.Replied replied) {
+      awaitingReply = null;
       totals = totals.plus(new Totals(1, replied.reply().usage(), replied.took(), Duration.ZERO));
     } else if (event instanceof Event.CallFinished finished) {
       totals = totals.plus(new Totals(0, Usage.NONE, Duration.ZERO, finished.took()));
     }
   }
 
+  /** The totals so far. A request that failed or was interrupted is no step, but took time. */
   public synchronized Totals totals() {
-    return totals;
+    return awaitingReply == null
+        ? totals
+        : totals.plus(new Totals(0, Usage.NONE, awaitingReply.elapsed(), Duration.ZERO));
   }
 }

@@ -43,7 +43,7 @@ final class ModelMagic implements Magic {
       choose(call.words().get(0), cell);
     }
     cell.session()
-        .tape()
+        .recordings()
         .replay()
         .ifPresent(
             replay ->

@@ -14,11 +14,14 @@ import dev.iagent.render.Views;
 import dev.iagent.workspace.AtomicFiles;
 import dev.iagent.workspace.TextFiles;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** {@code %note}. */
 final class NoteMagic implements Magic {
@@ -26,6 +29,9 @@ final class NoteMagic implements Magic {
   private static final long IMPORT_BYTES = 50_000_000;
   private static final DateTimeFormatter SAVED =
       DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
+
+  private static final Pattern EXPORT_START =
+      Pattern.compile("\\s*($|\\[\\s*(]|\\{\\s*\"(timestamp|category|content)\"))");
 
   private static final Flag CATEGORY =
       new Flag("category", "C", "The category to record in (default `general`), or to list.");
@@ -131,8 +137,14 @@ final class NoteMagic implements Magic {
       cell.show(Views.code(json, "json"));
       return;
     }
+    Path path = cell.session().file(file.get());
     try {
-      AtomicFiles.write(cell.session().file(file.get()), json.getBytes(UTF_8));
+      if (Files.exists(path) && !EXPORT_START.matcher(TextFiles.start(path)).lookingAt()) {
+        throw new IagentException(
+            file.get() + " exists, and is not an export of notes.",
+            "Choose another name, such as notes.json.");
+      }
+      AtomicFiles.write(path, json.getBytes(UTF_8));
     } catch (IOException e) {
       throw IagentException.couldNot("write " + file.get(), e);
     }

@@ -63,9 +63,12 @@ public final class Notebook implements CellLanguage {
       running.context().cancellation().throwIfCancelled();
       command.accept(running);
     }
+    if (cell.id() != null && running.runs().dropOutdatedTurns() > 0) {
+      running.say("This cell no longer runs a task, so its turn has left the conversation.");
+    }
   }
 
-  /** Reads all of the cell first, so that a slip in its last line stops its first. */
+  /** Reads all of the cell first, so that a misspelt magic or flag stops every line. */
   private List<Consumer<RunningCell>> read(String code) {
     List<Consumer<RunningCell>> commands = new ArrayList<>();
     for (Command command : CellParser.parse(code, magics.names())) {

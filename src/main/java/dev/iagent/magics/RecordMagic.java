@@ -3,8 +3,8 @@ package dev.iagent.magics;
 import dev.iagent.core.IagentException;
 import dev.iagent.magics.grammar.Invocation;
 import dev.iagent.replay.Recorder;
+import dev.iagent.runtime.Recordings;
 import dev.iagent.runtime.Session;
-import dev.iagent.runtime.Tape;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,20 +28,28 @@ final class RecordMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    Tape tape = cell.session().tape();
-    for (String name : call.words()) {
-      tape.recordWith(name.equalsIgnoreCase("off") ? null : recorder(name, cell.session()));
-    }
+    Recordings recordings = cell.session().recordings();
+    call.word()
+        .ifPresent(
+            name ->
+                recordings.recordWith(name.equalsIgnoreCase("off") ? null : recorder(name, cell)));
     cell.say(
-        tape.recorder().map(to -> "Recording to `" + to.name() + "`.").orElse("Not recording."));
+        recordings
+            .recorder()
+            .map(to -> "Recording to `" + to.name() + "`.")
+            .orElse("Not recording."));
   }
 
-  private static Recorder recorder(String name, Session session) {
+  private static Recorder recorder(String name, RunningCell cell) {
+    Session session = cell.session();
     Path path = session.file(name);
     // Found now, before a reply has been paid for, and before a slip costs the user a notebook.
     if (Files.exists(path) && !Recorder.mayReplace(path)) {
       throw new IagentException(
           name + " exists, and is not a recording.", "Choose another name, such as lesson.jsonl.");
+    }
+    if (Files.exists(path)) {
+      cell.warn("The next reply replaces all of `" + name + "`, so run every task that it needs.");
     }
     return new Recorder(name, path, session.secrets());
   }

@@ -4,8 +4,8 @@ import dev.iagent.core.Texts;
 import dev.iagent.magics.grammar.Flag;
 import dev.iagent.magics.grammar.Invocation;
 import dev.iagent.replay.Replay;
+import dev.iagent.runtime.Recordings;
 import dev.iagent.runtime.Session;
-import dev.iagent.runtime.Tape;
 import dev.iagent.workspace.TextFiles;
 import java.util.List;
 
@@ -36,11 +36,14 @@ final class ReplayMagic implements Magic {
     if (call.words().isEmpty() && call.has(STRICT)) {
       throw SPEC.misuse("--strict needs a recording.");
     }
-    Tape tape = cell.session().tape();
-    for (String name : call.words()) {
-      tape.play(name.equalsIgnoreCase("off") ? null : open(name, call.has(STRICT), cell.session()));
-    }
-    cell.say(tape.replay().map(ReplayMagic::describe).orElse("Not replaying."));
+    Recordings recordings = cell.session().recordings();
+    boolean strict = call.has(STRICT);
+    call.word()
+        .ifPresent(
+            name ->
+                recordings.play(
+                    name.equalsIgnoreCase("off") ? null : open(name, strict, cell.session())));
+    cell.say(recordings.replay().map(ReplayMagic::describe).orElse("Not replaying."));
   }
 
   private static Replay open(String name, boolean strict, Session session) {

@@ -52,7 +52,7 @@ final class WorkspaceMagic implements Magic {
             .formatted(
                 Formats.path(workbench.workspace().root()),
                 workbench.isTemporary()
-                    ? ", a temporary folder that goes when the kernel stops"
+                    ? ", a temporary folder that goes when you leave it or the kernel stops"
                     : ""));
   }
 

@@ -59,8 +59,8 @@ public final class ConversationLog {
     append(entry("message", turn).setAll(MessageJson.write(message)));
   }
 
-  void setAside(List<Turn> turns) {
-    turns.forEach(turn -> append(entry("set_aside", turn)));
+  void place(Turn turn) {
+    append(entry(turn.isSetAside() ? "set_aside" : "restore", turn));
   }
 
   void drop(List<Turn> turns) {
@@ -90,8 +90,8 @@ public final class ConversationLog {
     }
     if (type.equals("message")) {
       turn.add(MessageJson.read(entry, turn));
-    } else if (type.equals("set_aside")) {
-      turn.setAside();
+    } else if (type.equals("set_aside") || type.equals("restore")) {
+      turn.setAside(type.equals("set_aside"));
     } else if (type.equals("drop") || entry.path("fresh").asBoolean()) {
       outside.add(number);
     }

@@ -37,7 +37,10 @@ public final class History {
     private final List<Message> past;
     private final List<DirectCall> directCalls;
 
+    private final List<DirectCall> waitingCalls;
+
     private Opening(History history, String agent, CellRun run, boolean fresh) {
+      this.waitingCalls = history.directCalls.all();
       this.agent = agent;
       this.run = run;
       this.fresh = fresh;
@@ -45,7 +48,7 @@ public final class History {
       this.past = fresh ? List.of() : history.messagesWithout(rewound, agent);
       this.directCalls =
           rewound.isEmpty()
-              ? history.directCalls.all()
+              ? waitingCalls
               : history.directCalls.forRerun(rewound.get(0).directCalls(), run);
     }
 
@@ -59,6 +62,11 @@ public final class History {
       return rewound.stream().filter(turn -> !run.repeats(turn.run())).count();
     }
 
+    /** Whether there are direct calls that a rewind has put in the task's future. */
+    public boolean leavesCallsOut() {
+      return !directCalls.containsAll(waitingCalls);
+    }
+
     public boolean rewinds() {
       return !rewound.isEmpty();
     }
@@ -69,9 +77,12 @@ public final class History {
     private final Turn turn;
     private final List<Message> messages;
 
-    private OpenTurn(Turn turn, List<Message> past) {
+    private final Opening opening;
+
+    private OpenTurn(Turn turn, Opening opening) {
       this.turn = turn;
-      this.messages = new ArrayList<>(past);
+      this.opening = opening;
+      this.messages = new ArrayList<>(opening.past);
     }
 
     @Override
@@ -90,7 +101,7 @@ public final class History {
     public void close() {
       turn.missingResults().forEach(this::add);
       if (!turn.hasReply()) {
-        withdraw(turn);
+        withdraw(turn, opening);
       }
     }
   }
@@ -106,8 +117,7 @@ public final class History {
 
   /** Rewinds if need be, and starts a turn with the task and the direct calls made before it. */
   public synchronized OpenTurn begin(Opening opening, Message.User task) {
-    opening.rewound.forEach(Turn::setAside);
-    log.setAside(opening.rewound);
+    setAside(opening.rewound, true);
     List<DirectCall> taken = opening.fresh ? List.of() : opening.directCalls;
     directCalls.reset(opening.fresh ? opening.directCalls : List.of());
 
@@ -119,7 +129,7 @@ public final class History {
     List<Part> attachments = new ArrayList<>();
     taken.forEach(call -> attachments.add(new Part.Text(call.report())));
     attachments.addAll(task.attachments());
-    var open = new OpenTurn(turn, opening.past);
+    var open = new OpenTurn(turn, opening);
     open.add(new Message.User(task.prompt(), attachments));
     return open;
   }
@@ -135,6 +145,14 @@ public final class History {
     List<Turn> dropped = turns.stream().filter(turn -> turn.run().isOfAny(cellIds)).toList();
     drop(dropped);
     return dropped.stream().filter(turn -> !turn.isSetAside()).count();
+  }
+
+  /** Drops the turns that a cell's earlier runs left in a conversation, and counts them. */
+  public synchronized long dropEarlierRuns(CellRun run) {
+    List<Turn> outdated =
+        turns.stream().filter(turn -> !turn.isSetAside() && run.repeats(turn.run())).toList();
+    drop(outdated);
+    return outdated.size();
   }
 
   /** Forgets every conversation. */
@@ -153,10 +171,16 @@ public final class History {
   }
 
   // A task that the model never replied to would otherwise be done along with the next one.
-  private synchronized void withdraw(Turn turn) {
-    if (turns.contains(turn)) {
-      drop(List.of(turn));
-      directCalls.reset(turn.directCalls());
+  private synchronized void withdraw(Turn turn, Opening opening) {
+    drop(List.of(turn));
+    setAside(opening.rewound, false);
+    directCalls.reset(opening.waitingCalls);
+  }
+
+  private void setAside(List<Turn> changed, boolean aside) {
+    for (Turn turn : changed) {
+      turn.setAside(aside);
+      log.place(turn);
     }
   }
 

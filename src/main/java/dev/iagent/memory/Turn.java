@@ -58,8 +58,8 @@ public final class Turn {
     messages.add(message);
   }
 
-  void setAside() {
-    setAside = true;
+  void setAside(boolean aside) {
+    setAside = aside;
   }
 
   boolean hasReply() {

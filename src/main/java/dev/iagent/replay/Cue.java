@@ -25,6 +25,9 @@ public record Cue(
   /** A cue as a recording holds it. */
   record Key(String agent, String instructions, List<JsonNode> past, String prompt) {}
 
+  /** A cue as one cell gives it, however often that cell is run. */
+  record InCell(String cellId, Key key) {}
+
   Key key() {
     var portable = new Portable(workspace);
     return new Key(

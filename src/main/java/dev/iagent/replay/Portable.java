@@ -58,16 +58,19 @@ final class Portable {
     return Json.object().put("prompt", prompt);
   }
 
+  static ObjectNode replyLine(String text, JsonNode calls) {
+    return Json.object().put("text", text).set("calls", calls.isArray() ? calls : Json.array());
+  }
+
   ObjectNode replyLine(Message.Assistant reply) {
-    ObjectNode line = Json.object().put("text", text(reply.text()));
-    ArrayNode calls = line.putArray("calls");
+    ArrayNode calls = Json.array();
     for (ToolCall call : reply.calls()) {
       // Arguments that are not JSON are kept as text, to be as wrong again on replay.
       JsonNode arguments =
           Json.parseObject(call.arguments()).orElseGet(() -> TextNode.valueOf(call.arguments()));
       calls.addObject().put("name", call.name()).set("arguments", mapText(arguments, this::text));
     }
-    return line;
+    return replyLine(text(reply.text()), calls);
   }
 
   /** The message of a recorded reply; its calls get ids that start with {@code idPrefix}. */

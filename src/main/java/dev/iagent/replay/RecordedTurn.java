@@ -1,8 +1,6 @@
 package dev.iagent.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.core.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,9 +35,8 @@ record RecordedTurn(int number, Cue.Key key, List<Step> steps) {
     List<JsonNode> script = new ArrayList<>(key.past());
     script.add(Portable.promptLine(key.prompt()));
     for (Step step : steps) {
-      ObjectNode line = Json.object().put("text", step.reply().path("text").asText());
-      line.putArray("calls").addAll(step.reply().path("calls").valueStream().toList());
-      script.add(line);
+      JsonNode reply = step.reply();
+      script.add(Portable.replyLine(reply.path("text").asText(), reply.path("calls")));
     }
     return script;
   }

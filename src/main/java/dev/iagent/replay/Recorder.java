@@ -1,7 +1,5 @@
 package dev.iagent.replay;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Event;
@@ -11,9 +9,8 @@ import dev.iagent.core.Reply;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.ToolCall;
 import dev.iagent.workspace.LineFile;
+import dev.iagent.workspace.TextFiles;
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +24,7 @@ public final class Recorder {
   private final String name;
   private final LineFile file;
   private final List<RecordedTurn> turns = new ArrayList<>();
-  private final Map<List<Object>, Integer> latestTakes = new HashMap<>();
+  private final Map<Cue.InCell, Integer> latestTakes = new HashMap<>();
 
   /**
    * Prepares to record.
@@ -41,8 +38,8 @@ public final class Recorder {
 
   /** Whether a file that exists is empty or a recording, and so no loss to record over. */
   public static boolean mayReplace(Path path) {
-    try (InputStream in = Files.newInputStream(path)) {
-      String start = new String(in.readNBytes(100), UTF_8);
+    try {
+      String start = TextFiles.start(path);
       return start.isBlank() || start.contains(Recording.FORMAT.name());
     } catch (IOException e) {
       return false;
@@ -124,7 +121,7 @@ public final class Recorder {
     }
     // An author runs a cell again to get a better reply, so the last take is the one to play.
     Integer earlierTake =
-        cellId == null ? null : latestTakes.put(List.of(cellId, key), turn.number());
+        cellId == null ? null : latestTakes.put(new Cue.InCell(cellId, key), turn.number());
     if (earlierTake != null) {
       line.put("replaces", earlierTake);
     }

@@ -17,7 +17,7 @@ public final class Replay {
   private final Recording recording;
   private final boolean strict;
   private final Map<Cue.Key, Integer> timesAsked = new HashMap<>();
-  private final Map<List<Object>, Integer> takesOfCells = new HashMap<>();
+  private final Map<Cue.InCell, Integer> takesOfCells = new HashMap<>();
 
   /**
    * Reads a recording.
@@ -78,7 +78,7 @@ public final class Replay {
     Supplier<Integer> next = () -> timesAsked.merge(key, 1, Integer::sum) - 1;
     return cellId == null
         ? next.get()
-        : takesOfCells.computeIfAbsent(List.of(cellId, key), unused -> next.get());
+        : takesOfCells.computeIfAbsent(new Cue.InCell(cellId, key), unused -> next.get());
   }
 
   private Optional<RecordedTurn> withSamePrompt(Cue.Key key) {

@@ -34,7 +34,9 @@ public final class Ledger {
       if (event instanceof Event.Replied replied) {
         current.set(meterFor(replied.reply()));
       }
-      Objects.requireNonNull(current.get()).accept(event);
+      if (!(event instanceof Event.StepStarted)) {
+        Objects.requireNonNull(current.get()).accept(event);
+      }
     };
   }
 

@@ -32,6 +32,7 @@ public final class Runs {
   /** Calls a tool with no model. The next task is told of the result. */
   public ToolResult call(String tool, String arguments, RunContext context) {
     Workbench workbench = session.workbench();
+    // The agent's slips become results. The user's are errors, so they are looked for first.
     ArgumentCheck.check(workbench.tools().named(tool).spec(), arguments);
     var call = new ToolCall(UUID.randomUUID().toString(), tool, arguments);
     ToolResult result = workbench.tools().run(call, context);
@@ -53,16 +54,19 @@ public final class Runs {
     History.Opening opening = session.history().opening(agent.name(), cell, task.fresh());
     var cue =
         new Cue(agent.name(), system.fromNotebook(), opening.past(), prompt, cell.cellId(), root());
-    Casting casting = Casting.choose(agent, cue, session, context);
+    ModelSource source = ModelSource.choose(agent, cue, session, context);
 
-    var loop =
-        new AgentLoop(
-            casting.model().model(), tools, system.whole(), system.fromNotebook(), task.maxSteps());
+    var loop = new AgentLoop(source.model().model(), tools, system.whole(), task.maxSteps());
     try (var turn = session.history().begin(opening, new Message.User(prompt))) {
-      context.emit(started(agent, casting));
+      context.emit(started(agent, source));
       announceRewind(opening, context);
-      return measured(loop, turn, casting.context());
+      return measured(loop, turn, source.context());
     }
+  }
+
+  /** Drops the turns of this cell's earlier runs that no task has rewound, and counts them. */
+  public long dropOutdatedTurns() {
+    return session.history().dropEarlierRuns(cell);
   }
 
   private String measured(AgentLoop loop, Transcript turn, RunContext context) {
@@ -82,11 +86,11 @@ public final class Runs {
     }
   }
 
-  private Event started(AgentDefinition agent, Casting casting) {
+  private Event started(AgentDefinition agent, ModelSource source) {
     return new Event.RunStarted(
         agent.name().isEmpty() ? null : agent.name(),
-        casting.model().name(),
-        casting.recording(),
+        source.model().name(),
+        source.recording(),
         root(),
         session.history().log().path(),
         session.workbench().sandbox());
@@ -97,7 +101,10 @@ public final class Runs {
       long later = opening.laterTurns();
       context.notice(
           "Rewound the conversation to just before this cell"
-              + (later == 0 ? "." : ", and set " + Texts.count(later, "later turn") + " aside."));
+              + (later == 0 ? "." : ", and set " + Texts.count(later, "later turn") + " aside.")
+              + (opening.leavesCallsOut()
+                  ? " Direct calls in other cells since then are left out."
+                  : ""));
     }
   }
 

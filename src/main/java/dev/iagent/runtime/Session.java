@@ -29,7 +29,7 @@ public final class Session implements AutoCloseable {
   private final Settings settings;
   private final Variables variables = new Variables();
   private final NamedAgents agents = new NamedAgents();
-  private final Tape tape = new Tape();
+  private final Recordings recordings = new Recordings();
   private final Ledger ledger = new Ledger();
   private @Nullable History history;
   private @Nullable Workbench workbench;
@@ -84,8 +84,8 @@ public final class Session implements AutoCloseable {
     return agents;
   }
 
-  public Tape tape() {
-    return tape;
+  public Recordings recordings() {
+    return recordings;
   }
 
   public Ledger ledger() {
@@ -114,6 +114,11 @@ public final class Session implements AutoCloseable {
 
   /** Moves the work to another folder, which is made if need be. */
   public void workIn(Path newFolder) {
+    if (workbench().isTemporary() && newFolder.startsWith(workbench().workspace().root())) {
+      throw new IagentException(
+          "That is in the temporary workspace, which is deleted when you leave it.",
+          "Stay in it, or choose a folder outside it.");
+    }
     try {
       Files.createDirectories(newFolder);
     } catch (IOException e) {

@@ -1,8 +1,11 @@
 package dev.iagent.workspace;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +13,13 @@ import java.nio.file.Path;
 /** Reads the text files that users write for iagent. */
 public final class TextFiles {
   private TextFiles() {}
+
+  /** Enough of a file to tell what kind it is. */
+  public static String start(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return Texts.withoutBom(new String(in.readNBytes(100), UTF_8));
+    }
+  }
 
   /**
    * A UTF-8 file's text, with no byte order mark and with plain line ends.

@@ -169,7 +169,7 @@ class FailuresTest {
   void aRefusedConnectionIsNamedAndTheWaitCanBeCancelled() throws IOException {
     try (var unused = unlistenedPort()) {
       Model model = modelAt(unused.getLocalPort());
-      var request = new Request("", "", List.of(HI), List.of());
+      var request = new Request("", List.of(HI), List.of());
       assertThatThrownBy(
               () ->
                   model.reply(

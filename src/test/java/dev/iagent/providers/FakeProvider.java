@@ -90,7 +90,7 @@ final class FakeProvider implements AutoCloseable {
   }
 
   Reply ask(Model model, Message... messages) {
-    return ask(model, new Request("Be brief.", "", List.of(messages), List.of(TOOL)));
+    return ask(model, new Request("Be brief.", List.of(messages), List.of(TOOL)));
   }
 
   Reply ask(Model model, Request request) {

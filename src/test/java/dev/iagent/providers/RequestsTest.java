@@ -132,7 +132,7 @@ class RequestsTest {
 
   @Test
   void pastCallsWithNoToolsOnOffer() {
-    var request = new Request("", "", List.of(PAST), List.of());
+    var request = new Request("", List.of(PAST), List.of());
     provider.answer(ok("chat")).ask(provider.model("chat"), request);
     assertThat(provider.lastBody().has("tools")).isFalse();
     provider.answer(ok("messages")).ask(provider.model("messages"), request);

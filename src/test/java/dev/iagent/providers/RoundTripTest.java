@@ -52,7 +52,7 @@ class RoundTripTest {
   }
 
   private Request next() {
-    return new Request("Be brief.", "", past, List.of(TOOL));
+    return new Request("Be brief.", past, List.of(TOOL));
   }
 
   private void assertComesBack(
@@ -117,7 +117,7 @@ class RoundTripTest {
           {'index':0,'type':'reasoning.encrypted','data':'X'},
           {'index':0,'type':'reasoning.encrypted','data':'Y'}]
         """);
-    var changed = new Request("Be long.", "", past, List.of(TOOL));
+    var changed = new Request("Be long.", past, List.of(TOOL));
     assertComesBack("chat", model, changed, "/messages/2", "{'role':'assistant','content':'c'}");
   }
 
@@ -175,9 +175,9 @@ class RoundTripTest {
     otherStart.set(0, new Message.User("A summary"));
     for (Request changed :
         List.of(
-            new Request("Be long.", "", past, List.of(TOOL)),
-            new Request("Be brief.", "", past, List.of(TOOL, otherTool)),
-            new Request("Be brief.", "", otherStart, List.of(TOOL)))) {
+            new Request("Be long.", past, List.of(TOOL)),
+            new Request("Be brief.", past, List.of(TOOL, otherTool)),
+            new Request("Be brief.", otherStart, List.of(TOOL)))) {
       assertComesBack("messages", model, changed, "/messages/1/content", UNSIGNED);
     }
   }

@@ -21,7 +21,8 @@ import java.util.Optional;
 
 /** Short ways to write the events of a run. */
 final class Events {
-  static final Path HOME = Path.of(System.getProperty("user.home"));
+  static final Path HOME =
+      Path.of(System.getenv().getOrDefault("HOME", System.getProperty("user.home")));
 
   private Events() {}
 
@@ -32,8 +33,7 @@ final class Events {
 
   static Event step(int number, Message... messages) {
     var tools = List.of(ToolSpec.named("bash", "Runs a command.").build());
-    return new Event.StepStarted(
-        number, 50, new Request("Be brief.", "", List.of(messages), tools));
+    return new Event.StepStarted(number, 50, new Request("Be brief.", List.of(messages), tools));
   }
 
   static Event replied(String thinking, String text, ToolCall... calls) {

@@ -8,10 +8,12 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a cell from the top: commands, in order, until the first line that is not one. */
 public final class CellParser {
@@ -20,7 +22,9 @@ public final class CellParser {
   // The full-width forms are what a Chinese keyboard types.
   private static final Pattern MAGIC =
       Pattern.compile("([%％]{1,2})([A-Za-z_][\\w-]*|\\p{L}+|$)(.*)", Pattern.DOTALL);
-  private static final Pattern SPACED_MAGIC = Pattern.compile("[%％]{1,2}\\h+([a-z]+)(\\h.*)?");
+  private static final Pattern SPACED_MAGIC = Pattern.compile("[%％]{1,2}\\h+(\\w{3,})(\\h.*)?");
+  private static final Pattern QUESTION = Pattern.compile("[?？](?:[%％]+(\\w+))?");
+  private static final Pattern STRAY_ARGUMENT = Pattern.compile("\\w+=\\S+|\\w+=[\"'].*[\"']");
   private static final Pattern SHELL = Pattern.compile("[!！](.*)", Pattern.DOTALL);
   private static final Pattern IMAGE = Pattern.compile("!\\[[^\\]]*][(\\[]");
   private static final Pattern JSON_CALL = Pattern.compile("[^\\h{]+\\h*(?=\\{)");
@@ -49,6 +53,10 @@ public final class CellParser {
     }
     if (isOneHtmlComment(code.strip())) {
       return List.of();
+    }
+    Matcher question = QUESTION.matcher(code.strip());
+    if (question.matches()) {
+      return List.of(new Command("help", Objects.requireNonNullElse(question.group(1), ""), null));
     }
     var parser = new CellParser(code, names);
     parser.readCommands();
@@ -102,7 +110,12 @@ public final class CellParser {
     while (whole.charAt(whole.length() - 1) == '\\' && !lines.isEmpty()) {
       whole.append('\n').append(lines.removeFirst());
     }
-    commands.add(new Command("tool", "bash", whole.toString()));
+    if (ShellLine.goesOn(whole.toString()) && lines.stream().anyMatch(line -> !isSkipped(line))) {
+      throw new IagentException(
+          "The command after the ! goes on past its line.",
+          "For a command of several lines, start the cell with %%tool bash.");
+    }
+    commands.add(new Command("tool", "bash", ShellLine.withPlainSpaces(whole.toString())));
   }
 
   private void readText(Optional<String> firstLine) {
@@ -111,7 +124,7 @@ public final class CellParser {
     if (last != null && CONTINUED.contains(last.name())) {
       commands.set(commands.size() - 1, new Command(last.name(), last.line(), text));
     } else if (firstLine.isPresent()) {
-      refuseSpacedMagic(unindented(firstLine.get()));
+      refuseSlip(unindented(firstLine.get()).strip(), last);
       commands.add(new Command("agent", "", text));
     }
   }
@@ -139,6 +152,10 @@ public final class CellParser {
     if (names.contains(name)) {
       return name;
     }
+    if (Set.of("bash", "sh").contains(name)) {
+      throw new IagentException(
+          "There is no magic named %" + name + ".", "Use !command, or %%tool bash and a body.");
+    }
     throw new IagentException(
         "There is no magic named %" + Texts.cutEnd(name, 80) + ".",
         Spelling.nearest(name, names)
@@ -146,12 +163,20 @@ public final class CellParser {
             .orElse("%lsmagic lists them, and %agent before this text makes it a task."));
   }
 
-  private void refuseSpacedMagic(String line) {
+  /** Refuses a task whose first line was surely meant as a command, or as part of the last one. */
+  private void refuseSlip(String line, @Nullable Command last) {
+    String otherwise = ", or put %agent before this text to make it a task.";
     Matcher spaced = SPACED_MAGIC.matcher(line);
-    if (spaced.matches() && names.contains(spaced.group(1))) {
+    Optional<String> meant =
+        spaced.matches() ? Spelling.nearest(spaced.group(1), names) : Optional.empty();
+    if (meant.isPresent()) {
       throw new IagentException(
-          "There is a space after the %.",
-          "Write %" + spaced.group(1) + ", or put %agent before this text to make it a task.");
+          "There is a space after the %.", "Write %" + meant.get() + otherwise);
+    }
+    if (last != null && STRAY_ARGUMENT.matcher(line).matches()) {
+      throw new IagentException(
+          Texts.cutEnd(line, 60) + " is on a line of its own.",
+          "Move it up to the line of %" + last.name() + otherwise);
     }
   }
 

@@ -32,6 +32,8 @@ public record Invocation(
     }
     if (words.peek().equals("--")) {
       words.next();
+    } else if (!words.hasNext() && command.body() != null) {
+      refuseStrayFlag(new Words(command.body()).peek(), known);
     }
     return new Invocation(flags, List.of(), words.rest(), command.body());
   }
@@ -52,6 +54,11 @@ public record Invocation(
       }
     }
     return new Invocation(flags, others, "", command.body());
+  }
+
+  /** The first word, for a magic that takes at most one. */
+  public Optional<String> word() {
+    return words.stream().findFirst();
   }
 
   public boolean has(Flag flag) {
@@ -92,7 +99,16 @@ public record Invocation(
 
   private static boolean isFlag(String word, List<Flag> known) {
     Matcher flag = FLAG.matcher(word);
-    return flag.matches() && (flag.group(1).equals("--") || find(flag.group(2), known).isPresent());
+    List<String> names = known.stream().map(Flag::name).toList();
+    return flag.matches()
+        && (flag.group(1).equals("--") || Spelling.nearest(flag.group(2), names).isPresent());
+  }
+
+  private static void refuseStrayFlag(String word, List<Flag> known) {
+    if (known.stream().anyMatch(flag -> flag.typed().equals(word))) {
+      throw new IagentException(
+          word + " is on a line of its own.", "Put all flags on the magic's line.");
+    }
   }
 
   private static void readFlag(
@@ -104,6 +120,9 @@ public record Invocation(
     String value = pair.map(Words.Pair::value).orElse("");
     if (pair.isEmpty() && flag.takesValue() && words.hasNext() && !words.peek().startsWith("--")) {
       value = words.next();
+    }
+    while (value.matches(".*[,，、]") && words.hasNext()) {
+      value += words.next();
     }
     if (value.isEmpty() ? flag.needsValue() : !flag.takesValue()) {
       throw new IagentException(

@@ -67,13 +67,26 @@ class GrammarTest {
     for (String cell : List.of("％note　你好", "\uFEFF %note 你好\r", "%note你好", "%note\u00a0你好")) {
       assertThat(parse(cell).get(0).line()).isEqualTo("你好");
     }
-    assertThat(parse("！ls")).isEqualTo(parse("!ls"));
+    assertThat(parse("！ls　'a　b'")).isEqualTo(parse("!ls 'a　b'"));
+    assertThat(parse("!ls　-a").get(0).body()).isEqualTo("ls -a");
     assertThat(Invocation.ofText(line("agent", "—max-steps＝3 Go"), FLAGS).count(STEPS)).contains(3);
   }
 
   @Example
   void slipsAreErrors() {
-    for (String cell : List.of("%nte x", "%Note x", "% note x", "%", "%%", "!", "%笔记 x")) {
+    for (String cell :
+        List.of(
+            "%nte x",
+            "%Note x",
+            "% note x",
+            "% nte x",
+            "%",
+            "%%",
+            "!",
+            "%笔记 x",
+            "!cat <<EOF\nx\nEOF",
+            "!for i in 1; do\nx\ndone",
+            "%tool t a=1\n  b=2")) {
       assertThatThrownBy(() -> parse(cell), cell).isInstanceOf(IagentException.class);
     }
   }

@@ -16,19 +16,19 @@ import org.jspecify.annotations.Nullable;
  * @param recording the file being played; null if the task is live from its start
  * @param context the cell's, with the listeners that recording and replay add
  */
-record Casting(NamedModel model, @Nullable String recording, RunContext context) {
+record ModelSource(NamedModel model, @Nullable String recording, RunContext context) {
 
-  static Casting choose(AgentDefinition agent, Cue cue, Session session, RunContext cell) {
+  static ModelSource choose(AgentDefinition agent, Cue cue, Session session, RunContext cell) {
     Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session.settings());
-    Optional<Recorder> recorder = session.tape().recorder();
+    Optional<Recorder> recorder = session.recordings().recorder();
     recorder.ifPresent(to -> session.workbench().ignore(to.path()));
     RunContext context = recorder.map(to -> cell.watchedBy(to.take(cue))).orElse(cell);
-    Replay replay = session.tape().replay().orElse(null);
+    Replay replay = session.recordings().replay().orElse(null);
     if (replay == null) {
-      return new Casting(live.get().orElseThrow(Models::noModel), null, context);
+      return new ModelSource(live.get().orElseThrow(Models::noModel), null, context);
     }
     Playback playback = replay.play(cue, live);
-    return new Casting(
+    return new ModelSource(
         playback.named(),
         playback.isRecorded() ? replay.name() : null,
         context.watchedBy(playback.comparingResults(cell::notice)));

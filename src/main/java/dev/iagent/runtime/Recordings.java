@@ -6,7 +6,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The recording being written and the one being played; either, both or neither. */
-public final class Tape {
+public final class Recordings {
   private @Nullable Recorder recorder;
   private @Nullable Replay replay;
 
