@@ -21,7 +21,7 @@ def test_a_task_shows_its_steps_answer_files_and_totals(agent, model):
     facts = ["fake", ".jsonl", "Step 1/50", "First the file.", "write_file", "exit 0", "greets"]
     for fact in [*facts, "def greet", "3 steps", "300"]:
         assert fact in result.text
-    assert "greets</strong>" in result.html
+    assert "<b>greets</b>" in result.html
     assert all(output.keys() == {"text/html", "text/plain"} for output in result.outputs)
 
 
@@ -72,7 +72,7 @@ def test_tasks_are_sent_as_typed(shared_agent, shared_model, cell, prompt):
         ("%agent --max-step 3 Go", "--max-steps"),
         ("%agent -max-step 3 Go", "--max-steps"),
         ("%agent --fresh\n--tools none\nGo", "line of its own"),
-        ("%agent --tools bash, Go", "no tool named Go"),
+        ("%agent --tools bash, Go on", "no tool named Go"),
         ("%agent --max-steps many Go", "whole number"),
         ("%agent --as nobody Go", "--define nobody"),
         ("%agent --tools read_fiel Go", "read_file"),
