@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** Holds the code to the layers of docs/architecture.md. */
 class LayersTest {
-  private static final Set<String> PARTS = Set.of("loop", "providers", "replay", "memory", "tools");
+  private static final Set<String> PARTS =
+      Set.of("approval", "loop", "providers", "replay", "memory", "tools");
   private static final List<Set<String>> FROM_THE_GROUND_UP =
       List.of(
           Set.of("core"),

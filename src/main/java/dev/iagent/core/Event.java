@@ -1,5 +1,6 @@
 package dev.iagent.core;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -47,6 +48,17 @@ public sealed interface Event {
   record CallPrinted(ToolCall call, String text) implements Event {}
 
   record CallFinished(ToolCall call, ToolResult result, Duration took) implements Event {}
+
+  /**
+   * The running call waits for the user's leave.
+   *
+   * @param reason completes "It …"
+   * @param change what it would do to a file, if that is known
+   */
+  record ApprovalAsked(String tool, String reason, JsonNode arguments, @Nullable FileChange change)
+      implements Event {}
+
+  record TodosShown(List<Todo> todos) implements Event {}
 
   /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
   record Notice(String text) implements Event {}

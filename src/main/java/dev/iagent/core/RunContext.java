@@ -13,6 +13,10 @@ public record RunContext(Consumer<Event> events, Person person, Cancellation can
     emit(new Event.Notice(sentence));
   }
 
+  public RunContext with(Person other) {
+    return new RunContext(events, other, cancellation);
+  }
+
   /** The same context with one more listener. */
   public RunContext watchedBy(Consumer<Event> listener) {
     return new RunContext(events.andThen(listener), person, cancellation);

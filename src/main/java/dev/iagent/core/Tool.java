@@ -2,6 +2,7 @@ package dev.iagent.core;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.util.Optional;
 
 /** Something that an agent can do. */
 public interface Tool {
@@ -13,4 +14,29 @@ public interface Tool {
    * @param arguments an object that already fits {@link #spec}, with no null values
    */
   ToolResult call(JsonNode arguments, CallContext context) throws IOException;
+
+  /** The change that a call would make to a file, if that can be known without making it. */
+  default Optional<FileChange> preview(JsonNode arguments, CallContext context) {
+    return Optional.empty();
+  }
+
+  /** A tool that is only a function, as most decorators are. */
+  static Tool of(ToolSpec spec, Body body) {
+    return new Tool() {
+      @Override
+      public ToolSpec spec() {
+        return spec;
+      }
+
+      @Override
+      public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
+        return body.call(arguments, context);
+      }
+    };
+  }
+
+  /** What {@link #call} does. */
+  interface Body {
+    ToolResult call(JsonNode arguments, CallContext context) throws IOException;
+  }
 }

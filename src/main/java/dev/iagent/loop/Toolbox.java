@@ -6,6 +6,7 @@ import dev.iagent.core.CancelledException;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
+import dev.iagent.core.Parallel;
 import dev.iagent.core.Reply;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Spelling;
@@ -17,6 +18,7 @@ import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +29,7 @@ import java.util.stream.Stream;
 
 /** The tools on offer. Every call gets a result, however wrong it is, so that a run can go on. */
 public final class Toolbox {
+  private static final int MOST_AT_ONCE = 8;
   private static final ToolResult CANCELLED =
       ToolResult.failed("cancelled", "The call was cancelled: the user interrupted the run.");
   private static final ToolResult CUT_SHORT =
@@ -73,40 +76,59 @@ public final class Toolbox {
     return new Toolbox(chosen.toList());
   }
 
-  /** Runs one call. */
-  public ToolResult run(ToolCall call, RunContext context) {
-    return announced(call, context, () -> attempt(call, context));
+  /** Runs a call that the user typed. */
+  public ToolResult runForUser(ToolCall call, RunContext context) {
+    return announced(call, context, () -> attempt(call, context, true)).result();
   }
 
   /** Runs a reply's calls, and hands on their results in order. */
   void runCallsOf(Reply reply, RunContext context, Consumer<Message.Result> results) {
     List<ToolCall> calls = reply.message().calls();
-    for (int i = 0; i < calls.size(); i++) {
-      ToolCall call = calls.get(i);
-      boolean incomplete = reply.cutShort() && i == calls.size() - 1;
-      ToolResult result =
-          incomplete ? announced(call, context, () -> CUT_SHORT) : run(call, context);
-      results.accept(new Message.Result(call, result));
+    int whole = reply.cutShort() ? calls.size() - 1 : calls.size();
+    for (List<ToolCall> batch : batches(calls.subList(0, whole))) {
+      Parallel.map(
+              batch,
+              MOST_AT_ONCE,
+              call -> announced(call, context, () -> attempt(call, context, false)))
+          .forEach(results);
+    }
+    if (reply.cutShort()) {
+      results.accept(announced(calls.get(whole), context, () -> CUT_SHORT));
     }
   }
 
-  private static ToolResult announced(
+  /** Neighbours that only read can run together; a call that changes anything runs alone. */
+  private List<List<ToolCall>> batches(List<ToolCall> calls) {
+    List<List<ToolCall>> batches = new ArrayList<>();
+    boolean lastOnlyReads = false;
+    for (ToolCall call : calls) {
+      Tool tool = tools.get(call.name());
+      boolean onlyReads = tool != null && tool.spec().readOnly();
+      if (!(onlyReads && lastOnlyReads)) {
+        batches.add(new ArrayList<>());
+      }
+      batches.get(batches.size() - 1).add(call);
+      lastOnlyReads = onlyReads;
+    }
+    return batches;
+  }
+
+  private static Message.Result announced(
       ToolCall call, RunContext context, Supplier<ToolResult> work) {
     context.emit(new Event.CallStarted(call));
     var stopwatch = new Stopwatch();
     ToolResult result = work.get();
     context.emit(new Event.CallFinished(call, result, stopwatch.elapsed()));
-    return result;
+    return new Message.Result(call, result);
   }
 
-  private ToolResult attempt(ToolCall call, RunContext context) {
+  private ToolResult attempt(ToolCall call, RunContext context, boolean byUser) {
     Consumer<String> output = text -> context.emit(new Event.CallPrinted(call, text));
     try {
       context.cancellation().throwIfCancelled();
       Tool tool = named(call.name());
       JsonNode arguments = ArgumentCheck.check(tool.spec(), call.arguments());
-      return tool.call(
-          arguments, new CallContext(output, context.person(), context.cancellation()));
+      return tool.call(arguments, new CallContext(output, context, byUser));
     } catch (CancelledException e) {
       return CANCELLED;
     } catch (IagentException e) {

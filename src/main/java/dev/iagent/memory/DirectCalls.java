@@ -46,7 +46,10 @@ final class DirectCalls {
         calls.addAll(fresh.isEmpty() ? List.of(old) : fresh);
       }
     }
-    waiting.stream().filter(call -> call.run().equals(rerun)).forEach(calls::add);
+    // News that belongs to no cell, such as that of an undo, is true wherever the task stands.
+    waiting.stream()
+        .filter(call -> call.run().equals(rerun) || call.run().cellId() == null)
+        .forEach(calls::add);
     return List.copyOf(calls);
   }
 }

@@ -139,6 +139,11 @@ public final class History {
     directCalls.add(DirectCall.of(run, call, result));
   }
 
+  /** Keeps any other news for the next task. Running its cell again adds to it. */
+  public synchronized void remember(CellRun run, String news) {
+    directCalls.add(new DirectCall(new CellRun(null, run.serial()), news));
+  }
+
   /** Drops the turns of deleted cells, and returns how many were in a conversation. */
   public synchronized long dropCells(Collection<String> cellIds) {
     directCalls.forgetCells(cellIds);

@@ -33,6 +33,10 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       beginStep(start);
     } else if (event instanceof Event.Notice notice) {
       notice(Layout.notice(secrets.mask(notice.text())));
+    } else if (event instanceof Event.ApprovalAsked asked) {
+      notice(Asides.approval(asked, secrets));
+    } else if (event instanceof Event.TodosShown shown) {
+      notice(Asides.checklist(shown.todos()));
     } else if (event instanceof Event.FilesChanged files) {
       showFiles(files.changes());
     } else if (event instanceof Event.RunEnded end) {

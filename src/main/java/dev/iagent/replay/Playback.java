@@ -1,20 +1,22 @@
 package dev.iagent.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.core.NamedModel;
+import dev.iagent.core.Person;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
+import dev.iagent.core.RunContext;
 import dev.iagent.core.Texts;
-import dev.iagent.core.ToolCall;
 import dev.iagent.core.Usage;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -25,7 +27,9 @@ public final class Playback implements Model {
   private final Portable portable;
   private final Supplier<Optional<NamedModel>> live;
   private final Supplier<IagentException> miss;
+  private final CallPlaces places = new CallPlaces();
   private int played;
+  private volatile RecordedTurn.Step current = RecordedTurn.Step.none();
 
   Playback(
       List<RecordedTurn.Step> steps,
@@ -58,55 +62,80 @@ public final class Playback implements Model {
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     cancellation.throwIfCancelled();
     if (played == steps.size()) {
+      current = RecordedTurn.Step.none();
       Model model = liveModel().model();
       return model.reply(request, events, cancellation).from(Reply.Origin.LIVE_AFTER_MISS);
     }
-    RecordedTurn.Step step = steps.get(played++);
+    current = steps.get(played++);
+    JsonNode reply = current.reply();
     // Ids must be unique in a conversation, and its length is different at every step.
-    var message = portable.message(step.reply(), "replay_" + request.messages().size() + "_");
+    var message = portable.message(reply, "replay_" + request.messages().size() + "_");
     if (!message.thinking().isEmpty()) {
       events.accept(new Event.ThinkingDelta(message.thinking()));
     }
     if (!message.text().isEmpty()) {
       events.accept(new Event.TextDelta(message.text()));
     }
-    Usage usage = UsageJson.read(step.reply().path("usage"));
-    boolean cutShort = step.reply().path("cut_short").asBoolean();
-    return new Reply(message, usage, cutShort, step.model(), origin);
+    Usage usage = UsageJson.read(reply.path("usage"));
+    return new Reply(message, usage, reply.path("cut_short").asBoolean(), current.model(), origin);
   }
 
-  /** A listener that gives notice when a tool's result is not the one that the model saw. */
-  public Consumer<Event> comparingResults(Consumer<String> notices) {
-    Map<ToolCall, String> expected = new ConcurrentHashMap<>();
-    return event -> {
-      if (event instanceof Event.Replied replied && replied.reply().origin() == origin) {
-        expected.putAll(recordedResults(replied.reply().message().calls()));
-      } else if (event instanceof Event.CallFinished finished) {
-        String recorded = expected.remove(finished.call());
-        if (recorded != null && !recorded.equals(portable.result(finished.result()))) {
-          notices.accept(differs(finished.call(), recorded));
-        }
-      }
-    };
+  /**
+   * The context to run the task in. It gives notice when a tool's result is not the one that the
+   * model saw, and has the recorded answers stand in where nobody can be asked.
+   */
+  public RunContext within(RunContext cell) {
+    Person person = cell.person().isPresent() ? cell.person() : new StandIn(cell);
+    return cell.with(person).watchedBy(places).watchedBy(event -> compareResult(event, cell));
   }
 
-  private Map<ToolCall, String> recordedResults(List<ToolCall> calls) {
-    Map<ToolCall, String> results = new HashMap<>();
-    for (int i = 0; isRecorded() && i < calls.size(); i++) {
-      String recorded = steps.get(played - 1).results().get(i + 1);
-      if (recorded != null) {
-        results.put(calls.get(i), recorded);
+  private void compareResult(Event event, RunContext cell) {
+    if (event instanceof Event.CallFinished finished) {
+      String recorded = current.results().get(places.of(finished.call()));
+      if (recorded != null && !recorded.equals(portable.result(finished.result()))) {
+        cell.notice(
+            "The result of %s differs from the recording, where the model saw: %s"
+                .formatted(
+                    finished.call().name(), Texts.cutEnd(portable.local(recorded).strip(), 160)));
       }
     }
-    return results;
-  }
-
-  private String differs(ToolCall call, String recorded) {
-    return "The result of %s differs from the recording, where the model saw: %s"
-        .formatted(call.name(), Texts.cutEnd(portable.local(recorded).strip(), 160));
   }
 
   private NamedModel liveModel() {
     return live.get().orElseThrow(miss);
+  }
+
+  /** Gives an answer only for the very call that it was given for, so no "yes" can stray. */
+  private final class StandIn implements Person {
+    private final RunContext cell;
+    private final Set<RecordedTurn.Answer> given =
+        Collections.newSetFromMap(new IdentityHashMap<>());
+
+    StandIn(RunContext cell) {
+      this.cell = cell;
+    }
+
+    @Override
+    public boolean isPresent() {
+      return next().isPresent();
+    }
+
+    @Override
+    public String ask(String prompt, Echo echo) {
+      Optional<RecordedTurn.Answer> answer = next();
+      if (answer.isEmpty()) {
+        return cell.person().ask(prompt, echo);
+      }
+      given.add(answer.get());
+      String text = portable.local(answer.get().text());
+      cell.notice(prompt + "`" + (text.isEmpty() ? "⏎" : text) + "` (the recorded answer)");
+      return text;
+    }
+
+    private Optional<RecordedTurn.Answer> next() {
+      return current.answers().stream()
+          .filter(answer -> answer.call() == places.latest() && !given.contains(answer))
+          .findFirst();
+    }
   }
 }

@@ -1,6 +1,7 @@
 package dev.iagent.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -14,20 +15,25 @@ record RecordedTurn(int number, Cue.Key key, List<Step> steps) {
    *
    * @param results shortened, by the call's place in the reply, from 1
    */
-  record Step(JsonNode reply, Map<Integer, String> results) {
+  record Step(JsonNode reply, Map<Integer, String> results, List<Answer> answers) {
+    static Step none() {
+      return new Step(Json.object(), Map.of(), List.of());
+    }
+
     String model() {
       return reply.path("model").asText("scripted");
     }
   }
 
+  /** What the user answered while the call at that place was running. */
+  record Answer(int call, String text) {}
+
   RecordedTurn(int number, Cue.Key key) {
     this(number, key, new ArrayList<>());
   }
 
-  Step addReply(JsonNode reply) {
-    var step = new Step(reply, new HashMap<>());
-    steps.add(step);
-    return step;
+  void addReply(JsonNode reply) {
+    steps.add(new Step(reply, new HashMap<>(), new ArrayList<>()));
   }
 
   /** The past of a turn that follows this one. */

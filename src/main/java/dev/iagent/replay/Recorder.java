@@ -5,9 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
+import dev.iagent.core.Person;
 import dev.iagent.core.Reply;
+import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
-import dev.iagent.core.ToolCall;
 import dev.iagent.workspace.LineFile;
 import dev.iagent.workspace.TextFiles;
 import java.io.IOException;
@@ -54,18 +55,21 @@ public final class Recorder {
     return file.path();
   }
 
-  /** A listener that records one task. */
-  public Consumer<Event> take(Cue cue) {
-    return new Take(cue);
+  /** The context in which to run a task, so that its replies and the user's answers are kept. */
+  public RunContext take(Cue cue, RunContext cell) {
+    var take = new Take(cue, cell.person());
+    return cell.with(take).watchedBy(take.places).watchedBy(take);
   }
 
-  private final class Take implements Consumer<Event> {
+  private final class Take implements Consumer<Event>, Person {
+    private final Person person;
     private final Cue cue;
     private final Portable portable;
     private @Nullable RecordedTurn turn;
-    private List<ToolCall> calls = List.of();
+    private final CallPlaces places = new CallPlaces();
 
-    Take(Cue cue) {
+    Take(Cue cue, Person person) {
+      this.person = person;
       this.cue = cue;
       this.portable = new Portable(cue.workspace());
     }
@@ -78,14 +82,27 @@ public final class Recorder {
         } else if (event instanceof Event.CallFinished finished && turn != null) {
           write(
               line("result", turn)
-                  .put("call", calls.indexOf(finished.call()) + 1)
+                  .put("call", places.of(finished.call()))
                   .put("text", portable.result(finished.result())));
         }
       }
     }
 
+    @Override
+    public boolean isPresent() {
+      return person.isPresent();
+    }
+
+    @Override
+    public String ask(String prompt, Echo echo) {
+      String answer = person.ask(prompt, echo);
+      if (turn != null && echo == Echo.SHOWN) {
+        write(line("answer", turn).put("call", places.latest()).put("text", portable.text(answer)));
+      }
+      return answer;
+    }
+
     private void addReply(Reply reply) {
-      calls = reply.message().calls();
       if (turn == null) {
         turn = new RecordedTurn(turns.size() + 1, cue.key());
         write(taskLine(turn, cue.cellId()), replyLine(turn, reply));

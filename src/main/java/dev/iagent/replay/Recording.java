@@ -42,7 +42,11 @@ record Recording(String name, List<RecordedTurn> turns) {
           lastStep(turn(line, "turn", turns))
               .results()
               .put(line.path("call").asInt(), line.path("text").asText());
-      default -> throw new IagentException("Its type is not task, reply or result.", "");
+      case "answer" ->
+          lastStep(turn(line, "turn", turns))
+              .answers()
+              .add(new RecordedTurn.Answer(line.path("call").asInt(), line.path("text").asText()));
+      default -> throw new IagentException("Its type is not one that a recording has.", "");
     }
   }
 
@@ -68,7 +72,7 @@ record Recording(String name, List<RecordedTurn> turns) {
 
   private static RecordedTurn.Step lastStep(RecordedTurn turn) {
     if (turn.steps().isEmpty()) {
-      throw new IagentException("It is a result with no reply above it.", "");
+      throw new IagentException("It has no reply above it.", "");
     }
     return turn.steps().get(turn.steps().size() - 1);
   }

@@ -8,6 +8,7 @@ import dev.iagent.replay.Recorder;
 import dev.iagent.replay.Replay;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,15 +23,16 @@ record ModelSource(NamedModel model, @Nullable String recording, RunContext cont
     Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session.settings());
     Optional<Recorder> recorder = session.recordings().recorder();
     recorder.ifPresent(to -> session.workbench().ignore(to.path()));
-    RunContext context = recorder.map(to -> cell.watchedBy(to.take(cue))).orElse(cell);
+    UnaryOperator<RunContext> recorded =
+        context -> recorder.map(to -> to.take(cue, context)).orElse(context);
     Replay replay = session.recordings().replay().orElse(null);
     if (replay == null) {
-      return new ModelSource(live.get().orElseThrow(Models::noModel), null, context);
+      return new ModelSource(live.get().orElseThrow(Models::noModel), null, recorded.apply(cell));
     }
     Playback playback = replay.play(cue, live);
     return new ModelSource(
         playback.named(),
         playback.isRecorded() ? replay.name() : null,
-        context.watchedBy(playback.comparingResults(cell::notice)));
+        recorded.apply(playback.within(cell)));
   }
 }

@@ -35,7 +35,7 @@ public final class Runs {
     // The agent's slips become results. The user's are errors, so they are looked for first.
     ArgumentCheck.check(workbench.tools().named(tool).spec(), arguments);
     var call = new ToolCall(UUID.randomUUID().toString(), tool, arguments);
-    ToolResult result = workbench.tools().run(call, context);
+    ToolResult result = workbench.tools().runForUser(call, context);
     var masked = new ToolCall(call.id(), tool, session.secrets().mask(arguments));
     session.history().remember(cell, masked, result);
     workbench.reportChanges(context);
@@ -62,6 +62,11 @@ public final class Runs {
       announceRewind(opening, context);
       return measured(loop, turn, source.context());
     }
+  }
+
+  /** Has the next task tell the model of something that the user did. */
+  public void tellNextTask(String news) {
+    session.history().remember(cell, "[" + news + "]");
   }
 
   /** Drops the turns of this cell's earlier runs that no task has rewound, and counts them. */

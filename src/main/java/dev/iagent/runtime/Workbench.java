@@ -1,7 +1,9 @@
 package dev.iagent.runtime;
 
+import dev.iagent.approval.Approvals;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
+import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
@@ -9,7 +11,10 @@ import dev.iagent.core.Tool;
 import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.notes.NoteStore;
 import dev.iagent.memory.notes.NoteTools;
+import dev.iagent.settings.Setting;
 import dev.iagent.tools.BuiltInTools;
+import dev.iagent.tools.TodoList;
+import dev.iagent.tools.UserInputTool;
 import dev.iagent.workspace.ChangeTracker;
 import dev.iagent.workspace.Commands;
 import dev.iagent.workspace.Folders;
@@ -17,7 +22,8 @@ import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A workspace and all that is tied to it: its tools, processes, notes and change tracking. */
@@ -27,6 +33,7 @@ public final class Workbench implements AutoCloseable {
   private final Commands commands;
   private final NoteStore notes;
   private final ChangeTracker tracker;
+  private final TodoList todos = new TodoList();
   private final Toolbox tools;
 
   Workbench(Path folder, boolean temporary, Session session) {
@@ -36,14 +43,20 @@ public final class Workbench implements AutoCloseable {
     this.commands = new Commands(workspace, session.environment(), secrets);
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
+    var approvals =
+        new Approvals(
+            workspace.root(),
+            session.file("~"),
+            () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
+            () -> false);
+    List<Tool> all = new ArrayList<>();
+    BuiltInTools.all(workspace, commands)
+        .forEach(tool -> all.add(approvals.guard(new TrackedTool(tool, tracker))));
+    NoteTools.all(notes).forEach(tool -> all.add(approvals.guard(tool)));
+    all.addAll(todos.tools());
+    all.add(new UserInputTool());
     this.tools =
-        new Toolbox(
-            Stream.concat(
-                    BuiltInTools.all(workspace, commands).stream()
-                        .map(tool -> new TrackedTool(tool, tracker)),
-                    NoteTools.all(notes).stream())
-                .<Tool>map(tool -> new ScreenedTool(tool, secrets))
-                .toList());
+        new Toolbox(all.stream().<Tool>map(tool -> new ScreenedTool(tool, secrets)).toList());
   }
 
   static Workbench temporary(@Nullable Path template, Session session, Cancellation cancellation) {
@@ -95,6 +108,10 @@ public final class Workbench implements AutoCloseable {
   void reportChanges(RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();
     changes.notices().forEach(context::notice);
+    changes.files().stream()
+        .map(FileChange::path)
+        .filter(path -> !temporary && Approvals.isSettingsFile(path))
+        .forEach(path -> context.notice("`" + path + "` can hold iagent's settings: check it."));
     if (!changes.files().isEmpty()) {
       context.emit(new Event.FilesChanged(changes.files()));
     }

@@ -23,6 +23,20 @@ public enum Setting {
   SYSTEM_PROMPT(ValueType.TEXT, null, "Your instructions to the agent."),
   SYSTEM_PROMPT_PATH(ValueType.PATH, null, "A file that holds your instructions to the agent."),
   MAX_STEPS(ValueType.COUNT, "50", "The most steps that one task may take."),
+  SANDBOX(
+      ValueType.oneOf("auto", "on", "off"),
+      "auto",
+      "Confines shell and code tools to the workspace; `on` refuses to run them without that."),
+  NETWORK(ValueType.SWITCH, "on", "Whether web tools and sandboxed commands may use the network."),
+  APPROVAL(ValueType.oneOf("risky", "always", "never"), "risky", "When the agent must ask first."),
+  ALLOW_PRIVATE_URLS(
+      ValueType.SWITCH, "off", "Lets `visit_webpage` reach this computer and its local network."),
+  SEARCH_PROVIDER(
+      ValueType.oneOf("auto", "tavily", "brave", "searxng"),
+      "auto",
+      "Who answers `web_search`; `auto` goes by `TAVILY_API_KEY`, `BRAVE_API_KEY` or `SEARXNG_URL`."),
+  SEARCH_BASE_URL(ValueType.URL, null, "Another address for that provider."),
+  WIKIPEDIA_BASE_URL(ValueType.URL, null, "Another address for `wikipedia_search`."),
   LOG_LEVEL(
       ValueType.oneOf("error", "warn", "info", "debug"), "warn", "How much the kernel reports."),
   HOME(ValueType.PATH, "~/.iagent", "The folder for logs, the undo store and your iagent.yaml.");

@@ -10,6 +10,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -66,6 +67,15 @@ public final class Settings {
 
   public Optional<String> text(Setting setting) {
     return current().value(setting).or(setting::defaultValue);
+  }
+
+  public boolean isOn(Setting setting) {
+    return text(setting).equals(Optional.of("on"));
+  }
+
+  /** A setting whose choices are the constants of an enum, and which has a default. */
+  public <E extends Enum<E>> E choice(Setting setting, Class<E> type) {
+    return Enum.valueOf(type, text(setting).orElseThrow().toUpperCase(Locale.ROOT));
   }
 
   public OptionalInt integer(Setting setting) {

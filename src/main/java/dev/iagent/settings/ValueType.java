@@ -19,6 +19,7 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType COUNT = matching("a whole number from 1 up", "[1-9]\\d{0,8}");
   static final ValueType DECIMAL =
       matching("a number from 0 up, such as 0.7", "\\d{1,9}(\\.\\d*)?|\\.\\d+");
+  static final ValueType SWITCH = oneOf("on", "off");
   static final ValueType URL =
       matching("an address such as http://localhost:8080/v1", "(?i)https?://[^\\s/]\\S*");
 

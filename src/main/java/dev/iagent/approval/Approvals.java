@@ -1,0 +1,105 @@
+package dev.iagent.approval;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Answers;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.Event;
+import dev.iagent.core.FileChange;
+import dev.iagent.core.Person;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+
+/** Decides which calls need the user's leave, asks for it, and remembers "always". */
+public final class Approvals {
+  private static final Set<String> SETTINGS_FILES =
+      Set.of(".env", "iagent.yaml", "config.yaml", "mcp.json");
+  private static final Pattern NO = Pattern.compile("(?iU)^(no?|不要|不行|不|否)(\\W+|$)");
+
+  /** The values of the setting {@code approval}. */
+  public enum Policy {
+    RISKY,
+    ALWAYS,
+    NEVER
+  }
+
+  private record Kind(String tool, String reason) {}
+
+  private final CallRisks risks;
+  private final Supplier<Policy> policy;
+  private final BooleanSupplier sandboxHolds;
+  private final Set<Kind> alwaysAllowed = ConcurrentHashMap.newKeySet();
+
+  public Approvals(
+      Path workspace, Path userHome, Supplier<Policy> policy, BooleanSupplier sandboxHolds) {
+    this.risks = new CallRisks(new Places(workspace, userHome));
+    this.policy = policy;
+    this.sandboxHolds = sandboxHolds;
+  }
+
+  /** Whether a path from the workspace names a file that could loosen these very rules. */
+  public static boolean isSettingsFile(String path) {
+    return SETTINGS_FILES.contains(path.toLowerCase(Locale.ROOT));
+  }
+
+  /** The tool, asking first when it must. */
+  public Tool guard(Tool tool) {
+    return Tool.of(
+        tool.spec(),
+        (arguments, context) -> {
+          Optional<ToolResult> refusal =
+              reasonToAsk(tool.spec(), arguments, context.byUser())
+                  .map(reason -> new Kind(tool.spec().name(), reason))
+                  .filter(kind -> !alwaysAllowed.contains(kind))
+                  .flatMap(kind -> ask(kind, tool, arguments, context));
+          return refusal.isPresent() ? refusal.get() : tool.call(arguments, context);
+        });
+  }
+
+  private Optional<String> reasonToAsk(ToolSpec tool, JsonNode arguments, boolean byUser) {
+    if (tool.readOnly() || policy.get() == Policy.NEVER) {
+      return Optional.empty();
+    }
+    Optional<Risk> risk = risks.of(tool.name(), arguments);
+    if (byUser) {
+      return risk.filter(found -> found.ruinous() && !sandboxHolds.getAsBoolean())
+          .map(Risk::reason);
+    }
+    return risk.map(Risk::reason)
+        .or(() -> Optional.of("can change things").filter(unused -> policy.get() == Policy.ALWAYS));
+  }
+
+  /** Returns the refusal, if there is one. */
+  private Optional<ToolResult> ask(Kind kind, Tool tool, JsonNode arguments, CallContext context) {
+    if (!context.person().isPresent()) {
+      return refused(
+          "The call was not run. It %s, so the setting approval asks for the user's leave, and with allow_stdin off nobody can give it."
+              .formatted(kind.reason()));
+    }
+    FileChange change = tool.preview(arguments, context).orElse(null);
+    context.run().emit(new Event.ApprovalAsked(kind.tool(), kind.reason(), arguments, change));
+    String prompt = "Allow " + kind.tool() + "? yes, always, or no and a reason: ";
+    String answer = context.person().ask(prompt, Person.Echo.SHOWN).strip();
+    if (Set.of("a", "always", "总是").contains(Answers.plain(answer))) {
+      alwaysAllowed.add(kind);
+      return Optional.empty();
+    }
+    if (Answers.isYes(answer)) {
+      return Optional.empty();
+    }
+    String why = NO.matcher(answer).replaceFirst("");
+    return refused("The user refused this call" + (why.isEmpty() ? "." : ", and said: " + why));
+  }
+
+  private static Optional<ToolResult> refused(String why) {
+    return Optional.of(ToolResult.failed("refused", why));
+  }
+}

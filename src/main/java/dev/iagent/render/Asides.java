@@ -1,0 +1,42 @@
+package dev.iagent.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Event;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Todo;
+import java.util.List;
+
+/** What is drawn under a call's card: a request for approval, or the to-do list. */
+final class Asides {
+  private Asides() {}
+
+  /** Shows all that would happen: the diff if it is known, else the command, code or arguments. */
+  static Block approval(Event.ApprovalAsked asked, Secrets secrets) {
+    Block why = Layout.notice("`" + asked.tool() + "` needs approval: it " + asked.reason() + ".");
+    if (asked.change() != null) {
+      return Block.stack(why, new FileCards(secrets).draw(List.of(asked.change())));
+    }
+    JsonNode arguments = asked.arguments();
+    String text =
+        arguments.path("command").asText(arguments.path("code").asText(arguments.toPrettyString()));
+    // Not cut, as a listing would be: the harm could be in the part left out.
+    return Block.stack(why, Block.of(Style.TEXT, secrets.mask(text)).inside(Style.CODE_BLOCK));
+  }
+
+  static Block checklist(List<Todo> todos) {
+    return Block.stack(todos.stream().map(Asides::item).toList()).inside(Style.INSET);
+  }
+
+  private static Block item(Todo todo) {
+    return switch (todo.status()) {
+      case COMPLETED -> item(Accent.GREEN.text(), "☑", Style.QUIET, todo);
+      case IN_PROGRESS -> item(Accent.BLUE.text(), "◐", Style.BOLD, todo);
+      case PENDING -> item(Style.QUIET, "☐", Style.SPAN, todo);
+    };
+  }
+
+  private static Block item(Html.Tag boxLook, String box, Html.Tag look, Todo todo) {
+    return new Block(
+        Style.DIV.of(boxLook.of(box), " ", look.of(todo.content())), box + " " + todo.content());
+  }
+}
