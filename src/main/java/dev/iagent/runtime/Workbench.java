@@ -16,7 +16,7 @@ import dev.iagent.tools.BuiltInTools;
 import dev.iagent.tools.TodoList;
 import dev.iagent.tools.UserInputTool;
 import dev.iagent.workspace.ChangeTracker;
-import dev.iagent.workspace.Commands;
+import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.Folders;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;

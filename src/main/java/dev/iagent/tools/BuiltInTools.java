@@ -1,11 +1,13 @@
 package dev.iagent.tools;
 
+import dev.iagent.tools.shell.ShellTools;
+import java.util.stream.Stream;
 import dev.iagent.core.Tool;
 import dev.iagent.tools.calculator.CalculatorTool;
 import dev.iagent.tools.files.EditFileTool;
 import dev.iagent.tools.files.ReadFileTool;
 import dev.iagent.tools.files.WriteFileTool;
-import dev.iagent.workspace.Commands;
+import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.Workspace;
 import java.time.Clock;
 import java.time.ZoneId;
@@ -16,12 +18,12 @@ public final class BuiltInTools {
   private BuiltInTools() {}
 
   public static List<Tool> all(Workspace workspace, Commands commands) {
-    return List.of(
+    List<Tool> others = List.of(
         new ReadFileTool(workspace, commands.secrets()),
         new WriteFileTool(workspace),
         new EditFileTool(workspace),
-        new BashTool(commands),
         new CalculatorTool(),
         new CurrentTimeTool(Clock.system(ZoneId.systemDefault())));
+    return Stream.concat(others.stream(), ShellTools.all(commands).stream()).toList();
   }
 }

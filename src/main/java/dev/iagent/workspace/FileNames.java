@@ -10,7 +10,7 @@ import java.nio.file.Path;
  * File names as text. Under LANG=C the JVM can spell only ASCII names, and no option changes that,
  * but its file URIs carry a name's bytes under any locale.
  */
-final class FileNames {
+public final class FileNames {
   private static final char UNSPELLABLE = '\uFFFD';
 
   private FileNames() {}
@@ -28,7 +28,7 @@ final class FileNames {
   }
 
   /** An absolute path, with forward slashes. */
-  static String text(Path path) {
+  public static String text(Path path) {
     String text = path.toString().replace(path.getFileSystem().getSeparator(), "/");
     return text.indexOf(UNSPELLABLE) < 0 ? text : path.toUri().getPath().replaceFirst("/$", "");
   }

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 
 /** The folder that tools work in, and the one judge of which paths are inside it. */
 public final class Workspace {
-  static final String STATE_FOLDER = ".iagent";
+  public static final String STATE_FOLDER = ".iagent";
   private static final int MOST_LINKS = 40;
   private static final int LONGEST_PATH = 4096;
 
@@ -97,6 +97,11 @@ public final class Workspace {
       throw IagentException.couldNot("write " + name, e);
     }
     activity.wrote(name);
+  }
+
+  /** Notes that a command was started, which may explain a later change. */
+  public void ran(String command) {
+    activity.ran(command);
   }
 
   ToolActivity activity() {

@@ -9,7 +9,7 @@ import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
-import dev.iagent.workspace.Commands;
+import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;

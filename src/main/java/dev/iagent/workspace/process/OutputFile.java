@@ -1,5 +1,6 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
+import dev.iagent.workspace.Workspace;
 import dev.iagent.core.IagentException;
 import java.io.IOException;
 import java.io.Writer;

@@ -1,4 +1,4 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
 import dev.iagent.core.Texts;
 import java.util.function.Consumer;

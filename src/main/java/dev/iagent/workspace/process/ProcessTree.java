@@ -1,5 +1,6 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
+import dev.iagent.workspace.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;

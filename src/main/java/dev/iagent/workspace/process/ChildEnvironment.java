@@ -1,4 +1,4 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
 import dev.iagent.core.Secrets;
 import java.util.HashMap;

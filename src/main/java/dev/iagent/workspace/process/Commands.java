@@ -1,5 +1,6 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
+import dev.iagent.workspace.Workspace;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.IagentException;
@@ -100,7 +101,7 @@ public final class Commands implements AutoCloseable {
       throw new CancelledException();
     }
     trees.removeIf(ProcessTree::isGone);
-    workspace.activity().ran(command);
+    workspace.ran(command);
     started++;
     var childEnvironment = ChildEnvironment.from(environment, secrets);
     var tree = ProcessTree.start(command, workspace.root(), childEnvironment, mark + started + "/");

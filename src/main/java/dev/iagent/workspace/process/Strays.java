@@ -1,4 +1,4 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

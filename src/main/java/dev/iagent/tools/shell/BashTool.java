@@ -1,13 +1,14 @@
-package dev.iagent.tools;
+package dev.iagent.tools.shell;
 
+import dev.iagent.tools.Arguments;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.workspace.Commands;
-import dev.iagent.workspace.Commands.Ending;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Commands.Ending;
 import java.time.Duration;
 
 /** Runs a shell command and reports its output and how it ended. */

@@ -1,4 +1,4 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.process;
 
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

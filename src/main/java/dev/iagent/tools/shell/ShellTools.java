@@ -1,0 +1,13 @@
+package dev.iagent.tools.shell;
+
+import dev.iagent.workspace.process.Commands;
+import java.util.List;
+import dev.iagent.core.Tool;
+/** The tools that run commands. */
+public final class ShellTools {
+  private ShellTools() {}
+
+  public static List<Tool> all(Commands commands) {
+    return List.of(new BashTool(commands));
+  }
+}
