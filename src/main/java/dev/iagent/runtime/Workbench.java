@@ -1,5 +1,6 @@
 package dev.iagent.runtime;
 
+import dev.iagent.workspace.process.Confinement;
 import dev.iagent.approval.Approvals;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
@@ -40,7 +41,7 @@ public final class Workbench implements AutoCloseable {
     Secrets secrets = session.secrets();
     this.workspace = Workspace.at(folder);
     this.temporary = temporary;
-    this.commands = new Commands(workspace, session.environment(), secrets);
+    this.commands = new Commands(workspace, session.environment(), secrets, () -> Confinement.NONE);
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
     var approvals =

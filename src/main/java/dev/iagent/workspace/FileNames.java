@@ -16,7 +16,7 @@ public final class FileNames {
   private FileNames() {}
 
   /** Like {@link Path#resolve(String)}. */
-  static Path resolve(Path folder, String path) {
+  public static Path resolve(Path folder, String path) {
     try {
       return folder.resolve(path);
     } catch (InvalidPathException e) {

@@ -1,5 +1,6 @@
 package dev.iagent.tools;
 
+import dev.iagent.workspace.process.Confinement;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
@@ -27,7 +28,7 @@ public final class Toolbox implements AutoCloseable {
     var secrets = new Secrets();
     secrets.add(KEY);
     workspace = Workspace.at(folder);
-    commands = new Commands(workspace, Map.of("PATH", System.getenv("PATH")), secrets);
+    commands = new Commands(workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinement.NONE);
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.iagent.workspace;
 
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.core.Cancellation;
@@ -222,7 +224,7 @@ class ChangeTrackerTest {
   private Changes cell(String command) {
     tracker.beforeWrite(new Cancellation());
     try (var commands =
-        new Commands(workspace, Map.of("PATH", System.getenv("PATH")), new Secrets())) {
+        new Commands(workspace, Map.of("PATH", System.getenv("PATH")), new Secrets(), () -> Confinement.NONE)) {
       commands.run(command, Commands.DEFAULT_TIMEOUT, text -> {}, new Cancellation());
     }
     return tracker.finish();

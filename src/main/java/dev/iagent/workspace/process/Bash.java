@@ -1,11 +1,14 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.core.IagentException;
-import java.io.File;
 import java.util.Arrays;
-import java.util.Map;
+import dev.iagent.core.IagentException;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Stream;
+import static java.util.stream.Collectors.joining;
+
+import java.io.File;
 
 /** Where bash is, and how to hand it text. */
 final class Bash {
@@ -13,16 +16,16 @@ final class Bash {
 
   private Bash() {}
 
-  static String find(Map<String, String> environment) {
-    return (WINDOWS ? gitBashPlaces() : unixPlaces(environment))
-        .filter(file -> file.isAbsolute() && file.isFile() && file.canExecute())
-        .map(File::getPath)
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IagentException(
-                    "Commands need bash, which was not found.",
-                    WINDOWS ? "Install Git for Windows, which has it." : "Install bash."));
+  static String find(Programs programs) {
+    Optional<String> found =
+        WINDOWS
+            ? gitBashPlaces().filter(Programs::isProgram).map(File::getPath).findFirst()
+            : programs.find("bash").or(Bash::systemBash);
+    return found.orElseThrow(
+        () ->
+            new IagentException(
+                "Commands need bash, which was not found.",
+                WINDOWS ? "Install Git for Windows, which has it." : "Install bash."));
   }
 
   /** One word that means exactly {@code text}. */
@@ -30,22 +33,22 @@ final class Bash {
     return "'" + text.replace("'", "'\\''") + "'";
   }
 
-  private static Stream<File> unixPlaces(Map<String, String> environment) {
-    return folders(environment.getOrDefault("PATH", "") + ":/bin:/usr/bin")
-        .map(folder -> new File(folder, "bash"));
+  static String quote(List<String> words) {
+    return words.stream().map(Bash::quote).collect(joining(" "));
+  }
+
+  private static Optional<String> systemBash() {
+    return Optional.of("/bin/bash").filter(path -> Programs.isProgram(new File(path)));
   }
 
   // The bash.exe on PATH starts WSL, which sees other paths. Git's is found beside git.exe.
   private static Stream<File> gitBashPlaces() {
+    String searchPath = Objects.requireNonNullElse(System.getenv("PATH"), "");
     Stream<File> besideGit =
-        folders(Objects.requireNonNullElse(System.getenv("PATH"), ""))
+        Arrays.stream(searchPath.split(File.pathSeparator))
             .filter(folder -> new File(folder, "git.exe").isFile())
             .map(folder -> new File(folder, "../bin/bash.exe"));
     return Stream.concat(
         besideGit, Stream.of(new File(System.getenv("ProgramFiles"), "Git/bin/bash.exe")));
-  }
-
-  private static Stream<String> folders(String searchPath) {
-    return Arrays.stream(searchPath.split(File.pathSeparator));
   }
 }

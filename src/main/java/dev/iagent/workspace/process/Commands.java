@@ -1,5 +1,8 @@
 package dev.iagent.workspace.process;
 
+import java.util.List;
+import java.io.OutputStream;
+import java.util.function.Supplier;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
@@ -17,17 +20,21 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 
-/** Runs shell commands in the workspace, and sees to it that each one ends. */
+/** Runs commands and programs in the workspace, confined, and sees to it that each one ends. */
 public final class Commands implements AutoCloseable {
   public static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(2);
   public static final Duration LONGEST_TIMEOUT = Duration.ofMinutes(10);
 
   // Linux refuses an argument of 128 KB.
   private static final int LONGEST_COMMAND = 120_000;
+  private static final Duration POLL_PAUSE = Duration.ofMillis(2);
 
   private final Workspace workspace;
   private final Map<String, String> environment;
   private final Secrets secrets;
+  private final Supplier<Confinement> confinement;
+  private final Programs programs;
+  private final Sandbox sandbox;
   private final String mark = UUID.randomUUID() + "/";
   private final Instant opened = Instant.now();
   private final Set<ProcessTree> trees = new HashSet<>();
@@ -50,10 +57,28 @@ public final class Commands implements AutoCloseable {
    */
   public record Outcome(Ending ending, String output) {}
 
-  public Commands(Workspace workspace, Map<String, String> environment, Secrets secrets) {
+  /** The confinement is asked for at each start, so a change of settings holds from the next. */
+  public Commands(
+      Workspace workspace,
+      Map<String, String> environment,
+      Secrets secrets,
+      Supplier<Confinement> confinement) {
     this.workspace = workspace;
     this.environment = Map.copyOf(environment);
     this.secrets = secrets;
+    this.confinement = confinement;
+    this.programs = new Programs(this.environment, workspace.root());
+    this.sandbox = new Sandbox(workspace, programs);
+  }
+
+  /** Whether a process that started now would be in the sandbox. */
+  public boolean isSandboxed() {
+    return sandbox.holds(confinement.get());
+  }
+
+  /** A few words, such as "sandbox on" or "no sandbox: switched off". */
+  public String describeSandbox() {
+    return sandbox.describe(confinement.get());
   }
 
   /** The keys that are kept out of output. */
@@ -68,21 +93,35 @@ public final class Commands implements AutoCloseable {
    */
   public Outcome run(
       String command, Duration timeout, Consumer<String> live, Cancellation cancellation) {
-    check(command);
     if (cancellation.isCancelled()) {
       return new Outcome(new Ending.Cancelled(), "");
     }
-    var whole = new OutputFile(workspace, command);
-    var kept = new BoundedOutput(whole);
+    Capture output = capture(command, live);
     Ending ending;
-    try (whole;
-        var masked = secrets.masking(kept.andThen(live));
-        var output = new Utf8Sink(masked)) {
-      ending = follow(start(command), output, timeout, cancellation);
+    try (output) {
+      ending = follow(start(command), output, timeout, POLL_PAUSE, cancellation);
     } catch (IOException e) {
       throw IagentException.couldNot("run the command", e);
     }
-    return new Outcome(ending, kept.text());
+    return new Outcome(ending, output.text());
+  }
+
+  /** Starts a program to talk to. It lasts until it exits or is ended, or until {@link #close}. */
+  public Child launch(List<String> argv, Map<String, String> extraEnvironment) {
+    Confinement atStart = confinement.get();
+    ProcessTree tree = start(argv, extraEnvironment, /* connected= */ true, atStart);
+    return new Child(tree, () -> atStart.equals(confinement.get()));
+  }
+
+  /**
+   * Begins to take the output of a command or a piece of code.
+   *
+   * @param source that command or code, which names the saved file and may explain changed files
+   * @param live takes the masked output as it comes
+   */
+  public Capture capture(String source, Consumer<String> live) {
+    workspace.ran(source);
+    return new Capture(new OutputFile(workspace, source), secrets, live);
   }
 
   /** Ends every process that any command started. */
@@ -94,29 +133,47 @@ public final class Commands implements AutoCloseable {
     if (started > 0) {
       Strays.end(mark, opened);
     }
+    sandbox.close();
   }
 
-  private synchronized ProcessTree start(String command) throws IOException {
+  ProcessTree start(String command) {
+    check(command);
+    List<String> argv = List.of(Bash.find(programs), "-c", command, "bash");
+    return start(argv, Map.of(), /* connected= */ false, confinement.get());
+  }
+
+  private synchronized ProcessTree start(
+      List<String> argv, Map<String, String> extra, boolean connected, Confinement wanted) {
     if (closed) {
       throw new CancelledException();
     }
     trees.removeIf(ProcessTree::isGone);
-    workspace.ran(command);
     started++;
-    var childEnvironment = ChildEnvironment.from(environment, secrets);
-    var tree = ProcessTree.start(command, workspace.root(), childEnvironment, mark + started + "/");
-    trees.add(tree);
-    return tree;
+    try {
+      var plan =
+          new ProcessTree.Plan(
+              sandbox.wrap(argv, wanted), workspace.root(), extra, connected, mark + started + "/");
+      var tree =
+          new ProcessTree(Bash.find(programs), ChildEnvironment.from(environment, secrets), plan);
+      trees.add(tree);
+      return tree;
+    } catch (IOException e) {
+      throw IagentException.couldNot("start a process", e);
+    }
   }
 
-  private Ending follow(
-      ProcessTree tree, Utf8Sink output, Duration timeout, Cancellation cancellation)
+  Ending follow(
+      ProcessTree tree,
+      OutputStream output,
+      Duration timeout,
+      Duration pause,
+      Cancellation cancellation)
       throws IOException {
     long deadline = System.nanoTime() + timeout.toNanos();
     OptionalInt code = OptionalInt.empty();
     try {
       while (code.isEmpty() && !cancellation.isCancelled() && System.nanoTime() - deadline < 0) {
-        code = tree.poll(output);
+        code = tree.poll(output, pause);
       }
     } finally {
       if (code.isEmpty()) {

@@ -1,5 +1,6 @@
 package dev.iagent.workspace.process;
 
+import java.util.ArrayList;
 import dev.iagent.workspace.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,63 +21,92 @@ import java.util.concurrent.locks.LockSupport;
  * killed, the group is killed too.
  */
 final class ProcessTree {
-  // Sent on standard input, since Java would garble non-ASCII arguments under some locales. The
-  // command's output comes back on standard error, and its exit code on standard output.
-  private static final String SUPERVISOR =
+  // Scripts are sent on standard input, since Java would garble non-ASCII arguments under some
+  // locales. They run outside the sandbox, so "command -p" keeps them from the user's PATH.
+  private static final String SCRIPT =
       """
       {
         cd -- %s || exit
         exec 3>&2 2>/dev/null
         set -m
-        %s=%s "$BASH" -c %s bash </dev/null >&3 2>&3 3>&- &
-        group=$!
-        exec 3>&-
-        { read -r; kill -KILL -- -$group $$; } <&0 >/dev/null &
-        lifeline=$!
-        set +m
-        wait $group
-        echo $?
-        while kill -0 -- -$group; do sleep 1; done
-        kill $lifeline
-        exit
+        start() { export %s; exec %s; }
+        %s
       }
       """;
-  private static final Duration POLL_PAUSE = Duration.ofMillis(2);
+  // The output comes back on standard error, and the exit code on standard output.
+  private static final String RUN_UNATTENDED =
+      """
+      start </dev/null >&3 2>&3 3>&- &
+      group=$!
+      exec 3>&-
+      { read -r; kill -KILL -- -$group $$; } <&0 >/dev/null &
+      lifeline=$!
+      set +m
+      wait $group
+      echo $?
+      while kill -0 -- -$group; do command -p sleep 1; done
+      kill $lifeline
+      exit
+      """;
+  // The lifeline doubles as the program's input.
+  private static final String RUN_CONNECTED =
+      """
+      { start < <(command -p cat 3>&-; kill -KILL 0) 2>&3 3>&-; } <&0 &
+      group=$!
+      exec 3>&- >&- <&-
+      set +m
+      wait $group
+      code=$?
+      kill -KILL -- -$group
+      exit $code
+      """;
   private static final Duration TIME_TO_END = Duration.ofMillis(500);
 
   private final Process supervisor;
-  private final String mark;
-  private final Instant started;
+  private final Plan plan;
+  private final Instant started = Instant.now();
 
-  private ProcessTree(Process supervisor, String mark, Instant started) {
-    this.supervisor = supervisor;
-    this.mark = mark;
-    this.started = started;
+  /**
+   * What to start.
+   *
+   * @param connected whether its three streams are the supervisor's
+   * @param mark carried by each of its processes, for {@link Strays} to find
+   */
+  record Plan(
+      List<String> argv, Path folder, Map<String, String> extra, boolean connected, String mark) {
+    private String script() {
+      var exports = new ArrayList<String>();
+      extra.forEach((name, value) -> exports.add(name + "=" + value));
+      exports.add(Strays.VARIABLE + "=" + mark);
+      return SCRIPT.formatted(
+          Bash.quote(FileNames.text(folder)),
+          Bash.quote(exports),
+          Bash.quote(argv),
+          (connected ? RUN_CONNECTED : RUN_UNATTENDED).strip());
+    }
   }
 
-  /** Starts a command. Each of its processes carries {@code mark}, for {@link Strays} to find. */
-  static ProcessTree start(String command, Path folder, Map<String, String> variables, String mark)
-      throws IOException {
+  ProcessTree(String bash, Map<String, String> variables, Plan plan) throws IOException {
     // With -p, the supervisor runs no start-up file.
-    var builder = new ProcessBuilder(Bash.find(variables), "-p", "-s");
+    var builder = new ProcessBuilder(bash, "-p", "-s");
     ChildEnvironment.apply(variables, builder);
-    Instant now = Instant.now();
-    Process supervisor = builder.start();
-    String script =
-        SUPERVISOR.formatted(
-            Bash.quote(FileNames.text(folder)), Strays.VARIABLE, mark, Bash.quote(command));
-    supervisor.getOutputStream().write(script.getBytes(StandardCharsets.UTF_8));
+    this.plan = plan;
+    this.supervisor = builder.start();
+    supervisor.getOutputStream().write(plan.script().getBytes(StandardCharsets.UTF_8));
     supervisor.getOutputStream().flush();
-    return new ProcessTree(supervisor, mark, now);
+  }
+
+  Process supervisor() {
+    return supervisor;
   }
 
   /**
    * Passes on new output, or pauses briefly, and gives the exit code once there is one. A blocking
    * read would not do: a background process can hold the pipe open for ever.
    */
-  OptionalInt poll(OutputStream output) throws IOException {
+  OptionalInt poll(OutputStream output, Duration pause) throws IOException {
     if (copyWaitingOutput(output) == 0) {
-      LockSupport.parkNanos(POLL_PAUSE.toNanos());
+      LockSupport.parkNanos(pause.toNanos());
     }
     boolean gone = isGone();
     byte[] report = waitingBytes(supervisor.getInputStream());
@@ -101,6 +131,10 @@ final class ProcessTree {
   /** Kills the group at one stroke, so that no next command starts, then whatever has left it. */
   void end() {
     List<ProcessHandle> descendants = isGone() ? List.of() : supervisor.descendants().toList();
+    if (plan.connected() && !isGone()) {
+      // Its lifeline may be clogged with input that it has not read.
+      supervisor.children().forEach(ProcessHandle::destroyForcibly);
+    }
     try {
       supervisor.getOutputStream().close();
       supervisor.waitFor(TIME_TO_END.toMillis(), TimeUnit.MILLISECONDS);
@@ -111,7 +145,7 @@ final class ProcessTree {
     }
     descendants.forEach(ProcessHandle::destroyForcibly);
     supervisor.toHandle().destroyForcibly();
-    Strays.end(mark, started);
+    Strays.end(plan.mark(), started);
   }
 
   private int copyWaitingOutput(OutputStream output) throws IOException {

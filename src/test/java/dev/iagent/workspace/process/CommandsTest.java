@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Secrets;
+import dev.iagent.workspace.Processes;
 import dev.iagent.workspace.process.Commands.Ending;
 import dev.iagent.workspace.process.Commands.Outcome;
 import java.io.IOException;
@@ -53,7 +54,7 @@ class CommandsTest {
             "dvorak",
             "TOKENIZERS_PARALLELISM",
             "false");
-    commands = new Commands(Workspace.at(folder), environment, secrets);
+    commands = new Commands(Workspace.at(folder), environment, secrets, () -> Confinement.NONE);
   }
 
   @AfterEach

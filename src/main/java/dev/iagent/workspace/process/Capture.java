@@ -1,0 +1,47 @@
+package dev.iagent.workspace.process;
+
+import java.util.function.Consumer;
+import java.io.OutputStream;
+import dev.iagent.core.Secrets;
+/** Takes a process's output: masks keys, passes it on, keeps both ends and saves a long whole. */
+public final class Capture extends OutputStream {
+  private final OutputFile whole;
+  private final BoundedOutput kept;
+  private final Secrets.MaskingStream masked;
+  private final Utf8Sink decoded;
+
+  Capture(OutputFile whole, Secrets secrets, Consumer<String> live) {
+    this.whole = whole;
+    this.kept = new BoundedOutput(whole);
+    this.masked = secrets.masking(kept.andThen(live));
+    this.decoded = new Utf8Sink(masked);
+  }
+
+  @Override
+  public void write(int oneByte) {
+    decoded.write(oneByte);
+  }
+
+  @Override
+  public void write(byte[] bytes, int offset, int length) {
+    decoded.write(bytes, offset, length);
+  }
+
+  /** Takes output that is already text. */
+  public void append(String text) {
+    masked.accept(text);
+  }
+
+  /** The output, cut in the middle if long. It is complete once this is closed. */
+  public String text() {
+    return kept.text();
+  }
+
+  @Override
+  public void close() {
+    try (whole;
+        masked) {
+      decoded.close();
+    }
+  }
+}

@@ -1,0 +1,49 @@
+package dev.iagent.workspace.process;
+
+import java.io.InputStream;
+import java.util.OptionalInt;
+import java.io.OutputStream;
+import java.util.function.BooleanSupplier;
+
+/** A long-lived process to talk to, such as an interpreter. What it starts ends when it does. */
+public final class Child {
+  private final ProcessTree tree;
+  private final BooleanSupplier current;
+
+  Child(ProcessTree tree, BooleanSupplier current) {
+    this.tree = tree;
+    this.current = current;
+  }
+
+  /** Its standard input. Closing this ends it. */
+  public OutputStream input() {
+    return tree.supervisor().getOutputStream();
+  }
+
+  public InputStream output() {
+    return tree.supervisor().getInputStream();
+  }
+
+  public InputStream errors() {
+    return tree.supervisor().getErrorStream();
+  }
+
+  public boolean isAlive() {
+    return !tree.isGone();
+  }
+
+  /** Empty while it lives; 127 if the program was not found. */
+  public OptionalInt exitCode() {
+    return isAlive() ? OptionalInt.empty() : OptionalInt.of(tree.supervisor().exitValue());
+  }
+
+  /** Whether the confinement that it was started under is still the one that is asked for. */
+  public boolean isCurrent() {
+    return current.getAsBoolean();
+  }
+
+  /** Ends it and all that it started. What it has written can still be read. */
+  public void end() {
+    tree.end();
+  }
+}

@@ -1,0 +1,132 @@
+package dev.iagent.workspace.process;
+
+import java.util.ArrayList;
+import dev.iagent.workspace.FileNames;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import dev.iagent.workspace.Workspace;
+/**
+ * The file system as a sandboxed process sees it: read-only, but for what is said here. A rule for
+ * a deeper path wins, and at the same path the later one does.
+ */
+final class Mounts {
+  static final Path TMP = Path.of("/tmp");
+  private static final Path RUN = Path.of("/run");
+
+  private final Path workspace;
+  private final Path emptyFile;
+  private final Map<Path, List<String>> rules = new TreeMap<>();
+  private final Set<Path> visible = new HashSet<>();
+  private final Set<Path> emptied = new TreeSet<>();
+
+  Mounts(Path workspace, Path privateTemp, Path emptyFile) {
+    this.workspace = workspace;
+    this.emptyFile = emptyFile;
+    readOnly(Path.of("/"));
+    rules.put(Path.of("/dev"), List.of("--dev"));
+    rules.put(Path.of("/proc"), List.of("--proc"));
+    // A process that can open the user's terminal can type into it.
+    rules.put(Path.of("/dev/tty"), List.of("--ro-bind", "/dev/null"));
+    rules.put(TMP, List.of("--bind", FileNames.text(privateTemp)));
+    // A read-only socket still answers, and those in /run lead to Docker and the desktop.
+    real(RUN).ifPresent(this::empty);
+    keep(workspace);
+    writable(workspace);
+  }
+
+  /** Leaves a place readable even though it is in /tmp or /run, which are replaced. */
+  void keep(Path place) {
+    real(place).ifPresent(this::uncover);
+    if (place.startsWith(RUN) && Files.exists(place)) {
+      uncover(place.normalize());
+    }
+  }
+
+  void protect(Path place) {
+    real(place).filter(path -> path.startsWith(workspace)).ifPresent(this::readOnly);
+  }
+
+  /** Shows a file or folder as empty. Call this last, and for a folder before what is in it. */
+  void hide(Path place) {
+    // The whole of /tmp is replaced already, and nothing would run without the root.
+    if (place.equals(workspace) || TMP.startsWith(place) || !isVisible(place)) {
+      return;
+    }
+    if (Files.isDirectory(place)) {
+      empty(place);
+    } else {
+      rules.put(place, List.of("--ro-bind", FileNames.text(emptyFile)));
+    }
+    // Renaming a folder above would carry the place away from its rule. A mount cannot be renamed.
+    for (Path above = place.getParent();
+        above != null && above.startsWith(workspace);
+        above = above.getParent()) {
+      if (!rules.containsKey(above) && !above.startsWith(workspace.resolve(Workspace.STATE_FOLDER))) {
+        writable(above);
+      }
+    }
+  }
+
+  /** As options for bubblewrap. Paths sort with each folder before what is in it. */
+  List<String> options() {
+    var options = new ArrayList<String>();
+    rules.forEach(
+        (place, rule) -> {
+          options.addAll(rule);
+          options.add(FileNames.text(place));
+        });
+    emptied.forEach(place -> options.addAll(List.of("--remount-ro", FileNames.text(place))));
+    return options;
+  }
+
+  static Optional<Path> real(Path place) {
+    try {
+      return Files.exists(place) ? Optional.of(place.toRealPath()) : Optional.empty();
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
+
+  // In /tmp the outermost folder is taken: a program needs the files around it, and a write just
+  // outside the workspace should fail and not land in the private folder.
+  private void uncover(Path place) {
+    if (place.getNameCount() > 1 && !isVisible(place)) {
+      readOnly(place.startsWith(TMP) ? TMP.resolve(place.getName(1)) : place);
+    }
+  }
+
+  private boolean isVisible(Path place) {
+    Path nearest = place;
+    while (nearest != null && !rules.containsKey(nearest)) {
+      nearest = nearest.getParent();
+    }
+    return visible.contains(nearest);
+  }
+
+  private void readOnly(Path place) {
+    show(place, "--ro-bind");
+  }
+
+  private void writable(Path place) {
+    show(place, "--bind");
+  }
+
+  private void show(Path place, String option) {
+    rules.put(place, List.of(option, FileNames.text(place)));
+    visible.add(place);
+  }
+
+  private void empty(Path place) {
+    rules.put(place, List.of("--tmpfs"));
+    visible.remove(place);
+    emptied.add(place);
+  }
+}

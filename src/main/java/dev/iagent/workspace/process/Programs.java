@@ -1,0 +1,40 @@
+package dev.iagent.workspace.process;
+
+import java.util.Arrays;
+import java.io.IOException;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.File;
+
+/**
+ * Finds the programs that run outside the sandbox. Folders of PATH that are in the workspace, such
+ * as its virtual environment, are passed over: a sandboxed command could put its own there.
+ */
+record Programs(Map<String, String> environment, Path workspace) {
+  Optional<String> find(String name) {
+    return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
+        .map(folder -> new File(folder, name))
+        .filter(file -> isProgram(file) && !isInWorkspace(file))
+        .map(File::getPath)
+        .findFirst();
+  }
+
+  static boolean isProgram(File file) {
+    return file.isAbsolute() && file.isFile() && file.canExecute();
+  }
+
+  private boolean isInWorkspace(File file) {
+    try {
+      for (Path part = file.toPath(); part != null; part = part.getParent()) {
+        if (part.toRealPath().startsWith(workspace)) {
+          // A workspace that is the whole disk leaves nowhere else to look.
+          return workspace.getParent() != null;
+        }
+      }
+      return false;
+    } catch (IOException e) {
+      return true;
+    }
+  }
+}
