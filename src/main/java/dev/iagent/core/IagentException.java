@@ -41,8 +41,8 @@ public class IagentException extends RuntimeException {
     return remedy;
   }
 
-  // The JDK puts only the path in these exceptions' messages.
-  private static String reason(IOException e) {
+  /** The cause in a few words, for the JDK puts only the path in some exceptions' messages. */
+  public static String reason(IOException e) {
     if (e instanceof NoSuchFileException) {
       return "there is no such file or folder";
     }

@@ -1,5 +1,6 @@
 package dev.iagent.core;
 
+import java.util.List;
 import java.util.Locale;
 
 /** Small jobs on text that every layer has. */
@@ -11,6 +12,12 @@ public final class Texts {
   /** "1 line", "1,200 lines". */
   public static String count(long n, String noun) {
     return String.format(Locale.ROOT, "%,d %s%s", n, noun, n == 1 ? "" : "s");
+  }
+
+  /** "a, b", or past the limit "a, b, c and 7 others". */
+  public static String someOf(List<String> names, int limit) {
+    String named = String.join(", ", names.subList(0, Math.min(limit, names.size())));
+    return names.size() <= limit ? named : named + " and " + count(names.size() - limit, "other");
   }
 
   /** Keeps about {@code limit} characters, from both ends, and says how many are left out. */

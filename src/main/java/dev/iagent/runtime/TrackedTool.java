@@ -6,7 +6,7 @@ import dev.iagent.core.FileChange;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.workspace.ChangeTracker;
+import dev.iagent.workspace.changes.ChangeTracker;
 import java.io.IOException;
 import java.util.Optional;
 

@@ -15,7 +15,7 @@ import java.util.UUID;
 
 /** Writes a file so that, whatever goes wrong, it is either all old or all new. */
 public final class AtomicFiles {
-  static final String DRAFT_PREFIX = ".iagent-draft-";
+  public static final String DRAFT_PREFIX = ".iagent-draft-";
 
   private AtomicFiles() {}
 

@@ -34,7 +34,7 @@ public final class FileNames {
   }
 
   /** The last name of an absolute path. */
-  static String name(Path path) {
+  public static String name(Path path) {
     String text = text(path);
     return text.substring(text.lastIndexOf('/') + 1);
   }

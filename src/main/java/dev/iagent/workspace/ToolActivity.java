@@ -8,17 +8,20 @@ import java.util.concurrent.ConcurrentHashMap;
  * What tools have done since the baseline. Jupyter saves open notebooks whenever it likes, and no
  * file says who wrote it, so this is the evidence that a notebook's change is the agent's.
  */
-final class ToolActivity {
+public final class ToolActivity {
   private static final String NOTEBOOK = ".ipynb";
 
-  private final Set<String> writtenNotebooks = ConcurrentHashMap.newKeySet();
+  private final Set<String> written = ConcurrentHashMap.newKeySet();
   private final Set<String> notebookCommands = ConcurrentHashMap.newKeySet();
   private volatile boolean ranCommand;
 
   void wrote(String path) {
-    if (path.endsWith(NOTEBOOK)) {
-      writtenNotebooks.add(path);
-    }
+    written.add(path);
+  }
+
+  /** The paths that file tools have written. */
+  public Set<String> written() {
+    return Set.copyOf(written);
   }
 
   void ran(String command) {
@@ -28,15 +31,15 @@ final class ToolActivity {
     }
   }
 
-  void clear() {
-    writtenNotebooks.clear();
+  public void clear() {
+    written.clear();
     notebookCommands.clear();
     ranCommand = false;
   }
 
-  boolean explains(FileChange change) {
+  public boolean explains(FileChange change) {
     String path = change.path();
-    if (!path.endsWith(NOTEBOOK) || writtenNotebooks.contains(path)) {
+    if (!path.endsWith(NOTEBOOK) || written.contains(path)) {
       return true;
     }
     if (change.before() == null || change.after() == null) {

@@ -104,7 +104,7 @@ public final class Workspace {
     activity.ran(command);
   }
 
-  ToolActivity activity() {
+  public ToolActivity activity() {
     return activity;
   }
 
@@ -120,7 +120,7 @@ public final class Workspace {
   }
 
   /** Like {@link Path#toRealPath}, but the path's end, or a link's target, need not exist. */
-  static Path followLinks(Path path) throws IOException {
+  public static Path followLinks(Path path) throws IOException {
     return followLinks(path, MOST_LINKS);
   }
 

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.ToolResult;
-import dev.iagent.workspace.ChangeTracker;
+import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.Processes;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

@@ -1,14 +1,16 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.changes;
 
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Confinement;
+import java.util.concurrent.TimeUnit;
+import dev.iagent.workspace.Workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Secrets;
-import dev.iagent.workspace.ChangeTracker.Changes;
-import dev.iagent.workspace.ChangeTracker.Limits;
+import dev.iagent.workspace.changes.ChangeTracker.Changes;
+import dev.iagent.workspace.changes.ChangeTracker.Limits;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -78,7 +80,7 @@ class ChangeTrackerTest {
   @Test
   void metadataIsNotTrustedWithinAClockTick() {
     var second = FileTime.from(Instant.parse("2025-01-01T00:00:00Z"));
-    var coarse = new Stat(0, 0, 0, second, second);
+    var coarse = new Stat(0, 0, 0, 0, second.to(TimeUnit.NANOSECONDS));
     assertThat(coarse.isSettledAt(second.toInstant().plusSeconds(2))).isFalse();
     assertThat(coarse.isSettledAt(second.toInstant().plusSeconds(4))).isTrue();
   }
@@ -126,7 +128,9 @@ class ChangeTrackerTest {
     assertThat(changes.files().get(0).after().size()).isEqualTo(11_000_000);
     assertThat(changes.files().get(0).after().bytes()).isEmpty();
     assertThat(changes.notices()).singleElement().asString().contains("big", "10 MB");
-    assertThat(cell("true")).isEqualTo(new Changes(List.of(), List.of()));
+    Changes next = cell("true");
+    assertThat(next.files()).isEmpty();
+    assertThat(next.notices()).isEmpty();
   }
 
   @Test

@@ -1,5 +1,6 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.changes;
 
+import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -14,12 +15,12 @@ import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 
 /**
- * What the file system says of a file without opening it.
+ * What the file system says of a file without opening it. Times are nanoseconds since 1970.
  *
  * @param mode the kind and the permissions, as in {@code st_mode}
  * @param changed the ctime, which unlike {@code modified} no program can set back
  */
-record Stat(int mode, long size, long inode, FileTime modified, FileTime changed) {
+record Stat(int mode, long size, long inode, long modified, long changed) {
   private static final int KIND = 0xF000;
   private static final int FOLDER = 0x4000;
   private static final int FILE = 0x8000;
@@ -40,15 +41,33 @@ record Stat(int mode, long size, long inode, FileTime modified, FileTime changed
         (int) Objects.requireNonNull(unix.get("mode")),
         (long) Objects.requireNonNull(unix.get("size")),
         (long) Objects.requireNonNull(unix.get("ino")),
-        (FileTime) Objects.requireNonNull(unix.get("lastModifiedTime")),
-        (FileTime) Objects.requireNonNull(unix.get("ctime")));
+        nanos(unix.get("lastModifiedTime")),
+        nanos(unix.get("ctime")));
   }
 
   private static Stat of(BasicFileAttributes windows) {
     boolean link = windows.isSymbolicLink() || windows.isOther();
     int kind = link ? LINK : windows.isDirectory() ? FOLDER : FILE;
-    FileTime modified = windows.lastModifiedTime();
+    long modified = nanos(windows.lastModifiedTime());
     return new Stat(kind, windows.size(), 0, modified, modified);
+  }
+
+  /** Sets the permissions of a mode, where the system has them. */
+  static void setMode(Path path, int mode) throws IOException {
+    if (UNIX) {
+      Files.setAttribute(path, "unix:mode", mode & ~KIND);
+    }
+  }
+
+  /** Cheaper than {@link #of}, as the JDK charges by the attribute. Any change moves the ctime. */
+  boolean stillDescribes(Path path) throws IOException {
+    if (!UNIX) {
+      return equals(of(path));
+    }
+    Map<String, Object> unix =
+        Files.readAttributes(path, "unix:ino,ctime", LinkOption.NOFOLLOW_LINKS);
+    return nanos(unix.get("ctime")) == changed
+        && (long) Objects.requireNonNull(unix.get("ino")) == inode;
   }
 
   boolean isFolder() {
@@ -63,10 +82,18 @@ record Stat(int mode, long size, long inode, FileTime modified, FileTime changed
     return (mode & KIND) == LINK;
   }
 
+  /** All that a rename keeps. */
+  Stat withoutCtime() {
+    return new Stat(mode, size, inode, modified, 0);
+  }
+
   /** Whether the file system's clock had moved on by then, so that any later edit will show. */
   boolean isSettledAt(Instant moment) {
-    Instant last = changed.toInstant();
-    boolean coarse = changed.to(TimeUnit.MICROSECONDS) % 10_000 == 0;
-    return last.plus(coarse ? COARSE_TICK : FINE_TICK).isBefore(moment);
+    boolean coarse = changed % 10_000_000 == 0;
+    return Instant.EPOCH.plusNanos(changed).plus(coarse ? COARSE_TICK : FINE_TICK).isBefore(moment);
+  }
+
+  private static long nanos(@Nullable Object time) {
+    return ((FileTime) Objects.requireNonNull(time)).to(TimeUnit.NANOSECONDS);
   }
 }

@@ -1,4 +1,4 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.changes;
 
 import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the change tracker has to own up to. A lasting condition is told only once. */
 final class Notices {
-  private static final int MOST_NAMED = 5;
+  private static final int MOST_NAMED = 10;
+  
 
   private enum Condition {
     HUGE_FOLDER,
@@ -31,7 +32,7 @@ final class Notices {
         Condition.HUGE_FOLDER,
         "The workspace is too large to watch, so changes in "
             + where
-            + " are not tracked. Choose a smaller one with %workspace.");
+            + " are not tracked and cannot be undone. Choose a smaller one with %workspace.");
   }
 
   void onBaseline(int passedOver) {
@@ -40,7 +41,7 @@ final class Notices {
           Condition.TOO_MUCH_TO_COPY,
           "The workspace is too large to copy at once, so for "
               + Texts.count(passedOver, "file")
-              + " a change will be listed without the earlier contents.");
+              + " a change cannot be undone yet. Each cell copies more, up to 256 MB.");
     }
   }
 
@@ -48,24 +49,20 @@ final class Notices {
     once(
         Condition.STORE_FAILURE,
         IagentException.couldNot("use the store of file copies in " + home, failure).problem()
-            + " Changes are listed without their contents.");
+            + " Changes are listed without their contents, and cannot be undone.");
   }
 
-  void onChanges(List<FileChange> changes) {
-    List<String> unkept =
-        changes.stream()
-            .filter(change -> isUnkept(change.before()) || isUnkept(change.after()))
-            .map(FileChange::path)
-            .toList();
-    if (unkept.isEmpty() || told.contains(Condition.STORE_FAILURE)) {
-      return;
+  void onChanges(List<Change> changes, List<String> untracked) {
+    List<String> unkept = changes.stream().filter(Notices::isPastUndoing).map(Change::path).toList();
+    if (!unkept.isEmpty() && !told.contains(Condition.STORE_FAILURE)) {
+      waiting.add(
+          "Changes to "
+              + Texts.someOf(unkept, MOST_NAMED)
+              + " cannot be undone: no copy is kept of a file over 10 MB, or of too many at once.");
     }
-    String named = unkept.stream().limit(MOST_NAMED).collect(Collectors.joining(", "));
-    int unnamed = unkept.size() - MOST_NAMED;
-    waiting.add(
-        "No copy was kept of "
-            + (unnamed > 0 ? named + " and " + Texts.count(unnamed, "other file") : named)
-            + ": a file over 10 MB, or too many at once, cannot be shown or restored.");
+    if (!untracked.isEmpty()) {
+      waiting.add("Changes to " + Texts.someOf(untracked, MOST_NAMED) + " are not tracked and cannot be undone.");
+    }
   }
 
   List<String> take() {
@@ -80,7 +77,9 @@ final class Notices {
     }
   }
 
-  private static boolean isUnkept(FileChange.@Nullable Content content) {
-    return content instanceof FileVersion version && version.hash() == null;
+  /** A new version that there was no time to copy is copied when it is undone. */
+  private static boolean isPastUndoing(Change change) {
+    return (change.before() != null && !change.before().isKept())
+        || (change.after() != null && change.after().size() > Copier.LARGEST_FILE);
   }
 }

@@ -1,5 +1,7 @@
-package dev.iagent.workspace;
+package dev.iagent.workspace.changes;
 
+import dev.iagent.workspace.AtomicFiles;
+import dev.iagent.core.Cancellation;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
@@ -20,6 +22,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * Copies of files, each named by the SHA-256 of its bytes. A copy arrives whole, by a rename, and
@@ -31,9 +36,10 @@ final class ContentStore {
   private final Path folder;
   private final Path objects;
   private final long capacity;
+  private final String draftName = "draft-" + UUID.randomUUID();
   private long addedSinceCount;
 
-  private record Copy(Path file, long size, FileTime used) {}
+  private record Copy(Path file, long size, long used) {}
 
   ContentStore(Path folder, long capacity) {
     this.folder = folder;
@@ -74,18 +80,28 @@ final class ContentStore {
     String hash = hash(bytes);
     Path copy = objects.resolve(hash);
     if (Files.exists(copy) && Files.size(copy) == bytes.length) {
-      Files.setLastModifiedTime(copy, FileTime.from(Instant.now()));
+      touch(hash);
       return hash;
     }
     // Not forced to disk, which would be slow for many files; read() checks the hash instead.
-    Path draft = Files.createTempFile(objects, "draft", null);
+    Path draft = objects.resolve(draftName);
     try {
       Files.move(Files.write(draft, bytes), copy, StandardCopyOption.ATOMIC_MOVE);
-    } finally {
+    } catch (IOException e) {
       Files.deleteIfExists(draft);
+      throw e;
     }
     addedSinceCount += bytes.length;
     return hash;
+  }
+
+  /** Counts a copy as just used. */
+  void touch(String hash) {
+    try {
+      Files.setLastModifiedTime(objects.resolve(hash), FileTime.from(Instant.now()));
+    } catch (IOException e) {
+      // A lost copy is named when it is needed.
+    }
   }
 
   boolean has(String hash) {
@@ -102,21 +118,26 @@ final class ContentStore {
     }
   }
 
-  /** Removes the least recently used copies that are not needed, until the rest fit. */
-  void trim(Supplier<Set<String>> needed) throws IOException {
+  /**
+   * Removes copies until the rest fit: those that are not needed, least recently used first, and
+   * then the needed ones from the last.
+   */
+  void trim(Supplier<Stream<String>> needed, Cancellation cancellation) throws IOException {
     // Counting takes time, so it waits until enough has been added to matter.
     if (addedSinceCount < capacity / 16) {
       return;
     }
+    List<Copy> copies = oldestFirst(cancellation);
     addedSinceCount = 0;
-    List<Copy> copies = oldestFirst();
     long excess = copies.stream().mapToLong(Copy::size).sum() - capacity;
     if (excess <= 0) {
       return;
     }
-    Set<String> spared = needed.get();
+    Map<Path, Integer> ranks = new HashMap<>();
+    needed.get().forEachOrdered(hash -> ranks.putIfAbsent(objects.resolve(hash), ranks.size()));
+    copies.sort(Comparator.comparing(copy -> -ranks.getOrDefault(copy.file(), ranks.size())));
     for (Copy copy : copies) {
-      if (excess > 0 && !spared.contains(FileNames.name(copy.file()))) {
+      if (excess > 0 && !cancellation.isCancelled()) {
         Files.deleteIfExists(copy.file());
         excess -= copy.size();
       }
@@ -124,10 +145,11 @@ final class ContentStore {
     startGeneration();
   }
 
-  private List<Copy> oldestFirst() throws IOException {
+  private List<Copy> oldestFirst(Cancellation cancellation) throws IOException {
     List<Copy> copies = new ArrayList<>();
     try (var listing = Files.newDirectoryStream(objects)) {
       for (Path file : listing) {
+        cancellation.throwIfCancelled();
         try {
           Stat stat = Stat.of(file);
           copies.add(new Copy(file, stat.size(), stat.modified()));

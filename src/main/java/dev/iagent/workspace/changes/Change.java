@@ -1,0 +1,42 @@
+package dev.iagent.workspace.changes;
+
+import dev.iagent.core.FileChange;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** What became of one path. Either side may be absent, and they need not be of one kind. */
+record Change(@Nullable FileVersion before, @Nullable FileVersion after) {
+  static boolean same(@Nullable FileVersion one, @Nullable FileVersion other) {
+    return one == null ? other == null : other != null && one.isSameAs(other);
+  }
+
+  String path() {
+    return found().path();
+  }
+
+  Path file() {
+    return found().file();
+  }
+
+  Stream<FileVersion> versions() {
+    return Stream.of(before, after).filter(Objects::nonNull);
+  }
+
+  /** The change as it is drawn, where folders do not count. */
+  Optional<FileChange> ofFile() {
+    FileVersion old = unlessFolder(before);
+    FileVersion now = unlessFolder(after);
+    return same(old, now) ? Optional.empty() : Optional.of(new FileChange(path(), old, now));
+  }
+
+  private Found found() {
+    return Objects.requireNonNull(before == null ? after : before).found();
+  }
+
+  private static @Nullable FileVersion unlessFolder(@Nullable FileVersion version) {
+    return version == null || version.stat().isFolder() ? null : version;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.iagent.workspace.changes;
+
+import java.nio.file.Files;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.io.InputStream;
+import java.util.function.BooleanSupplier;
+
+/** Puts files into the store, until its time or its room is used up. */
+final class Copier {
+  static final int LARGEST_FILE = 10 << 20;
+
+  private final ContentStore store;
+  private final BooleanSupplier outOfTime;
+  private long room;
+  private int passedOver;
+  private @Nullable IOException failure;
+
+  Copier(ContentStore store, long room, BooleanSupplier outOfTime) {
+    this.store = store;
+    this.room = room;
+    this.outOfTime = outOfTime;
+    try {
+      store.open();
+    } catch (IOException e) {
+      failure = e;
+    }
+  }
+
+  /** Counts a file that is already in the store against the room. */
+  void reserve(long bytes) {
+    room -= bytes;
+  }
+
+  FileVersion copy(Found found) {
+    String hash = found.stat().isFile() ? keep(found) : null;
+    return new FileVersion(found, hash, found.stat().isLink() ? target(found) : null, store);
+  }
+
+  /** Marks a copy as just used, so that another kernel's trimming takes it last. */
+  void renew(@Nullable FileVersion version) {
+    if (version != null && version.hash() != null && !outOfTime.getAsBoolean()) {
+      store.touch(version.hash());
+    }
+  }
+
+  /** How many files there was no time or room for. */
+  int passedOver() {
+    return passedOver;
+  }
+
+  /** Why the store cannot be used, if it cannot. */
+  Optional<IOException> failure() {
+    return Optional.ofNullable(failure);
+  }
+
+  private @Nullable String keep(Found found) {
+    long size = found.stat().size();
+    if (failure != null || size > LARGEST_FILE) {
+      return null;
+    }
+    if (size > room || outOfTime.getAsBoolean()) {
+      passedOver++;
+      return null;
+    }
+    byte[] bytes = read(found);
+    if (bytes == null) {
+      return null;
+    }
+    try {
+      room -= size;
+      return store.add(bytes);
+    } catch (IOException e) {
+      failure = e;
+      return null;
+    }
+  }
+
+  /** Null if the file cannot be read, or has grown since the scan. */
+  private static byte @Nullable [] read(Found found) {
+    try (InputStream in = Files.newInputStream(found.file())) {
+      byte[] bytes = in.readNBytes((int) found.stat().size() + 1);
+      return bytes.length > found.stat().size() ? null : bytes;
+    } catch (IOException e) {
+      return null;
+    }
+  }
+
+  private static @Nullable Path target(Found link) {
+    try {
+      return Files.readSymbolicLink(link.file());
+    } catch (IOException e) {
+      return null;
+    }
+  }
+}

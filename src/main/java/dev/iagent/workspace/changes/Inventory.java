@@ -1,0 +1,89 @@
+package dev.iagent.workspace.changes;
+
+import java.util.ArrayList;
+import dev.iagent.core.Cancellation;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/** The workspace as last seen, which spares reading its files again. */
+final class Inventory {
+  private final Map<Path, FileVersion> versions = new HashMap<>();
+  private final ContentStore store;
+  private String storeGeneration = "";
+
+  Inventory(ContentStore store) {
+    this.store = store;
+  }
+
+  Map<Path, FileVersion> versions() {
+    return versions;
+  }
+
+  /** Takes in what has happened between cells, and copies what has no copy yet. */
+  void catchUp(Scan scan, Copier copier, Cancellation cancellation) {
+    forgetLostCopies(cancellation);
+    List<Found> missing = new ArrayList<>();
+    for (Found found : scan.entries()) {
+      FileVersion old = versions.get(found.file());
+      if (old == null || !old.isKept() || !old.found().isStill(found)) {
+        missing.add(found);
+      } else if (old.hash() != null) {
+        copier.reserve(old.size());
+      }
+    }
+    for (Found found : missing) {
+      cancellation.throwIfCancelled();
+      versions.put(found.file(), copier.copy(found));
+    }
+    unseenBy(scan).forEach(gone -> versions.remove(gone.found().file()));
+  }
+
+  /** Takes in what a cell has done, and returns it. */
+  List<Change> changesIn(Scan scan, Copier copier) {
+    List<Change> changes = new ArrayList<>();
+    for (Found found : scan.entries()) {
+      FileVersion old = versions.get(found.file());
+      if (old == null || !old.found().isStill(found)) {
+        FileVersion now = copier.copy(found);
+        versions.put(found.file(), now);
+        if (!Change.same(old, now)) {
+          changes.add(new Change(old, now));
+        }
+      }
+    }
+    for (FileVersion old : unseenBy(scan)) {
+      if (scan.covers(old.found().path())) {
+        changes.add(new Change(old, null));
+      }
+    }
+    return changes;
+  }
+
+  /** All of the scan has been taken in by now, so equal counts mean that nothing is gone. */
+  private List<FileVersion> unseenBy(Scan scan) {
+    if (versions.size() == scan.entries().size()) {
+      return List.of();
+    }
+    Set<Path> seen = scan.entries().stream().map(Found::file).collect(Collectors.toSet());
+    return versions.values().stream().filter(old -> !seen.contains(old.found().file())).toList();
+  }
+
+  /** Another kernel may have trimmed the store, or the user deleted it. */
+  private void forgetLostCopies(Cancellation cancellation) {
+    String generation = store.generation();
+    if (!generation.equals(storeGeneration)) {
+      versions
+          .values()
+          .removeIf(
+              version -> {
+                cancellation.throwIfCancelled();
+                return version.hash() != null && !store.has(version.hash());
+              });
+      storeGeneration = generation;
+    }
+  }
+}

@@ -1,0 +1,228 @@
+package dev.iagent.workspace.changes;
+
+import java.util.ArrayList;
+import dev.iagent.workspace.AtomicFiles;
+import dev.iagent.core.Cancellation;
+import java.util.Comparator;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.nio.file.Path;
+import java.util.Set;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.UUID;
+import java.nio.file.LinkOption;
+
+/**
+ * Takes back one list of changes. A path is touched only if it is still as they left it and has a
+ * copy, so a reversal can itself be reversed, and repeating one does no harm.
+ */
+final class Reversal {
+  private static final String CHANGED = "it has been changed since";
+  private static final int OWNER_MAY_DO_ALL = 0700;
+
+  private interface Action {
+    void run(Change change) throws IOException;
+  }
+
+  private final Copier copier;
+  private final Cancellation cancellation;
+  private final Map<String, String> leftAlone;
+
+  /** From each path as it is now to how it is to be, for as long as nothing stands in the way. */
+  private final List<Change> plan = new ArrayList<>();
+
+  private final Map<Path, Change> made = new HashMap<>();
+  private final Set<Stat> withoutCopy = new HashSet<>();
+
+  /** Adds to {@code leftAlone} each path that stays as it is, with the reason. */
+  Reversal(Copier copier, Cancellation cancellation, Map<String, String> leftAlone) {
+    this.copier = copier;
+    this.cancellation = cancellation;
+    this.leftAlone = leftAlone;
+  }
+
+  /** Given changes in order of path, so folders before their contents, returns those it made. */
+  List<Change> takeBack(List<Change> changes) {
+    changes.forEach(change -> attempt(this::consider, change));
+    plan.removeIf(this::isLastOfItsContents);
+    deepestFirst(this::clearTheWay);
+    plan.forEach(change -> attempt(this::put, change));
+    deepestFirst(this::setFolderMode);
+    return made.values().stream()
+        .filter(change -> !Change.same(change.before(), change.after()))
+        .sorted(Comparator.comparing(Change::path))
+        .toList();
+  }
+
+  private void consider(Change change) throws IOException {
+    FileVersion wanted = change.before();
+    FileVersion now = current(change);
+    if (Change.same(now, wanted)) {
+      return;
+    }
+    if (!Change.same(now, change.after())) {
+      leftAlone.put(change.path(), CHANGED);
+    } else if (wanted != null && !hasCopy(wanted)) {
+      withoutCopy.add(wanted.stat().withoutCtime());
+      leftAlone.put(change.path(), wanted.isKept() ? "its copy is lost" : "no copy was kept");
+    } else if (now != null && !now.isKept()) {
+      leftAlone.put(change.path(), "no copy of it can be kept");
+    } else {
+      plan.add(new Change(now, wanted));
+    }
+  }
+
+  /** A renamed file must not go while it cannot come back under its old name. */
+  private boolean isLastOfItsContents(Change change) {
+    FileVersion now = change.before();
+    boolean last = now != null && withoutCopy.contains(now.stat().withoutCtime());
+    if (last) {
+      leftAlone.put(change.path(), "it cannot be given its old name");
+    }
+    return last;
+  }
+
+  /** Removes all but what a rename can replace, or a folder that is to stay one. */
+  private void clearTheWay(Change change) throws IOException {
+    FileVersion now = change.before();
+    if (now != null && (change.after() == null || isFolder(now) != isFolder(change.after()))) {
+      requireUntouched(change);
+      withFolderOpen(change, opened -> Files.delete(opened.file()));
+      made.put(change.file(), new Change(now, null));
+    }
+  }
+
+  private void put(Change change) throws IOException {
+    FileVersion wanted = change.after();
+    if (wanted == null || (isFolder(wanted) && isFolder(change.before()))) {
+      return;
+    }
+    requireUntouched(change);
+    if (isFolder(wanted)) {
+      withFolderOpen(change, opened -> Files.createDirectory(opened.file()));
+    } else {
+      withFolderOpen(change, opened -> replace(opened.file(), wanted));
+    }
+    made.put(change.file(), change);
+    if (isFolder(wanted)) {
+      Stat.setMode(change.file(), wanted.stat().mode());
+    }
+  }
+
+  private void setFolderMode(Change change) throws IOException {
+    FileVersion wanted = change.after();
+    if (wanted != null && isFolder(wanted) && isFolder(change.before())) {
+      Stat.setMode(change.file(), wanted.stat().mode());
+      made.put(change.file(), change);
+    }
+  }
+
+  private static void replace(Path file, FileVersion wanted) throws IOException {
+    Path draft = file.resolveSibling(AtomicFiles.DRAFT_PREFIX + UUID.randomUUID());
+    try {
+      if (wanted.target() != null) {
+        Files.createSymbolicLink(draft, wanted.target());
+      } else {
+        byte[] bytes = wanted.bytes().orElseThrow(() -> new IOException("its copy is lost"));
+        // Nobody else may read it before it has its own mode.
+        Stat.setMode(Files.createFile(draft), OWNER_MAY_DO_ALL);
+        // Waiting for the disk is slow, and matters only where a crash could cost an old file.
+        Files.write(
+            draft, bytes, Files.exists(file) ? StandardOpenOption.SYNC : StandardOpenOption.WRITE);
+        Stat.setMode(draft, wanted.stat().mode());
+      }
+      Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  /** An unpacked archive often has read-only folders. */
+  private static void withFolderOpen(Change change, Action action) throws IOException {
+    Path folder = folderOf(change.file());
+    if (Files.isWritable(folder)) {
+      action.run(change);
+      return;
+    }
+    int mode = Stat.of(folder).mode();
+    Stat.setMode(folder, mode | OWNER_MAY_DO_ALL);
+    try {
+      action.run(change);
+    } finally {
+      Stat.setMode(folder, mode);
+    }
+  }
+
+  /** Looks again at the last moment, since a long plan takes seconds. */
+  private void requireUntouched(Change change) throws IOException {
+    if (!isInRealFolder(change.file())) {
+      throw new IOException("its folder is gone, or is now a link");
+    }
+    FileVersion expected = made.containsKey(change.file()) ? null : change.before();
+    boolean untouched =
+        expected == null
+            ? Files.notExists(change.file(), LinkOption.NOFOLLOW_LINKS)
+            : isFolder(expected)
+                || expected.stat().withoutCtime().equals(Stat.of(change.file()).withoutCtime());
+    if (!untouched) {
+      throw new IOException(CHANGED);
+    }
+  }
+
+  private @Nullable FileVersion current(Change change) throws IOException {
+    try {
+      return isInRealFolder(change.file())
+          ? copier.copy(new Found(change.path(), change.file(), Stat.of(change.file()), false))
+          : null;
+    } catch (NoSuchFileException e) {
+      return null;
+    }
+  }
+
+  /** A link on the way could lead out of the workspace, or into .git. */
+  private static boolean isInRealFolder(Path file) throws IOException {
+    Path folder = folderOf(file);
+    return Files.isDirectory(folder) && folder.toRealPath().equals(folder);
+  }
+
+  private void deepestFirst(Action action) {
+    for (int i = plan.size() - 1; i >= 0; i--) {
+      attempt(action, plan.get(i));
+    }
+  }
+
+  private void attempt(Action action, Change change) {
+    if (cancellation.isCancelled() || leftAlone.containsKey(change.path())) {
+      return;
+    }
+    try {
+      action.run(change);
+    } catch (DirectoryNotEmptyException e) {
+      leftAlone.put(change.path(), "it holds other files");
+    } catch (IOException e) {
+      leftAlone.put(change.path(), IagentException.reason(e));
+    }
+  }
+
+  private static boolean hasCopy(FileVersion version) {
+    return version.hash() == null ? version.isKept() : version.bytes().isPresent();
+  }
+
+  private static boolean isFolder(@Nullable FileVersion version) {
+    return version != null && version.stat().isFolder();
+  }
+
+  private static Path folderOf(Path file) {
+    return Objects.requireNonNull(file.getParent());
+  }
+}

@@ -1,0 +1,184 @@
+package dev.iagent.workspace.changes;
+
+import java.util.ArrayList;
+import dev.iagent.workspace.FileNames;
+import java.nio.file.Files;
+import java.util.HashSet;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import java.util.Optional;
+import java.nio.file.Path;
+import java.util.Set;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayDeque;
+import java.util.Queue;
+
+/**
+ * One look at the workspace's metadata. It goes from the top down, so in a huge folder what is left
+ * out is the deepest.
+ */
+final class Scan {
+  private static final int ENTRIES_BETWEEN_CLOCK_READINGS = 64;
+
+  private record Folder(Path location, String prefix) {}
+
+  private final Instant started = Instant.now();
+  private final List<Found> entries = new ArrayList<>();
+  private final Set<String> leftOut = new HashSet<>();
+  private final Set<String> notable = new HashSet<>();
+  private final Queue<Folder> waiting = new ArrayDeque<>();
+  private final Map<Path, FileVersion> known;
+  private final Set<Path> ignored;
+  private final int mostEntries;
+  private final TimeLimit time;
+  private @Nullable String firstTooLarge;
+
+  /** What is {@code known} and has not changed is taken over, which is most of the work saved. */
+  Scan(Map<Path, FileVersion> known, Set<Path> ignored, int mostEntries, TimeLimit time) {
+    this.known = known;
+    this.ignored = ignored;
+    this.mostEntries = mostEntries;
+    this.time = time;
+  }
+
+  /** Scans all but the ignored paths and the folders whose prefixes {@code skipped} holds. */
+  Scan walk(Path root, Set<String> skipped) {
+    waiting.add(new Folder(root, ""));
+    while (!waiting.isEmpty()) {
+      Folder folder = waiting.remove();
+      if (skipped.contains(folder.prefix()) || !visit(folder)) {
+        leftOut.add(folder.prefix());
+      }
+    }
+    return this;
+  }
+
+  /** Shallowest first. */
+  List<Found> entries() {
+    return entries;
+  }
+
+  /** The folders that were not looked into, as prefixes such as "data/raw/". */
+  Set<String> leftOut() {
+    return leftOut;
+  }
+
+  /** The paths of the skipped folders that {@link Skipped#isNotable} names. */
+  Set<String> notable() {
+    return notable;
+  }
+
+  /** The prefix of the first folder that a limit kept out. */
+  Optional<String> firstTooLarge() {
+    return Optional.ofNullable(firstTooLarge);
+  }
+
+  /** Whether no folder above this path was left out. */
+  boolean covers(String path) {
+    for (int end = path.indexOf('/'); end >= 0; end = path.indexOf('/', end + 1)) {
+      if (leftOut.contains(path.substring(0, end + 1))) {
+        return false;
+      }
+    }
+    return !leftOut.contains("");
+  }
+
+  /** Takes in all of a folder or none, so that a missing file is surely a deleted one. */
+  private boolean visit(Folder folder) {
+    if (time.isOver()) {
+      return tooLarge(folder);
+    }
+    List<Found> children = new ArrayList<>();
+    try {
+      List<Path> listed = list(folder.location());
+      if (entries.size() + listed.size() > mostEntries || time.isOver()) {
+        return tooLarge(folder);
+      }
+      for (Path child : listed) {
+        Found found = look(folder, child);
+        if (found == null) {
+          continue;
+        }
+        if (Skipped.marksItsFolder(found.path())) {
+          return false;
+        }
+        children.add(found);
+        if (isOutOfTime(children.size())) {
+          return tooLarge(folder);
+        }
+      }
+    } catch (IOException | DirectoryIteratorException e) {
+      return Files.notExists(folder.location());
+    }
+    children.forEach(this::take);
+    return true;
+  }
+
+  /** Stops early once the folder is known not to fit, in which case its smaller siblings may. */
+  private List<Path> list(Path folder) throws IOException {
+    List<Path> children = new ArrayList<>();
+    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
+      for (Path child : listing) {
+        children.add(child);
+        if (entries.size() + children.size() > mostEntries || isOutOfTime(children.size())) {
+          break;
+        }
+      }
+    }
+    return children;
+  }
+
+  private boolean tooLarge(Folder folder) {
+    firstTooLarge = Objects.requireNonNullElse(firstTooLarge, folder.prefix());
+    return false;
+  }
+
+  private boolean isOutOfTime(int count) {
+    return count % ENTRIES_BETWEEN_CLOCK_READINGS == 0 && time.isOver();
+  }
+
+  private @Nullable Found look(Folder folder, Path child) throws IOException {
+    if (ignored.contains(child)) {
+      return null;
+    }
+    try {
+      FileVersion old = known.get(child);
+      if (old != null && old.found().settled() && old.stat().stillDescribes(child)) {
+        return old.found();
+      }
+      return lookAfresh(folder, child);
+    } catch (NoSuchFileException e) {
+      // It was deleted a moment after it was listed.
+      return null;
+    }
+  }
+
+  private @Nullable Found lookAfresh(Folder folder, Path child) throws IOException {
+    String name = FileNames.name(child);
+    if (Skipped.isNotable(name)) {
+      notable.add(folder.prefix() + name);
+      return null;
+    }
+    if (Skipped.isNoise(name)) {
+      return null;
+    }
+    Stat stat = Stat.of(child);
+    return new Found(folder.prefix() + name, child, stat, stat.isSettledAt(started));
+  }
+
+  private void take(Found found) {
+    Stat stat = found.stat();
+    if (stat.isFile() || stat.isLink() || stat.isFolder()) {
+      entries.add(found);
+    }
+    if (stat.isFolder()) {
+      waiting.add(new Folder(found.file(), found.path() + "/"));
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.iagent.workspace.changes;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.FileChange;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Collection;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What this kernel's cells did to one workspace, to be taken back and done again. */
+public final class Undo {
+  /**
+   * What an undo or a redo did. After an interrupt it is a part, and the rest is still to be had.
+   *
+   * @param files in order of path
+   * @param folders those that were made, removed or given another mode
+   * @param leftAlone for each path that stays as it was, why: "it has been changed since"
+   */
+  public record Outcome(List<FileChange> files, List<String> folders, Map<String, String> leftAlone) {
+    public boolean changedAnything() {
+      return !files.isEmpty() || !folders.isEmpty();
+    }
+  }
+
+  /** One report of the tracker's. A cell may have several. */
+  private record Step(long serial, long cell, List<Change> changes, List<String> untracked) {}
+
+  private final ChangeTracker tracker;
+  private final Deque<Step> done = new ArrayDeque<>();
+  private final Deque<Step> undone = new ArrayDeque<>();
+  private long nextSerial;
+
+  public Undo(ChangeTracker tracker) {
+    this.tracker = tracker;
+    tracker.spare(
+        () ->
+            Stream.concat(done.stream(), undone.stream())
+                .flatMap(step -> step.changes().stream())
+                .flatMap(Change::versions));
+  }
+
+  /** Adds to what a cell did. Any change ends the line of redos. */
+  public void record(long cellSerial, ChangeTracker.Changes changes) {
+    if (!changes.all.isEmpty() || !changes.untracked.isEmpty()) {
+      done.push(new Step(nextSerial++, cellSerial, changes.all, changes.untracked));
+      undone.clear();
+    }
+  }
+
+  public boolean canUndo() {
+    return !done.isEmpty();
+  }
+
+  public boolean canRedo() {
+    return !undone.isEmpty();
+  }
+
+  /** Takes back the last cell that changed anything. */
+  public Outcome undo(Cancellation cancellation) {
+    return reverse(done, undone, ofLatestCell(done), cancellation);
+  }
+
+  /** Takes back the last undo. */
+  public Outcome redo(Cancellation cancellation) {
+    return reverse(undone, done, ofLatestCell(undone), cancellation);
+  }
+
+  /** The present moment, for {@link #revertTo}. */
+  public long mark() {
+    return nextSerial;
+  }
+
+  /** Takes back for good all that was recorded since a mark, even if that splits a cell. */
+  public Outcome revertTo(long mark, Cancellation cancellation) {
+    undone.clear();
+    return reverse(done, new ArrayDeque<>(), step -> step.serial() >= mark, cancellation);
+  }
+
+  private static Predicate<Step> ofLatestCell(Deque<Step> steps) {
+    Step latest = steps.peek();
+    return step -> latest != null && step.cell() == latest.cell();
+  }
+
+  private Outcome reverse(
+      Deque<Step> from, Deque<Step> to, Predicate<Step> chosen, Cancellation cancellation) {
+    Map<String, String> leftAlone = new TreeMap<>();
+    Map<String, Change> net = new TreeMap<>();
+    while (!from.isEmpty() && chosen.test(from.element()) && !cancellation.isCancelled()) {
+      Step step = from.element();
+      var reversal = new Reversal(tracker.unhurriedCopier(), cancellation, leftAlone);
+      List<Change> made = reversal.takeBack(step.changes());
+      step.untracked().forEach(path -> leftAlone.putIfAbsent(path, "it is not tracked"));
+      if (!made.isEmpty()) {
+        to.push(new Step(step.serial(), step.cell(), made, List.of()));
+      }
+      made.forEach(change -> net.merge(change.path(), change, Undo::join));
+      if (!cancellation.isCancelled()) {
+        from.pop();
+      }
+    }
+    return outcome(net.values(), leftAlone);
+  }
+
+  /** Null if the second change cancels the first. */
+  private static @Nullable Change join(Change first, Change second) {
+    boolean cancels = Change.same(first.before(), second.after());
+    return cancels ? null : new Change(first.before(), second.after());
+  }
+
+  private static Outcome outcome(Collection<Change> made, Map<String, String> leftAlone) {
+    return new Outcome(
+        made.stream().flatMap(change -> change.ofFile().stream()).toList(),
+        made.stream()
+            .filter(change -> change.versions().anyMatch(version -> version.stat().isFolder()))
+            .map(Change::path)
+            .toList(),
+        leftAlone);
+  }
+}
