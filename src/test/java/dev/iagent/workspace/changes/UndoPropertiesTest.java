@@ -1,0 +1,127 @@
+package dev.iagent.workspace.changes;
+
+import java.util.ArrayList;
+import dev.iagent.core.Cancellation;
+import java.nio.file.Files;
+import dev.iagent.workspace.Folders;
+import net.jqwik.api.ForAll;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import net.jqwik.api.Property;
+import dev.iagent.workspace.Workspace;
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.HexFormat;
+import java.util.Random;
+import java.util.TreeMap;
+
+class UndoPropertiesTest {
+  private static final List<String> NAMES = List.of("a", "b", "c d");
+  private static final List<String> MODES = List.of("rwx------", "rwxr-xr-x", "rwxrwx--x");
+  private static final int CELLS = 4;
+
+  @Property(seed = "3", tries = 60)
+  void undoGivesBackEachEarlierTreeAndRedoEachLaterOne(@ForAll Random random) throws IOException {
+    Path scratch = Files.createTempDirectory("undo");
+    try {
+      check(Files.createDirectory(scratch.resolve("work")), scratch.resolve("home"), random);
+    } finally {
+      Folders.delete(scratch);
+    }
+  }
+
+  private static void check(Path root, Path home, Random random) throws IOException {
+    var never = new Cancellation();
+    var tracker = new ChangeTracker(Workspace.at(root), home);
+    var undo = new Undo(tracker);
+    change(root, 12, random);
+    List<Map<Path, String>> trees = new ArrayList<>(List.of(tree(root)));
+    for (int cell = 0; cell < CELLS; cell++) {
+      long mark = undo.mark();
+      for (int call = random.nextInt(3); call >= 0; call--) {
+        tracker.beforeWrite(never);
+        change(root, random.nextInt(6), random);
+        undo.record(cell, tracker.finish());
+      }
+      if (undo.mark() > mark) {
+        trees.add(tree(root));
+      } else {
+        assertThat(tree(root)).isEqualTo(trees.get(trees.size() - 1));
+      }
+    }
+    for (int i = trees.size() - 2; i >= 0; i--) {
+      assertThat(undo.undo(never).leftAlone()).isEmpty();
+      assertThat(tree(root)).isEqualTo(trees.get(i));
+    }
+    for (Map<Path, String> later : trees.subList(1, trees.size())) {
+      assertThat(undo.redo(never).leftAlone()).isEmpty();
+      assertThat(tree(root)).isEqualTo(later);
+    }
+    undo.revertTo(0, never);
+    assertThat(tree(root)).isEqualTo(trees.get(0));
+  }
+
+  private static void change(Path root, int times, Random random) throws IOException {
+    for (int i = 0; i < times; i++) {
+      Path path = somewhere(root, random);
+      Path other = somewhere(root, random);
+      byte[] bytes = new byte[random.nextInt(3)];
+      random.nextBytes(bytes);
+      switch (random.nextInt(8)) {
+        case 0 -> clear(path);
+        case 1, 2 -> Files.createDirectory(clear(path));
+        case 3 -> Files.createSymbolicLink(clear(path), Path.of(pick(NAMES, random)));
+        case 4 -> {
+          if (Files.exists(path) && !Files.isSymbolicLink(path)) {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(pick(MODES, random)));
+          }
+        }
+        case 5 -> {
+          if (Files.exists(path) && !path.startsWith(other) && !other.startsWith(path)) {
+            Files.move(path, clear(other));
+          }
+        }
+        default -> Files.write(Files.isRegularFile(path, NOFOLLOW_LINKS) ? path : clear(path), bytes);
+      }
+    }
+  }
+
+  private static Path somewhere(Path folder, Random random) {
+    Path path = folder.resolve(pick(NAMES, random));
+    boolean deeper = Files.isDirectory(path, NOFOLLOW_LINKS) && random.nextInt(4) > 0;
+    return deeper ? somewhere(path, random) : path;
+  }
+
+  private static String pick(List<String> choices, Random random) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+
+  private static Path clear(Path path) {
+    if (Files.exists(path, NOFOLLOW_LINKS)) {
+      Folders.delete(path);
+    }
+    return path;
+  }
+
+  private static Map<Path, String> tree(Path root) throws IOException {
+    Map<Path, String> tree = new TreeMap<>();
+    try (var paths = Files.walk(root)) {
+      for (Path path : paths.toList()) {
+        String mode = PosixFilePermissions.toString(Files.getPosixFilePermissions(path, NOFOLLOW_LINKS));
+        tree.put(path, mode + " " + contents(path));
+      }
+    }
+    return tree;
+  }
+
+  private static String contents(Path path) throws IOException {
+    if (Files.isSymbolicLink(path)) {
+      return "link to " + Files.readSymbolicLink(path);
+    }
+    return Files.isDirectory(path) ? "folder" : HexFormat.of().formatHex(Files.readAllBytes(path));
+  }
+}

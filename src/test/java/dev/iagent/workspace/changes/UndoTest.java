@@ -1,0 +1,141 @@
+package dev.iagent.workspace.changes;
+
+import org.junit.jupiter.api.BeforeEach;
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.FileChange;
+import dev.iagent.workspace.Folders;
+import java.util.Map;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.iagent.workspace.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.workspace.changes.ChangeTracker.Changes;
+import dev.iagent.workspace.changes.ChangeTracker.Limits;
+
+class UndoTest {
+  @TempDir Path root;
+  @TempDir Path home;
+  private final Cancellation never = new Cancellation();
+  private Workspace workspace;
+  private ChangeTracker tracker;
+  private Undo undo;
+  private long cells;
+
+  @BeforeEach
+  void open() {
+    workspace = Workspace.at(root);
+    tracker = new ChangeTracker(workspace, home);
+    undo = new Undo(tracker);
+  }
+
+  @Test
+  void whatTheUserChangedSinceIsLeftAloneAndNamed() throws Exception {
+    shell("echo 0 | tee edited deleted plain");
+    cell("echo 1 | tee edited plain made; rm deleted; mkdir folder");
+    shell("echo mine | tee edited deleted made folder/mine");
+    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("edited", "deleted", "made", "folder");
+    assertThat(shell("cat edited deleted made folder/mine plain")).isEqualTo("mine mine mine mine 0");
+    shell("echo mine >plain");
+    assertThat(undo.redo(never).leftAlone()).containsOnlyKeys("plain");
+  }
+
+  @Test
+  void neverGoesThroughALink(@TempDir Path outside) throws Exception {
+    shell("mkdir a b .git; echo 0 | tee a/gone b/gone");
+    cell("rm a/gone b/gone; echo 1 | tee a/made b/made");
+    shell("mv a/made %1$s; mv b/made .git; rmdir a b; ln -s %1$s a; ln -s .git b".formatted(outside));
+    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("a/gone", "b/gone");
+    assertThat(outside.toFile().list()).containsExactly("made");
+    assertThat(root.resolve(".git").toFile().list()).containsExactly("made");
+  }
+
+  @Test
+  void aRenamedFileWithNoCopyIsNotDeleted() throws Exception {
+    shell("head -c 11000000 /dev/zero >big; echo lost >small");
+    assertThat(cell("mv big moved; mv small renamed").notices().toString())
+        .contains("big, moved cannot be undone");
+    Folders.delete(home.resolve("undo/objects"));
+    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big", "moved");
+    assertThat(root.toFile().list()).containsExactlyInAnyOrder("moved", "small");
+  }
+
+  @Test
+  void whatIsNotTrackedIsSaidAtOnceAndAgainByTheUndo() throws Exception {
+    shell("mkdir -p node_modules old/.git");
+    cell("touch earlier");
+    tracker.beforeWrite(never);
+    workspace.write("node_modules/a.js", new byte[1]);
+    assertThat(cell("rm -r old/.git; mkdir env; touch env/pyvenv.cfg").notices())
+        .containsExactly(
+            "Changes to env/, node_modules/a.js, old/.git are not tracked and cannot be undone.");
+    assertThat(undo.undo(never).leftAlone()).hasSize(3);
+    assertThat(root.resolve("earlier")).exists();
+  }
+
+  @Test
+  void trimmingTakesTheOldestCellsCopiesLastOfAllAndALostOneIsNamed() throws Exception {
+    tracker = new ChangeTracker(workspace, home, new Limits(100, 4000));
+    undo = new Undo(tracker);
+    shell("printf %1000s precious >a");
+    cell("rm a");
+    for (int i = 0; i < 8; i++) {
+      shell("printf %1000s " + i + " >b");
+      cell("true");
+    }
+    assertThat(undo.undo(never).leftAlone()).isEmpty();
+    assertThat(shell("cat a; rm a")).isEqualTo("precious");
+    for (int i = 0; i < 8; i++) {
+      cell("printf %1000s v" + i + " >b");
+    }
+    for (int i = 0; i < 4; i++) {
+      assertThat(undo.undo(never).leftAlone()).isEmpty();
+    }
+    assertThat(undo.undo(never).leftAlone()).isEqualTo(Map.of("b", "its copy is lost"));
+    assertThat(shell("cat b")).isEqualTo("v3");
+  }
+
+  @Test
+  void aMarkMaySplitACellAndANewChangeEndsTheRedos() throws Exception {
+    cell("echo 1 >a");
+    long mark = undo.mark();
+    cells--;
+    cell("echo 2 >a");
+    cell("echo 3 >a; touch b");
+    assertThat(undo.revertTo(mark, never).files()).extracting(FileChange::path).containsExactly("a", "b");
+    assertThat(shell("cat *")).isEqualTo("1");
+    assertThat(undo.canRedo()).isFalse();
+    undo.undo(never);
+    cell("true");
+    assertThat(undo.canRedo()).isTrue();
+    cell("touch c");
+    assertThat(undo.canRedo()).isFalse();
+  }
+
+  @Test
+  void anInterruptedUndoCanBeRunAgain() throws Exception {
+    cell("touch a");
+    var interrupted = new Cancellation();
+    interrupted.cancel();
+    assertThat(undo.undo(interrupted).changedAnything()).isFalse();
+    undo.undo(never);
+    assertThat(root).isEmptyDirectory();
+  }
+
+  private Changes cell(String command) throws Exception {
+    tracker.beforeWrite(never);
+    shell(command);
+    Changes changes = tracker.finish();
+    undo.record(++cells, changes);
+    return changes;
+  }
+
+  private String shell(String command) throws Exception {
+    Process process = new ProcessBuilder("sh", "-ec", command).directory(root.toFile()).start();
+    String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+    assertThat(process.waitFor()).isZero();
+    return output.strip().replace('\n', ' ');
+  }
+}
