@@ -38,7 +38,7 @@ public final class Runs {
     ToolResult result = workbench.tools().runForUser(call, context);
     var masked = new ToolCall(call.id(), tool, session.secrets().mask(arguments));
     session.history().remember(cell, masked, result);
-    workbench.reportChanges(context);
+    workbench.reportChanges(cell, context);
     context.cancellation().throwIfCancelled();
     return result;
   }
@@ -86,7 +86,7 @@ public final class Runs {
       return answer;
     } finally {
       session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
-      session.workbench().reportChanges(context);
+      session.workbench().reportChanges(cell, context);
       context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
     }
   }

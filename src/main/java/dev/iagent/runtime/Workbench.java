@@ -1,6 +1,5 @@
 package dev.iagent.runtime;
 
-import dev.iagent.workspace.process.Confinement;
 import dev.iagent.approval.Approvals;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
@@ -8,22 +7,21 @@ import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
-import dev.iagent.core.Tool;
 import dev.iagent.loop.Toolbox;
+import dev.iagent.memory.CellRun;
 import dev.iagent.memory.notes.NoteStore;
-import dev.iagent.memory.notes.NoteTools;
 import dev.iagent.settings.Setting;
-import dev.iagent.tools.BuiltInTools;
+import dev.iagent.settings.Settings;
 import dev.iagent.tools.TodoList;
-import dev.iagent.tools.UserInputTool;
-import dev.iagent.workspace.process.Commands;
-import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.Folders;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.changes.ChangeTracker;
+import dev.iagent.workspace.changes.Undo;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,29 +33,27 @@ public final class Workbench implements AutoCloseable {
   private final NoteStore notes;
   private final ChangeTracker tracker;
   private final TodoList todos = new TodoList();
+  private final Undo undo;
   private final Toolbox tools;
 
   Workbench(Path folder, boolean temporary, Session session) {
     Secrets secrets = session.secrets();
     this.workspace = Workspace.at(folder);
     this.temporary = temporary;
-    this.commands = new Commands(workspace, session.environment(), secrets, () -> Confinement.NONE);
+    this.commands =
+        new Commands(
+            workspace, session.environment(), secrets, () -> confinement(session.settings()));
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
-    var approvals =
-        new Approvals(
-            workspace.root(),
-            session.file("~"),
-            () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
-            () -> false);
-    List<Tool> all = new ArrayList<>();
-    BuiltInTools.all(workspace, commands)
-        .forEach(tool -> all.add(approvals.guard(new TrackedTool(tool, tracker))));
-    NoteTools.all(notes).forEach(tool -> all.add(approvals.guard(tool)));
-    all.addAll(todos.tools());
-    all.add(new UserInputTool());
-    this.tools =
-        new Toolbox(all.stream().<Tool>map(tool -> new ScreenedTool(tool, secrets)).toList());
+    this.undo = new Undo(tracker);
+    this.tools = new ToolWiring(session, workspace, commands).toolbox(tracker, notes, todos);
+  }
+
+  private static Confinement confinement(Settings settings) {
+    return new Confinement(
+        settings.choice(Setting.SANDBOX, Confinement.Mode.class),
+        settings.isOn(Setting.NETWORK),
+        List.of(settings.home()));
   }
 
   static Workbench temporary(@Nullable Path template, Session session, Cancellation cancellation) {
@@ -95,9 +91,13 @@ public final class Workbench implements AutoCloseable {
     return tools;
   }
 
+  public Undo undo() {
+    return undo;
+  }
+
   /** A few words on what confines commands. */
   public String sandbox() {
-    return "no sandbox";
+    return commands.describeSandbox();
   }
 
   /** Leaves a file that the kernel itself writes out of the changes that are shown. */
@@ -105,9 +105,10 @@ public final class Workbench implements AutoCloseable {
     tracker.ignore(file);
   }
 
-  /** Announces the files that tools have changed since this was last called. */
-  void reportChanges(RunContext context) {
+  /** Announces, and keeps for undo, what tools have changed since this was last called. */
+  void reportChanges(CellRun cell, RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();
+    undo.record(cell.serial(), changes);
     changes.notices().forEach(context::notice);
     changes.files().stream()
         .map(FileChange::path)

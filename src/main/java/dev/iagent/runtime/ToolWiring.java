@@ -1,0 +1,46 @@
+package dev.iagent.runtime;
+
+import dev.iagent.approval.Approvals;
+import dev.iagent.core.Tool;
+import dev.iagent.loop.Toolbox;
+import dev.iagent.memory.notes.NoteStore;
+import dev.iagent.memory.notes.NoteTools;
+import dev.iagent.settings.Setting;
+import dev.iagent.tools.BuiltInTools;
+import dev.iagent.tools.TodoList;
+import dev.iagent.tools.UserInputTool;
+import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.changes.ChangeTracker;
+import dev.iagent.workspace.process.Commands;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Puts a workspace's tools together, each inside the decorators that it needs. */
+record ToolWiring(Session session, Workspace workspace, Commands commands) {
+
+  Toolbox toolbox(ChangeTracker tracker, NoteStore notes, TodoList todos) {
+    Approvals approvals = approvals();
+    Stream<Tool> acting =
+        Stream.concat(
+                onFiles().map(tool -> new TrackedTool(tool, tracker)),
+                NoteTools.all(notes).stream())
+            .map(approvals::guard);
+    Stream<Tool> talking = Stream.concat(todos.tools().stream(), Stream.of(new UserInputTool()));
+    return new Toolbox(
+        Stream.concat(acting, talking)
+            .<Tool>map(tool -> new ScreenedTool(tool, session.secrets()))
+            .toList());
+  }
+
+  private Stream<Tool> onFiles() {
+    return Stream.of(BuiltInTools.all(workspace, commands)).flatMap(List::stream);
+  }
+
+  private Approvals approvals() {
+    return new Approvals(
+        workspace.root(),
+        session.file("~"),
+        () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
+        commands::isSandboxed);
+  }
+}
