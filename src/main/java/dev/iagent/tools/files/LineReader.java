@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.io.Reader;
 
 /** Reads lines of any length in bounded memory. LF, CRLF and CR all end a line, and read as LF. */
-final class LineReader implements AutoCloseable {
+public final class LineReader implements AutoCloseable {
   private static final int END = -1;
 
   private final Reader source;
@@ -14,17 +14,17 @@ final class LineReader implements AutoCloseable {
   private int position;
   private int filled;
 
-  LineReader(Reader source, Cancellation cancellation) {
+  public LineReader(Reader source, Cancellation cancellation) {
     this.source = source;
     this.cancellation = cancellation;
   }
 
-  boolean hasMore() throws IOException {
+  public boolean hasMore() throws IOException {
     return peek() != END;
   }
 
   /** The next line with its end, or its first {@code limit} characters, leaving the rest unread. */
-  String read(int limit) throws IOException {
+  public String read(int limit) throws IOException {
     var line = new StringBuilder();
     int c = 0;
     while (c != '\n' && line.length() < limit && hasMore()) {

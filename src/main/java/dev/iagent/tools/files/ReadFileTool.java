@@ -1,5 +1,10 @@
 package dev.iagent.tools.files;
 
+import java.util.List;
+import dev.iagent.workspace.Media;
+import java.util.Optional;
+import dev.iagent.core.Part;
+import java.io.Reader;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.IagentException;
@@ -11,13 +16,17 @@ import dev.iagent.core.ToolSpec;
 import dev.iagent.tools.Arguments;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.io.StringReader;
 
-/** Reads a page of a text file. It adds no line numbers, which a model might copy into an edit. */
+/**
+ * Gives an image, or a page of a text file or of a PDF's text. It adds no line numbers, which a model
+ * might copy into an edit.
+ */
 public final class ReadFileTool implements Tool {
   private static final int PAGE = 16_000;
   private static final int LONGEST_KEY = 4_000;
   private static final ToolSpec SPEC =
-      ToolSpec.named("read_file", "Read a text file.")
+      ToolSpec.named("read_file", "Read a text file, a PDF or an image.")
           .required("path", ToolSpec.Type.STRING, "Path in the workspace")
           .optional("offset", ToolSpec.Type.INTEGER, "First line, from 1")
           .optional("limit", ToolSpec.Type.INTEGER, "Number of lines")
@@ -44,10 +53,18 @@ public final class ReadFileTool implements Tool {
     long first = fromZero ? 1 : Arguments.positive(arguments, "offset", 1);
     long limit = Arguments.positive(arguments, "limit", Long.MAX_VALUE);
     TextFile file = TextFile.find(workspace, arguments.path("path").asText());
-    if (file.isBinary()) {
+    Optional<Part.Image> image = Media.image(file.path(), file.name());
+    if (image.isPresent()) {
+      String facts = image.get().mediaType() + ", " + Texts.count(file.size(), "byte");
+      String text = "[" + file.name() + " is an image: " + facts + "]";
+      return new ToolResult(true, "image", text, List.of(image.get()));
+    }
+    Optional<String> pdf = Media.pdfText(file.path(), file.name(), context.cancellation());
+    if (pdf.isEmpty() && file.isBinary()) {
       return ToolResult.failed("binary", file.binary().problem());
     }
-    try (var lines = new LineReader(file.reader(), context.cancellation())) {
+    try (Reader text = pdf.isPresent() ? new StringReader(pdf.get()) : file.reader()) {
+      var lines = new LineReader(text, context.cancellation());
       long skipped = lines.skip(first - 1);
       if (lines.hasMore()) {
         return page(lines, first, limit);

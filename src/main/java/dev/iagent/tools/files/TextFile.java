@@ -1,5 +1,6 @@
 package dev.iagent.tools.files;
 
+import dev.iagent.workspace.Media;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.workspace.Workspace;
@@ -21,7 +22,7 @@ import java.util.stream.Stream;
  * @param name its path from the workspace
  * @param charset UTF-8, or UTF-16 after a byte order mark; either decodes the mark as U+FEFF
  */
-record TextFile(Path path, String name, long size, Charset charset, boolean isBinary) {
+public record TextFile(Path path, String name, long size, Charset charset, boolean isBinary) {
   private static final int SAMPLE = 8192;
 
   /** Refuses a folder, a pipe or a device without opening it, since that could wait for ever. */
@@ -31,17 +32,22 @@ record TextFile(Path path, String name, long size, Charset charset, boolean isBi
     try {
       var attributes = Files.readAttributes(path, BasicFileAttributes.class);
       if (attributes.isDirectory()) {
-        throw new IagentException(name + " is a folder.", "Name a file; ls in bash lists them.");
+        throw new IagentException(name + " is a folder.", "Name a file; ls lists them.");
       }
       if (!attributes.isRegularFile()) {
         throw new IagentException(
             name + " is a pipe, a socket or a device.", "Name a regular file.");
       }
-      try (InputStream in = Files.newInputStream(path)) {
-        return of(path, name, attributes.size(), in.readNBytes(SAMPLE));
-      }
+      return at(path, name);
     } catch (IOException e) {
       throw IagentException.couldNot("read " + name, e);
+    }
+  }
+
+  /** For a path that is known to be a regular file in the workspace. */
+  public static TextFile at(Path path, String name) throws IOException {
+    try (InputStream in = Files.newInputStream(path)) {
+      return of(path, name, Files.size(path), in.readNBytes(SAMPLE));
     }
   }
 
@@ -51,13 +57,12 @@ record TextFile(Path path, String name, long size, Charset charset, boolean isBi
             .filter(utf16 -> new String(start, utf16).startsWith("\uFEFF"))
             .findFirst()
             .orElse(StandardCharsets.UTF_8);
-    String sample = new String(start, charset);
-    return new TextFile(
-        path, name, size, charset, sample.contains("\0") || sample.startsWith("%PDF-"));
+    boolean isBinary = new String(start, charset).contains("\0") || Media.isPdf(start);
+    return new TextFile(path, name, size, charset, isBinary);
   }
 
   /** Reads from after the byte order mark. Bytes that are not text become U+FFFD. */
-  Reader reader() throws IOException {
+  public Reader reader() throws IOException {
     var reader = new BufferedReader(new InputStreamReader(Files.newInputStream(path), charset));
     reader.mark(1);
     if (reader.read() != '\uFEFF') {

@@ -1,0 +1,48 @@
+package dev.iagent.tools.search;
+
+import dev.iagent.core.CallContext;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.Workspace;
+/** Finds files and folders by name. */
+final class GlobTool implements Tool {
+  private static final ToolSpec SPEC =
+      ToolSpec.named("glob", "Find files by name.")
+          .required("pattern", ToolSpec.Type.STRING, "Such as **/*.py")
+          .optional("path", ToolSpec.Type.STRING, "Folder to search")
+          .readOnly()
+          .build();
+
+  private final Workspace workspace;
+
+  GlobTool(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    String path = arguments.path("path").asText();
+    var pattern = FilePattern.of(arguments.path("pattern").asText(), workspace.resolve(path));
+    var findings = new Findings("path");
+    new Walk(workspace, new Budget(Budget.USUAL, context.cancellation()), findings)
+        .from(
+            path,
+            pattern.depth(),
+            entry -> {
+              if (pattern.matches(entry)) {
+                findings.add(entry.name() + (entry.attributes().isDirectory() ? "/" : ""));
+              }
+            });
+    if (findings.count() == 0 && pattern.depth() == 1) {
+      findings.notice("Start the pattern with **/ to look in subfolders too.");
+    }
+    return findings.result();
+  }
+}

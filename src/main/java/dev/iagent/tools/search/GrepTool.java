@@ -1,0 +1,58 @@
+package dev.iagent.tools.search;
+
+import dev.iagent.core.CallContext;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.Workspace;
+/** Finds lines in text files. */
+final class GrepTool implements Tool {
+  private static final ToolSpec SPEC =
+      ToolSpec.named("grep", "Find lines in files.")
+          .required("pattern", ToolSpec.Type.STRING, "Regex; start with (?i) to ignore case")
+          .optional("path", ToolSpec.Type.STRING, "File or folder to search")
+          .optional("include", ToolSpec.Type.STRING, "File names, such as *.py")
+          .readOnly()
+          .build();
+
+  private final Workspace workspace;
+  private final Secrets secrets;
+
+  GrepTool(Workspace workspace, Secrets secrets) {
+    this.workspace = workspace;
+    this.secrets = secrets;
+  }
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    String path = arguments.path("path").asText();
+    FilePattern include = include(arguments.path("include").asText(), workspace.resolve(path));
+    var budget = new Budget(Budget.USUAL, context.cancellation());
+    var findings = new Findings("matching line");
+    var search = new LineSearch(arguments.path("pattern").asText(), secrets, budget, findings);
+    new Walk(workspace, budget, findings)
+        .from(
+            path,
+            include.depth(),
+            entry -> {
+              if (!entry.attributes().isDirectory() && include.matches(entry)) {
+                search.in(entry);
+              }
+            });
+    return findings.result();
+  }
+
+  /** A bare name counts at any depth, as with grep's own --include. */
+  private static FilePattern include(String typed, Path folder) {
+    String pattern = typed.isBlank() ? "*" : typed;
+    return FilePattern.of(pattern.contains("/") ? pattern : "**/" + pattern, folder);
+  }
+}

@@ -1,0 +1,140 @@
+package dev.iagent.tools.web;
+
+import dev.iagent.core.Cancellation;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.time.Duration;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import dev.iagent.core.Stopwatch;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.io.InterruptedIOException;
+import java.net.Proxy;
+import java.net.UnknownHostException;
+import java.util.concurrent.CancellationException;
+import javax.net.ssl.SSLException;
+import okhttp3.Call;
+import okhttp3.ConnectionPool;
+import okhttp3.HttpUrl;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
+
+/** Makes the requests of one tool call, within limits of time and size. It follows no redirect. */
+final class Fetcher {
+  static final int MOST_BYTES = 10_000_000;
+  private static final Duration LONGEST_TIME = Duration.ofSeconds(30);
+  private static final OkHttpClient CLIENT =
+      new OkHttpClient.Builder().followRedirects(false).readTimeout(LONGEST_TIME).build();
+
+  private final OkHttpClient client;
+  private final @Nullable AddressGuard guard;
+  private final Duration time;
+  private final Stopwatch stopwatch = new Stopwatch();
+
+  /**
+   * A server's answer.
+   *
+   * @param body one byte longer than {@link #MOST_BYTES} if there was more
+   */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+  record Answer(int status, @Nullable String location, @Nullable MediaType type, byte[] body) {
+    boolean isOk() {
+      return status / 100 == 2;
+    }
+
+    boolean isRedirect() {
+      return status / 100 == 3;
+    }
+  }
+
+  Fetcher(@Nullable AddressGuard guard, Duration time) {
+    this.guard = guard;
+    this.time = time;
+    // The guard would not see where a proxy connects, nor a connection kept from another call.
+    this.client =
+        guard == null
+            ? CLIENT
+            : CLIENT
+                .newBuilder()
+                .socketFactory(guard)
+                .proxy(Proxy.NO_PROXY)
+                .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
+                .build();
+  }
+
+  static Fetcher open() {
+    return new Fetcher(null, LONGEST_TIME);
+  }
+
+  static Fetcher guardedBy(AddressGuard guard) {
+    return new Fetcher(guard, LONGEST_TIME);
+  }
+
+  /** An address that the user set, with a path added. */
+  static HttpUrl.Builder under(String base, String path, String setting) {
+    HttpUrl url = HttpUrl.parse(base.strip());
+    if (url == null) {
+      throw new IagentException(
+          setting + " is not a web address.", "Set it to one that starts with http:// or https://.");
+    }
+    return url.newBuilder().addPathSegments(path);
+  }
+
+  Answer send(Request.Builder builder, Cancellation cancellation) {
+    cancellation.throwIfCancelled();
+    Request request = builder.header("User-Agent", "iagent (Jupyter kernel for AI agents)").build();
+    Call call = client.newCall(request);
+    var answer = new CompletableFuture<Answer>();
+    // On a thread of its own, since nothing can stop the look-up of a name.
+    var thread = new Thread(() -> download(call, answer), "web-request");
+    thread.setDaemon(true);
+    thread.start();
+    try (var unused = cancellation.onCancel(() -> answer.cancel(false))) {
+      long left = time.minus(stopwatch.elapsed()).toMillis();
+      return answer.orTimeout(left, TimeUnit.MILLISECONDS).join();
+    } catch (CancellationException | CompletionException e) {
+      call.cancel();
+      cancellation.throwIfCancelled();
+      throw explain(Objects.requireNonNullElse(e.getCause(), e), request.url().host());
+    }
+  }
+
+  private void download(Call call, CompletableFuture<Answer> answer) {
+    try {
+      if (guard != null) {
+        guard.check(call.request().url());
+      }
+      try (Response response = call.execute()) {
+        byte[] body = response.body().byteStream().readNBytes(MOST_BYTES + 1);
+        answer.complete(
+            new Answer(
+                response.code(), response.header("Location"), response.body().contentType(), body));
+      }
+    } catch (IOException | RuntimeException e) {
+      answer.completeExceptionally(e);
+    }
+  }
+
+  // The cause's own message is left out: it can quote the server, which can quote a key.
+  private IagentException explain(Throwable cause, String host) {
+    if (cause instanceof AddressGuard.Refused) {
+      return new IagentException(
+          host + " is refused, because it is a private address or does not lead to a public one.",
+          "The user can allow it with %config allow_private_urls=on.");
+    }
+    String problem = "The connection to " + host + " failed.";
+    if (cause instanceof TimeoutException || cause instanceof InterruptedIOException) {
+      problem = host + " took too long to answer.";
+    } else if (cause instanceof UnknownHostException) {
+      problem = "No server called " + host + " was found.";
+    } else if (cause instanceof SSLException) {
+      problem = "No secure connection to " + host + " could be made.";
+    }
+    return new IagentException(problem, "Check the address and the network, or try again later.");
+  }
+}

@@ -1,0 +1,88 @@
+package dev.iagent.tools.web;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+import dev.iagent.core.Secrets;
+import java.util.stream.Stream;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolResult;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jsoup.parser.Parser;
+
+/** Asks the chosen provider, and keeps its key out of all that comes back. */
+final class WebSearch {
+  private final WebOptions options;
+  private final SearchProvider provider;
+  private final Optional<String> key;
+
+  WebSearch(WebOptions options) {
+    this.options = options;
+    this.provider = SearchProvider.chosenBy(options);
+    this.key = provider.key(options);
+  }
+
+  ToolResult search(String query, int count, Cancellation cancellation) {
+    Fetcher.Answer answer =
+        Fetcher.open().send(provider.request(query, count, options), cancellation);
+    JsonNode body = Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object);
+    if (!answer.isOk() || body.hasNonNull("error")) {
+      throw new IagentException(
+          provider.title + " answered HTTP " + answer.status() + reason(body) + ".", remedy(answer));
+    }
+    JsonNode results = body.at(provider.resultsPointer);
+    // Brave leaves out the list when it has found nothing.
+    if (!results.isArray() && (provider != SearchProvider.BRAVE || body.isEmpty())) {
+      throw new IagentException(
+          provider.title + "'s answer holds no search results.",
+          "Check search_provider and search_base_url.");
+    }
+    if (results.isEmpty() && !body.path("unresponsive_engines").isEmpty()) {
+      throw new IagentException(
+          "SearXNG found nothing, and some of its engines did not answer.", "Try again later.");
+    }
+    return Hit.list(results.valueStream().map(this::hit), count);
+  }
+
+  private Hit hit(JsonNode result) {
+    return new Hit(
+        prose(result.path("title")),
+        masked(result.path("url").asText("")),
+        prose(result.path(provider.excerptField)));
+  }
+
+  private String prose(JsonNode field) {
+    String text = field.asText("");
+    return masked(provider == SearchProvider.BRAVE ? Parser.unescapeEntities(text, false) : text);
+  }
+
+  private String reason(JsonNode body) {
+    return Stream.of("/detail/error", "/error/message", "/error/detail", "/error")
+        .map(body::at)
+        .filter(JsonNode::isTextual)
+        .map(said -> " (" + Texts.cutEnd(masked(said.asText()), 200) + ")")
+        .findFirst()
+        .orElse("");
+  }
+
+  private String remedy(Fetcher.Answer answer) {
+    if (answer.isRedirect()) {
+      return "A search follows no redirect, so set search_base_url to the final address.";
+    }
+    if (answer.status() >= 500 || (answer.status() == 429 && provider != SearchProvider.TAVILY)) {
+      return "Try again later.";
+    }
+    if (provider == SearchProvider.SEARXNG) {
+      return "Check its address, and that json is among its search.formats.";
+    }
+    return key.isPresent()
+        ? "Check " + provider.variable + " and its quota."
+        : "Searching with no key is limited, so wait, or put " + provider.variable + " in .env.";
+  }
+
+  private String masked(String text) {
+    return key.map(secret -> text.replace(secret, Secrets.MASK)).orElse(text);
+  }
+}

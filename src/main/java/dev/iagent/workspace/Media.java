@@ -1,0 +1,103 @@
+package dev.iagent.workspace;
+
+import java.util.Base64;
+import dev.iagent.core.Cancellation;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import java.io.InputStream;
+import java.util.Optional;
+import dev.iagent.core.Part;
+import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
+import dev.iagent.core.Texts;
+/** Images and PDFs in a form that a model can be shown. A file's content counts, not its name. */
+public final class Media {
+  // In base64 this stays under 5 MB, the most that some providers take.
+  private static final int LARGEST_IMAGE = 3_500_000;
+  private static final int LARGEST_PDF = 50_000_000;
+  private static final int SIGNATURE = 16;
+
+  private Media() {}
+
+  /** The image in a file; empty unless it is a PNG, JPEG, GIF or WebP. */
+  public static Optional<Part.Image> image(Path file, String name) {
+    return imageType(start(file, name))
+        .map(
+            type -> {
+              requireAtMost(LARGEST_IMAGE, file, name, "an image", "Scale it down first.");
+              byte[] bytes = read(file, name, LARGEST_IMAGE);
+              return new Part.Image(type, Base64.getEncoder().encodeToString(bytes));
+            });
+  }
+
+  /**
+   * The text of a file, with a line such as {@code [Page 2 of 9]} before each page; empty unless it
+   * is a PDF.
+   *
+   * @throws IagentException if it is locked, damaged, too large or has no text
+   */
+  public static Optional<String> pdfText(Path file, String name, Cancellation cancellation) {
+    if (!isPdf(start(file, name))) {
+      return Optional.empty();
+    }
+    requireAtMost(LARGEST_PDF, file, name, "a PDF", "Split it into smaller ones.");
+    return pdfText(read(file, name, LARGEST_PDF), name, cancellation);
+  }
+
+  /** The same for bytes that are in no file. */
+  public static Optional<String> pdfText(byte[] bytes, String name, Cancellation cancellation) {
+    return isPdf(bytes) ? Optional.of(PdfText.of(bytes, name, cancellation)) : Optional.empty();
+  }
+
+  public static boolean isPdf(byte[] bytes) {
+    return signature(bytes).startsWith("%PDF-");
+  }
+
+  private static Optional<String> imageType(byte[] bytes) {
+    String start = signature(bytes);
+    if (start.startsWith("\u0089PNG\r\n")) {
+      return Optional.of("image/png");
+    }
+    if (start.startsWith("\u00FF\u00D8\u00FF")) {
+      return Optional.of("image/jpeg");
+    }
+    // A text may start with these letters too, but has no control character after them.
+    if (start.matches("(?s)GIF8[79]a.*[\\x00-\\x08].*")) {
+      return Optional.of("image/gif");
+    }
+    boolean isWebp = start.startsWith("RIFF") && start.startsWith("WEBPVP8", 8);
+    return isWebp ? Optional.of("image/webp") : Optional.empty();
+  }
+
+  private static String signature(byte[] bytes) {
+    return new String(bytes, 0, Math.min(bytes.length, SIGNATURE), StandardCharsets.ISO_8859_1);
+  }
+
+  // Opening a pipe could wait for ever.
+  private static byte[] start(Path file, String name) {
+    return Files.isRegularFile(file) ? read(file, name, SIGNATURE) : new byte[0];
+  }
+
+  private static byte[] read(Path file, String name, int most) {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(most);
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + name, e);
+    }
+  }
+
+  private static void requireAtMost(int most, Path file, String name, String kind, String remedy) {
+    try {
+      long size = Files.size(file);
+      if (size > most) {
+        throw new IagentException(
+            "%s is %s of %s, over the limit of %s."
+                .formatted(name, kind, Texts.count(size, "byte"), Texts.count(most, "byte")),
+            remedy);
+      }
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + name, e);
+    }
+  }
+}
