@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parents[3]
 ENVIRONMENT = ROOT / "target" / "venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
-SOURCES = ["install/*.py", "notebooks/*.py", "src/main/**/*.py"]
+SOURCES = ["benchmarks/*.py", "install/*.py", "notebooks/*.py", "src/main/**/*.py"]
 
 
 def run(*arguments):

@@ -1,0 +1,75 @@
+package dev.iagent.magics;
+
+import java.util.ArrayList;
+import dev.iagent.core.Event;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.changes.Undo;
+import java.util.stream.Stream;
+
+/** Tells the user, and the next task's model, what an undo or a redo did. */
+enum UndoReport {
+  UNDO("Undid", "The user ran %undo, which took back an earlier cell's changes to files."),
+  REDO("Redid", "The user ran %redo, which restored changes to files that had been undone.");
+
+  private static final int MOST_NAMED = 20;
+
+  private final String verb;
+  private final String news;
+
+  UndoReport(String verb, String news) {
+    this.verb = verb;
+    this.news = news;
+  }
+
+  void tell(Undo.Outcome outcome, RunningCell cell) {
+    cell.say(summary(outcome));
+    List<String> leftAlone = leftAlone(outcome);
+    leftAlone.forEach(cell.context()::notice);
+    if (!outcome.files().isEmpty()) {
+      cell.context().emit(new Event.FilesChanged(outcome.files()));
+    }
+    if (outcome.changedAnything()) {
+      String told = news + " " + changed(outcome) + " " + String.join(" ", leftAlone);
+      cell.runs().tellNextTask(told.strip());
+    }
+    cell.context().cancellation().throwIfCancelled();
+  }
+
+  private String summary(Undo.Outcome outcome) {
+    if (!outcome.changedAnything()) {
+      return "No file was changed.";
+    }
+    List<String> parts = new ArrayList<>();
+    if (!outcome.files().isEmpty()) {
+      parts.add(Texts.count(outcome.files().size(), "file"));
+    }
+    if (!outcome.folders().isEmpty()) {
+      parts.add(Texts.count(outcome.folders().size(), "folder"));
+    }
+    return verb + " the changes to " + String.join(" and ", parts) + ".";
+  }
+
+  private static String changed(Undo.Outcome outcome) {
+    Stream<String> files =
+        outcome.files().stream()
+            .map(file -> file.path() + (file.after() == null ? " (removed)" : " (restored)"));
+    Stream<String> folders = outcome.folders().stream().map(folder -> folder + "/");
+    return "It changed " + Texts.someOf(Stream.concat(files, folders).toList(), MOST_NAMED) + ".";
+  }
+
+  /** One sentence a reason. */
+  private static List<String> leftAlone(Undo.Outcome outcome) {
+    Map<String, List<String>> byReason =
+        new LinkedHashMap<>();
+    outcome.leftAlone().forEach((path, why) -> byReason.computeIfAbsent(why, any -> new ArrayList<>()).add(path));
+    return byReason.entrySet().stream()
+        .map(
+            group ->
+                "Left alone (%s): %s."
+                    .formatted(group.getKey(), Texts.someOf(group.getValue(), MOST_NAMED)))
+        .toList();
+  }
+}
