@@ -1,22 +1,29 @@
 package dev.iagent.tools.shell;
 
 import dev.iagent.tools.Arguments;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
+import dev.iagent.workspace.process.Commands;
+import java.time.Duration;
 import dev.iagent.core.IagentException;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.workspace.process.Commands;
-import dev.iagent.workspace.process.Commands.Ending;
-import java.time.Duration;
-
-/** Runs a shell command and reports its output and how it ended. */
+/** Runs a shell command, to its end or in the background. */
 final class BashTool implements Tool {
+  // Longer than any kernel lives, and still a count of nanoseconds that fits a long.
+  private static final Duration NO_TIMEOUT = Duration.ofDays(10_000);
   private static final ToolSpec SPEC =
       ToolSpec.named("bash", "Run a bash command in the workspace. Each call is a new shell.")
           .required("command", ToolSpec.Type.STRING, "The command")
-          .optional("timeout", ToolSpec.Type.INTEGER, "Seconds; default 120, at most 600")
+          .optional(
+              "timeout",
+              ToolSpec.Type.INTEGER,
+              "Seconds; default 120, at most 600. In the background, no default and no limit")
+          .optional(
+              "run_in_background",
+              ToolSpec.Type.BOOLEAN,
+              "For servers and long jobs: return a bash_id at once")
           .build();
 
   private final Commands commands;
@@ -36,31 +43,21 @@ final class BashTool implements Tool {
     if (command.isBlank()) {
       throw new IagentException("The command is empty.", "Give one, such as ls.");
     }
-    // Models often mean milliseconds, so too long a timeout is shortened and not refused.
-    long seconds =
-        Math.min(
-            Arguments.positive(arguments, "timeout", Commands.DEFAULT_TIMEOUT.toSeconds()),
-            Commands.LONGEST_TIMEOUT.toSeconds());
-    Commands.Outcome outcome =
-        commands.run(
-            command, Duration.ofSeconds(seconds), context.output(), context.cancellation());
-    return describe(outcome, seconds);
-  }
-
-  private static ToolResult describe(Commands.Outcome outcome, long seconds) {
-    String output = outcome.output();
-    if (outcome.ending() instanceof Ending.Exited exited) {
-      return exited.code() == 0
-          ? ToolResult.ok("exit 0", output.isEmpty() ? "[exit 0, no output]" : output)
-          : failed("exit " + exited.code(), output, "exit " + exited.code());
+    if (arguments.path("run_in_background").asBoolean()) {
+      String id = commands.jobs().start(command, timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
+      return ToolResult.ok(
+          "bash_id " + id,
+          "Started in the background with bash_id " + id + ". Use bash_output and bash_kill.");
     }
-    return outcome.ending() instanceof Ending.TimedOut
-        ? failed("timed out", output, "timed out after " + seconds + " s and was stopped")
-        : failed("cancelled", output, "cancelled by the user");
+    Duration timeout = timeout(arguments, Commands.DEFAULT_TIMEOUT, Commands.LONGEST_TIMEOUT);
+    return Reports.of(
+        commands.run(command, timeout, context.output(), context.cancellation()),
+        timeout.toSeconds());
   }
 
-  private static ToolResult failed(String summary, String output, String ending) {
-    String gap = output.isEmpty() || output.endsWith("\n") ? "" : "\n";
-    return ToolResult.failed(summary, output + gap + "[" + ending + "]");
+  // Models often mean milliseconds, so too long a timeout is shortened and not refused.
+  private static Duration timeout(JsonNode arguments, Duration usual, Duration longest) {
+    long asked = Arguments.positive(arguments, "timeout", usual.toSeconds());
+    return Duration.ofSeconds(Math.min(asked, longest.toSeconds()));
   }
 }

@@ -8,6 +8,9 @@ public final class ShellTools {
   private ShellTools() {}
 
   public static List<Tool> all(Commands commands) {
-    return List.of(new BashTool(commands));
+    return List.of(
+        new BashTool(commands),
+        new BashOutputTool(commands.jobs()),
+        new BashKillTool(commands.jobs()));
   }
 }

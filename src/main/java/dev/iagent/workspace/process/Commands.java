@@ -38,6 +38,7 @@ public final class Commands implements AutoCloseable {
   private final String mark = UUID.randomUUID() + "/";
   private final Instant opened = Instant.now();
   private final Set<ProcessTree> trees = new HashSet<>();
+  private final Jobs jobs = new Jobs(this);
   private long started;
   private volatile boolean closed;
 
@@ -106,6 +107,11 @@ public final class Commands implements AutoCloseable {
     return new Outcome(ending, output.text());
   }
 
+  /** The commands that run in the background. */
+  public Jobs jobs() {
+    return jobs;
+  }
+
   /** Starts a program to talk to. It lasts until it exits or is ended, or until {@link #close}. */
   public Child launch(List<String> argv, Map<String, String> extraEnvironment) {
     Confinement atStart = confinement.get();
@@ -138,6 +144,7 @@ public final class Commands implements AutoCloseable {
 
   ProcessTree start(String command) {
     check(command);
+    workspace.ran(command);
     List<String> argv = List.of(Bash.find(programs), "-c", command, "bash");
     return start(argv, Map.of(), /* connected= */ false, confinement.get());
   }

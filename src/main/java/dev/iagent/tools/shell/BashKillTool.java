@@ -1,0 +1,28 @@
+package dev.iagent.tools.shell;
+
+import dev.iagent.core.CallContext;
+import dev.iagent.workspace.process.Job;
+import dev.iagent.workspace.process.Jobs;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+/** Ends a background command with all that it started, and shows its last output. */
+record BashKillTool(Jobs jobs) implements Tool {
+  private static final ToolSpec SPEC =
+      ToolSpec.named("bash_kill", "End a background command and all that it started.")
+          .required("bash_id", ToolSpec.Type.STRING, "The id that bash gave")
+          .build();
+
+  @Override
+  public ToolSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) {
+    Job job = jobs.get(arguments.path("bash_id").asText());
+    job.kill();
+    return Reports.of(job.look());
+  }
+}

@@ -1,0 +1,110 @@
+package dev.iagent.workspace.process;
+
+import dev.iagent.core.Cancellation;
+import java.time.Duration;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import java.util.Optional;
+import dev.iagent.workspace.process.Commands.Ending;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+
+/** A command that runs in the background, and the output that nobody has looked at yet. */
+public final class Job {
+  private static final int MOST_UNREAD = 1_000_000;
+  private static final Duration POLL_PAUSE = Duration.ofMillis(20);
+
+  private final Commands commands;
+  private final String command;
+  private final ProcessTree tree;
+  private final Cancellation stop = new Cancellation();
+  private final CompletableFuture<Ending> ending;
+  private final StringBuilder unread = new StringBuilder();
+  private long dropped;
+
+  /**
+   * What has happened since the last look.
+   *
+   * @param ending empty while the command runs
+   * @param dropped how many characters before the output were lost for want of room
+   */
+  public record News(Optional<Ending> ending, long dropped, String output) {}
+
+  Job(Commands commands, String command, Duration timeout) {
+    this.commands = commands;
+    this.command = command;
+    this.tree = commands.start(command);
+    this.ending = CompletableFuture.supplyAsync(() -> follow(timeout), Job::onOwnThread);
+  }
+
+  public boolean isRunning() {
+    return !ending.isDone();
+  }
+
+  /** Takes the new output. */
+  public synchronized News look() {
+    return news(ending(), take(unread.length()));
+  }
+
+  /** Takes the new lines and gives those that are wanted. An unfinished line waits for its end. */
+  public synchronized News look(Predicate<String> wanted) {
+    Optional<Ending> end = ending();
+    String lines = take(end.isPresent() ? unread.length() : unread.lastIndexOf("\n") + 1);
+    var chosen = new StringBuilder();
+    lines.lines().filter(wanted).forEach(line -> chosen.append(line).append('\n'));
+    return news(end, chosen.toString());
+  }
+
+  /** Ends the command, or whatever it has left running. */
+  public void kill() {
+    stop.cancel();
+    if (ending.join() instanceof Ending.Exited) {
+      tree.end();
+    }
+  }
+
+  private Optional<Ending> ending() {
+    return isRunning() ? Optional.empty() : Optional.of(ending.join());
+  }
+
+  private Ending follow(Duration timeout) {
+    try (var masked = commands.secrets().masking(this::add);
+        var output = new Utf8Sink(masked)) {
+      return commands.follow(tree, output, timeout, POLL_PAUSE, stop);
+    } catch (IOException e) {
+      throw IagentException.couldNot("read the command's output", e);
+    }
+  }
+
+  private synchronized void add(String text) {
+    unread.append(text);
+    if (unread.length() > MOST_UNREAD) {
+      int excess = unread.length() - MOST_UNREAD;
+      int end = Character.isLowSurrogate(unread.charAt(excess)) ? excess + 1 : excess;
+      dropped += unread.codePointCount(0, end);
+      unread.delete(0, end);
+    }
+  }
+
+  private String take(int length) {
+    String text = unread.substring(0, length);
+    unread.delete(0, length);
+    return text;
+  }
+
+  private News news(Optional<Ending> end, String text) {
+    Capture output = commands.capture(command, piece -> {});
+    try (output) {
+      output.append(text);
+    }
+    var news = new News(end, dropped, output.text());
+    dropped = 0;
+    return news;
+  }
+
+  private static void onOwnThread(Runnable work) {
+    var thread = new Thread(work, "iagent-background-command");
+    thread.setDaemon(true);
+    thread.start();
+  }
+}

@@ -1,0 +1,48 @@
+package dev.iagent.workspace.process;
+
+import java.time.Duration;
+import dev.iagent.core.IagentException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import dev.iagent.core.Texts;
+/** A workspace's background commands. Ids count up from 1, so that a recording can repeat them. */
+public final class Jobs {
+  private static final int MOST_RUNNING = 16;
+  private static final int MOST_REMEMBERED = 32;
+
+  private final Commands commands;
+  private final Map<String, Job> jobs = new LinkedHashMap<>();
+  private long lastId;
+
+  Jobs(Commands commands) {
+    this.commands = commands;
+  }
+
+  /** Starts a command and gives its id. */
+  public synchronized String start(String command, Duration timeout) {
+    if (jobs.values().stream().filter(Job::isRunning).count() >= MOST_RUNNING) {
+      throw new IagentException(
+          MOST_RUNNING + " background commands are running, which is the limit.",
+          "End one with bash_kill.");
+    }
+    var job = new Job(commands, command, timeout);
+    if (jobs.size() >= MOST_REMEMBERED) {
+      jobs.values().stream().filter(old -> !old.isRunning()).findFirst().ifPresent(jobs.values()::remove);
+    }
+    String id = Long.toString(++lastId);
+    jobs.put(id, job);
+    return id;
+  }
+
+  public synchronized Job get(String id) {
+    Job job = jobs.get(id.strip());
+    if (job == null) {
+      throw new IagentException(
+          "No background command has the id " + Texts.cutEnd(id, 40) + ".",
+          jobs.isEmpty()
+              ? "Start one with bash and run_in_background."
+              : "Use one of " + String.join(", ", jobs.keySet()) + ".");
+    }
+    return job;
+  }
+}

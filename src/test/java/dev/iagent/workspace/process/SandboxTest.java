@@ -1,0 +1,89 @@
+package dev.iagent.workspace.process;
+
+import dev.iagent.core.Cancellation;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import dev.iagent.core.Secrets;
+import java.nio.charset.StandardCharsets;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import dev.iagent.workspace.Workspace;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.iagent.workspace.process.Confinement.Mode;
+import java.nio.file.attribute.PosixFilePermissions;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+
+/** The cases that need a set-up of their own. The rest are in test_sandbox.py. */
+@EnabledOnOs(OS.LINUX)
+class SandboxTest {
+  private static final String PATH = System.getenv("PATH");
+
+  @TempDir Path folder;
+  @TempDir Path elsewhere;
+
+  @Test
+  void withoutBubblewrapAutoRunsAndOnRefuses() {
+    try (Commands auto = open(Mode.AUTO, elsewhere.toString());
+        Commands on = open(Mode.ON, elsewhere.toString())) {
+      assertThat(auto.describeSandbox()).isEqualTo("no sandbox: bubblewrap is not installed");
+      assertThat(run(auto, "echo hi")).isEqualTo("hi\n");
+      assertThatThrownBy(() -> run(on, ": >ran")).hasMessageContaining("Install the package");
+      assertThat(folder).isEmptyDirectory();
+    }
+  }
+
+  @Test
+  void aBubblewrapThatFailsIsNoSandbox() throws IOException {
+    plantFailing(elsewhere.resolve("bwrap"));
+    try (Commands commands = open(Mode.AUTO, elsewhere + ":" + PATH)) {
+      assertThat(commands.isSandboxed()).isFalse();
+      assertThat(commands.describeSandbox()).contains("not allowed to run here");
+    }
+  }
+
+  @Test
+  void programsInTheWorkspaceNeverRunOutsideTheSandbox() throws IOException {
+    plantFailing(folder.resolve("bwrap"));
+    plantFailing(folder.resolve("bash"));
+    try (Commands commands = open(Mode.ON, folder + ":" + PATH)) {
+      assertThat(run(commands, "echo hi")).isEqualTo("hi\n");
+    }
+  }
+
+  @Test
+  void theStateFolderStaysReadOnlyWhenAnotherKernelLeaves() throws IOException {
+    try (Commands staying = open(Mode.ON, PATH)) {
+      Child child;
+      try (Commands leaving = open(Mode.ON, PATH)) {
+        run(leaving, "true");
+        String script = "printf x; read; mkdir -p .iagent/new";
+        child = staying.launch(List.of("bash", "-c", script), Map.of());
+        assertThat(child.output().read()).isEqualTo('x');
+      }
+      child.input().write('\n');
+      child.input().flush();
+      assertThat(child.errors()).asString(StandardCharsets.UTF_8).contains("Read-only");
+    }
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  private Commands open(Mode mode, String path) {
+    var confinement = new Confinement(mode, true, List.of());
+    return new Commands(Workspace.at(folder), Map.of("PATH", path), new Secrets(), () -> confinement);
+  }
+
+  private static String run(Commands commands, String command) {
+    return commands.run(command, Duration.ofSeconds(20), text -> {}, new Cancellation()).output();
+  }
+
+  private static void plantFailing(Path program) throws IOException {
+    Files.writeString(program, "#!/bin/sh\nexit 1\n");
+    Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
+  }
+}

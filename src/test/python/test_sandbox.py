@@ -1,0 +1,144 @@
+"""What commands can and cannot do, seen from a real kernel. Every path is a test's own."""
+
+import os
+import shlex
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from kernel_driver import wait_until
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The sandbox needs Linux.")
+
+PYTHON = shlex.quote(sys.executable)
+CREDENTIALS = [
+    ".ssh/id_ed25519",
+    ".aws/credentials",
+    ".netrc",
+    ".config/gcloud/credentials.db",
+    ".local/share/jupyter/runtime/kernel-1.json",
+    ".iagent/saved.txt",
+]
+
+
+def plant_credentials(home):
+    for name in CREDENTIALS:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).write_text("planted-value")
+    (home / "plain.txt").write_text("ordinary-value")
+
+
+def sh(kernel, script):
+    result = kernel.run(f"%%tool bash\n{script}")
+    assert result.status == "ok", result
+    return result.text
+
+
+def is_running(marker):
+    return marker in subprocess.check_output(["ps", "-A", "-ww", "-o", "args="], text=True)
+
+
+def test_writes_stay_in_the_workspace_and_a_private_temp_folder(start_kernel, tmp_path, home):
+    work = tmp_path / "课 it's"
+    work.mkdir()
+    (tmp_path / "outside.txt").write_text("before")
+    (work / "link").symlink_to(tmp_path / "outside.txt")
+    kernel = start_kernel(cwd=work)
+    for target in ["../new.txt", "link", "~/new.txt", ".iagent/new.txt"]:
+        assert "Read-only file system" in sh(kernel, f"echo x > {target}")
+    sh(kernel, "rm -r .iagent; mv .iagent moved; ln ../outside.txt hard; echo x > inside.txt")
+    assert (tmp_path / "outside.txt").read_text() == "before"
+
+    temp = Path(f"/tmp/private-{os.getpid()}")
+    sh(kernel, f"echo $((6 * 7))kept > {temp}")
+    assert "42kept" in sh(kernel, f"cat $TMPDIR/{temp.name}")
+    assert not temp.exists()
+
+    kernel.stop()
+    assert sorted(path.name for path in work.iterdir()) == ["inside.txt", "link"]
+
+
+@pytest.mark.parametrize("in_home", [False, True])
+def test_credentials_are_hidden(start_kernel, tmp_path, home, in_home):
+    plant_credentials(home)
+    kernel = start_kernel(
+        cwd=home if in_home else tmp_path, env={"SOME_TOKEN": "x", "SOME_NAME": "x"}
+    )
+    sh(kernel, "cd; mv .config .moved; mv .local/share .local/moved; echo x > .netrc")
+    seen = sh(kernel, "grep -rhs -e -value ~; cat /proc/[0-9]*/environ | grep -ao 'SOME_[A-Z]*'")
+    assert "ordinary-value" in seen
+    assert "planted-value" not in seen
+    assert "SOME_NAME" in seen
+    assert "SOME_TOKEN" not in seen
+    assert all((home / name).read_text() == "planted-value" for name in CREDENTIALS)
+
+    kernel.run("%config sandbox=off")
+    assert "planted-value" in sh(kernel, "cat ~/.netrc")
+
+
+def test_ordinary_work_still_works(kernel, tmp_path):
+    script = f"""set -e
+        git init -q .; echo x > a; git add a; git -c user.name=a -c user.email=a@b commit -qm first
+        PAGER=less git log; cat; mktemp; mkdir -p "$XDG_CACHE_HOME/x" "$MPLCONFIGDIR"
+        {PYTHON} -c 'import jupyter_client, multiprocessing as m; m.Lock()'
+        {PYTHON} -m venv --without-pip env; env/bin/python -c 'print(6 * 7, "done")'"""
+    assert "42 done" in sh(kernel, script)
+    both = sh(kernel, "echo o$((1))t; echo e$((2))r >&2; exit $((1 + 2))")
+    assert all(part in both for part in ["o1t", "e2r", "exit 3"])
+
+
+def test_the_network_follows_its_setting(kernel):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        connect = f": </dev/tcp/127.0.0.1/{server.getsockname()[1]} && echo $((6 * 7))reached"
+        assert "42reached" in sh(kernel, connect)
+        kernel.run("%config network=off")
+        assert "42reached" not in sh(kernel, connect)
+
+
+def test_a_later_command_reaches_a_background_server(kernel, tmp_path):
+    (tmp_path / "server.py").write_text(
+        "import socket\n"
+        "server = socket.create_server(('127.0.0.1', 0))\n"
+        "print(server.getsockname()[1], file=open('port', 'w'), flush=True)\n"
+        "while True: server.accept()[0].sendall(b'greetings')\n"
+    )
+    kernel.run(f"%%tool bash run_in_background=true\n{PYTHON} server.py")
+    ask = "until [ -s port ]; do sleep 0.05; done; cat </dev/tcp/127.0.0.1/$(cat port)"
+    assert "greetings" in sh(kernel, ask)
+    assert "running" in kernel.run("%tool bash_output bash_id=1").text
+    assert "killed" in kernel.run('%tool bash_kill {"bash_id": 1}').text
+    assert "refused" in sh(kernel, ask)
+
+
+@pytest.mark.parametrize("ending", ["shutdown", "kill"])
+def test_commands_end_with_their_time_or_their_kernel(kernel, ending):
+    timed, left, running = (f"sleep 300.{time.time_ns()}{n}" for n in range(3))
+    result = kernel.run(
+        f"%%tool bash timeout=1\nsetsid env -i {timed} & echo $((6 * 7))early; wait"
+    )
+    assert "42early" in result.text
+    assert "timed out" in result.text
+    wait_until(lambda: not is_running(timed))
+
+    sh(kernel, f"setsid env -i {left} &")
+    kernel.send(f"!{running}")
+    wait_until(lambda: is_running(running))
+    assert is_running(left)
+    if ending == "kill":
+        kernel.process.kill()
+    else:
+        kernel.manager.shutdown_kernel()
+    wait_until(lambda: not is_running(left) and not is_running(running))
+
+
+def test_the_header_says_what_holds(agent, model):
+    for settings, header in [
+        ("sandbox=auto", "sandbox on"),
+        ("network=off", "sandbox on, no network"),
+        ("sandbox=off", "no sandbox: switched off, so the network is open"),
+    ]:
+        model.will("Done.")
+        assert header in agent.run(f"%config {settings}\nHello").text
