@@ -4,11 +4,14 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.core.Json;
+import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import dev.iagent.core.ToolCall;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -20,20 +23,37 @@ import java.util.stream.Stream;
 record Arguments(String subject, Block rest) {
   private static final List<String> TELLING =
       List.of("command", "pattern", "path", "url", "query", "expression", "code", "content");
+  // Tools that are named after the language of their code.
+  private static final Set<String> INTERPRETERS = Set.of("python");
   private static final int MAX_SUBJECT = 160;
   // A longer subject may not fit its line, so it is repeated in the body.
   private static final int SURELY_VISIBLE = 50;
   private static final int MAX_VALUE = 4_000;
   private static final int MAX_ARGUMENTS = 30;
 
-  static Arguments read(String json) {
-    Map<String, String> values = values(json);
+  static Arguments read(ToolCall call, CallCard.Caller caller, Secrets secrets) {
+    Map<String, String> values = values(secrets.mask(call.arguments()));
+    if (!INTERPRETERS.contains(call.name()) || !values.keySet().equals(Set.of("code"))) {
+      return of(values);
+    }
+    // The user's own code is in the cell, just above the card.
+    String code = caller == CallCard.Caller.USER ? "" : values.getOrDefault("code", "");
+    String subject = Plain.oneLine(code, MAX_SUBJECT);
+    return new Arguments(
+        subject, showsAll(subject, code) ? Block.NONE : Listing.draw(code, call.name()));
+  }
+
+  private static boolean showsAll(String subject, String whole) {
+    return subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE;
+  }
+
+  private static Arguments of(Map<String, String> values) {
     Optional<String> name =
         Stream.concat(TELLING.stream().filter(values::containsKey), values.keySet().stream())
             .findFirst();
     String whole = name.map(values::get).orElse("");
     String subject = Plain.oneLine(whole, MAX_SUBJECT);
-    if (subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE) {
+    if (showsAll(subject, whole)) {
       name.ifPresent(values::remove);
     }
     List<Block> lines =

@@ -37,7 +37,7 @@ final class CallCard {
 
   CallCard(ToolCall call, Caller caller, Secrets secrets) {
     this.name = Plain.oneLine(call.name(), MAX_LABEL);
-    this.arguments = Arguments.read(secrets.mask(call.arguments()));
+    this.arguments = Arguments.read(call, caller, secrets);
     this.caller = caller;
     this.secrets = secrets;
   }

@@ -1,0 +1,76 @@
+package dev.iagent.interpreters;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.workspace.process.Commands;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Finds Python, and starts it on our side of the protocol, which is among the resources. */
+record Python(Commands commands, Map<String, String> environment) implements Language {
+  // Windows has a python3.exe that only opens its app store.
+  private static final List<String> PROGRAMS =
+      File.separatorChar == '\\'
+          ? List.of("python.exe", "python3.exe")
+          : List.of("python3", "python");
+  // Each may import those before it.
+  private static final List<String> MODULES =
+      List.of("iagent_channel", "iagent_figures", "iagent_imports", "iagent_cells");
+
+  @Override
+  public String name() {
+    return "Python";
+  }
+
+  @Override
+  public Connection start() {
+    ObjectNode sources = Json.object();
+    MODULES.forEach(module -> sources.put(module, source(module)));
+    List<String> command = List.of(program(), "-u", "-c", source("bootstrap"));
+    var connection = new Connection(commands.launch(command, plotSettings()));
+    connection.send(sources);
+    return connection;
+  }
+
+  private Map<String, String> plotSettings() {
+    if (!commands.isSandboxed()) {
+      return Map.of("MPLBACKEND", "agg");
+    }
+    // matplotlib's own folder is read-only in there, but the user's choice of fonts should hold.
+    String usual = environment.getOrDefault("HOME", "") + "/.config/matplotlib";
+    String style =
+        environment.getOrDefault("MATPLOTLIBRC", environment.getOrDefault("MPLCONFIGDIR", usual));
+    return Map.of("MPLBACKEND", "agg", "MPLCONFIGDIR", "/tmp/matplotlib", "MATPLOTLIBRC", style);
+  }
+
+  private String program() {
+    return environment.entrySet().stream()
+        .filter(variable -> variable.getKey().equalsIgnoreCase("PATH"))
+        .flatMap(path -> Arrays.stream(path.getValue().split(File.pathSeparator)))
+        .flatMap(folder -> PROGRAMS.stream().map(program -> new File(folder, program)))
+        .filter(file -> file.isAbsolute() && file.isFile() && file.canExecute())
+        .map(File::getPath)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IagentException(
+                    "Python was not found on the PATH.",
+                    "Install Python 3.9 or newer, and start Jupyter again."));
+  }
+
+  private static String source(String module) {
+    try (InputStream in = Python.class.getResourceAsStream(module + ".py")) {
+      return new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

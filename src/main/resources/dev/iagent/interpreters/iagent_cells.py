@@ -1,0 +1,110 @@
+"""Runs pieces of code in one namespace, as a notebook runs its cells."""
+
+from __future__ import annotations
+
+import ast
+import builtins
+import contextlib
+import getpass
+import io
+import linecache
+import sys
+import traceback
+import types
+from typing import BinaryIO, NoReturn
+
+from iagent_channel import Channel
+from iagent_figures import MOST_FIGURES, Figures
+from iagent_imports import WorkspaceImports
+
+OUR_FILE = "<iagent>"
+
+
+class Cells:
+    def __init__(self, channel: Channel) -> None:
+        self._channel = channel
+        self._figures = Figures()
+        self._imports = WorkspaceImports()
+        self._count = 0
+        # A real __main__, since pickle and dataclasses look classes up by their module.
+        sys.modules["__main__"] = types.ModuleType("__main__")
+        self._globals = vars(sys.modules["__main__"])
+
+    def run(self, code: str, variables: dict[str, object]) -> None:
+        self._globals.update(variables)
+        self._imports.forget_if_edited()
+        error = None
+        try:
+            with self._channel.interruptible():
+                text = self._describe(self._evaluate(code))
+                self._figures.show_open()
+        except SystemExit as ending:
+            error = "SystemExit" if ending.code else None
+            text = f"SystemExit: {ending.code}" if ending.code else ""
+        except BaseException as failure:
+            error, text = type(failure).__name__, _traceback(failure)
+        self._imports.note_versions()
+        self._finish(text, error)
+
+    def _evaluate(self, code: str) -> object:
+        """Runs code, and gives the value of its last line if that is an expression."""
+        self._count += 1
+        name = f"<cell {self._count}>"
+        lines = io.StringIO(code + "\n", newline=None).readlines()
+        linecache.cache[name] = (len(code), None, lines, name)
+        tree = compile(code, name, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
+        assert isinstance(tree, ast.Module)
+        last = tree.body[-1] if tree.body else None
+        if not isinstance(last, ast.Expr) or code.rstrip().endswith(";"):
+            exec(compile(tree, name, "exec", dont_inherit=True), self._globals)
+            return None
+        tree.body.pop()
+        expression = compile(ast.Expression(last.value), name, "eval", dont_inherit=True)
+        exec(compile(tree, name, "exec", dont_inherit=True), self._globals)
+        return eval(expression, self._globals)
+
+    def _describe(self, value: object) -> str:
+        if value is None:
+            return ""
+        vars(builtins)["_"] = value
+        return "" if self._figures.show_value(value) else repr(value)
+
+    def _finish(self, text: str, error: str | None) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            with contextlib.suppress(Exception):  # The code may have closed or replaced it.
+                stream.flush()
+        self._channel.say(text)
+        images, left_out = self._figures.take()
+        for image in images:
+            self._channel.send("image", media_type="image/png", base64=image)
+        if left_out:
+            self._channel.say(f"[only {MOST_FIGURES} figures are shown; {left_out} more are not]")
+        self._channel.send("done", error=error)
+
+
+def _traceback(failure: BaseException) -> str:
+    report = traceback.TracebackException.from_exception(failure)
+    pending = [report]
+    while pending:
+        each = pending.pop()
+        each.stack[:] = _without_ours(each.stack)
+        pending += filter(None, [each.__cause__, each.__context__])
+        pending += getattr(each, "exceptions", None) or []
+    return "".join(report.format()).rstrip()
+
+
+def _without_ours(frames: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
+    return [frame for frame in frames if frame.filename != OUR_FILE]
+
+
+def _refuse_input(*_: object, **__: object) -> NoReturn:
+    raise EOFError("Nobody can type input here. Put the value in the code.")
+
+
+def serve(requests: BinaryIO) -> NoReturn:
+    channel = Channel(requests)
+    builtins.input = getpass.getpass = _refuse_input
+    cells = Cells(channel)
+    while True:
+        request = channel.receive()
+        cells.run(request["code"], request["variables"])
