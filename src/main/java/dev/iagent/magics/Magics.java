@@ -22,6 +22,8 @@ final class Magics {
             new HistoryMagic(),
             new ResetMagic(),
             new UsageMagic(),
+            new UndoMagic(),
+            new RedoMagic(),
             new SetMagic(),
             new ConfigMagic(),
             new HelpMagic(this),

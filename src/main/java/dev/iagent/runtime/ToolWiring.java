@@ -6,9 +6,13 @@ import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.notes.NoteStore;
 import dev.iagent.memory.notes.NoteTools;
 import dev.iagent.settings.Setting;
+import dev.iagent.settings.Settings;
 import dev.iagent.tools.BuiltInTools;
 import dev.iagent.tools.TodoList;
 import dev.iagent.tools.UserInputTool;
+import dev.iagent.tools.search.SearchTools;
+import dev.iagent.tools.web.WebOptions;
+import dev.iagent.tools.web.WebTools;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.process.Commands;
@@ -25,15 +29,30 @@ record ToolWiring(Session session, Workspace workspace, Commands commands) {
                 onFiles().map(tool -> new TrackedTool(tool, tracker)),
                 NoteTools.all(notes).stream())
             .map(approvals::guard);
-    Stream<Tool> talking = Stream.concat(todos.tools().stream(), Stream.of(new UserInputTool()));
+    Stream<Tool> harmless =
+        Stream.of(todos.tools(), List.<Tool>of(new UserInputTool()), WebTools.all(this::webOptions))
+            .flatMap(List::stream);
     return new Toolbox(
-        Stream.concat(acting, talking)
+        Stream.concat(acting, harmless)
             .<Tool>map(tool -> new ScreenedTool(tool, session.secrets()))
             .toList());
   }
 
   private Stream<Tool> onFiles() {
-    return Stream.of(BuiltInTools.all(workspace, commands)).flatMap(List::stream);
+    return Stream.of(
+            BuiltInTools.all(workspace, commands), SearchTools.all(workspace, session.secrets()))
+        .flatMap(List::stream);
+  }
+
+  private WebOptions webOptions() {
+    Settings settings = session.settings();
+    return new WebOptions(
+        settings.isOn(Setting.NETWORK),
+        settings.isOn(Setting.ALLOW_PRIVATE_URLS),
+        settings.text(Setting.SEARCH_PROVIDER).orElseThrow(),
+        settings.text(Setting.SEARCH_BASE_URL).orElse(null),
+        settings.text(Setting.WIKIPEDIA_BASE_URL).orElse(null),
+        settings::variable);
   }
 
   private Approvals approvals() {

@@ -1,5 +1,7 @@
 package dev.iagent.runtime;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import java.util.Collections;
@@ -13,7 +15,7 @@ public final class Variables {
   private static final String NAME = "[\\p{L}_][\\p{L}\\p{N}_]*";
   private static final Pattern REFERENCE = Pattern.compile("\\{\\{ *(" + NAME + ") *}}");
 
-  private final Map<String, String> values = new LinkedHashMap<>();
+  private final Map<String, JsonNode> values = new LinkedHashMap<>();
 
   public static void checkName(String name) {
     if (!name.matches(NAME)) {
@@ -23,20 +25,33 @@ public final class Variables {
     }
   }
 
-  public void set(String name, String value) {
+  public void set(String name, String text) {
+    set(name, TextNode.valueOf(text));
+  }
+
+  public void set(String name, JsonNode value) {
     checkName(name);
     values.put(name, value);
   }
 
-  public Map<String, String> all() {
+  public Map<String, JsonNode> values() {
     return Collections.unmodifiableMap(values);
+  }
+
+  /** The values as a task would hold them: text as it is, all else as JSON. */
+  public Map<String, String> all() {
+    Map<String, String> texts = new LinkedHashMap<>();
+    values.forEach(
+        (name, value) -> texts.put(name, value.isTextual() ? value.asText() : value.toString()));
+    return texts;
   }
 
   /** Fills in the defined variables, once; other braces are left as they are. */
   public String expand(String text) {
+    Map<String, String> texts = all();
     return REFERENCE
         .matcher(text)
         .replaceAll(
-            found -> Matcher.quoteReplacement(values.getOrDefault(found.group(1), found.group())));
+            found -> Matcher.quoteReplacement(texts.getOrDefault(found.group(1), found.group())));
   }
 }

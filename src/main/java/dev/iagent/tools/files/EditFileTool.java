@@ -2,6 +2,7 @@ package dev.iagent.tools.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
+import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
+import java.util.Optional;
 
 /** Replaces a piece of a text file and keeps every other byte, or refuses and says why. */
 public final class EditFileTool implements Tool {
@@ -37,6 +39,22 @@ public final class EditFileTool implements Tool {
 
   @Override
   public ToolResult call(JsonNode arguments, CallContext context) {
+    Planned planned = plan(arguments, context);
+    workspace.write(arguments.path("path").asText(), planned.bytes());
+    String changes = Texts.count(planned.changes(), "change");
+    return ToolResult.ok(changes, "Edited " + planned.file().name() + " (" + changes + ").");
+  }
+
+  @Override
+  public Optional<FileChange> preview(JsonNode arguments, CallContext context) {
+    Planned planned = plan(arguments, context);
+    return Optional.of(Preview.ofWriting(workspace, planned.file().path(), planned.bytes()));
+  }
+
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Planned(TextFile file, byte[] bytes, int changes) {}
+
+  private Planned plan(JsonNode arguments, CallContext context) {
     String path = arguments.path("path").asText();
     var edit = new Edit(arguments.path("old_str").asText(), arguments.path("new_str").asText());
     TextFile file = TextFile.find(workspace, path);
@@ -48,9 +66,8 @@ public final class EditFileTool implements Tool {
     if (!arguments.path("replace_all").asBoolean() && !edit.isUniqueAt(places[0], document)) {
       throw Mismatch.ambiguous(file.name(), document, places);
     }
-    workspace.write(path, NewText.encode(edit.applyAt(places, document), file.charset()));
-    String changes = Texts.count(places.length, "change");
-    return ToolResult.ok(changes, "Edited " + file.name() + " (" + changes + ").");
+    byte[] bytes = NewText.encode(edit.applyAt(places, document), file.charset());
+    return new Planned(file, bytes, places.length);
   }
 
   // Strict, because bytes that do not decode could not be written back as they were.

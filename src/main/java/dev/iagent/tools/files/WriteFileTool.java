@@ -2,6 +2,7 @@ package dev.iagent.tools.files;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
+import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
@@ -11,6 +12,7 @@ import dev.iagent.workspace.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 
 /** Writes a whole file, as UTF-8. */
 public final class WriteFileTool implements Tool {
@@ -29,6 +31,13 @@ public final class WriteFileTool implements Tool {
   @Override
   public ToolSpec spec() {
     return SPEC;
+  }
+
+  @Override
+  public Optional<FileChange> preview(JsonNode arguments, CallContext context) {
+    Path file = workspace.resolve(arguments.path("path").asText());
+    byte[] bytes = NewText.encode(arguments.path("content").asText(), StandardCharsets.UTF_8);
+    return Optional.of(Preview.ofWriting(workspace, file, bytes));
   }
 
   @Override
