@@ -22,6 +22,7 @@ final class Magics {
             new HistoryMagic(),
             new ResetMagic(),
             new UsageMagic(),
+            new PythonMagic(),
             new UndoMagic(),
             new RedoMagic(),
             new SetMagic(),

@@ -2,6 +2,7 @@ package dev.iagent.runtime;
 
 import dev.iagent.approval.Approvals;
 import dev.iagent.core.Tool;
+import dev.iagent.interpreters.PythonInterpreter;
 import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.notes.NoteStore;
 import dev.iagent.memory.notes.NoteTools;
@@ -39,8 +40,12 @@ record ToolWiring(Session session, Workspace workspace, Commands commands) {
   }
 
   private Stream<Tool> onFiles() {
+    var python =
+        new PythonInterpreter(commands, session.environment(), session.variables()::values);
     return Stream.of(
-            BuiltInTools.all(workspace, commands), SearchTools.all(workspace, session.secrets()))
+            BuiltInTools.all(workspace, commands),
+            SearchTools.all(workspace, session.secrets()),
+            List.of(python.tool()))
         .flatMap(List::stream);
   }
 
