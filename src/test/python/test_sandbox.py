@@ -79,7 +79,13 @@ def test_credentials_are_hidden(start_kernel, tmp_path, home, in_home):
     assert "planted-value" in sh(kernel, "cat ~/.netrc")
 
 
-def test_ordinary_work_still_works(kernel, tmp_path):
+def test_ordinary_work_still_works(kernel, home):
+    shims = home / ".pyenv" / "shims"
+    shims.mkdir(parents=True)
+    (shims / "pip").write_text("launcher\n")
+    assert "launcher" in sh(kernel, "cd ~/.pyenv/shims && touch new && cat pip")
+    assert not (shims / "new").exists()
+
     script = f"""set -e
         git init -q .; echo x > a; git add a; git -c user.name=a -c user.email=a@b commit -qm first
         PAGER=less git log; cat; mktemp; mkdir -p "$XDG_CACHE_HOME/x" "$MPLCONFIGDIR"

@@ -1,6 +1,5 @@
 package dev.iagent.tools;
 
-import dev.iagent.workspace.process.Confinement;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
@@ -10,8 +9,9 @@ import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
-import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -28,7 +28,9 @@ public final class Toolbox implements AutoCloseable {
     var secrets = new Secrets();
     secrets.add(KEY);
     workspace = Workspace.at(folder);
-    commands = new Commands(workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinement.NONE);
+    commands =
+        new Commands(
+            workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinement.NONE);
   }
 
   /**

@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Compiles a regex for RE2/J, which matches in linear time but sets no limits on compiling. */
-final class Regexes {
+public final class Regexes {
   private static final int LONGEST = 1_000;
   private static final int LARGEST_WRITTEN_OUT = 2_000;
   private static final Pattern TOKEN =
@@ -27,7 +27,7 @@ final class Regexes {
 
   private Regexes() {}
 
-  static com.google.re2j.Pattern compile(String regex) {
+  public static com.google.re2j.Pattern compile(String regex) {
     if (regex.isEmpty()) {
       throw new IagentException("The pattern is empty.", "Give the text to find, such as TODO.");
     }

@@ -1,12 +1,13 @@
 package dev.iagent.tools.shell;
 
-import dev.iagent.core.CallContext;
-import dev.iagent.workspace.process.Job;
-import dev.iagent.workspace.process.Jobs;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.process.Job;
+import dev.iagent.workspace.process.Jobs;
+
 /** Ends a background command with all that it started, and shows its last output. */
 record BashKillTool(Jobs jobs) implements Tool {
   private static final ToolSpec SPEC =

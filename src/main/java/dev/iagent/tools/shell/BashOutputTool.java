@@ -1,15 +1,14 @@
 package dev.iagent.tools.shell;
 
-import dev.iagent.core.CallContext;
-import dev.iagent.core.IagentException;
-import dev.iagent.workspace.process.Job;
-import dev.iagent.workspace.process.Jobs;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.re2j.Pattern;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import com.google.re2j.Pattern;
-import com.google.re2j.PatternSyntaxException;
+import dev.iagent.tools.search.Regexes;
+import dev.iagent.workspace.process.Job;
+import dev.iagent.workspace.process.Jobs;
 
 /** Shows what a background command has written since the last look. */
 record BashOutputTool(Jobs jobs) implements Tool {
@@ -32,17 +31,7 @@ record BashOutputTool(Jobs jobs) implements Tool {
     if (filter.isEmpty()) {
       return Reports.of(job.look());
     }
-    Pattern pattern = compile(filter);
+    Pattern pattern = Regexes.compile(filter);
     return Reports.of(job.look(line -> pattern.matcher(line).find()));
-  }
-
-  private static Pattern compile(String filter) {
-    try {
-      return Pattern.compile(filter);
-    } catch (PatternSyntaxException e) {
-      throw new IagentException(
-          "filter_str is not a regular expression: " + e.getDescription() + ".",
-          "Put a backslash before signs such as ( and [.");
-    }
   }
 }

@@ -1,14 +1,15 @@
 package dev.iagent.tools.shell;
 
-import dev.iagent.tools.Arguments;
-import dev.iagent.core.CallContext;
-import dev.iagent.workspace.process.Commands;
-import java.time.Duration;
-import dev.iagent.core.IagentException;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.IagentException;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.tools.Arguments;
+import dev.iagent.workspace.process.Commands;
+import java.time.Duration;
+
 /** Runs a shell command, to its end or in the background. */
 final class BashTool implements Tool {
   // Longer than any kernel lives, and still a count of nanoseconds that fits a long.

@@ -1,10 +1,10 @@
 package dev.iagent.tools.shell;
 
-import dev.iagent.workspace.process.Commands;
-import dev.iagent.workspace.process.Job;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
+import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Commands.Ending;
+import dev.iagent.workspace.process.Job;
 
 /** Words what a command wrote and how it stands. */
 final class Reports {
@@ -20,7 +20,8 @@ final class Reports {
     }
     return outcome.ending() instanceof Ending.TimedOut
         ? ToolResult.failed(
-            "timed out", withNote(output, "timed out after " + timeoutSeconds + " s and was stopped"))
+            "timed out",
+            withNote(output, "timed out after " + timeoutSeconds + " s and was stopped"))
         : ToolResult.failed("cancelled", withNote(output, "cancelled by the user"));
   }
 

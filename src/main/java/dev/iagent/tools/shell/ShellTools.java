@@ -1,8 +1,9 @@
 package dev.iagent.tools.shell;
 
+import dev.iagent.core.Tool;
 import dev.iagent.workspace.process.Commands;
 import java.util.List;
-import dev.iagent.core.Tool;
+
 /** The tools that run commands. */
 public final class ShellTools {
   private ShellTools() {}

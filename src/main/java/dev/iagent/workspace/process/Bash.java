@@ -1,14 +1,14 @@
 package dev.iagent.workspace.process;
 
-import java.util.Arrays;
+import static java.util.stream.Collectors.joining;
+
 import dev.iagent.core.IagentException;
+import java.io.File;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
-
-import java.io.File;
 
 /** Where bash is, and how to hand it text. */
 final class Bash {

@@ -1,14 +1,16 @@
 package dev.iagent.workspace.process;
 
-import java.util.ArrayList;
 import dev.iagent.core.CancelledException;
 import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.lang.ProcessBuilder.Redirect;
 
-/** Whether bubblewrap works here. Containers and security policies often let it install but not run. */
+/**
+ * Whether bubblewrap works here. Containers and security policies often let it install but not run.
+ */
 sealed interface Bubblewrap {
   /** The program and the options that take a process's powers away. */
   record Working(List<String> words) implements Bubblewrap {}
@@ -40,7 +42,9 @@ sealed interface Bubblewrap {
     String none = "--unshare-user-try --cap-drop ALL";
     String overFiles =
         "--cap-drop ALL --cap-add CAP_DAC_OVERRIDE --cap-add CAP_CHOWN --cap-add CAP_FOWNER";
-    return System.getProperty("user.name").equals("root") ? List.of(overFiles, none) : List.of(none);
+    return System.getProperty("user.name").equals("root")
+        ? List.of(overFiles, none)
+        : List.of(none);
   }
 
   private static boolean works(List<String> words) {

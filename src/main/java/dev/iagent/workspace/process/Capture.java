@@ -1,8 +1,9 @@
 package dev.iagent.workspace.process;
 
-import java.util.function.Consumer;
-import java.io.OutputStream;
 import dev.iagent.core.Secrets;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
 /** Takes a process's output: masks keys, passes it on, keeps both ends and saves a long whole. */
 public final class Capture extends OutputStream {
   private final OutputFile whole;

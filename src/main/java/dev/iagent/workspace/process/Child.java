@@ -1,8 +1,8 @@
 package dev.iagent.workspace.process;
 
 import java.io.InputStream;
-import java.util.OptionalInt;
 import java.io.OutputStream;
+import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 
 /** A long-lived process to talk to, such as an interpreter. What it starts ends when it does. */

@@ -1,24 +1,24 @@
 package dev.iagent.workspace.process;
 
-import java.util.List;
-import java.io.OutputStream;
-import java.util.function.Supplier;
-import dev.iagent.workspace.Workspace;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Runs commands and programs in the workspace, confined, and sees to it that each one ends. */
 public final class Commands implements AutoCloseable {

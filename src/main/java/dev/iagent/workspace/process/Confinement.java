@@ -1,7 +1,8 @@
 package dev.iagent.workspace.process;
 
-import java.util.List;
 import java.nio.file.Path;
+import java.util.List;
+
 /**
  * The user's wishes for the sandbox.
  *

@@ -1,11 +1,11 @@
 package dev.iagent.workspace.process;
 
 import dev.iagent.core.Cancellation;
-import java.time.Duration;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.Optional;
 import dev.iagent.workspace.process.Commands.Ending;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 

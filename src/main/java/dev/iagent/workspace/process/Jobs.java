@@ -1,10 +1,11 @@
 package dev.iagent.workspace.process;
 
-import java.time.Duration;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import dev.iagent.core.Texts;
+
 /** A workspace's background commands. Ids count up from 1, so that a recording can repeat them. */
 public final class Jobs {
   private static final int MOST_RUNNING = 16;
@@ -27,7 +28,10 @@ public final class Jobs {
     }
     var job = new Job(commands, command, timeout);
     if (jobs.size() >= MOST_REMEMBERED) {
-      jobs.values().stream().filter(old -> !old.isRunning()).findFirst().ifPresent(jobs.values()::remove);
+      jobs.values().stream()
+          .filter(old -> !old.isRunning())
+          .findFirst()
+          .ifPresent(jobs.values()::remove);
     }
     String id = Long.toString(++lastId);
     jobs.put(id, job);

@@ -1,18 +1,20 @@
 package dev.iagent.workspace.process;
 
-import java.util.ArrayList;
+import dev.iagent.core.Cancellation;
 import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import java.util.HashSet;
+import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import dev.iagent.workspace.Workspace;
+
 /**
  * The file system as a sandboxed process sees it: read-only, but for what is said here. A rule for
  * a deeper path wins, and at the same path the later one does.
@@ -50,6 +52,16 @@ final class Mounts {
     }
   }
 
+  /** Sends the writes to a folder outside the workspace to a copy of it. */
+  void standIn(Path place, Path copy) {
+    if (isVisible(place) && !place.startsWith(workspace)) {
+      if (!Files.exists(copy)) {
+        Workspace.copyTree(place, copy, new Cancellation());
+      }
+      rules.put(place, List.of("--bind", FileNames.text(copy)));
+    }
+  }
+
   void protect(Path place) {
     real(place).filter(path -> path.startsWith(workspace)).ifPresent(this::readOnly);
   }
@@ -69,7 +81,8 @@ final class Mounts {
     for (Path above = place.getParent();
         above != null && above.startsWith(workspace);
         above = above.getParent()) {
-      if (!rules.containsKey(above) && !above.startsWith(workspace.resolve(Workspace.STATE_FOLDER))) {
+      if (!rules.containsKey(above)
+          && !above.startsWith(workspace.resolve(Workspace.STATE_FOLDER))) {
         writable(above);
       }
     }

@@ -1,7 +1,7 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.workspace.Workspace;
 import dev.iagent.core.IagentException;
+import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package dev.iagent.workspace.process;
 
-import java.util.ArrayList;
 import dev.iagent.workspace.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -9,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;

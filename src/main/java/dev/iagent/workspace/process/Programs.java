@@ -1,11 +1,11 @@
 package dev.iagent.workspace.process;
 
-import java.util.Arrays;
+import java.io.File;
 import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.io.File;
 
 /**
  * Finds the programs that run outside the sandbox. Folders of PATH that are in the workspace, such

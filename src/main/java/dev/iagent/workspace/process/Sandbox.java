@@ -1,21 +1,21 @@
 package dev.iagent.workspace.process;
 
-import java.util.ArrayList;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import dev.iagent.workspace.Folders;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.UUID;
+import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.Folders;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Confinement.Mode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Confines the processes of one workspace with bubblewrap. Each gets a sandbox of its own, and all
@@ -120,6 +120,8 @@ final class Sandbox implements AutoCloseable {
     var mounts = new Mounts(workspace.root(), temp, scratch.resolve("empty"));
     places.needed().forEach(mounts::keep);
     UserPlaces.absolute(argv.get(0)).forEach(mounts::keep);
+    // pyenv rewrites these after each "pip install", and reports a failure if it cannot.
+    places.pyenvShims().ifPresent(shims -> mounts.standIn(shims, temp.resolveSibling("shims")));
     claimStateFolder();
     mounts.protect(workspace.stateFolder());
     places.credentials().forEach(place -> Mounts.real(place).ifPresent(credentials::add));

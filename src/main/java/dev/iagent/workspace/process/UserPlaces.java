@@ -1,11 +1,13 @@
 package dev.iagent.workspace.process;
 
-import java.util.Arrays;
 import dev.iagent.workspace.FileNames;
+import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Where a user keeps what the sandbox must hide, and what it must not lose sight of. */
 record UserPlaces(Map<String, String> environment) {
   private static final String CREDENTIALS_IN_HOME =
@@ -51,6 +53,13 @@ record UserPlaces(Map<String, String> environment) {
   List<Path> needed() {
     Stream<String> system = Stream.of(System.getProperty("java.home"), "/etc/resolv.conf");
     return Stream.concat(named(PROGRAM_VARIABLES), system.flatMap(UserPlaces::absolute)).toList();
+  }
+
+  /** The folder of pyenv's launchers, if there is one. */
+  Optional<Path> pyenvShims() {
+    return within(standard("PYENV_ROOT", ".pyenv"), "shims")
+        .flatMap(place -> Mounts.real(place).stream())
+        .findFirst();
   }
 
   /** The path, if the text is an absolute one. */

@@ -1,20 +1,20 @@
 package dev.iagent.tools.shell;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import java.nio.file.Files;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.iagent.core.ToolResult;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.iagent.core.Secrets;
+import dev.iagent.core.ToolResult;
 import dev.iagent.tools.Toolbox;
 import dev.iagent.workspace.Processes;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BackgroundCommandsTest {
   @TempDir Path folder;
@@ -45,7 +45,7 @@ class BackgroundCommandsTest {
   @Test
   void aFilterSeesWholeLinesAndABadOneLosesNothing() {
     start("printf 'skip\\nerr'; sleep 0.3; printf 'or 错\\nskip\\nlast error'");
-    assertThat(look("(").text()).contains("not a regular expression");
+    assertThat(look("(").text()).contains("not a valid regex");
     assertThat(readToEnd("error")).isEqualTo("error 错\nlast error\n");
   }
 

@@ -1,12 +1,12 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.workspace.Workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Secrets;
 import dev.iagent.workspace.Processes;
+import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands.Ending;
 import dev.iagent.workspace.process.Commands.Outcome;
 import java.io.IOException;

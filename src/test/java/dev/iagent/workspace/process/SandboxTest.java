@@ -1,23 +1,24 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.core.Cancellation;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.iagent.workspace.Workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Secrets;
+import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Confinement.Mode;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The cases that need a set-up of their own. The rest are in test_sandbox.py. */
 @EnabledOnOs(OS.LINUX)
@@ -75,7 +76,8 @@ class SandboxTest {
 
   private Commands open(Mode mode, String path) {
     var confinement = new Confinement(mode, true, List.of());
-    return new Commands(Workspace.at(folder), Map.of("PATH", path), new Secrets(), () -> confinement);
+    return new Commands(
+        Workspace.at(folder), Map.of("PATH", path), new Secrets(), () -> confinement);
   }
 
   private static String run(Commands commands, String command) {
