@@ -59,7 +59,7 @@ def milliseconds(action: Callable[[], object]) -> float:
 
 def measure(action: Callable[[], object], files: int) -> Times:
     """A large tree is its own warm-up, and takes fewer runs."""
-    small = files <= 10 * SMALL
+    small = files <= SMALL
     for _ in range(WARM_UPS if small else 1):
         action()
     return Times([milliseconds(action) for _ in range(31 if small else 7)])

@@ -1,19 +1,19 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.core.Cancellation;
-import java.util.Comparator;
-import java.time.Duration;
 import dev.iagent.core.FileChange;
-import java.util.HashSet;
-import java.io.IOException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Set;
 import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds what a cell did to the workspace, by whatever means, by comparing a scan before its first
@@ -23,7 +23,7 @@ public final class ChangeTracker {
   private static final Limits LIMITS = new Limits(150_000, 512L << 20);
   private static final Duration SCAN_TIME = Duration.ofSeconds(3);
   private static final Duration COPY_TIME = Duration.ofSeconds(3);
-  private static final Duration BACKLOG_TIME = Duration.ofMillis(700);
+  private static final Duration BACKLOG_TIME = Duration.ofMillis(1500);
   private static final Duration TIME_AFTER_INTERRUPT = Duration.ofMillis(800);
 
   /** What a cell changed. */

@@ -1,14 +1,13 @@
 package dev.iagent.workspace.changes;
 
-import dev.iagent.workspace.AtomicFiles;
 import dev.iagent.core.Cancellation;
+import dev.iagent.workspace.AtomicFiles;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
@@ -16,19 +15,18 @@ import java.security.NoSuchAlgorithmException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import java.util.HashMap;
-import java.util.Map;
 
 /**
- * Copies of files, each named by the SHA-256 of its bytes. A copy arrives whole, by a rename, and
- * never changes, so kernels share the store with no lock.
+ * Copies of files, each named by the SHA-256 of its bytes. A name only ever gets the same bytes,
+ * and reading checks them, so kernels share the store with no lock.
  */
 final class ContentStore {
   private static final String FORMAT = "iagent undo store 1";
@@ -36,7 +34,7 @@ final class ContentStore {
   private final Path folder;
   private final Path objects;
   private final long capacity;
-  private final String draftName = "draft-" + UUID.randomUUID();
+
   private long addedSinceCount;
 
   private record Copy(Path file, long size, long used) {}
@@ -79,18 +77,12 @@ final class ContentStore {
   String add(byte[] bytes) throws IOException {
     String hash = hash(bytes);
     Path copy = objects.resolve(hash);
-    if (Files.exists(copy) && Files.size(copy) == bytes.length) {
+    if (Files.isRegularFile(copy) && Files.size(copy) == bytes.length) {
       touch(hash);
       return hash;
     }
-    // Not forced to disk, which would be slow for many files; read() checks the hash instead.
-    Path draft = objects.resolve(draftName);
-    try {
-      Files.move(Files.write(draft, bytes), copy, StandardCopyOption.ATOMIC_MOVE);
-    } catch (IOException e) {
-      Files.deleteIfExists(draft);
-      throw e;
-    }
+    // No draft and no wait for the disk, which would be slow for many files.
+    Files.write(copy, bytes);
     addedSinceCount += bytes.length;
     return hash;
   }
@@ -154,7 +146,7 @@ final class ContentStore {
           Stat stat = Stat.of(file);
           copies.add(new Copy(file, stat.size(), stat.modified()));
         } catch (NoSuchFileException e) {
-          // Another kernel has just removed or renamed it.
+          // Another kernel has just removed it.
         }
       }
     }
