@@ -10,8 +10,8 @@ import org.jsoup.select.NodeFilter;
 
 /** Writes what a reader would read of a page as light Markdown, without menus and scripts. */
 final class ReadableText implements NodeFilter {
-  private static final String UNREAD =
-      "script, style, template, noscript, svg, iframe, nav, footer, select, button, [hidden]";
+  private static final Set<String> UNREAD =
+      Set.of("script", "style", "template", "noscript", "svg", "iframe", "nav", "footer", "select");
 
   private final StringBuilder text = new StringBuilder();
   private final int enough;
@@ -28,8 +28,7 @@ final class ReadableText implements NodeFilter {
 
   /** Stops once it has well over {@code limit} characters. */
   static String of(Document page, int limit) {
-    page.select(UNREAD).remove();
-    Element main = page.selectFirst("main, [role=main]");
+    Element main = page.selectFirst("main:not([hidden]), [role=main]:not([hidden])");
     var reader = new ReadableText(2 * limit);
     (main != null && main.hasText() ? main : page.body()).filter(reader);
     String body = reader.text.toString().strip();
@@ -44,7 +43,8 @@ final class ReadableText implements NodeFilter {
     if (node instanceof TextNode words) {
       write(words.text());
     } else if (node instanceof Element element) {
-      return open(element);
+      boolean isUnread = UNREAD.contains(element.normalName()) || element.hasAttr("hidden");
+      return isUnread ? FilterResult.SKIP_ENTIRELY : open(element);
     }
     return FilterResult.CONTINUE;
   }

@@ -1,0 +1,39 @@
+package dev.iagent.tools;
+
+import dev.iagent.core.CallContext;
+import dev.iagent.core.Cancellation;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Person;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+/** Calls one of a list of tools, with names and values in turn. A refusal is a failed result. */
+public record Calls(List<Tool> tools, Cancellation cancellation) {
+  public Calls(List<Tool> tools) {
+    this(tools, new Cancellation());
+  }
+
+  public ToolResult call(String name, Object... pairs) throws IOException {
+    ObjectNode arguments = Json.object();
+    for (int i = 0; i < pairs.length; i += 2) {
+      if (pairs[i + 1] instanceof Integer number) {
+        arguments.put((String) pairs[i], number);
+      } else {
+        arguments.put((String) pairs[i], (String) pairs[i + 1]);
+      }
+    }
+    Tool tool = tools.stream().filter(t -> t.spec().name().equals(name)).findFirst().orElseThrow();
+    try {
+      return tool.call(arguments, new CallContext(text -> {}, Person.NOBODY, cancellation));
+    } catch (IagentException e) {
+      return ToolResult.failed("refused", e.getMessage());
+    }
+  }
+
+  public String text(String name, Object... pairs) throws IOException {
+    return call(name, pairs).text();
+  }
+}
