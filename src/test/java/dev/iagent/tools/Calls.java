@@ -1,15 +1,16 @@
 package dev.iagent.tools;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import java.util.List;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Person;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
+import java.io.IOException;
+import java.util.List;
+
 /** Calls one of a list of tools, with names and values in turn. A refusal is a failed result. */
 public record Calls(List<Tool> tools, Cancellation cancellation) {
   public Calls(List<Tool> tools) {

@@ -125,7 +125,7 @@ final class Fetcher {
     if (cause instanceof AddressGuard.Refused) {
       return new IagentException(
           host + " is refused, because it is a private address or does not lead to a public one.",
-          "The user can allow it with %config allow_private_urls=on.");
+          "The user can turn on the setting allow_private_urls.");
     }
     String problem = "The connection to " + host + " failed.";
     if (cause instanceof TimeoutException || cause instanceof InterruptedIOException) {

@@ -1,27 +1,28 @@
 package dev.iagent.tools.files;
 
-import java.util.Arrays;
-import java.util.Base64;
-import java.io.ByteArrayOutputStream;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.iagent.core.Part;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.iagent.core.ToolResult;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.iagent.workspace.Workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.core.Part;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.ToolResult;
 import dev.iagent.tools.Calls;
 import dev.iagent.tools.Pdfs;
+import dev.iagent.workspace.Workspace;
 import java.awt.image.BufferedImage;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.stream.Stream;
 import javax.imageio.ImageIO;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReadMediaTest {
   @TempDir Path folder;

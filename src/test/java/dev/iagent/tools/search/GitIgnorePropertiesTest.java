@@ -1,22 +1,23 @@
 package dev.iagent.tools.search;
 
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import java.util.ArrayList;
-import net.jqwik.api.Combinators;
-import java.nio.file.Files;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import dev.iagent.core.Secrets;
-import dev.iagent.workspace.Workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.core.Secrets;
 import dev.iagent.tools.Calls;
 import dev.iagent.workspace.Folders;
+import dev.iagent.workspace.Workspace;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 
 /** Random .gitignore files must hide exactly what git says that they hide. */
 class GitIgnorePropertiesTest {
@@ -26,9 +27,34 @@ class GitIgnorePropertiesTest {
       List.of("c", "a.c", "ba", "C", "#c", "!c", "c ", "[c]", "{a,c}", "-");
   private static final List<String> NAMES =
       List.of(
-          "a", "b", "c", "ab", "*", "*", "**", "**", "a*", "*.c", "?a", "[a-c]", "[!a]", "[^c]a",
-          "[]c]", "[c-a]", "[a-]", "[[:upper:]]", "a[+-9]c", "[c", "\\#c", "#c", "\\!c", "c\\ ",
-          "\\[c]", "{a,c}", "**c", "c\\");
+          "a",
+          "b",
+          "c",
+          "ab",
+          "*",
+          "*",
+          "**",
+          "**",
+          "a*",
+          "*.c",
+          "?a",
+          "[a-c]",
+          "[!a]",
+          "[^c]a",
+          "[]c]",
+          "[c-a]",
+          "[a-]",
+          "[[:upper:]]",
+          "a[+-9]c",
+          "[c",
+          "\\#c",
+          "#c",
+          "\\!c",
+          "c\\ ",
+          "\\[c]",
+          "{a,c}",
+          "**c",
+          "c\\");
 
   @Provide
   Arbitrary<List<String>> ignoreFiles() {

@@ -1,24 +1,25 @@
 package dev.iagent.tools.search;
 
-import dev.iagent.workspace.AtomicFiles;
-import org.junit.jupiter.api.BeforeEach;
-import dev.iagent.core.Cancellation;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.iagent.workspace.Workspace;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Secrets;
 import dev.iagent.tools.Calls;
+import dev.iagent.workspace.AtomicFiles;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class SearchToolsTest {
@@ -55,7 +56,8 @@ class SearchToolsTest {
     write("x", "b.py", "a/c.js", "a/d.log", "out/e.py", ".git/f.py", ".iagent/g.py");
     write("out/\n*.log\n", ".gitignore");
     assertThat(tools.text("ls"))
-        .isEqualTo(".gitignore (11 bytes)\na/\nb.py (1 byte)\n[3 items. Skipped 1 git-ignored path.]");
+        .isEqualTo(
+            ".gitignore (11 bytes)\na/\nb.py (1 byte)\n[3 items. Skipped 1 git-ignored path.]");
     assertThat(tools.text("ls", "path", "a")).contains("a/c.js").doesNotContain("d.log");
     assertThat(tools.text("ls", "path", "out")).contains("out/e.py");
     assertThat(tools.text("ls", "path", ".git")).contains("leave out");
@@ -97,7 +99,8 @@ class SearchToolsTest {
     write("\uFEFF你好\r\n", "a");
     Files.writeString(root.resolve("b"), "1\r\n你好", StandardCharsets.UTF_16);
     write("\0\n你好\n", "c");
-    assertThat(grep("^你好$")).isEqualTo("a:1:你好\nb:2:你好\n[2 matching lines. Skipped 1 binary file.]");
+    assertThat(grep("^你好$"))
+        .isEqualTo("a:1:你好\nb:2:你好\n[2 matching lines. Skipped 1 binary file.]");
   }
 
   @ParameterizedTest

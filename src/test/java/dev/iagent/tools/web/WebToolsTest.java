@@ -1,30 +1,31 @@
 package dev.iagent.tools.web;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.iagent.core.Cancellation;
+import dev.iagent.core.Tool;
+import dev.iagent.tools.Calls;
+import dev.iagent.tools.Pdfs;
+import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.charset.Charset;
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.HashMap;
-import java.io.IOException;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.api.Test;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import dev.iagent.core.Tool;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.iagent.tools.Calls;
-import dev.iagent.tools.Pdfs;
-import java.net.InetAddress;
+import java.util.stream.IntStream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
 import okio.Buffer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class WebToolsTest {
   private static final String KEY = "key-0123456789";
