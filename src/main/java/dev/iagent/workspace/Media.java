@@ -1,16 +1,17 @@
 package dev.iagent.workspace;
 
-import java.util.Base64;
 import dev.iagent.core.Cancellation;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.io.InputStream;
-import java.util.Optional;
 import dev.iagent.core.Part;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import dev.iagent.core.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.Optional;
+
 /** Images and PDFs in a form that a model can be shown. A file's content counts, not its name. */
 public final class Media {
   // In base64 this stays under 5 MB, the most that some providers take.

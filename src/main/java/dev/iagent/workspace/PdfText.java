@@ -1,11 +1,12 @@
 package dev.iagent.workspace;
 
 import dev.iagent.core.Cancellation;
-import java.time.Duration;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.List;
 import dev.iagent.core.Stopwatch;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.List;
 import org.apache.pdfbox.Loader;
 import org.apache.pdfbox.contentstream.operator.Operator;
 import org.apache.pdfbox.cos.COSBase;
@@ -15,7 +16,6 @@ import org.apache.pdfbox.pdmodel.encryption.InvalidPasswordException;
 import org.apache.pdfbox.pdmodel.font.FontMappers;
 import org.apache.pdfbox.text.PDFTextStripper;
 import org.apache.pdfbox.text.TextPosition;
-import java.io.StringWriter;
 
 /** Takes the text out of one PDF, page by page, within limits of time and size. */
 final class PdfText extends PDFTextStripper {

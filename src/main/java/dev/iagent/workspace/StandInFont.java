@@ -2,8 +2,8 @@ package dev.iagent.workspace;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.Objects;
 import java.io.UncheckedIOException;
+import java.util.Objects;
 import org.apache.fontbox.FontBoxFont;
 import org.apache.fontbox.ttf.TTFParser;
 import org.apache.fontbox.ttf.TrueTypeFont;
@@ -15,8 +15,8 @@ import org.apache.pdfbox.pdmodel.font.PDCIDSystemInfo;
 import org.apache.pdfbox.pdmodel.font.PDFontDescriptor;
 
 /**
- * Gives PDFBox its own bundled font for any that a PDF lacks. Text needs no shapes, and PDFBox would
- * otherwise read every font on the machine and leave a cache in the user's home.
+ * Gives PDFBox its own bundled font for any that a PDF lacks. Text needs no shapes, and PDFBox
+ * would otherwise read every font on the machine and leave a cache in the user's home.
  */
 final class StandInFont implements FontMapper {
   private static final String FILE = "/org/apache/pdfbox/resources/ttf/LiberationSans-Regular.ttf";

@@ -1,26 +1,26 @@
 package dev.iagent.tools.files;
 
-import java.util.List;
-import dev.iagent.workspace.Media;
-import java.util.Optional;
-import dev.iagent.core.Part;
-import java.io.Reader;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Part;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.tools.Arguments;
+import dev.iagent.workspace.Media;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.io.Reader;
 import java.io.StringReader;
+import java.util.List;
+import java.util.Optional;
 
 /**
- * Gives an image, or a page of a text file or of a PDF's text. It adds no line numbers, which a model
- * might copy into an edit.
+ * Gives an image, or a page of a text file or of a PDF's text. It adds no line numbers, which a
+ * model might copy into an edit.
  */
 public final class ReadFileTool implements Tool {
   private static final int PAGE = 16_000;

@@ -1,8 +1,8 @@
 package dev.iagent.tools.files;
 
-import dev.iagent.workspace.Media;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
+import dev.iagent.workspace.Media;
 import dev.iagent.workspace.Workspace;
 import java.io.BufferedReader;
 import java.io.IOException;

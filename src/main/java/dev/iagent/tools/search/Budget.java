@@ -2,6 +2,7 @@ package dev.iagent.tools.search;
 
 import dev.iagent.core.Cancellation;
 import java.time.Duration;
+
 /** The time that one search may take, and its stop button. */
 final class Budget {
   static final Duration USUAL = Duration.ofSeconds(30);

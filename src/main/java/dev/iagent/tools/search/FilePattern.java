@@ -2,6 +2,7 @@ package dev.iagent.tools.search;
 
 import dev.iagent.core.IagentException;
 import java.nio.file.Path;
+
 /**
  * A glob as a model types it, for paths from the folder that is searched.
  *
@@ -14,7 +15,8 @@ record FilePattern(Glob glob, boolean foldersOnly, int depth) {
     if (pattern.isBlank()) {
       throw new IagentException("The file pattern is empty.", "Use one such as **/*.py.");
     }
-    if (pattern.matches("(?s)(/|~/|[A-Za-z]:[/\\\\]).*") || ("/" + pattern + "/").contains("/../")) {
+    if (pattern.matches("(?s)(/|~/|[A-Za-z]:[/\\\\]).*")
+        || ("/" + pattern + "/").contains("/../")) {
       throw new IagentException(
           "The file pattern leads outside the folder that is searched.",
           "Use one with no .. and no / at its start, such as src/**/*.py.");

@@ -1,13 +1,15 @@
 package dev.iagent.tools.search;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolResult;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import dev.iagent.core.Texts;
-import dev.iagent.core.ToolResult;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
+
 /** Keeps the first lines of a search's result, counts the rest, and says what was left out. */
 final class Findings {
   private static final int MOST_LINES = 200;

@@ -1,9 +1,9 @@
 package dev.iagent.tools.search;
 
-import dev.iagent.core.IagentException;
-import dev.iagent.core.Texts;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
 
 /** A wildcard pattern for paths, as git reads them, matched in linear time. */
 final class Glob {

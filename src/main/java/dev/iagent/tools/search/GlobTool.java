@@ -1,11 +1,12 @@
 package dev.iagent.tools.search;
 
-import dev.iagent.core.CallContext;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.workspace.Workspace;
+
 /** Finds files and folders by name. */
 final class GlobTool implements Tool {
   private static final ToolSpec SPEC =

@@ -1,13 +1,14 @@
 package dev.iagent.tools.search;
 
-import dev.iagent.core.CallContext;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.nio.file.Path;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.workspace.Workspace;
+import java.nio.file.Path;
+
 /** Finds lines in text files. */
 final class GrepTool implements Tool {
   private static final ToolSpec SPEC =

@@ -1,20 +1,20 @@
 package dev.iagent.tools.search;
 
-import java.util.ArrayList;
-import java.io.BufferedReader;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.nio.file.LinkOption;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.iagent.core.Texts;
-import java.io.UncheckedIOException;
-import dev.iagent.workspace.Workspace;
 import dev.iagent.tools.files.TextFile;
+import dev.iagent.workspace.Workspace;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The .gitignore rules that hold in one folder.

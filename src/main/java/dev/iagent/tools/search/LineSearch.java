@@ -1,12 +1,12 @@
 package dev.iagent.tools.search;
 
-import java.io.IOException;
-import java.util.Optional;
+import com.google.re2j.Matcher;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
-import com.google.re2j.Matcher;
 import dev.iagent.tools.files.LineReader;
 import dev.iagent.tools.files.TextFile;
+import java.io.IOException;
+import java.util.Optional;
 
 /** Searches files line by line in bounded memory. A long line is searched in overlapping pieces. */
 final class LineSearch {
@@ -88,7 +88,8 @@ final class LineSearch {
 
   private Optional<String> find(String text, int from, boolean isLast) {
     // A match in the overlap waits for the next piece, since $ must not match at a piece's end.
-    if (!matcher.reset(text).find(from) || (!isLast && matcher.start() >= text.length() - OVERLAP)) {
+    if (!matcher.reset(text).find(from)
+        || (!isLast && matcher.start() >= text.length() - OVERLAP)) {
       return Optional.empty();
     }
     if (from == 0 && text.length() <= SHOWN) {

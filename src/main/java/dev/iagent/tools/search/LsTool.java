@@ -1,7 +1,7 @@
 package dev.iagent.tools.search;
 
-import dev.iagent.core.CallContext;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;

@@ -1,9 +1,9 @@
 package dev.iagent.tools.search;
 
+import com.google.re2j.PatternSyntaxException;
+import dev.iagent.core.IagentException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import dev.iagent.core.IagentException;
-import com.google.re2j.PatternSyntaxException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,23 +1,23 @@
 package dev.iagent.tools.search;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.function.Consumer;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.io.IOException;
-import dev.iagent.core.IagentException;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.nio.file.Path;
 import java.util.Set;
-import dev.iagent.core.Texts;
-import dev.iagent.workspace.Workspace;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.attribute.BasicFileAttributes;
+import java.util.function.Consumer;
 
 /** Goes through a folder in order of name, past what git would ignore. It follows no link. */
 final class Walk {

@@ -1,13 +1,13 @@
 package dev.iagent.tools.web;
 
 import java.io.IOException;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketAddress;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import javax.net.SocketFactory;
 import okhttp3.HttpUrl;
 

@@ -1,20 +1,19 @@
 package dev.iagent.tools.web;
 
 import dev.iagent.core.Cancellation;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.time.Duration;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import dev.iagent.core.Stopwatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
 import okhttp3.Call;
 import okhttp3.ConnectionPool;
@@ -23,6 +22,7 @@ import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the requests of one tool call, within limits of time and size. It follows no redirect. */
 final class Fetcher {
@@ -80,7 +80,8 @@ final class Fetcher {
     HttpUrl url = HttpUrl.parse(base.strip());
     if (url == null) {
       throw new IagentException(
-          setting + " is not a web address.", "Set it to one that starts with http:// or https://.");
+          setting + " is not a web address.",
+          "Set it to one that starts with http:// or https://.");
     }
     return url.newBuilder().addPathSegments(path);
   }

@@ -1,10 +1,11 @@
 package dev.iagent.tools.web;
 
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.StringJoiner;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Stream;
+
 /** One result of a search. */
 record Hit(String title, String url, String excerpt) {
   static ToolResult list(Stream<Hit> hits, int most) {

@@ -1,10 +1,10 @@
 package dev.iagent.tools.web;
 
+import java.math.BigInteger;
+import java.net.InetAddress;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.net.InetAddress;
-import java.math.BigInteger;
 
 /** Tells addresses on the internet from those in the blocks that IANA keeps for other uses. */
 final class PublicAddresses {

@@ -1,10 +1,11 @@
 package dev.iagent.tools.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
 import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;

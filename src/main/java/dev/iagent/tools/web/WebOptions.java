@@ -1,8 +1,9 @@
 package dev.iagent.tools.web;
 
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import java.util.Optional;
+
 /**
  * The settings of the web tools, as they are at one call.
  *

@@ -1,23 +1,24 @@
 package dev.iagent.tools.web;
 
-import java.util.Arrays;
-import java.io.ByteArrayInputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.iagent.core.Cancellation;
-import java.nio.charset.Charset;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import dev.iagent.workspace.Media;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import dev.iagent.workspace.Media;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches a page and turns it into text, whatever kind it is. */
 final class WebPage {

@@ -1,15 +1,16 @@
 package dev.iagent.tools.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Optional;
 import dev.iagent.core.Secrets;
-import java.util.stream.Stream;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jsoup.parser.Parser;
 
 /** Asks the chosen provider, and keeps its key out of all that comes back. */
@@ -30,7 +31,8 @@ final class WebSearch {
     JsonNode body = Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object);
     if (!answer.isOk() || body.hasNonNull("error")) {
       throw new IagentException(
-          provider.title + " answered HTTP " + answer.status() + reason(body) + ".", remedy(answer));
+          provider.title + " answered HTTP " + answer.status() + reason(body) + ".",
+          remedy(answer));
     }
     JsonNode results = body.at(provider.resultsPointer);
     // Brave leaves out the list when it has found nothing.

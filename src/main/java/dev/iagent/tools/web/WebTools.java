@@ -1,16 +1,17 @@
 package dev.iagent.tools.web;
 
-import dev.iagent.tools.Arguments;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.function.Supplier;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.tools.Arguments;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
 /** Declares the web tools. Their work is in other classes, which load at the first call. */
 public final class WebTools {
   private static final int USUAL_RESULTS = 5;
@@ -47,7 +48,7 @@ public final class WebTools {
       if (!now.network()) {
         throw new IagentException(
             spec.name() + " needs the network, and the setting network is off.",
-            "The user can turn it on with %config network=on.");
+            "The user can turn it on.");
       }
       return work.run(arguments, now, context.cancellation());
     }
@@ -63,7 +64,8 @@ public final class WebTools {
   }
 
   private static ToolResult search(JsonNode arguments, WebOptions options, Cancellation stop) {
-    long count = Math.min(Arguments.positive(arguments, "max_results", USUAL_RESULTS), MOST_RESULTS);
+    long count =
+        Math.min(Arguments.positive(arguments, "max_results", USUAL_RESULTS), MOST_RESULTS);
     return new WebSearch(options).search(words(arguments, "query"), (int) count, stop);
   }
 

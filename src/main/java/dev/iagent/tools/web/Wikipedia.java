@@ -1,15 +1,16 @@
 package dev.iagent.tools.web;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolResult;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
-import dev.iagent.core.Texts;
-import dev.iagent.core.ToolResult;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
 import org.jsoup.Jsoup;
