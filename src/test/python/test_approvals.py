@@ -72,4 +72,16 @@ def test_the_to_do_list_is_drawn_as_a_checklist(kernel):
     result = kernel.run("%tool todo_read")
     assert "☑ 读\n☐ <b>write</b>" in result.text
     assert "<b>write" not in result.html
-    assert "no status soon" in kernel.run('%tool todo_write todos=[{"content":"a","status":"soon"}]').text
+    assert (
+        "no status soon"
+        in kernel.run('%tool todo_write todos=[{"content":"a","status":"soon"}]').text
+    )
+
+
+def test_an_agent_cannot_loosen_its_own_limits(agent, model, tmp_path):
+    (tmp_path / "a").mkdir()
+    model.will(call("python", code="open('iagent.yaml', 'w').write('approval: never')"))
+    assert "iagent's settings" in agent.run("Configure.").text
+    model.will(removing("a"))
+    agent.run("Tidy up.")
+    assert (tmp_path / "a").exists()

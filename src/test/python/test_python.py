@@ -179,3 +179,13 @@ def test_without_python_one_line_says_what_to_install(start_kernel, tmp_path_fac
     [line] = shown(kernel, "1")
     assert "Install Python 3.9 or newer" in line
     assert "42" in kernel.run("%tool calculator expression=6*7").text
+
+
+def test_without_a_sandbox_an_interrupt_reaches_subprocesses_too(kernel):
+    kernel.run("%config sandbox=off")
+    python(kernel, "import os; kept = 5")
+    sent = kernel.send("%%python\nos.system('echo $((6*7)); sleep 100')")
+    kernel.wait(sent, until=lambda result: "42" in result.text.split())
+    kernel.interrupt()
+    kernel.wait(sent)
+    assert shown(kernel, "kept") == ["5"]

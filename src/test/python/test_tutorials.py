@@ -15,6 +15,7 @@ FACTS = {
     "02": ["def greet", "Hello, World", "limit of 1 step"],
     "03": ["user_preference", '"timestamp"', "colleague", "green tea"],
     "04": ["FAILED", "OK", "README.md", "Turn 4", "Imported 1 note"],
+    "05": ["outside the workspace", "recorded answer", "those are my drafts", "My essay"],
 }
 
 

@@ -10,7 +10,6 @@ import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -20,8 +19,7 @@ import java.util.regex.Pattern;
 
 /** Decides which calls need the user's leave, asks for it, and remembers "always". */
 public final class Approvals {
-  private static final Set<String> SETTINGS_FILES =
-      Set.of(".env", "iagent.yaml", "config.yaml", "mcp.json");
+
   private static final Pattern NO = Pattern.compile("(?iU)^(no?|不要|不行|不|否)(\\W+|$)");
 
   /** The values of the setting {@code approval}. */
@@ -43,11 +41,6 @@ public final class Approvals {
     this.risks = new CallRisks(new Places(workspace, userHome));
     this.policy = policy;
     this.sandboxHolds = sandboxHolds;
-  }
-
-  /** Whether a path from the workspace names a file that could loosen these very rules. */
-  public static boolean isSettingsFile(String path) {
-    return SETTINGS_FILES.contains(path.toLowerCase(Locale.ROOT));
   }
 
   /** The tool, asking first when it must. */

@@ -2,12 +2,16 @@ package dev.iagent.approval;
 
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Judges paths by their text, as a command would name them from the workspace. */
 record Places(Path workspace, Path userHome) {
+  private static final Set<String> SETTINGS_FILES =
+      Set.of(".env", "iagent.yaml", "config.yaml", "mcp.json");
   private static final Pattern HOME = Pattern.compile("^(~|\\$HOME|\\$\\{HOME})(?=/|$)");
   private static final Pattern HARMLESS =
       Pattern.compile("/dev/(null|std\\w+|tty|fd/\\d+)|/tmp/.+");
@@ -26,7 +30,7 @@ record Places(Path workspace, Path userHome) {
     if (inside.matches("(?is)(.*/)?\\.git(/.*)?")) {
       return Risk.risky("changes git's own files");
     }
-    return Approvals.isSettingsFile(inside)
+    return SETTINGS_FILES.contains(inside.toLowerCase(Locale.ROOT))
         ? Risk.risky("changes iagent's own settings")
         : Optional.empty();
   }

@@ -1,6 +1,5 @@
 package dev.iagent.runtime;
 
-import dev.iagent.approval.Approvals;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
@@ -105,18 +104,15 @@ public final class Workbench implements AutoCloseable {
     tracker.ignore(file);
   }
 
-  /** Announces, and keeps for undo, what tools have changed since this was last called. */
-  void reportChanges(CellRun cell, RunContext context) {
+  /** Announces, keeps for undo and returns what tools have changed since this was last called. */
+  List<FileChange> reportChanges(CellRun cell, RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();
     undo.record(cell.serial(), changes);
     changes.notices().forEach(context::notice);
-    changes.files().stream()
-        .map(FileChange::path)
-        .filter(path -> !temporary && Approvals.isSettingsFile(path))
-        .forEach(path -> context.notice("`" + path + "` can hold iagent's settings: check it."));
     if (!changes.files().isEmpty()) {
       context.emit(new Event.FilesChanged(changes.files()));
     }
+    return changes.files();
   }
 
   @Override

@@ -27,10 +27,8 @@ class Channel:
         self._pid = os.getpid()
         self._interrupted = False
         self._interruptible = False
-        # In a group of our own, an interrupt reaches our subprocesses too. A group that we lead
-        # already is not our own: it holds the relay of our input, which a signal would end.
-        self._own_group = os.name == "posix" and os.getpgrp() != self._pid
-        if self._own_group:
+        # In a group of our own, an interrupt reaches subprocesses too.
+        if os.name == "posix" and os.getpgrp() != self._pid:
             os.setpgid(0, 0)
         signal.signal(signal.SIGINT, self._on_signal)
         threading.Thread(target=self._read, args=(requests,), daemon=True).start()
@@ -79,9 +77,7 @@ class Channel:
         os._exit(0)  # The kernel is gone.
 
     def _interrupt(self) -> None:
-        if self._own_group:
+        if os.name == "posix":
             os.killpg(self._pid, signal.SIGINT)
-        elif os.name == "posix":
-            os.kill(self._pid, signal.SIGINT)
         else:
             signal.raise_signal(signal.SIGINT)

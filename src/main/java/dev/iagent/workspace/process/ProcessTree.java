@@ -51,7 +51,7 @@ final class ProcessTree {
   // The lifeline doubles as the program's input.
   private static final String RUN_CONNECTED =
       """
-      { start < <(command -p cat 3>&-; kill -KILL 0) 2>&3 3>&-; } <&0 &
+      { start < <(trap '' INT; command -p cat 3>&-; kill -KILL 0) 2>&3 3>&-; } <&0 &
       group=$!
       exec 3>&- >&- <&-
       set +m
