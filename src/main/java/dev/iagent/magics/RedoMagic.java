@@ -1,8 +1,9 @@
 package dev.iagent.magics;
 
 import dev.iagent.magics.grammar.Invocation;
-import java.util.List;
 import dev.iagent.workspace.changes.Undo;
+import java.util.List;
+
 /** {@code %redo}. */
 final class RedoMagic implements Magic {
   private static final MagicSpec SPEC =

@@ -1,12 +1,12 @@
 package dev.iagent.magics;
 
-import java.util.ArrayList;
 import dev.iagent.core.Event;
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.changes.Undo;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import dev.iagent.core.Texts;
-import dev.iagent.workspace.changes.Undo;
 import java.util.stream.Stream;
 
 /** Tells the user, and the next task's model, what an undo or a redo did. */
@@ -62,9 +62,10 @@ enum UndoReport {
 
   /** One sentence a reason. */
   private static List<String> leftAlone(Undo.Outcome outcome) {
-    Map<String, List<String>> byReason =
-        new LinkedHashMap<>();
-    outcome.leftAlone().forEach((path, why) -> byReason.computeIfAbsent(why, any -> new ArrayList<>()).add(path));
+    Map<String, List<String>> byReason = new LinkedHashMap<>();
+    outcome
+        .leftAlone()
+        .forEach((path, why) -> byReason.computeIfAbsent(why, any -> new ArrayList<>()).add(path));
     return byReason.entrySet().stream()
         .map(
             group ->

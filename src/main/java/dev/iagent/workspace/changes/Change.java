@@ -1,11 +1,11 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.core.FileChange;
-import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What became of one path. Either side may be absent, and they need not be of one kind. */
 record Change(@Nullable FileVersion before, @Nullable FileVersion after) {

@@ -1,11 +1,11 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.core.FileChange;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.Optional;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A file, link or folder as it was at one moment: all that is needed to put it back.

@@ -1,11 +1,11 @@
 package dev.iagent.workspace.changes;
 
-import java.util.ArrayList;
 import dev.iagent.core.Cancellation;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Collectors;
 

@@ -1,6 +1,5 @@
 package dev.iagent.workspace.changes;
 
-import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import java.io.IOException;
@@ -9,13 +8,10 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** What the change tracker has to own up to. A lasting condition is told only once. */
 final class Notices {
   private static final int MOST_NAMED = 10;
-  
 
   private enum Condition {
     HUGE_FOLDER,
@@ -53,7 +49,8 @@ final class Notices {
   }
 
   void onChanges(List<Change> changes, List<String> untracked) {
-    List<String> unkept = changes.stream().filter(Notices::isPastUndoing).map(Change::path).toList();
+    List<String> unkept =
+        changes.stream().filter(Notices::isPastUndoing).map(Change::path).toList();
     if (!unkept.isEmpty() && !told.contains(Condition.STORE_FAILURE)) {
       waiting.add(
           "Changes to "
@@ -61,7 +58,10 @@ final class Notices {
               + " cannot be undone: no copy is kept of a file over 10 MB, or of too many at once.");
     }
     if (!untracked.isEmpty()) {
-      waiting.add("Changes to " + Texts.someOf(untracked, MOST_NAMED) + " are not tracked and cannot be undone.");
+      waiting.add(
+          "Changes to "
+              + Texts.someOf(untracked, MOST_NAMED)
+              + " are not tracked and cannot be undone.");
     }
   }
 

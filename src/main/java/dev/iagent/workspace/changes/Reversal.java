@@ -1,26 +1,26 @@
 package dev.iagent.workspace.changes;
 
-import java.util.ArrayList;
-import dev.iagent.workspace.AtomicFiles;
 import dev.iagent.core.Cancellation;
-import java.util.Comparator;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.nio.file.Path;
-import java.util.Set;
+import dev.iagent.workspace.AtomicFiles;
+import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
-import java.nio.file.LinkOption;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes back one list of changes. A path is touched only if it is still as they left it and has a

@@ -1,8 +1,9 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.workspace.AtomicFiles;
-import java.util.Set;
 import dev.iagent.workspace.Workspace;
+import java.util.Set;
+
 /** What is not tracked, wherever it is. */
 final class Skipped {
   /** Folders that the user would miss, so their coming and going is told. */

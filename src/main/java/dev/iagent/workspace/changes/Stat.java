@@ -1,6 +1,5 @@
 package dev.iagent.workspace.changes;
 
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
@@ -13,6 +12,7 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the file system says of a file without opening it. Times are nanoseconds since 1970.

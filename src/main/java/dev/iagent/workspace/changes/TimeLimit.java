@@ -2,6 +2,7 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.core.Cancellation;
 import java.time.Duration;
+
 /** When a scan or a copy must stop: once its time is up, or soon after an interrupt. */
 final class TimeLimit {
   private final Cancellation cancellation;

@@ -2,15 +2,15 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.FileChange;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Collection;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What this kernel's cells did to one workspace, to be taken back and done again. */
 public final class Undo {
@@ -21,7 +21,8 @@ public final class Undo {
    * @param folders those that were made, removed or given another mode
    * @param leftAlone for each path that stays as it was, why: "it has been changed since"
    */
-  public record Outcome(List<FileChange> files, List<String> folders, Map<String, String> leftAlone) {
+  public record Outcome(
+      List<FileChange> files, List<String> folders, Map<String, String> leftAlone) {
     public boolean changedAnything() {
       return !files.isEmpty() || !folders.isEmpty();
     }

@@ -1,16 +1,15 @@
 package dev.iagent.workspace.changes;
 
-import dev.iagent.workspace.process.Commands;
-import dev.iagent.workspace.process.Confinement;
-import java.util.concurrent.TimeUnit;
-import dev.iagent.workspace.Workspace;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Secrets;
+import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.ChangeTracker.Changes;
 import dev.iagent.workspace.changes.ChangeTracker.Limits;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -25,6 +24,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -228,7 +228,11 @@ class ChangeTrackerTest {
   private Changes cell(String command) {
     tracker.beforeWrite(new Cancellation());
     try (var commands =
-        new Commands(workspace, Map.of("PATH", System.getenv("PATH")), new Secrets(), () -> Confinement.NONE)) {
+        new Commands(
+            workspace,
+            Map.of("PATH", System.getenv("PATH")),
+            new Secrets(),
+            () -> Confinement.NONE)) {
       commands.run(command, Commands.DEFAULT_TIMEOUT, text -> {}, new Cancellation());
     }
     return tracker.finish();

@@ -1,23 +1,23 @@
 package dev.iagent.workspace.changes;
 
-import java.util.ArrayList;
-import dev.iagent.core.Cancellation;
-import java.nio.file.Files;
-import dev.iagent.workspace.Folders;
-import net.jqwik.api.ForAll;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import net.jqwik.api.Property;
-import dev.iagent.workspace.Workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.core.Cancellation;
+import dev.iagent.workspace.Folders;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 
 class UndoPropertiesTest {
   private static final List<String> NAMES = List.of("a", "b", "c d");
@@ -77,7 +77,8 @@ class UndoPropertiesTest {
         case 3 -> Files.createSymbolicLink(clear(path), Path.of(pick(NAMES, random)));
         case 4 -> {
           if (Files.exists(path) && !Files.isSymbolicLink(path)) {
-            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString(pick(MODES, random)));
+            Files.setPosixFilePermissions(
+                path, PosixFilePermissions.fromString(pick(MODES, random)));
           }
         }
         case 5 -> {
@@ -85,7 +86,8 @@ class UndoPropertiesTest {
             Files.move(path, clear(other));
           }
         }
-        default -> Files.write(Files.isRegularFile(path, NOFOLLOW_LINKS) ? path : clear(path), bytes);
+        default ->
+            Files.write(Files.isRegularFile(path, NOFOLLOW_LINKS) ? path : clear(path), bytes);
       }
     }
   }
@@ -111,7 +113,8 @@ class UndoPropertiesTest {
     Map<Path, String> tree = new TreeMap<>();
     try (var paths = Files.walk(root)) {
       for (Path path : paths.toList()) {
-        String mode = PosixFilePermissions.toString(Files.getPosixFilePermissions(path, NOFOLLOW_LINKS));
+        String mode =
+            PosixFilePermissions.toString(Files.getPosixFilePermissions(path, NOFOLLOW_LINKS));
         tree.put(path, mode + " " + contents(path));
       }
     }

@@ -1,19 +1,19 @@
 package dev.iagent.workspace.changes;
 
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.FileChange;
 import dev.iagent.workspace.Folders;
-import java.util.Map;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.iagent.workspace.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.iagent.workspace.changes.ChangeTracker.Changes;
 import dev.iagent.workspace.changes.ChangeTracker.Limits;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class UndoTest {
   @TempDir Path root;
@@ -36,8 +36,10 @@ class UndoTest {
     shell("echo 0 | tee edited deleted plain");
     cell("echo 1 | tee edited plain made; rm deleted; mkdir folder");
     shell("echo mine | tee edited deleted made folder/mine");
-    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("edited", "deleted", "made", "folder");
-    assertThat(shell("cat edited deleted made folder/mine plain")).isEqualTo("mine mine mine mine 0");
+    assertThat(undo.undo(never).leftAlone())
+        .containsOnlyKeys("edited", "deleted", "made", "folder");
+    assertThat(shell("cat edited deleted made folder/mine plain"))
+        .isEqualTo("mine mine mine mine 0");
     shell("echo mine >plain");
     assertThat(undo.redo(never).leftAlone()).containsOnlyKeys("plain");
   }
@@ -46,7 +48,8 @@ class UndoTest {
   void neverGoesThroughALink(@TempDir Path outside) throws Exception {
     shell("mkdir a b .git; echo 0 | tee a/gone b/gone");
     cell("rm a/gone b/gone; echo 1 | tee a/made b/made");
-    shell("mv a/made %1$s; mv b/made .git; rmdir a b; ln -s %1$s a; ln -s .git b".formatted(outside));
+    shell(
+        "mv a/made %1$s; mv b/made .git; rmdir a b; ln -s %1$s a; ln -s .git b".formatted(outside));
     assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("a/gone", "b/gone");
     assertThat(outside.toFile().list()).containsExactly("made");
     assertThat(root.resolve(".git").toFile().list()).containsExactly("made");
@@ -104,7 +107,9 @@ class UndoTest {
     cells--;
     cell("echo 2 >a");
     cell("echo 3 >a; touch b");
-    assertThat(undo.revertTo(mark, never).files()).extracting(FileChange::path).containsExactly("a", "b");
+    assertThat(undo.revertTo(mark, never).files())
+        .extracting(FileChange::path)
+        .containsExactly("a", "b");
     assertThat(shell("cat *")).isEqualTo("1");
     assertThat(undo.canRedo()).isFalse();
     undo.undo(never);
