@@ -1,8 +1,13 @@
 """Fixtures that run target/iagent.jar as an installed kernel."""
 
+import signal
+
 import pytest
 from fake_model import FakeModel
 from kernel_driver import JAR, Kernel, clean_environment, run_jar
+
+# A shell starts background jobs with SIGINT ignored, and kernels would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")

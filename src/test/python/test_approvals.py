@@ -11,7 +11,7 @@ def test_yes_no_with_a_reason_and_always(agent, model, tmp_path):
     for name in "abcd":
         (tmp_path / name).mkdir()
     model.will(*map(removing, "abcd"), call("bash", command="echo result"))
-    result = agent.run("Tidy up.", answers=["no, keep a", "Y", "always"])
+    result = agent.run("Tidy up.", answers=["no, keep a", "Yes, please", "always"])
     assert len(result.prompts) == 3
     assert "deletes whole folders" in result.text
     assert "refused this call, and said: keep a" in model.sent("tool")[0]
@@ -81,7 +81,7 @@ def test_the_to_do_list_is_drawn_as_a_checklist(kernel):
 def test_an_agent_cannot_loosen_its_own_limits(agent, model, tmp_path):
     (tmp_path / "a").mkdir()
     model.will(call("python", code="open('iagent.yaml', 'w').write('approval: never')"))
-    assert "iagent's settings" in agent.run("Configure.").text
+    agent.run("Configure.")
     model.will(removing("a"))
-    agent.run("Tidy up.")
+    assert "it stays `risky`" in agent.run("Tidy up.").text
     assert (tmp_path / "a").exists()

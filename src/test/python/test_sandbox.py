@@ -13,7 +13,8 @@ from kernel_driver import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The sandbox needs Linux.")
 
-PYTHON = shlex.quote(sys.executable)
+# Not the one in a virtual environment, which may be in the /tmp that the sandbox replaces.
+PYTHON = shlex.quote(str(Path(sys.executable).resolve()))
 CREDENTIALS = [
     ".ssh/id_ed25519",
     ".aws/credentials",

@@ -19,7 +19,7 @@ class LayersTest {
   private static final List<Set<String>> FROM_THE_GROUND_UP =
       List.of(
           Set.of("core"),
-          Set.of("workspace"),
+          Set.of("workspace", "grammar"),
           PARTS,
           Set.of("settings", "runtime"),
           Set.of("render", "magics"),

@@ -6,6 +6,8 @@ import dev.iagent.core.CallContext;
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Person;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
@@ -29,15 +31,21 @@ public final class Approvals {
     NEVER
   }
 
-  private record Kind(String tool, String reason) {}
+  private record Kind(String tool, String reason, Policy policy) {}
 
   private final CallRisks risks;
+  private final Secrets secrets;
   private final Supplier<Policy> policy;
   private final BooleanSupplier sandboxHolds;
   private final Set<Kind> alwaysAllowed = ConcurrentHashMap.newKeySet();
 
   public Approvals(
-      Path workspace, Path userHome, Supplier<Policy> policy, BooleanSupplier sandboxHolds) {
+      Path workspace,
+      Path userHome,
+      Supplier<Policy> policy,
+      BooleanSupplier sandboxHolds,
+      Secrets secrets) {
+    this.secrets = secrets;
     this.risks = new CallRisks(new Places(workspace, userHome));
     this.policy = policy;
     this.sandboxHolds = sandboxHolds;
@@ -50,7 +58,7 @@ public final class Approvals {
         (arguments, context) -> {
           Optional<ToolResult> refusal =
               reasonToAsk(tool.spec(), arguments, context.byUser())
-                  .map(reason -> new Kind(tool.spec().name(), reason))
+                  .map(reason -> new Kind(tool.spec().name(), reason, policy.get()))
                   .filter(kind -> !alwaysAllowed.contains(kind))
                   .flatMap(kind -> ask(kind, tool, arguments, context));
           return refusal.isPresent() ? refusal.get() : tool.call(arguments, context);
@@ -79,7 +87,11 @@ public final class Approvals {
     }
     FileChange change = tool.preview(arguments, context).orElse(null);
     context.run().emit(new Event.ApprovalAsked(kind.tool(), kind.reason(), arguments, change));
-    String prompt = "Allow " + kind.tool() + "? yes, always, or no and a reason: ";
+    String subject = arguments.valueStream().findFirst().map(JsonNode::asText).orElse("");
+    String prompt =
+        "Allow %s %s? yes, always (for this kind of call), or no and a reason: "
+            .formatted(
+                kind.tool(), Texts.cutEnd(secrets.mask(subject).replaceAll("\\s+", " "), 50));
     String answer = context.person().ask(prompt, Person.Echo.SHOWN).strip();
     if (Set.of("a", "always", "总是").contains(Answers.plain(answer))) {
       alwaysAllowed.add(kind);

@@ -10,7 +10,9 @@ record ProgramRisks(List<String> arguments, Places places) {
 
   Optional<Risk> of(String program) {
     return switch (program.startsWith("mkfs") ? "mkfs" : program) {
-      case "rm" -> ofTrees(has("-[a-zA-Z]*[rR].*|--recursive"), "deletes");
+      case "rm" ->
+          ofTrees(has("-[a-zA-Z]*[rR].*|--recursive"), "deletes")
+              .or(() -> riskyIf(has(".*\\*.*"), "deletes every file that matches"));
       case "chmod", "chown", "chgrp" ->
           ofTrees(has("-[a-z]*R.*|--recursive"), "changes the rights to");
       case "find" ->
@@ -54,9 +56,9 @@ record ProgramRisks(List<String> arguments, Places places) {
     }
     return switch (rest.isEmpty() ? "" : rest.get(0)) {
       case "push" -> Risk.risky("publishes commits");
-      case "clean", "rebase", "filter-branch" -> Risk.risky("discards work");
+      case "clean", "restore", "rebase", "filter-branch" -> Risk.risky("discards work");
       case "reset", "branch", "checkout", "stash" ->
-          riskyIf(has("--hard|-D|-f|--force|drop|clear"), "discards work");
+          riskyIf(has("--hard|-D|-f|--force|--|\\.|drop|clear"), "discards work");
       default -> Optional.empty();
     };
   }

@@ -2,16 +2,17 @@ package dev.iagent.core;
 
 import java.text.Normalizer;
 import java.util.Locale;
-import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Reads what a person typed at a prompt. */
 public final class Answers {
-  private static final Set<String> YES = Set.of("y", "yes", "ok", "是", "是的", "好", "好的", "可以");
+  private static final Pattern YES =
+      Pattern.compile("(y|yes|ok|okay|sure|是的?|好的?|可以)([, ]+(please|go ahead|thanks))?[.!。]?");
 
   private Answers() {}
 
   public static boolean isYes(String answer) {
-    return YES.contains(plain(answer));
+    return YES.matcher(plain(answer)).matches();
   }
 
   /** In lower case, and with full-width letters as ordinary ones. */

@@ -1,7 +1,7 @@
 package dev.iagent.magics;
 
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.runtime.AgentDefinition;
 import dev.iagent.runtime.Task;
 import dev.iagent.settings.Setting;

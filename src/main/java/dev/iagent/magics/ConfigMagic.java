@@ -1,7 +1,7 @@
 package dev.iagent.magics;
 
-import dev.iagent.magics.grammar.Invocation;
-import dev.iagent.magics.grammar.Words;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.grammar.Words;
 import dev.iagent.render.Output;
 import dev.iagent.render.Table;
 import dev.iagent.settings.Setting;

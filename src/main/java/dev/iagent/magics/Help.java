@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.magics.grammar.Flag;
+import dev.iagent.grammar.Flag;
 import dev.iagent.render.Output;
 import dev.iagent.render.Views;
 import dev.iagent.runtime.Session;

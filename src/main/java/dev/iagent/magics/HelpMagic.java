@@ -2,7 +2,7 @@ package dev.iagent.magics;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Spelling;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.render.Views;
 import dev.iagent.runtime.Session;
 import dev.iagent.settings.Setting;

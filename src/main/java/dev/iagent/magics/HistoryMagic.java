@@ -1,6 +1,6 @@
 package dev.iagent.magics;
 
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.memory.Turn;
 import dev.iagent.render.Output;
 import dev.iagent.render.Views;

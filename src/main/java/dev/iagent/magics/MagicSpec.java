@@ -2,9 +2,9 @@ package dev.iagent.magics;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
-import dev.iagent.magics.grammar.Command;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Command;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import java.util.List;
 
 /**

@@ -2,7 +2,7 @@ package dev.iagent.magics;
 
 import dev.iagent.core.Answers;
 import dev.iagent.core.Person;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.providers.Endpoint;
 import dev.iagent.providers.Presets;
 import dev.iagent.render.Formats;

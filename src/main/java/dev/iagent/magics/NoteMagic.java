@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.memory.notes.Note;
 import dev.iagent.memory.notes.NoteStore;
 import dev.iagent.render.Output;

@@ -1,9 +1,9 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.Json;
-import dev.iagent.magics.grammar.CellParser;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.CellParser;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.workspace.TextFiles;
 import java.util.List;
 

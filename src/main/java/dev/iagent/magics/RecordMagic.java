@@ -1,7 +1,7 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.IagentException;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.replay.Recorder;
 import dev.iagent.runtime.Recordings;
 import dev.iagent.runtime.Session;

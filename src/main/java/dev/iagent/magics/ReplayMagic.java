@@ -1,8 +1,8 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.Texts;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.replay.Replay;
 import dev.iagent.runtime.Recordings;
 import dev.iagent.runtime.Session;

@@ -1,6 +1,6 @@
 package dev.iagent.magics;
 
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import java.util.List;
 
 /** {@code %reset}. */

@@ -1,8 +1,8 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.Texts;
-import dev.iagent.magics.grammar.Invocation;
-import dev.iagent.magics.grammar.Words;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.grammar.Words;
 import dev.iagent.render.Output;
 import dev.iagent.render.Table;
 import dev.iagent.render.Views;

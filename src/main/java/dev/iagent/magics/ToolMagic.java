@@ -1,9 +1,9 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.ToolSpec;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.grammar.ToolCallSyntax;
 import dev.iagent.loop.Toolbox;
-import dev.iagent.magics.grammar.Invocation;
-import dev.iagent.magics.grammar.ToolCallSyntax;
 import dev.iagent.render.Output;
 import dev.iagent.render.Table;
 import dev.iagent.render.Views;

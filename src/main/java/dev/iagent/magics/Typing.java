@@ -1,6 +1,6 @@
 package dev.iagent.magics;
 
-import dev.iagent.magics.grammar.Flag;
+import dev.iagent.grammar.Flag;
 import dev.iagent.runtime.Session;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,10 +1,10 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.IagentException;
-import dev.iagent.magics.grammar.CellParser;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.ToolCallSyntax;
-import dev.iagent.magics.grammar.UnfinishedException;
+import dev.iagent.grammar.CellParser;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.ToolCallSyntax;
+import dev.iagent.grammar.UnfinishedException;
 import dev.iagent.render.Output;
 import dev.iagent.runtime.Session;
 import java.util.List;

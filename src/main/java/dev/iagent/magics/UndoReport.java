@@ -40,7 +40,7 @@ enum UndoReport {
 
   private String summary(Undo.Outcome outcome) {
     if (!outcome.changedAnything()) {
-      return "No file was changed.";
+      return "No file was changed. That cell is now passed, so the same again goes one further.";
     }
     List<String> parts = new ArrayList<>();
     if (!outcome.files().isEmpty()) {

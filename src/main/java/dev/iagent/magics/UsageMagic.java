@@ -2,7 +2,7 @@ package dev.iagent.magics;
 
 import dev.iagent.core.Totals;
 import dev.iagent.core.Usage;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.render.Formats;
 import dev.iagent.render.Table;
 import dev.iagent.runtime.Ledger;

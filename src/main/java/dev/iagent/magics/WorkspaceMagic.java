@@ -1,8 +1,8 @@
 package dev.iagent.magics;
 
 import dev.iagent.core.IagentException;
-import dev.iagent.magics.grammar.Flag;
-import dev.iagent.magics.grammar.Invocation;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
 import dev.iagent.render.Formats;
 import dev.iagent.runtime.Session;
 import dev.iagent.runtime.Workbench;

@@ -12,9 +12,9 @@ final class Asides {
 
   /** Shows all that would happen: the diff if it is known, else the command, code or arguments. */
   static Block approval(Event.ApprovalAsked asked, Secrets secrets) {
-    Block why = Layout.notice("`" + asked.tool() + "` needs approval: it " + asked.reason() + ".");
+    Block why = Layout.notice("`" + asked.tool() + "` asks first, as it " + asked.reason() + ".");
     if (asked.change() != null) {
-      return Block.stack(why, new FileCards(secrets).draw(List.of(asked.change())));
+      return Block.stack(why, new FileCards(secrets).proposed(asked.change()));
     }
     JsonNode arguments = asked.arguments();
     String text =

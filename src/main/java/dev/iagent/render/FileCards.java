@@ -38,14 +38,18 @@ final class FileCards {
   Block draw(List<FileChange> changes) {
     var cards = new ArrayList<Block>();
     for (FileChange change : changes.subList(0, Math.min(changes.size(), MAX_NAMED))) {
-      cards.add(card(change, cards.size() < MAX_WITH_CONTENTS));
+      cards.add(card(title(change, verb(change)), change, cards.size() < MAX_WITH_CONTENTS));
     }
     cards.add(Layout.more(changes.size() - MAX_NAMED, "file"));
     return Block.stack(cards);
   }
 
-  private Block card(FileChange change, boolean withContents) {
-    Block title = title(change);
+  /** A change that has not been made. */
+  Block proposed(FileChange change) {
+    return card(title(change, Layout.badge(Accent.AMBER, "proposed")), change, true);
+  }
+
+  private Block card(Block title, FileChange change, boolean withContents) {
     Content after = change.after();
     if (after == null) {
       return Layout.panel(title, Block.NONE, false, Block.NONE);
@@ -93,13 +97,15 @@ final class FileCards {
     return Layout.image(new Part.Image(mediaType, Base64.getEncoder().encodeToString(bytes)));
   }
 
-  private Block title(FileChange change) {
-    Block badge =
-        change.after() == null
-            ? Layout.badge(Accent.RED, "deleted")
-            : change.before() == null
-                ? Layout.badge(Accent.GREEN, "created")
-                : Layout.badge(Accent.BLUE, "edited");
+  private static Block verb(FileChange change) {
+    return change.after() == null
+        ? Layout.badge(Accent.RED, "deleted")
+        : change.before() == null
+            ? Layout.badge(Accent.GREEN, "created")
+            : Layout.badge(Accent.BLUE, "edited");
+  }
+
+  private Block title(FileChange change, Block badge) {
     String path = secrets.mask(change.path());
     return new Block(Html.of(Style.NAME.of(path), badge.html()), path + " " + badge.text());
   }

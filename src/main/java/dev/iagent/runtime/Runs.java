@@ -1,7 +1,6 @@
 package dev.iagent.runtime;
 
 import dev.iagent.core.Event;
-import dev.iagent.core.FileChange;
 import dev.iagent.core.Message;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Stopwatch;
@@ -16,17 +15,12 @@ import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.CellRun;
 import dev.iagent.memory.History;
 import dev.iagent.replay.Cue;
-import dev.iagent.settings.Setting;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.UUID;
 import java.util.function.Consumer;
 
 /** The two things that a cell can set going: a task for an agent, and a direct call of a tool. */
 public final class Runs {
-  private static final List<Setting> GUARDS =
-      List.of(Setting.SANDBOX, Setting.NETWORK, Setting.APPROVAL, Setting.ALLOW_PRIVATE_URLS);
-
   private final Session session;
   private final CellRun cell;
 
@@ -81,6 +75,7 @@ public final class Runs {
   }
 
   private String measured(AgentLoop loop, Transcript turn, RunContext context) {
+    session.guards().hold(session.workbench().workspace());
     var stopwatch = new Stopwatch();
     var meter = new Meter();
     boolean answered = false;
@@ -92,20 +87,8 @@ public final class Runs {
       return answer;
     } finally {
       session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
-      keepGuards(session.workbench().reportChanges(cell, context), context);
+      session.workbench().reportChanges(cell, context);
       context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
-    }
-  }
-
-  /** An agent must not be able to loosen its own limits by writing a settings file. */
-  private void keepGuards(List<FileChange> changes, RunContext context) {
-    for (FileChange change : changes) {
-      if (session.settings().isReadFrom(root().resolve(change.path()))) {
-        session.settings().pin(GUARDS);
-        context.notice(
-            "The agent changed `%s`, which can hold iagent's settings: check it. Until a restart, only %%config can change the safety settings."
-                .formatted(change.path()));
-      }
     }
   }
 

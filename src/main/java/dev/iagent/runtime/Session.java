@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -27,6 +28,7 @@ public final class Session implements AutoCloseable {
   private final Map<String, String> environment;
   private final Secrets secrets = new Secrets();
   private final Settings settings;
+  private final Guards guards;
   private final Variables variables = new Variables();
   private final NamedAgents agents = new NamedAgents();
   private final Recordings recordings = new Recordings();
@@ -43,11 +45,13 @@ public final class Session implements AutoCloseable {
     this.folder = folder.toAbsolutePath();
     this.environment = environment;
     this.settings = new Settings(this.folder, environment, secrets);
+    this.guards = new Guards(settings, this.folder);
   }
 
   /** Picks up edits to the settings files, and returns any new warnings about them. */
   public List<String> refreshSettings() {
-    List<String> warnings = settings.refresh();
+    List<String> warnings = new ArrayList<>(settings.refresh());
+    warnings.addAll(guards.enforce());
     Diagnostics.setLevel(settings.text(Setting.LOG_LEVEL).orElseThrow());
     return warnings;
   }
@@ -133,6 +137,10 @@ public final class Session implements AutoCloseable {
     history().reset();
   }
 
+  Guards guards() {
+    return guards;
+  }
+
   Map<String, String> environment() {
     return environment;
   }
@@ -145,7 +153,9 @@ public final class Session implements AutoCloseable {
   }
 
   private synchronized void replaceWorkbench(Workbench next) {
-    close();
+    if (workbench != null) {
+      workbench.close();
+    }
     workbench = next;
   }
 }

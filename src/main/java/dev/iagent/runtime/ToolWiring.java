@@ -65,6 +65,7 @@ record ToolWiring(Session session, Workspace workspace, Commands commands) {
         workspace.root(),
         session.file("~"),
         () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
-        commands::isSandboxed);
+        commands::isSandboxed,
+        session.secrets());
   }
 }

@@ -2,7 +2,6 @@ package dev.iagent.runtime;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
-import dev.iagent.core.FileChange;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
@@ -104,15 +103,14 @@ public final class Workbench implements AutoCloseable {
     tracker.ignore(file);
   }
 
-  /** Announces, keeps for undo and returns what tools have changed since this was last called. */
-  List<FileChange> reportChanges(CellRun cell, RunContext context) {
+  /** Announces, and keeps for undo, what tools have changed since this was last called. */
+  void reportChanges(CellRun cell, RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();
     undo.record(cell.serial(), changes);
     changes.notices().forEach(context::notice);
     if (!changes.files().isEmpty()) {
       context.emit(new Event.FilesChanged(changes.files()));
     }
-    return changes.files();
   }
 
   @Override

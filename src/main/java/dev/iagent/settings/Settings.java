@@ -93,17 +93,6 @@ public final class Settings {
     reload();
   }
 
-  /** Keeps settings at their present values, whatever the files come to say. */
-  public synchronized void pin(List<Setting> settings) {
-    settings.forEach(setting -> text(setting).ifPresent(value -> notebook.put(setting, value)));
-    reload();
-  }
-
-  /** Whether a file is one of those in the working folder that settings are read from. */
-  public boolean isReadFrom(Path file) {
-    return folderFiles.stream().anyMatch(each -> each.isAt(file));
-  }
-
   public synchronized void unset(Setting setting) {
     notebook.remove(setting);
     reload();

@@ -51,15 +51,6 @@ final class SettingsFile {
   }
 
   /** The text of a small file that a user wrote. */
-  boolean isAt(Path other) {
-    try {
-      return other.getFileName().equals(file.getFileName())
-          && Files.isSameFile(other.resolveSibling("."), file.resolveSibling("."));
-    } catch (IOException e) {
-      return false;
-    }
-  }
-
   static String read(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {

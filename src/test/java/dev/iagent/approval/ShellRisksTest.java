@@ -47,6 +47,8 @@ class ShellRisksTest {
       strings = {
         "rm -rf build",
         "rm -rf *",
+        "rm *.txt",
+        "git checkout .",
         "ls; /bin/rm -f -R a",
         "X=1 env -i timeout 5 sudo ls",
         "echo \"$(rm -r a)\"",

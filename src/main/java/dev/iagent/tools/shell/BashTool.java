@@ -46,6 +46,7 @@ final class BashTool implements Tool {
     }
     if (arguments.path("run_in_background").asBoolean()) {
       String id = commands.jobs().start(command, timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
+      context.run().notice("What it writes between cells is not shown and cannot be undone.");
       return ToolResult.ok(
           "bash_id " + id,
           "Started in the background with bash_id " + id + ". Use bash_output and bash_kill.");

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 /**
  * A flag of a magic.

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.IagentException;

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 /** Finds where a JSON object or array ends, without judging what is inside. */
 final class Brackets {

@@ -1,4 +1,4 @@
-package dev.iagent.magics.grammar;
+package dev.iagent.grammar;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Spelling;
