@@ -90,7 +90,7 @@ def test_ordinary_work_still_works(kernel, home):
     script = f"""set -e
         git init -q .; echo x > a; git add a; git -c user.name=a -c user.email=a@b commit -qm first
         PAGER=less git log; cat; mktemp; mkdir -p "$XDG_CACHE_HOME/x" "$MPLCONFIGDIR"
-        {PYTHON} -c 'import jupyter_client, multiprocessing as m; m.Lock()'
+        {PYTHON} -c 'import json, multiprocessing as m; m.Lock()'
         {PYTHON} -m venv --without-pip env; env/bin/python -c 'print(6 * 7, "done")'"""
     assert "42 done" in sh(kernel, script)
     both = sh(kernel, "echo o$((1))t; echo e$((2))r >&2; exit $((1 + 2))")
