@@ -55,6 +55,12 @@
       <version>${jackson.version}</version>
     </dependency>
     <dependency>
+      <!-- Version 3 needs Jackson 3. -->
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>2.0.8</version>
+    </dependency>
+    <dependency>
       <groupId>com.squareup.okhttp3</groupId>
       <artifactId>okhttp-jvm</artifactId>
       <version>${okhttp.version}</version>

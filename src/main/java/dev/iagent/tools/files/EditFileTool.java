@@ -8,6 +8,7 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.ByteBuffer;

@@ -11,6 +11,7 @@ import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.tools.Arguments;
 import dev.iagent.workspace.Media;
+import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.io.Reader;

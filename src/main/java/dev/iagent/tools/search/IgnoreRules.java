@@ -2,7 +2,7 @@ package dev.iagent.tools.search;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
-import dev.iagent.tools.files.TextFile;
+import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
 import java.io.BufferedReader;
 import java.io.IOException;

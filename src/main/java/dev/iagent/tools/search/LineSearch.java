@@ -1,10 +1,11 @@
 package dev.iagent.tools.search;
 
 import com.google.re2j.Matcher;
+import dev.iagent.core.Regexes;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
 import dev.iagent.tools.files.LineReader;
-import dev.iagent.tools.files.TextFile;
+import dev.iagent.workspace.TextFile;
 import java.io.IOException;
 import java.util.Optional;
 

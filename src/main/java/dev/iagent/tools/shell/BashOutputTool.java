@@ -3,10 +3,10 @@ package dev.iagent.tools.shell;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.re2j.Pattern;
 import dev.iagent.core.CallContext;
+import dev.iagent.core.Regexes;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
-import dev.iagent.tools.search.Regexes;
 import dev.iagent.workspace.process.Job;
 import dev.iagent.workspace.process.Jobs;
 

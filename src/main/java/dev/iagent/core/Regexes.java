@@ -1,7 +1,6 @@
-package dev.iagent.tools.search;
+package dev.iagent.core;
 
 import com.google.re2j.PatternSyntaxException;
-import dev.iagent.core.IagentException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.regex.Matcher;

@@ -1,9 +1,7 @@
-package dev.iagent.tools.files;
+package dev.iagent.workspace;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
-import dev.iagent.workspace.Media;
-import dev.iagent.workspace.Workspace;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
@@ -26,7 +24,7 @@ public record TextFile(Path path, String name, long size, Charset charset, boole
   private static final int SAMPLE = 8192;
 
   /** Refuses a folder, a pipe or a device without opening it, since that could wait for ever. */
-  static TextFile find(Workspace workspace, String typed) {
+  public static TextFile find(Workspace workspace, String typed) {
     Path path = workspace.resolve(typed);
     String name = workspace.relative(path);
     try {
@@ -71,7 +69,7 @@ public record TextFile(Path path, String name, long size, Charset charset, boole
     return reader;
   }
 
-  IagentException binary() {
+  public IagentException binary() {
     return new IagentException(
         name + " is a binary file of " + Texts.count(size, "byte") + ", not text.",
         "Use a command that knows its format.");

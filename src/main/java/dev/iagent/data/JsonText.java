@@ -1,0 +1,113 @@
+package dev.iagent.data;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
+import dev.iagent.core.Json;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Finds and reads the JSON in what a person or a model wrote. */
+final class JsonText {
+  private static final int DEEPEST = 64;
+  private static final int MOST_CANDIDATES = 20;
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper(
+              JsonFactory.builder()
+                  .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                  .streamReadConstraints(
+                      StreamReadConstraints.builder().maxNestingDepth(DEEPEST).build())
+                  .build())
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+  // Loose enough for broken JSON, lest a whole part of it be taken for the answer.
+  private static final Pattern START =
+      Pattern.compile(
+          "\\{\\s*+(?:[\"'“}/]|[\\p{L}\\w]++\\s*+:)|\\[\\s*+(?:[-\\d\"'\\[\\]{/]|true|false|null)");
+
+  private JsonText() {}
+
+  static JsonNode parse(String text) throws JsonProcessingException {
+    return MAPPER.readTree(text);
+  }
+
+  /** What is wrong and where. */
+  static String fault(JsonProcessingException e) {
+    if (e.getOriginalMessage().contains("nesting depth")) {
+      return "it is nested more than " + DEEPEST + " deep";
+    }
+    String fault = e instanceof MismatchedInputException ? "Text after the value" : Json.fault(e);
+    JsonLocation at = e.getLocation();
+    return at == null
+        ? fault
+        : fault + " at line " + at.getLineNr() + ", column " + at.getColumnNr();
+  }
+
+  /** The pieces of an answer that may be its JSON, longest first, so that a "[1]" comes last. */
+  static List<String> candidates(String answer) {
+    if (isJson(answer)) {
+      return List.of(answer);
+    }
+    List<String> fenced = fenced(answer);
+    return (fenced.isEmpty() ? bracketed(answer) : fenced)
+        .stream()
+            .sorted(Comparator.comparingInt(String::length).reversed())
+            .limit(MOST_CANDIDATES)
+            .toList();
+  }
+
+  private static boolean isJson(String text) {
+    try {
+      return !parse(text).isMissingNode();
+    } catch (JsonProcessingException e) {
+      return false;
+    }
+  }
+
+  /** The bodies of the code fences that hold JSON, or something like it. */
+  private static List<String> fenced(String answer) {
+    String[] pieces = answer.split("(?m)^[ \\t]*+```++[\\w-]*+[ \\t]*+$\\R?", -1);
+    return IntStream.iterate(1, i -> i < pieces.length - 1, i -> i + 2)
+        .mapToObj(i -> pieces[i].strip())
+        .filter(body -> START.matcher(body).lookingAt() || isJson(body))
+        .toList();
+  }
+
+  private static List<String> bracketed(String answer) {
+    var spans = new ArrayList<String>();
+    Matcher start = START.matcher(answer);
+    int end = 0;
+    while (start.find(end)) {
+      end = endOfBrackets(answer, start.start());
+      spans.add(answer.substring(start.start(), end));
+    }
+    return spans;
+  }
+
+  private static int endOfBrackets(String text, int start) {
+    int depth = 0;
+    boolean inString = false;
+    for (int i = start; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == '\\') {
+        i++;
+      } else if (c == '"') {
+        inString = !inString;
+      } else if (!inString && (c == '{' || c == '[')) {
+        depth++;
+      } else if (!inString && (c == '}' || c == ']') && --depth == 0) {
+        return i + 1;
+      }
+    }
+    return text.length();
+  }
+}
