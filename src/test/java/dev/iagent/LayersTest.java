@@ -15,7 +15,16 @@ import org.junit.jupiter.api.Test;
 /** Holds the code to the layers of docs/architecture.md. */
 class LayersTest {
   private static final Set<String> PARTS =
-      Set.of("approval", "loop", "providers", "replay", "memory", "tools", "interpreters");
+      Set.of(
+          "approval",
+          "data",
+          "learner",
+          "loop",
+          "providers",
+          "replay",
+          "memory",
+          "tools",
+          "interpreters");
   private static final List<Set<String>> FROM_THE_GROUND_UP =
       List.of(
           Set.of("core"),

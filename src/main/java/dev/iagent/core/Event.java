@@ -33,6 +33,18 @@ public sealed interface Event {
   /** The model is about to be sent {@code request}. Steps count from 1. */
   record StepStarted(int step, int maxSteps, Request request) implements Event {}
 
+  /** A summary stands, from now on, for the conversation's first {@code covers} messages. */
+  record Summarised(int covers, Reply summary) implements Event {}
+
+  /** A person is to reply to this step's request, and so must see it. */
+  record ReplyWanted() implements Event {}
+
+  /** The running call waits for the user to say what to do with it. */
+  record CallPaused() implements Event {}
+
+  /** An answer that was asked for as JSON, and fits its schema. */
+  record DataShown(JsonNode value) implements Event {}
+
   /** More of the model's thinking. */
   record ThinkingDelta(String text) implements Event {}
 

@@ -18,6 +18,11 @@ public record LineFormat(String name, int version, String noun) {
     return Json.object().put("format", name).put("version", version);
   }
 
+  /** Whether a file that starts so is empty or of this format, and so no loss to write over. */
+  public boolean mayReplace(String start) {
+    return start.isBlank() || start.contains(name);
+  }
+
   /**
    * Checks the header, then hands each later line to {@code reader}, which may refuse one with an
    * {@link IagentException}. Blank lines are skipped.

@@ -21,6 +21,15 @@ public sealed interface Message {
     public User(String prompt) {
       this(prompt, List.of());
     }
+
+    /** Text that iagent itself adds, such as a summary or an objection. It starts no turn. */
+    public static User aside(String text) {
+      return new User("", List.of(new Part.Text(text)));
+    }
+
+    public boolean isAside() {
+      return prompt.isEmpty();
+    }
   }
 
   /** What the model said. With no calls, {@code text} is its answer. */

@@ -9,6 +9,12 @@ package dev.iagent.core;
 public record Reply(
     Message.Assistant message, Usage usage, boolean cutShort, String model, Origin origin) {
 
+  /** The name of a person who is playing the model. */
+  public static final String HUMAN = "human";
+
+  /** The name that a recording gives to replies that were written and not sampled. */
+  public static final String SCRIPTED = "scripted";
+
   /** How a reply was come by. */
   public enum Origin {
     LIVE,

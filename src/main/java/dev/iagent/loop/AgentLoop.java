@@ -2,19 +2,22 @@ package dev.iagent.loop;
 
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
+import dev.iagent.core.Reviewer;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Stopwatch;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Transcript;
+import java.util.Optional;
 
 /** An agent is a model, some tools, a system prompt and this loop. */
 public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps) {
 
   /** Works on the task that ends the transcript, and returns the answer. */
-  public String run(Transcript transcript, RunContext context) {
+  public String run(Transcript transcript, Reviewer reviewer, RunContext context) {
     for (int step = 1; step <= maxSteps; step++) {
       var request = new Request(system, transcript.messages(), tools.specs());
       context.emit(new Event.StepStarted(step, maxSteps, request));
@@ -25,9 +28,14 @@ public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps)
       context.emit(new Event.Replied(reply, stopwatch.elapsed()));
 
       if (reply.message().calls().isEmpty()) {
-        return reply.message().text();
+        Optional<String> objection = reviewer.objection(reply.message().text());
+        if (objection.isEmpty()) {
+          return reply.message().text();
+        }
+        transcript.add(Message.User.aside(objection.get()));
+      } else {
+        tools.runCallsOf(reply, context, transcript::add);
       }
-      tools.runCallsOf(reply, context, transcript::add);
       context.cancellation().throwIfCancelled();
     }
     throw new IagentException(

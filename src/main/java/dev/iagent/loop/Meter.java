@@ -20,6 +20,8 @@ public final class Meter implements Consumer<Event> {
     } else if (event instanceof Event.Replied replied) {
       awaitingReply = null;
       totals = totals.plus(new Totals(1, replied.reply().usage(), replied.took(), Duration.ZERO));
+    } else if (event instanceof Event.Summarised made) {
+      totals = totals.plus(new Totals(0, made.summary().usage(), Duration.ZERO, Duration.ZERO));
     } else if (event instanceof Event.CallFinished finished) {
       totals = totals.plus(new Totals(0, Usage.NONE, Duration.ZERO, finished.took()));
     }

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -74,6 +75,10 @@ public final class Toolbox {
           default -> Pattern.compile("\\s*[,，、]\\s*").splitAsStream(choice).map(this::named);
         };
     return new Toolbox(chosen.toList());
+  }
+
+  public Toolbox decorated(UnaryOperator<Tool> decorator) {
+    return new Toolbox(tools.values().stream().map(decorator).toList());
   }
 
   /** Runs a call that the user typed. */

@@ -1,10 +1,15 @@
 package dev.iagent.magics;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.iagent.data.AnswerSchema;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Session;
 import dev.iagent.runtime.Task;
+import dev.iagent.runtime.Variables;
 import dev.iagent.settings.Setting;
+import dev.iagent.workspace.TextFiles;
 import java.util.List;
 
 /** {@code %agent}, and every plain cell. */
@@ -25,15 +30,26 @@ final class AgentMagic implements Magic {
   private static final Flag MODEL =
       new Flag("model", "PROVIDER/MODEL", "Uses this model in place of the notebook's.");
 
+  private static final Flag INTO = new Flag("into", "VAR", "Puts the answer in a variable.");
+  private static final Flag SCHEMA =
+      new Flag("schema", "JSON|FILE", "Wants JSON that fits this schema, and asks up to 3 times.");
+  private static final Flag STEP = new Flag("step", "", "Pauses before each tool call.");
+  private static final Flag IF = new Flag("if", "\"CMD\"", "Runs the task only if CMD succeeds.");
+  private static final Flag UNTIL =
+      new Flag(
+          "until", "\"CMD\"", "Feeds CMD's failure back until it succeeds, for up to 5 tries.");
+  private static final int SCHEMA_BYTES = 1_000_000;
+
   private static final MagicSpec SPEC =
       new MagicSpec(
           "agent",
           "[FLAGS] TASK",
           "Runs a task, as a plain cell does. Flags come first; the task is sent as typed.",
           MagicSpec.Takes.TEXT,
-          List.of(AS, MAX_STEPS, TOOLS, FRESH, MODEL, DEFINE),
+          List.of(AS, MAX_STEPS, TOOLS, FRESH, MODEL, INTO, SCHEMA, STEP, IF, UNTIL, DEFINE),
           List.of(
               "%agent --tools read-only What is in this folder?",
+              "%agent --until \"python3 -m unittest\" Fix the bug in @calculator.py",
               "%%agent --define poet --tools none\nYou answer in rhyme.",
               "%agent --as poet What is an agent?"));
 
@@ -56,8 +72,31 @@ final class AgentMagic implements Magic {
     int maxSteps =
         call.count(MAX_STEPS)
             .orElseGet(() -> cell.settings().integer(Setting.MAX_STEPS).orElseThrow());
-    var task = new Task(adjusted(agent, call), call.text(), maxSteps, call.has(FRESH));
-    cell.runs().task(task, cell.context());
+    call.value(INTO).ifPresent(Variables::checkName);
+    AnswerSchema schema =
+        call.value(SCHEMA).map(given -> schema(given, cell.session())).orElse(null);
+    var task =
+        new Task(
+            adjusted(agent, call),
+            call.text(),
+            maxSteps,
+            call.has(FRESH),
+            call.has(STEP),
+            call.value(IF).orElse(null),
+            call.value(UNTIL).orElse(null),
+            schema);
+    cell.runs()
+        .task(task, cell.context())
+        .map(answer -> schema == null ? TextNode.valueOf(answer.strip()) : schema.value(answer))
+        .ifPresent(
+            value ->
+                call.value(INTO).ifPresent(name -> cell.session().variables().set(name, value)));
+  }
+
+  private static AnswerSchema schema(String given, Session session) {
+    return given.stripLeading().matches("(?s)[{\\[].*")
+        ? AnswerSchema.parse(given, "--schema")
+        : AnswerSchema.parse(TextFiles.read(session.file(given), given, SCHEMA_BYTES), given);
   }
 
   private static void define(Invocation call, RunningCell cell) {
@@ -80,6 +119,9 @@ final class AgentMagic implements Magic {
   public List<String> suggest(Typing typing) {
     if (typing.follows(AS)) {
       return typing.session().agents().names();
+    }
+    if (typing.follows(SCHEMA)) {
+      return typing.files();
     }
     if (typing.follows(MODEL)) {
       return ModelMagic.choices();

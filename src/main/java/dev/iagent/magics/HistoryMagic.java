@@ -1,9 +1,16 @@
 package dev.iagent.magics;
 
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.memory.History;
+import dev.iagent.memory.SavedConversations;
 import dev.iagent.memory.Turn;
+import dev.iagent.render.Formats;
 import dev.iagent.render.Output;
 import dev.iagent.render.Views;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,14 +18,20 @@ import java.util.Map;
 
 /** {@code %history}. */
 final class HistoryMagic implements Magic {
+  private static final Flag SAVE = new Flag("save", "FILE", "Writes the conversation to a file.");
+  private static final Flag LOAD =
+      new Flag("load", "FILE", "Replaces it with a saved one, or with the one in a log.");
+  private static final Flag RESUME =
+      new Flag("resume", "", "Replaces it with the one that this notebook had before a restart.");
+
   private static final MagicSpec SPEC =
       new MagicSpec(
           "history",
-          "",
+          "[--save FILE | --load FILE | --resume]",
           "Shows the conversation, with the turns that rewinds have set aside.",
           MagicSpec.Takes.NOTHING,
-          List.of(),
-          List.of());
+          List.of(SAVE, LOAD, RESUME),
+          List.of("%history --save chat.jsonl"));
 
   @Override
   public MagicSpec spec() {
@@ -27,19 +40,62 @@ final class HistoryMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    List<Turn> turns = cell.session().history().turns();
-    if (turns.isEmpty()) {
-      cell.say("The conversation is empty.");
-      return;
+    call.flags().keySet().forEach(flag -> call.allowOnly(flag.typed(), flag));
+    History history = cell.session().history();
+    if (call.has(SAVE)) {
+      save(call.value(SAVE).orElseThrow(), history, cell);
+    } else if (call.has(LOAD)) {
+      String name = call.value(LOAD).orElseThrow();
+      restore(cell.session().file(name), name, false, cell);
+    } else if (call.has(RESUME)) {
+      Path log = SavedConversations.previous(history.log()).orElseThrow(HistoryMagic::noLog);
+      restore(log, Formats.path(log), true, cell);
+    } else {
+      cell.show(
+          history.turns().isEmpty()
+              ? Views.message("The conversation is empty.")
+              : draw(history.turns()));
     }
+  }
+
+  private static void save(String name, History history, RunningCell cell) {
+    List<Turn> turns = history.turns().stream().filter(turn -> !turn.isSetAside()).toList();
+    if (turns.isEmpty()) {
+      throw new IagentException(
+          "The conversation is empty, so nothing was saved.", "Run a task first.");
+    }
+    SavedConversations.save(turns, cell.session().file(name), name, cell.session().secrets());
+    cell.say("Saved " + Texts.count(turns.size(), "turn") + " to `" + name + "`.");
+  }
+
+  private static void restore(Path file, String name, boolean sameCells, RunningCell cell) {
+    List<Turn> turns = SavedConversations.load(file, name);
+    cell.session().history().replaceWith(turns, sameCells);
+    cell.say(
+        "The conversation is now the " + Texts.count(turns.size(), "turn") + " of `" + name + "`.");
+  }
+
+  private static IagentException noLog() {
+    return new IagentException(
+        "No earlier conversation was logged in this folder.",
+        "%history --load FILE takes a saved one.");
+  }
+
+  private static Output draw(List<Turn> turns) {
     Map<String, Integer> counts = new HashMap<>();
     List<Output> drawn = new ArrayList<>();
     for (Turn turn : turns) {
       String place =
           turn.isSetAside() ? "Set aside" : "Turn " + counts.merge(turn.agent(), 1, Integer::sum);
       String title = turn.agent().isEmpty() ? place : place + " · " + turn.agent();
-      drawn.add(Views.conversation(title, turn.messages()));
+      Output one = Views.conversation(title, turn.messages());
+      drawn.add(turn.isSetAside() ? Views.faded(one) : one);
     }
-    cell.show(Views.stack(drawn));
+    return Views.stack(drawn);
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.files();
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.magics;
 
 import dev.iagent.core.Answers;
 import dev.iagent.core.Person;
+import dev.iagent.core.Reply;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.providers.Endpoint;
 import dev.iagent.providers.Presets;
@@ -17,18 +18,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** {@code %model}. */
 final class ModelMagic implements Magic {
   private static final MagicSpec SPEC =
       new MagicSpec(
           "model",
-          "[PROVIDER/MODEL]",
+          "[PROVIDER/MODEL | human]",
           "Shows or sets the model. A missing key is asked for in a password prompt, so that it is"
               + " never typed into a cell.",
           MagicSpec.Takes.ONE_WORD,
           List.of(),
-          List.of("%model deepseek", "%model ollama/qwen3:4b"));
+          List.of("%model deepseek", "%model ollama/qwen3:4b", "%model human"));
 
   @Override
   public MagicSpec spec() {
@@ -37,10 +39,13 @@ final class ModelMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    if (call.words().isEmpty()) {
-      show(cell);
+    AgentDefinition agent =
+        call.word().map(AgentDefinition.MAIN::withModel).orElse(AgentDefinition.MAIN);
+    if (Models.isHuman(agent, cell.settings())) {
+      call.word().ifPresent(human -> cell.settings().set(Setting.MODEL, human));
+      cell.say("The model is `human`: at each step you see the request, and type the reply.");
     } else {
-      choose(call.words().get(0), cell);
+      call.word().ifPresentOrElse(model -> choose(model, cell), () -> show(cell));
     }
     cell.session()
         .recordings()
@@ -99,16 +104,16 @@ final class ModelMagic implements Magic {
     for (var preset : Presets.all()) {
       table.row(
           preset.name(),
-          Objects.requireNonNullElse(preset.defaultModel(), ""),
+          preset.defaultModel(),
           Objects.requireNonNullElse(preset.keyVariable(), "none"));
     }
     return table.output();
   }
 
   static List<String> choices() {
-    return Presets.all().stream()
-        .map(preset -> preset.name() + "/" + Objects.requireNonNullElse(preset.defaultModel(), ""))
-        .toList();
+    Stream<String> hosted =
+        Presets.all().stream().map(preset -> preset.name() + "/" + preset.defaultModel());
+    return Stream.concat(hosted, Stream.of(Reply.HUMAN)).toList();
   }
 
   @Override

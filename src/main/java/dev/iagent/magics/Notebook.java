@@ -59,7 +59,15 @@ public final class Notebook implements CellLanguage {
       running.show(SetMagic.table(parameters.get()));
       return;
     }
-    for (Consumer<RunningCell> command : read(cell.code())) {
+    List<Command> commands = CellParser.parse(cell.code(), magics.names());
+    List<Consumer<RunningCell>> prepared = prepare(commands);
+    // In "!python3 x.py", then "fix that", the command must find the file as it was before the fix.
+    if (cell.id() != null
+        && commands.stream().skip(1).anyMatch(command -> command.name().equals("agent"))
+        && session.workbench().isTemporary()) {
+      running.runs().rewind(running.context());
+    }
+    for (Consumer<RunningCell> command : prepared) {
       running.context().cancellation().throwIfCancelled();
       command.accept(running);
     }
@@ -69,9 +77,9 @@ public final class Notebook implements CellLanguage {
   }
 
   /** Reads all of the cell first, so that a misspelt magic or flag stops every line. */
-  private List<Consumer<RunningCell>> read(String code) {
+  private List<Consumer<RunningCell>> prepare(List<Command> parsed) {
     List<Consumer<RunningCell>> commands = new ArrayList<>();
-    for (Command command : CellParser.parse(code, magics.names())) {
+    for (Command command : parsed) {
       Magic magic = magics.named(command.name()).orElseThrow();
       Invocation call = magic.spec().parse(command);
       commands.add(running -> magic.run(call, running));

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,15 +25,24 @@ import org.jspecify.annotations.Nullable;
  * file back. A log that cannot be written does not stop a run; see {@link #takeFailure}.
  */
 public final class ConversationLog {
-  private static final LineFormat FORMAT = new LineFormat("iagent-conversation", 1, "conversation");
+  static final LineFormat FORMAT = new LineFormat("iagent-conversation", 1, "conversation");
 
+  private final JsonNode header;
   private final LineFile file;
   private @Nullable IagentException failure;
 
-  /** The file is made with the first turn. */
-  public ConversationLog(Path path, Path workingFolder, Secrets secrets) {
-    this.file =
-        new LineFile(path, FORMAT.header().put("folder", workingFolder.toString()), secrets);
+  /**
+   * The file is made with the first turn.
+   *
+   * @param notebook the notebook's name, if the client gave it
+   */
+  public ConversationLog(Path path, Path workingFolder, String notebook, Secrets secrets) {
+    this.header = FORMAT.header().put("folder", workingFolder.toString()).put("notebook", notebook);
+    this.file = new LineFile(path, header, secrets);
+  }
+
+  JsonNode header() {
+    return header;
   }
 
   public Path path() {
@@ -47,16 +57,32 @@ public final class ConversationLog {
   }
 
   void turn(Turn turn, boolean fresh) {
-    append(
-        entry("turn", turn)
-            .put("at", Instant.now().toString())
-            .put("agent", turn.agent())
-            .put("cell", turn.run().cellId())
-            .put("fresh", fresh));
+    append(start(turn).put("fresh", fresh));
   }
 
   void message(Turn turn, Message message) {
-    append(entry("message", turn).setAll(MessageJson.write(message)));
+    append(messageEntry(turn, message));
+  }
+
+  void whole(Turn turn) {
+    entriesOf(turn).forEach(this::append);
+  }
+
+  static Stream<ObjectNode> entriesOf(Turn turn) {
+    return Stream.concat(
+        Stream.of(start(turn)),
+        turn.messages().stream().map(message -> messageEntry(turn, message)));
+  }
+
+  private static ObjectNode start(Turn turn) {
+    return entry("turn", turn)
+        .put("at", Instant.now().toString())
+        .put("agent", turn.agent())
+        .put("cell", turn.run().cellId());
+  }
+
+  private static ObjectNode messageEntry(Turn turn, Message message) {
+    return entry("message", turn).setAll(MessageJson.write(message));
   }
 
   void place(Turn turn) {

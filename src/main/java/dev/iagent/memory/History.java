@@ -1,7 +1,6 @@
 package dev.iagent.memory;
 
 import dev.iagent.core.Message;
-import dev.iagent.core.Part;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.Transcript;
@@ -18,58 +17,12 @@ import java.util.Set;
 public final class History {
   private final List<Turn> turns = new ArrayList<>();
   private final DirectCalls directCalls = new DirectCalls();
+  private final Summaries summaries = new Summaries();
   private final ConversationLog log;
   private int lastNumber;
 
   public History(ConversationLog log) {
     this.log = log;
-  }
-
-  /**
-   * Where a task would start. Making one changes nothing, so a task that is refused leaves the
-   * conversation as it was.
-   */
-  public static final class Opening {
-    private final String agent;
-    private final CellRun run;
-    private final boolean fresh;
-    private final List<Turn> rewound;
-    private final List<Message> past;
-    private final List<DirectCall> directCalls;
-
-    private final List<DirectCall> waitingCalls;
-
-    private Opening(History history, String agent, CellRun run, boolean fresh) {
-      this.waitingCalls = history.directCalls.all();
-      this.agent = agent;
-      this.run = run;
-      this.fresh = fresh;
-      this.rewound = history.rewoundBy(run);
-      this.past = fresh ? List.of() : history.messagesWithout(rewound, agent);
-      this.directCalls =
-          rewound.isEmpty()
-              ? waitingCalls
-              : history.directCalls.forRerun(rewound.get(0).directCalls(), run);
-    }
-
-    /** The messages that the task follows. */
-    public List<Message> past() {
-      return past;
-    }
-
-    /** How many turns of other cells the task sets aside. */
-    public long laterTurns() {
-      return rewound.stream().filter(turn -> !run.repeats(turn.run())).count();
-    }
-
-    /** Whether there are direct calls that a rewind has put in the task's future. */
-    public boolean leavesCallsOut() {
-      return !directCalls.containsAll(waitingCalls);
-    }
-
-    public boolean rewinds() {
-      return !rewound.isEmpty();
-    }
   }
 
   /** A turn in progress. */
@@ -82,7 +35,11 @@ public final class History {
     private OpenTurn(Turn turn, Opening opening) {
       this.turn = turn;
       this.opening = opening;
-      this.messages = new ArrayList<>(opening.past);
+      this.messages = new ArrayList<>(opening.past());
+    }
+
+    public int number() {
+      return turn.number();
     }
 
     @Override
@@ -110,28 +67,51 @@ public final class History {
    * Works out where a task would start.
    *
    * @param fresh whether it neither reads nor joins the conversation
+   * @param everyAgent whether a rewind reaches other agents' conversations too
    */
-  public synchronized Opening opening(String agent, CellRun run, boolean fresh) {
-    return new Opening(this, agent, run, fresh);
+  public synchronized Opening opening(
+      String agent, CellRun run, boolean fresh, boolean everyAgent) {
+    return new Opening(agent, run, fresh, turns, rewoundBy(run, everyAgent), directCalls);
+  }
+
+  /** Sets aside what the opening would, without starting a turn. */
+  public synchronized void rewind(Opening opening) {
+    setAside(opening.rewound(), true);
+    directCalls.reset(opening.directCalls);
   }
 
   /** Rewinds if need be, and starts a turn with the task and the direct calls made before it. */
   public synchronized OpenTurn begin(Opening opening, Message.User task) {
-    setAside(opening.rewound, true);
-    List<DirectCall> taken = opening.fresh ? List.of() : opening.directCalls;
-    directCalls.reset(opening.fresh ? opening.directCalls : List.of());
-
-    var turn = new Turn(++lastNumber, opening.agent, opening.run, taken);
+    rewind(opening);
+    var turn = new Turn(++lastNumber, opening.agent, opening.run, opening.takenCalls());
     log.turn(turn, opening.fresh);
     if (!opening.fresh) {
       turns.add(turn);
+      directCalls.reset(List.of());
     }
-    List<Part> attachments = new ArrayList<>();
-    taken.forEach(call -> attachments.add(new Part.Text(call.report())));
-    attachments.addAll(task.attachments());
     var open = new OpenTurn(turn, opening);
-    open.add(new Message.User(task.prompt(), attachments));
+    open.add(opening.withDirectCalls(task));
     return open;
+  }
+
+  /**
+   * Makes saved turns the conversation.
+   *
+   * @param sameCells whether they are this notebook's, so that running their cells rewinds to them
+   */
+  public synchronized void replaceWith(List<Turn> saved, boolean sameCells) {
+    reset();
+    for (Turn old : saved) {
+      CellRun run = sameCells ? old.run() : new CellRun(null, -1);
+      var turn = new Turn(++lastNumber, old.agent(), run, List.of());
+      old.messages().forEach(turn::add);
+      turns.add(turn);
+      log.whole(turn);
+    }
+  }
+
+  public Summaries summaries() {
+    return summaries;
   }
 
   /** Keeps a direct call for the next task to take along. */
@@ -163,6 +143,7 @@ public final class History {
   /** Forgets every conversation. */
   public synchronized void reset() {
     directCalls.reset(List.of());
+    summaries.clear();
     drop(List.copyOf(turns));
   }
 
@@ -178,7 +159,7 @@ public final class History {
   // A task that the model never replied to would otherwise be done along with the next one.
   private synchronized void withdraw(Turn turn, Opening opening) {
     drop(List.of(turn));
-    setAside(opening.rewound, false);
+    setAside(opening.rewound(), false);
     directCalls.reset(opening.waitingCalls);
   }
 
@@ -195,23 +176,16 @@ public final class History {
   }
 
   /** The cell's earlier turns, and all that came after them in their conversations. */
-  private List<Turn> rewoundBy(CellRun run) {
+  private List<Turn> rewoundBy(CellRun run, boolean everyAgent) {
     Set<String> agents = new HashSet<>();
     List<Turn> rewound = new ArrayList<>();
     for (Turn turn : turns) {
-      if (!turn.isSetAside() && (run.repeats(turn.run()) || agents.contains(turn.agent()))) {
+      boolean follows = everyAgent ? !rewound.isEmpty() : agents.contains(turn.agent());
+      if (!turn.isSetAside() && (run.repeats(turn.run()) || follows)) {
         agents.add(turn.agent());
         rewound.add(turn);
       }
     }
     return rewound;
-  }
-
-  private List<Message> messagesWithout(List<Turn> rewound, String agent) {
-    return turns.stream()
-        .filter(turn -> turn.agent().equals(agent) && !turn.isSetAside())
-        .filter(turn -> !rewound.contains(turn))
-        .flatMap(turn -> turn.messages().stream())
-        .toList();
   }
 }

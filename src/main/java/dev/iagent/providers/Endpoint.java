@@ -1,7 +1,10 @@
 package dev.iagent.providers;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
+import dev.iagent.core.Request;
+import dev.iagent.core.Secrets;
 import java.util.Optional;
 
 /** A model that the settings name. Nothing is sent until it is asked for a reply. */
@@ -19,6 +22,26 @@ public final class Endpoint {
    */
   public static Optional<Endpoint> resolve(ModelOptions options) {
     return new RouteFinder(options).find().map(Endpoint::new);
+  }
+
+  /** A Chat Completions server that is not there, for showing what a request looks like. */
+  public static Endpoint example() {
+    String url = "http://localhost/v1";
+    return resolve(
+            new ModelOptions(
+                "MODEL", url, null, null, null, null, null, null, any -> Optional.empty()))
+        .orElseThrow();
+  }
+
+  /** The HTTP request that would be sent, with the key masked. */
+  public String describe(Request request) {
+    var text = new StringBuilder("POST " + route.url().endpoint(route.protocol()) + "\n");
+    route
+        .protocol()
+        .headers(route.key().isSet() ? Secrets.MASK : "")
+        .forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
+    JsonNode body = route.protocol().begin(route, request, new Draft(request, event -> {})).body();
+    return text + "\n" + body.toPrettyString();
   }
 
   /** For display: "deepseek/deepseek-flash", or only the model's name on an unknown server. */

@@ -1,7 +1,9 @@
 package dev.iagent.providers;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.core.Usage;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Turns token counts into dollars, by prices.json. */
@@ -16,11 +18,11 @@ final class Prices {
   }
 
   private static @Nullable Double dollars(Route route, Tokens tokens) {
-    if (route.has(Quirk.REPORTS_COST)) {
+    if (route.has(Quirk.REPORTS_COST) || tokens.cost() != null) {
       return tokens.cost();
     }
-    JsonNode price = MODELS.path(route.name());
-    if (!route.isVendorsOwn() || price.isMissingNode() || tokens.input() == 0) {
+    JsonNode price = route.isVendorsOwn() ? MODELS.path(route.name()) : listPrice(route.model());
+    if (price.isMissingNode() || tokens.input() == 0) {
       return null;
     }
     if (tokens.input() > price.path("long").path("above").asLong(Long.MAX_VALUE)) {
@@ -33,5 +35,15 @@ final class Prices {
             + tokens.cacheWrite() * price.path("cache_write").asDouble(input)
             + tokens.output() * price.path("output").asDouble();
     return total / TOKENS_PER_PRICE;
+  }
+
+  /** A proxy, such as a class's, is taken to pass on the vendor's price, so that max_cost works. */
+  private static JsonNode listPrice(String model) {
+    return MODELS
+        .propertyStream()
+        .filter(entry -> ("/" + entry.getKey()).endsWith("/" + model))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .orElseGet(MissingNode::getInstance);
   }
 }

@@ -3,10 +3,11 @@ package dev.iagent.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Event;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
 import dev.iagent.core.Todo;
 import java.util.List;
 
-/** What is drawn under a call's card: a request for approval, or the to-do list. */
+/** What is drawn among a step's cards: a request for approval, a summary, the to-do list. */
 final class Asides {
   private Asides() {}
 
@@ -21,6 +22,15 @@ final class Asides {
         arguments.path("command").asText(arguments.path("code").asText(arguments.toPrettyString()));
     // Not cut, as a listing would be: the harm could be in the part left out.
     return Block.stack(why, Block.of(Style.TEXT, secrets.mask(text)).inside(Style.CODE_BLOCK));
+  }
+
+  static Block summary(Event.Summarised made) {
+    String title = "Summarised " + Texts.count(made.covers(), "earlier message") + " to make room";
+    return Layout.panel(
+        Block.of(Accent.VIOLET.bold(), title),
+        Block.of(Style.QUIET, "the model sees this in their place"),
+        true,
+        Markdown.draw(made.summary().message().text()).inside(Style.INSET));
   }
 
   static Block checklist(List<Todo> todos) {

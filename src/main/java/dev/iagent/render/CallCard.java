@@ -33,6 +33,7 @@ final class CallCard {
   private final Secrets secrets;
   private final StringBuilder printed = new StringBuilder();
   private boolean started;
+  private boolean paused;
   private @Nullable Block finished;
 
   CallCard(ToolCall call, Caller caller, Secrets secrets) {
@@ -54,7 +55,13 @@ final class CallCard {
     started = true;
   }
 
+  /** Opens the card, so that the user can judge its arguments. */
+  void pause() {
+    paused = true;
+  }
+
   void print(String text) {
+    paused = false;
     printed.append(text);
     if (printed.length() > 4 * TAIL_LENGTH) {
       printed.delete(0, printed.length() - 2 * TAIL_LENGTH);
@@ -81,7 +88,12 @@ final class CallCard {
     }
     String state = over ? (started ? "stopped" : "not run") : (started ? "running…" : "waiting");
     Block tail = Ansi.draw(Plain.tail(secrets.mask(printed.toString()), TAIL_LINES, TAIL_LENGTH));
-    return card(Block.of(Style.QUIET, state), "", false, !tail.isEmpty(), tail);
+    return card(
+        Block.of(Style.QUIET, paused && !over ? "paused" : state),
+        "",
+        false,
+        paused || !tail.isEmpty(),
+        tail);
   }
 
   private Block card(Block status, String time, boolean failed, boolean open, Block result) {

@@ -30,6 +30,10 @@ final class Calls {
     find(call, card -> !card.isStarted()).start();
   }
 
+  void pause() {
+    entries.stream().map(Entry::card).filter(CallCard::isStarted).forEach(CallCard::pause);
+  }
+
   void print(ToolCall call, String text) {
     find(call, card -> true).print(text);
   }

@@ -2,6 +2,7 @@ package dev.iagent.render;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.iagent.core.Event;
 import dev.iagent.core.Message;
 import dev.iagent.core.Part;
 import dev.iagent.core.Request;
@@ -17,29 +18,45 @@ import java.util.stream.Stream;
  * in every step would make a notebook grow with the square of its steps.
  */
 final class Seen {
-  private static final int MAX_PROMPT = 2_000;
-  private static final int MAX_MESSAGE = 500;
   private static final int MAX_ENTRIES = 20;
 
-  private final Secrets secrets;
-  private final List<Html> entries = new ArrayList<>();
+  /** How many characters of a prompt, and of any other message, are shown. */
+  enum Detail {
+    BRIEF(2_000, 500),
+    FULL(20_000, 20_000);
 
-  private Seen(Secrets secrets) {
+    private final int prompt;
+    private final int message;
+
+    Detail(int prompt, int message) {
+      this.prompt = prompt;
+      this.message = message;
+    }
+  }
+
+  private final Detail detail;
+  private final Secrets secrets;
+  private final List<Block> entries = new ArrayList<>();
+
+  private Seen(Detail detail, Secrets secrets) {
+    this.detail = detail;
     this.secrets = secrets;
   }
 
-  static Html draw(Request request, boolean firstStep, Secrets secrets) {
-    var seen = new Seen(secrets);
+  static Block draw(Event.StepStarted step, Detail detail, Secrets secrets) {
+    var seen = new Seen(detail, secrets);
+    Request request = step.request();
+    boolean firstStep = step.step() == 1;
     List<Message> messages = request.messages();
     int start = lastIndexOf(firstStep ? Message.User.class : Message.Assistant.class, messages);
     if (firstStep) {
       seen.addOpening(request, start);
     } else {
-      seen.entries.add(Style.SMALL_PRINT.of("All that the step before saw, and then:"));
+      seen.entries.add(Block.of(Style.SMALL_PRINT, "All that the step before saw, and then:"));
     }
     messages.stream().skip(start).limit(MAX_ENTRIES).forEach(seen::addMessage);
     Block more = Layout.more(messages.size() - start - MAX_ENTRIES, "message");
-    return Style.INSET.of(seen.entries, more.html());
+    return Block.stack(Block.stack(seen.entries), more).inside(Style.INSET);
   }
 
   private static int lastIndexOf(Class<? extends Message> kind, List<Message> messages) {
@@ -51,27 +68,42 @@ final class Seen {
   }
 
   private void addOpening(Request request, int earlierMessages) {
-    add("system", request.system(), MAX_PROMPT);
-    add("tools", request.tools().stream().map(ToolSpec::name).collect(joining(", ")), MAX_PROMPT);
+    add("system", request.system(), detail.prompt);
+    Stream<ToolSpec> tools = request.tools().stream();
+    if (detail == Detail.FULL) {
+      add(
+          "tools",
+          tools.map(tool -> tool.signature() + ": " + tool.description()).collect(joining("\n")),
+          detail.prompt);
+      request
+          .messages()
+          .subList(Math.max(0, earlierMessages - MAX_ENTRIES), earlierMessages)
+          .forEach(this::addMessage);
+      return;
+    }
+    add("tools", tools.map(ToolSpec::name).collect(joining(", ")), detail.prompt);
     if (earlierMessages > 0) {
-      add("history", Texts.count(earlierMessages, "message") + " from earlier turns", MAX_MESSAGE);
+      add(
+          "history",
+          Texts.count(earlierMessages, "message") + " from earlier turns",
+          detail.message);
     }
   }
 
   private void addMessage(Message message) {
     if (message instanceof Message.User user) {
-      user.attachments().forEach(part -> add("attached", describe(part), MAX_MESSAGE));
-      add("user", user.prompt(), MAX_PROMPT);
+      user.attachments().forEach(part -> add("attached", describe(part), detail.message));
+      add("user", user.prompt(), detail.prompt);
     } else if (message instanceof Message.Assistant said) {
       Stream<String> calls =
           said.calls().stream().map(call -> call.name() + " " + call.arguments());
       add(
           "assistant",
           Stream.concat(Stream.of(said.text()), calls).collect(joining("\n")),
-          MAX_MESSAGE);
+          detail.message);
     } else if (message instanceof Message.Result result) {
-      add("result", result.result().text(), MAX_MESSAGE);
-      result.result().images().forEach(image -> add("result", describe(image), MAX_MESSAGE));
+      add("result", result.result().text(), detail.message);
+      result.result().images().forEach(image -> add("result", describe(image), detail.message));
     }
   }
 
@@ -84,7 +116,8 @@ final class Seen {
   private void add(String role, String text, int limit) {
     if (!text.isBlank()) {
       String shown = Ansi.strip(Texts.cutMiddle(secrets.mask(text).strip(), limit));
-      entries.add(Style.FACT.of(Style.factLabel(8).of(role), Style.FACT_VALUE.of(shown)));
+      Html fact = Style.FACT.of(Style.factLabel(8).of(role), Style.FACT_VALUE.of(shown));
+      entries.add(new Block(fact, role + ": " + shown));
     }
   }
 }

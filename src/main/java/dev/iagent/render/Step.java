@@ -6,6 +6,7 @@ import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import dev.iagent.core.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +20,9 @@ final class Step {
 
   private final Block label;
   private final int messages;
-  private final Html seen;
+  private final Event.StepStarted start;
+  private Block seen;
+  private boolean requestShown;
   private final Secrets secrets;
   private final Calls calls;
   private final StringBuilder thinking = new StringBuilder();
@@ -33,13 +36,20 @@ final class Step {
     String limit = "/" + start.maxSteps();
     this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
     this.messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
-    this.seen = Seen.draw(request, start.step() == 1, secrets);
+    this.start = start;
+    this.seen = Seen.draw(start, Seen.Detail.BRIEF, secrets);
     this.secrets = secrets;
     this.calls = new Calls(CallCard.Caller.MODEL, secrets);
   }
 
   Calls calls() {
     return calls;
+  }
+
+  /** Unfolds the request, in full, for a person who is to reply to it. */
+  void showRequest() {
+    seen = Seen.draw(start, Seen.Detail.FULL, secrets);
+    requestShown = true;
   }
 
   void think(String more) {
@@ -92,12 +102,17 @@ final class Step {
   }
 
   private Block saw(boolean withTime) {
-    long tokens = replied == null ? 0 : replied.reply().usage().input();
+    Usage usage = replied == null ? Usage.NONE : replied.reply().usage();
+    long tokens = usage.input();
+    long cached = usage.cachedInput();
     String size =
-        Texts.count(messages, "message") + (tokens > 0 ? " · " + Texts.count(tokens, "token") : "");
+        Texts.count(messages, "message")
+            + (tokens > 0 ? " · " + Texts.count(tokens, "token") : "")
+            + (cached > 0 ? " (" + Formats.number(cached) + " cached)" : "");
     String facts = withTime ? size + dotted(time()) : size;
     String title = "What the model saw";
-    return new Block(Layout.aside(title, Style.SPAN.of(facts), false, seen), title + ": " + facts);
+    String text = title + ": " + facts + (requestShown ? "\n" + Plain.indent(seen.text()) : "");
+    return new Block(Layout.aside(title, Style.SPAN.of(facts), requestShown, seen.html()), text);
   }
 
   private Block thinking(String thought, boolean live) {

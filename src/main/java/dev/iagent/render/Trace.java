@@ -35,6 +35,10 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       notice(Layout.notice(secrets.mask(notice.text())));
     } else if (event instanceof Event.ApprovalAsked asked) {
       notice(Asides.approval(asked, secrets));
+    } else if (event instanceof Event.Summarised made) {
+      notice(Asides.summary(made));
+    } else if (event instanceof Event.DataShown data) {
+      show(Layout.row("Data", DataView.draw(data.value())).output());
     } else if (event instanceof Event.TodosShown shown) {
       notice(Asides.checklist(shown.todos()));
     } else if (event instanceof Event.FilesChanged files) {
@@ -80,6 +84,10 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       step.say(delta.text());
     } else if (event instanceof Event.Replied replied) {
       step.reply(replied);
+    } else if (event instanceof Event.ReplyWanted) {
+      step.showRequest();
+    } else if (event instanceof Event.CallPaused) {
+      step.calls().pause();
     }
   }
 

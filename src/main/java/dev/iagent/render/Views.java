@@ -3,6 +3,7 @@ package dev.iagent.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.iagent.core.Message;
+import dev.iagent.core.Part;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
 import java.util.ArrayList;
@@ -33,6 +34,20 @@ public final class Views {
   /** Coloured source, with line numbers. */
   public static Output code(String text, String fileNameOrLanguage) {
     return Listing.draw(text, fileNameOrLanguage).inside(Style.CODE_BLOCK).output();
+  }
+
+  /** All of a text, exactly, in a box that scrolls. */
+  public static Output verbatim(String text) {
+    return Block.of(Style.TEXT.style("max-height:36em;overflow:auto"), text)
+        .inside(Style.CODE_BLOCK)
+        .output();
+  }
+
+  /** An output that no longer counts: faint, and set in. */
+  public static Output faded(Output output) {
+    return new Output(
+        "<div style=\"opacity:.6;margin-left:2em\">" + output.html() + "</div>",
+        Plain.indent(output.text()));
   }
 
   /** Labels beside their values, in the map's order, under a title unless that is empty. */
@@ -85,6 +100,9 @@ public final class Views {
       card.finish(result.result(), "");
       return card.draw(true);
     }
-    return Block.of(Style.LINE_OF_TEXT, ((Message.User) message).prompt());
+    var user = (Message.User) message;
+    return user.isAside() && user.attachments().get(0) instanceof Part.Text aside
+        ? Layout.notice(aside.text())
+        : Block.of(Style.LINE_OF_TEXT, user.prompt());
   }
 }

@@ -69,7 +69,7 @@ final class Miss {
   }
 
   /** The length, in code points, of what both texts start with. */
-  private static int sharedStart(String a, String b) {
+  static int sharedStart(String a, String b) {
     int[] first = a.codePoints().toArray();
     int mismatch = Arrays.mismatch(first, b.codePoints().toArray());
     return mismatch < 0 ? first.length : mismatch;

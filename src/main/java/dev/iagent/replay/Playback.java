@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.NamedModel;
 import dev.iagent.core.Person;
@@ -11,7 +12,6 @@ import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Texts;
-import dev.iagent.core.Usage;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -28,6 +28,7 @@ public final class Playback implements Model {
   private final Supplier<Optional<NamedModel>> live;
   private final Supplier<IagentException> miss;
   private final CallPlaces places = new CallPlaces();
+  private final int pastMessages;
   private int played;
   private volatile RecordedTurn.Step current = RecordedTurn.Step.none();
 
@@ -40,6 +41,7 @@ public final class Playback implements Model {
     this.steps = steps;
     this.origin = origin;
     this.portable = new Portable(cue.workspace());
+    this.pastMessages = cue.past().size();
     this.live = live;
     this.miss = miss;
   }
@@ -68,16 +70,31 @@ public final class Playback implements Model {
     }
     current = steps.get(played++);
     JsonNode reply = current.reply();
-    // Ids must be unique in a conversation, and its length is different at every step.
-    var message = portable.message(reply, "replay_" + request.messages().size() + "_");
+    for (JsonNode summary : reply.path("summaries")) {
+      events.accept(new Event.Summarised(summary.path("covers").asInt(), read(summary)));
+    }
+    Message.Assistant message = read(reply).message();
     if (!message.thinking().isEmpty()) {
       events.accept(new Event.ThinkingDelta(message.thinking()));
     }
     if (!message.text().isEmpty()) {
       events.accept(new Event.TextDelta(message.text()));
     }
-    Usage usage = UsageJson.read(reply.path("usage"));
-    return new Reply(message, usage, reply.path("cut_short").asBoolean(), current.model(), origin);
+    return read(reply);
+  }
+
+  public boolean hasAnswers() {
+    return steps.stream().anyMatch(step -> !step.answers().isEmpty());
+  }
+
+  private Reply read(JsonNode reply) {
+    // Ids must be unique in a conversation, and this sum is greater at every step of one.
+    return new Reply(
+        portable.message(reply, "replay_" + (pastMessages + played) + "_"),
+        UsageJson.read(reply.path("usage")),
+        reply.path("cut_short").asBoolean(),
+        reply.path("model").asText(Reply.SCRIPTED),
+        origin);
   }
 
   /**

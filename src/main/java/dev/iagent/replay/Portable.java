@@ -45,7 +45,7 @@ final class Portable {
   List<JsonNode> script(List<Message> messages) {
     List<JsonNode> script = new ArrayList<>();
     for (Message message : messages) {
-      if (message instanceof Message.User user && !user.prompt().isEmpty()) {
+      if (message instanceof Message.User user && !user.isAside()) {
         script.add(promptLine(text(user.prompt())));
       } else if (message instanceof Message.Assistant reply) {
         script.add(replyLine(reply));

@@ -2,6 +2,7 @@ package dev.iagent.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Json;
+import dev.iagent.core.Reply;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,7 +22,7 @@ record RecordedTurn(int number, Cue.Key key, List<Step> steps) {
     }
 
     String model() {
-      return reply.path("model").asText("scripted");
+      return reply.path("model").asText(Reply.SCRIPTED);
     }
   }
 

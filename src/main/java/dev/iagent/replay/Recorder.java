@@ -40,8 +40,7 @@ public final class Recorder {
   /** Whether a file that exists is empty or a recording, and so no loss to record over. */
   public static boolean mayReplace(Path path) {
     try {
-      String start = TextFiles.start(path);
-      return start.isBlank() || start.contains(Recording.FORMAT.name());
+      return Recording.FORMAT.mayReplace(TextFiles.start(path));
     } catch (IOException e) {
       return false;
     }
@@ -65,6 +64,7 @@ public final class Recorder {
     private final Person person;
     private final Cue cue;
     private final Portable portable;
+    private final List<JsonNode> summaries = new ArrayList<>();
     private @Nullable RecordedTurn turn;
     private final CallPlaces places = new CallPlaces();
 
@@ -79,7 +79,11 @@ public final class Recorder {
       synchronized (Recorder.this) {
         if (event instanceof Event.Replied replied) {
           addReply(replied.reply());
-        } else if (event instanceof Event.CallFinished finished && turn != null) {
+        } else if (event instanceof Event.Summarised summarised) {
+          summaries.add(summaryOf(summarised));
+        } else if (event instanceof Event.CallFinished finished
+            && turn != null
+            && places.of(finished.call()) > 0) {
           write(
               line("result", turn)
                   .put("call", places.of(finished.call()))
@@ -113,8 +117,22 @@ public final class Recorder {
       turn.addReply(portable.replyLine(reply.message()));
     }
 
+    private JsonNode summaryOf(Event.Summarised summarised) {
+      Reply summary = summarised.summary();
+      return Json.object()
+          .put("covers", summarised.covers())
+          .put("model", summary.model())
+          .put("text", portable.text(summary.message().text()))
+          .set("usage", UsageJson.write(summary.usage()));
+    }
+
     private ObjectNode replyLine(RecordedTurn of, Reply reply) {
-      ObjectNode line = line("reply", of).put("model", reply.model());
+      String model = reply.model().equals(Reply.HUMAN) ? Reply.SCRIPTED : reply.model();
+      ObjectNode line = line("reply", of).put("model", model);
+      if (!summaries.isEmpty()) {
+        line.putArray("summaries").addAll(summaries);
+        summaries.clear();
+      }
       putUnlessEmpty(line, "thinking", portable.text(reply.message().thinking()));
       line.setAll(portable.replyLine(reply.message()));
       if (reply.cutShort()) {

@@ -84,7 +84,9 @@ public final class Replay {
   private Optional<RecordedTurn> withSamePrompt(Cue.Key key) {
     return recording.turns().stream()
         .filter(turn -> turn.key().prompt().equals(key.prompt()))
-        .min(Comparator.comparing(turn -> !turn.key().agent().equals(key.agent())));
+        .max(
+            Comparator.comparing(
+                turn -> Miss.sharedStart(turn.key().agent() + "#", key.agent() + "#")));
   }
 
   private IagentException ended(RecordedTurn turn) {
@@ -96,6 +98,6 @@ public final class Replay {
         "The recording " + name() + " has no reply for this: " + difference,
         strict
             ? "Run the notebook as it was recorded, or replay without --strict."
-            : "Run the notebook as it was recorded, or choose a live model with %model.");
+            : "Run the notebook as it was recorded, choose a live model with %model, or reply yourself with %model human.");
   }
 }

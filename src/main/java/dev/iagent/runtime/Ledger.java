@@ -33,6 +33,8 @@ public final class Ledger {
     return event -> {
       if (event instanceof Event.Replied replied) {
         current.set(meterFor(replied.reply()));
+      } else if (event instanceof Event.Summarised made) {
+        current.set(meterFor(made.summary()));
       }
       if (!(event instanceof Event.StepStarted)) {
         Objects.requireNonNull(current.get()).accept(event);

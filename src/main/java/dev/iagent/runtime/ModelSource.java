@@ -1,5 +1,6 @@
 package dev.iagent.runtime;
 
+import dev.iagent.core.Model;
 import dev.iagent.core.NamedModel;
 import dev.iagent.core.RunContext;
 import dev.iagent.replay.Cue;
@@ -16,23 +17,40 @@ import org.jspecify.annotations.Nullable;
  *
  * @param recording the file being played; null if the task is live from its start
  * @param context the cell's, with the listeners that recording and replay add
+ * @param canBeAnswered whether somebody is there to be asked, or the recording has their answers
  */
-record ModelSource(NamedModel model, @Nullable String recording, RunContext context) {
+record ModelSource(
+    NamedModel model, @Nullable String recording, RunContext context, boolean canBeAnswered) {
 
-  static ModelSource choose(AgentDefinition agent, Cue cue, Session session, RunContext cell) {
-    Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session.settings());
+  /**
+   * Chooses, or says why there is nothing to choose.
+   *
+   * @param aroundHosted decorates a hosted model, and not a recording or a person
+   */
+  static ModelSource choose(
+      AgentDefinition agent,
+      Cue cue,
+      Session session,
+      UnaryOperator<Model> aroundHosted,
+      RunContext cell) {
+    Supplier<Optional<NamedModel>> live =
+        () -> Models.connect(agent, session.settings(), aroundHosted, cell.person());
     Optional<Recorder> recorder = session.recordings().recorder();
     recorder.ifPresent(to -> session.workbench().ignore(to.path()));
     UnaryOperator<RunContext> recorded =
         context -> recorder.map(to -> to.take(cue, context)).orElse(context);
+    boolean present = cell.person().isPresent();
+
     Replay replay = session.recordings().replay().orElse(null);
     if (replay == null) {
-      return new ModelSource(live.get().orElseThrow(Models::noModel), null, recorded.apply(cell));
+      NamedModel model = live.get().orElseThrow(Models::noModel);
+      return new ModelSource(model, null, recorded.apply(cell), present);
     }
     Playback playback = replay.play(cue, live);
     return new ModelSource(
         playback.named(),
         playback.isRecorded() ? replay.name() : null,
-        recorded.apply(playback.within(cell)));
+        recorded.apply(playback.within(cell)),
+        present || playback.hasAnswers());
   }
 }

@@ -1,67 +1,55 @@
 package dev.iagent.runtime;
 
-import dev.iagent.core.Event;
-import dev.iagent.core.Message;
+import dev.iagent.core.Json;
 import dev.iagent.core.RunContext;
-import dev.iagent.core.Stopwatch;
-import dev.iagent.core.Texts;
+import dev.iagent.core.RunReport;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
-import dev.iagent.core.Transcript;
-import dev.iagent.loop.AgentLoop;
+import dev.iagent.core.Totals;
 import dev.iagent.loop.ArgumentCheck;
-import dev.iagent.loop.Meter;
-import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.CellRun;
-import dev.iagent.memory.History;
-import dev.iagent.replay.Cue;
-import java.nio.file.Path;
+import dev.iagent.memory.Opening;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** The two things that a cell can set going: a task for an agent, and a direct call of a tool. */
-public final class Runs {
-  private final Session session;
-  private final CellRun cell;
+/** The things that a cell can set going: tasks for an agent, and direct calls of a tool. */
+public record Runs(Session session, CellRun cell) {
 
-  public Runs(Session session, CellRun cell) {
-    this.session = session;
-    this.cell = cell;
+  public @Nullable String cellId() {
+    return cell.cellId();
+  }
+
+  /** Runs a task, and returns the answer; empty if its condition did not hold. */
+  public Optional<String> task(Task task, RunContext context) {
+    var briefing = Briefing.of(task.agent(), session);
+    if (task.condition() != null) {
+      rewind(context);
+      if (!probe(task.condition(), context).ok()) {
+        context.notice("The `--if` command failed, so the task was skipped.");
+        return Optional.empty();
+      }
+    }
+    return Optional.of(new TaskRun(this, task, briefing).run(context));
   }
 
   /** Calls a tool with no model. The next task is told of the result. */
   public ToolResult call(String tool, String arguments, RunContext context) {
-    Workbench workbench = session.workbench();
     // The agent's slips become results. The user's are errors, so they are looked for first.
-    ArgumentCheck.check(workbench.tools().named(tool).spec(), arguments);
-    var call = new ToolCall(UUID.randomUUID().toString(), tool, arguments);
-    ToolResult result = workbench.tools().runForUser(call, context);
-    var masked = new ToolCall(call.id(), tool, session.secrets().mask(arguments));
-    session.history().remember(cell, masked, result);
-    workbench.reportChanges(cell, context);
-    context.cancellation().throwIfCancelled();
-    return result;
+    ArgumentCheck.check(session.workbench().tools().named(tool).spec(), arguments);
+    ToolResult result = runForUser(tool, arguments, context);
+    var call = new ToolCall("", tool, session.secrets().mask(arguments));
+    session.history().remember(cell, call, result);
+    session.calledDirectly(
+        new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null));
+    return finish(result, context);
   }
 
-  /** Runs a task, and returns the answer. */
-  public String task(Task task, RunContext context) {
-    // All that can be refused comes first, before the conversation changes.
-    AgentDefinition agent = task.agent();
-    Toolbox all = session.workbench().tools();
-    Toolbox tools = agent.tools() == null ? all : all.select(agent.tools());
-    SystemPrompt system = SystemPrompt.of(agent, tools, session);
-    String prompt = session.secrets().mask(session.variables().expand(task.prompt()));
-    History.Opening opening = session.history().opening(agent.name(), cell, task.fresh());
-    var cue =
-        new Cue(agent.name(), system.fromNotebook(), opening.past(), prompt, cell.cellId(), root());
-    ModelSource source = ModelSource.choose(agent, cue, session, context);
-
-    var loop = new AgentLoop(source.model().model(), tools, system.whole(), task.maxSteps());
-    try (var turn = session.history().begin(opening, new Message.User(prompt))) {
-      context.emit(started(agent, source));
-      announceRewind(opening, context);
-      return measured(loop, turn, source.context());
-    }
+  /** Runs a command for its verdict. The next task is not told of it. */
+  public ToolResult probe(String command, RunContext context) {
+    return finish(shell(command, context), context);
   }
 
   /** Has the next task tell the model of something that the user did. */
@@ -74,47 +62,36 @@ public final class Runs {
     return session.history().dropEarlierRuns(cell);
   }
 
-  private String measured(AgentLoop loop, Transcript turn, RunContext context) {
-    session.guards().hold(session.workbench().workspace());
-    var stopwatch = new Stopwatch();
-    var meter = new Meter();
-    boolean answered = false;
-    try {
-      Consumer<Event> watchers =
-          meter.andThen(session.ledger().listener()).andThen(Diagnostics::log);
-      String answer = loop.run(turn, context.watchedBy(watchers));
-      answered = true;
-      return answer;
-    } finally {
-      session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
-      session.workbench().reportChanges(cell, context);
-      context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
+  /** Rewinds to just before this cell, for good; in a temporary workspace, files and notes too. */
+  public void rewind(RunContext context) {
+    Opening opening = opening(AgentDefinition.MAIN, false);
+    if (!opening.rewound().isEmpty()) {
+      session.history().rewind(opening);
+      context.notice(opening.describeRewind());
+      session
+          .workbench()
+          .footprints()
+          .ifPresent(prints -> prints.takeBack(opening.rewound(), context));
     }
   }
 
-  private Event started(AgentDefinition agent, ModelSource source) {
-    return new Event.RunStarted(
-        agent.name().isEmpty() ? null : agent.name(),
-        source.model().name(),
-        source.recording(),
-        root(),
-        session.history().log().path(),
-        session.workbench().sandbox());
+  Opening opening(AgentDefinition agent, boolean fresh) {
+    // Agents share the files, so where those are rewound, every conversation must be.
+    return session.history().opening(agent.name(), cell, fresh, session.workbench().isTemporary());
   }
 
-  private static void announceRewind(History.Opening opening, RunContext context) {
-    if (opening.rewinds()) {
-      long later = opening.laterTurns();
-      context.notice(
-          "Rewound the conversation to just before this cell"
-              + (later == 0 ? "." : ", and set " + Texts.count(later, "later turn") + " aside.")
-              + (opening.leavesCallsOut()
-                  ? " Direct calls in other cells since then are left out."
-                  : ""));
-    }
+  ToolResult shell(String command, RunContext context) {
+    return runForUser("bash", Json.object().put("command", command).toString(), context);
   }
 
-  private Path root() {
-    return session.workbench().workspace().root();
+  private ToolResult runForUser(String tool, String arguments, RunContext context) {
+    var call = new ToolCall(UUID.randomUUID().toString(), tool, arguments);
+    return session.workbench().tools().runForUser(call, context);
+  }
+
+  private ToolResult finish(ToolResult result, RunContext context) {
+    session.workbench().reportChanges(cell, context);
+    context.cancellation().throwIfCancelled();
+    return result;
   }
 }

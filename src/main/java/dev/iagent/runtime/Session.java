@@ -2,9 +2,13 @@ package dev.iagent.runtime;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Message;
+import dev.iagent.core.RunReport;
 import dev.iagent.core.Secrets;
+import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
+import dev.iagent.replay.Cue;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.io.IOException;
@@ -17,6 +21,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +31,16 @@ public final class Session implements AutoCloseable {
 
   private final Path folder;
   private final Map<String, String> environment;
-  private final Secrets secrets = new Secrets();
+  private final Secrets secrets;
   private final Settings settings;
   private final Guards guards;
-  private final Variables variables = new Variables();
-  private final NamedAgents agents = new NamedAgents();
-  private final Recordings recordings = new Recordings();
-  private final Ledger ledger = new Ledger();
+  private final Variables variables;
+  private final NamedAgents agents;
+  private final Recordings recordings;
+  private final Ledger ledger;
+  private final String branch;
+  private @Nullable RunReport lastTask;
+  private @Nullable RunReport lastCall;
   private @Nullable History history;
   private @Nullable Workbench workbench;
 
@@ -44,8 +52,72 @@ public final class Session implements AutoCloseable {
   public Session(Path folder, Map<String, String> environment) {
     this.folder = folder.toAbsolutePath();
     this.environment = environment;
+    this.secrets = new Secrets();
     this.settings = new Settings(this.folder, environment, secrets);
     this.guards = new Guards(settings, this.folder);
+    this.variables = new Variables();
+    this.agents = new NamedAgents();
+    this.recordings = new Recordings();
+    this.ledger = new Ledger();
+    this.branch = "";
+  }
+
+  private Session(Session trunk, String branch) {
+    this.folder = trunk.folder;
+    this.environment = trunk.environment;
+    this.secrets = trunk.secrets;
+    this.settings = trunk.settings;
+    this.guards = trunk.guards;
+    this.variables = trunk.variables;
+    this.agents = trunk.agents;
+    this.recordings = trunk.recordings;
+    this.ledger = trunk.ledger;
+    this.branch = branch;
+  }
+
+  /**
+   * A session beside this one, with an empty conversation and its own copy of the workspace.
+   *
+   * @param label tells its tasks from those of other branches in a recording
+   */
+  public Session branch(String label, Cancellation cancellation) {
+    var other = new Session(this, label);
+    other.workInTemporaryFolder(workbench().workspace().root(), cancellation);
+    return other;
+  }
+
+  /** The last task, even one that failed; if there has been none, the last direct call. */
+  public synchronized Optional<RunReport> lastRun() {
+    return Optional.ofNullable(lastTask == null ? lastCall : lastTask);
+  }
+
+  synchronized void ran(RunReport task) {
+    lastTask = task;
+  }
+
+  synchronized void calledDirectly(RunReport call) {
+    lastCall = call;
+  }
+
+  ContextWindow windowOn(List<Message> whole) {
+    int turns = settings.integer(Setting.HISTORY_TURNS).orElse(Integer.MAX_VALUE);
+    return new ContextWindow(whole, history().summaries(), turns);
+  }
+
+  Cue cue(
+      AgentDefinition agent,
+      Briefing briefing,
+      List<Message> past,
+      String prompt,
+      @Nullable String cellId) {
+    String who = branch.isEmpty() ? agent.name() : branch;
+    return new Cue(
+        who,
+        briefing.system().fromNotebook(),
+        past,
+        prompt,
+        cellId,
+        workbench().workspace().root());
   }
 
   /** Picks up edits to the settings files, and returns any new warnings about them. */
@@ -103,8 +175,10 @@ public final class Session implements AutoCloseable {
               .formatted(
                   LOG_NAME.format(ZonedDateTime.now(ZoneId.systemDefault())),
                   UUID.randomUUID().toString().substring(0, 6));
-      Path log = settings.home().resolve("logs").resolve(name);
-      history = new History(new ConversationLog(log, folder, secrets));
+      // Branches log apart, so that --resume does not take one for the notebook's conversation.
+      Path log = settings.home().resolve(branch.isEmpty() ? "logs" : "logs/branches").resolve(name);
+      String notebook = environment.getOrDefault("JPY_SESSION_NAME", "");
+      history = new History(new ConversationLog(log, folder, notebook, secrets));
     }
     return history;
   }

@@ -1,8 +1,28 @@
 package dev.iagent.runtime;
 
+import dev.iagent.data.AnswerSchema;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Something for an agent to do.
  *
  * @param fresh whether it neither reads nor joins the conversation
+ * @param stepwise whether the user is asked before each call
+ * @param condition a command that must succeed for the task to run at all
+ * @param until a command that must succeed for the task to be over
+ * @param schema what the answer must be, as JSON
  */
-public record Task(AgentDefinition agent, String prompt, int maxSteps, boolean fresh) {}
+public record Task(
+    AgentDefinition agent,
+    String prompt,
+    int maxSteps,
+    boolean fresh,
+    boolean stepwise,
+    @Nullable String condition,
+    @Nullable String until,
+    @Nullable AnswerSchema schema) {
+
+  public static Task of(AgentDefinition agent, String prompt, int maxSteps) {
+    return new Task(agent, prompt, maxSteps, false, false, null, null, null);
+  }
+}

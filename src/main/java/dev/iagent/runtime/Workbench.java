@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A workspace and all that is tied to it: its tools, processes, notes and change tracking. */
@@ -32,6 +33,7 @@ public final class Workbench implements AutoCloseable {
   private final ChangeTracker tracker;
   private final TodoList todos = new TodoList();
   private final Undo undo;
+  private final Footprints footprints;
   private final Toolbox tools;
 
   Workbench(Path folder, boolean temporary, Session session) {
@@ -44,6 +46,7 @@ public final class Workbench implements AutoCloseable {
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
     this.undo = new Undo(tracker);
+    this.footprints = new Footprints(undo, notes, todos);
     this.tools = new ToolWiring(session, workspace, commands).toolbox(tracker, notes, todos);
   }
 
@@ -91,6 +94,11 @@ public final class Workbench implements AutoCloseable {
 
   public Undo undo() {
     return undo;
+  }
+
+  /** Empty unless the folder is temporary: in any other, nothing is taken back unasked. */
+  Optional<Footprints> footprints() {
+    return temporary ? Optional.of(footprints) : Optional.empty();
   }
 
   /** A few words on what confines commands. */

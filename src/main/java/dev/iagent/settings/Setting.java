@@ -23,6 +23,15 @@ public enum Setting {
   SYSTEM_PROMPT(ValueType.TEXT, null, "Your instructions to the agent."),
   SYSTEM_PROMPT_PATH(ValueType.PATH, null, "A file that holds your instructions to the agent."),
   MAX_STEPS(ValueType.COUNT, "50", "The most steps that one task may take."),
+  MAX_COST(
+      ValueType.DECIMAL,
+      null,
+      "The most US dollars that one task may cost, where prices are known."),
+  HISTORY_TURNS(
+      ValueType.WHOLE,
+      null,
+      "How many earlier turns are sent. Unset, all are, summarised when full."),
+  GRADING(ValueType.SWITCH, "off", "Makes a failed `%check --soft` an error."),
   SANDBOX(
       ValueType.oneOf("auto", "on", "off"),
       "auto",

@@ -17,6 +17,7 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType PATH = matching("the path of a file or folder", "[^\\p{Cntrl}*?\"<>|]+");
   static final ValueType KEY = matching("the key alone, with no spaces", "\\p{Graph}+");
   static final ValueType COUNT = matching("a whole number from 1 up", "[1-9]\\d{0,8}");
+  static final ValueType WHOLE = matching("a whole number from 0 up", "\\d{1,9}");
   static final ValueType DECIMAL =
       matching("a number from 0 up, such as 0.7", "\\d{1,9}(\\.\\d*)?|\\.\\d+");
   static final ValueType SWITCH = oneOf("on", "off");

@@ -41,9 +41,9 @@ class ConversationLogTest {
 
   @Test
   void whatIsWrittenIsReadBack(@TempDir Path folder) throws IOException {
-    var log = new ConversationLog(folder.resolve("log.jsonl"), folder, new Secrets());
+    var log = new ConversationLog(folder.resolve("log.jsonl"), folder, "", new Secrets());
     var history = new History(log);
-    var opening = history.opening(Turn.MAIN_AGENT, new CellRun("a", 1), false);
+    var opening = history.opening(Turn.MAIN_AGENT, new CellRun("a", 1), false, false);
     try (var turn = history.begin(opening, (Message.User) FIRST_TURN.get(0))) {
       FIRST_TURN.stream().skip(1).forEach(turn::add);
     }

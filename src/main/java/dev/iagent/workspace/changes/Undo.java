@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -71,15 +72,18 @@ public final class Undo {
     return reverse(undone, done, ofLatestCell(undone), cancellation);
   }
 
-  /** The present moment, for {@link #revertTo}. */
+  /** The mark that the next change will have, for {@link #revert}. */
   public long mark() {
     return nextSerial;
   }
 
-  /** Takes back for good all that was recorded since a mark, even if that splits a cell. */
-  public Outcome revertTo(long mark, Cancellation cancellation) {
+  /** Takes back for good the changes that have certain marks, even if that splits a cell. */
+  public Outcome revert(LongPredicate marks) {
+    Deque<Step> chosen = new ArrayDeque<>(done);
+    chosen.removeIf(step -> !marks.test(step.serial()));
+    done.removeIf(step -> marks.test(step.serial()));
     undone.clear();
-    return reverse(done, new ArrayDeque<>(), step -> step.serial() >= mark, cancellation);
+    return reverse(chosen, new ArrayDeque<>(), step -> true, new Cancellation());
   }
 
   private static Predicate<Step> ofLatestCell(Deque<Step> steps) {

@@ -61,7 +61,7 @@ class UndoPropertiesTest {
       assertThat(undo.redo(never).leftAlone()).isEmpty();
       assertThat(tree(root)).isEqualTo(later);
     }
-    undo.revertTo(0, never);
+    undo.revert(mark -> true);
     assertThat(tree(root)).isEqualTo(trees.get(0));
   }
 

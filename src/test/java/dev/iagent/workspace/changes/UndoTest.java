@@ -107,7 +107,7 @@ class UndoTest {
     cells--;
     cell("echo 2 >a");
     cell("echo 3 >a; touch b");
-    assertThat(undo.revertTo(mark, never).files())
+    assertThat(undo.revert(each -> each >= mark).files())
         .extracting(FileChange::path)
         .containsExactly("a", "b");
     assertThat(shell("cat *")).isEqualTo("1");

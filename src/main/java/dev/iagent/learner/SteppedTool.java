@@ -1,0 +1,109 @@
+package dev.iagent.learner;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Answers;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.CancelledException;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.core.Person;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.grammar.ToolCallSyntax;
+import dev.iagent.grammar.Words;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.BiFunction;
+
+/**
+ * Pauses before a call, for the learner to let it run, change it, answer it, or stop.
+ *
+ * @param check fits edited arguments to a tool's schema, or refuses them
+ */
+public record SteppedTool(Tool tool, BiFunction<ToolSpec, String, JsonNode> check) implements Tool {
+  private static final String CHOICES =
+      "Enter to go on, edit k=v, result TEXT, hint TEXT, or stop: ";
+
+  /** Never read-only, so that calls are paused at one by one. */
+  @Override
+  public ToolSpec spec() {
+    ToolSpec own = tool.spec();
+    return new ToolSpec(own.name(), own.description(), own.schema(), false);
+  }
+
+  @Override
+  public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
+    // Under replay, a call may have no recorded answer.
+    while (context.person().isPresent()) {
+      context.run().emit(new Event.CallPaused());
+      String typed =
+          context.person().ask("Next: " + spec().name() + ". " + CHOICES, Person.Echo.SHOWN);
+      Optional<Tool.Body> chosen = understand(typed, arguments, context);
+      if (chosen.isPresent()) {
+        return chosen.get().call(arguments, context);
+      }
+    }
+    return tool.call(arguments, context);
+  }
+
+  /** What to do instead of the call; empty, after a notice, if the answer was a slip. */
+  private Optional<Tool.Body> understand(String typed, JsonNode arguments, CallContext context) {
+    var words = new Words(typed);
+    try {
+      String choice = words.hasNext() ? Answers.plain(words.next()) : "";
+      return Optional.of(act(choice, words.rest(), arguments, context));
+    } catch (IagentException slip) {
+      context.cancellation().throwIfCancelled();
+      context.run().notice(slip.getMessage());
+      return Optional.empty();
+    }
+  }
+
+  private Tool.Body act(String choice, String rest, JsonNode arguments, CallContext context) {
+    return switch (choice) {
+      case "", "c", "continue", "g", "go", "y", "yes" -> tool::call;
+      case "e", "edit" -> edited(orAsk(rest, "New arguments, as k=v: ", context), arguments);
+      case "r", "result" ->
+          giving(ToolResult.ok("supplied by you", orAsk(rest, "The result: ", context)));
+      case "h", "hint" ->
+          giving(
+              ToolResult.failed(
+                  "hint",
+                  "The call was not run. The user's hint: " + orAsk(rest, "The hint: ", context)));
+      case "s", "stop", "q", "quit" -> {
+        context.cancellation().cancel();
+        throw new CancelledException();
+      }
+      default ->
+          throw new IagentException(
+              "'" + Texts.cutEnd(choice, 40) + "' is not one of the choices.", "");
+    };
+  }
+
+  private Tool.Body edited(String changes, JsonNode arguments) {
+    String typed = ToolCallSyntax.parse(spec().name() + " " + changes, null, spec()).arguments();
+    ObjectNode merged = arguments.deepCopy();
+    merged.setAll(
+        (ObjectNode)
+            Json.parseObject(typed)
+                .orElseThrow(() -> new IagentException("That is not a JSON object.", "")));
+    JsonNode checked = check.apply(spec(), merged.toString());
+    return (unedited, context) -> {
+      ToolResult result = tool.call(checked, context);
+      return result.withText(
+          "[The user changed the arguments to " + checked + "]\n" + result.text());
+    };
+  }
+
+  private static Tool.Body giving(ToolResult result) {
+    return (arguments, context) -> result;
+  }
+
+  private static String orAsk(String given, String prompt, CallContext context) {
+    return given.isEmpty() ? context.person().ask(prompt, Person.Echo.SHOWN) : given;
+  }
+}

@@ -1,0 +1,31 @@
+package dev.iagent.loop;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.Totals;
+import java.util.Locale;
+import java.util.function.Consumer;
+
+/** Refuses to ask the model again once a run has cost a given sum. */
+public record CostLimit(Model model, Meter meter, double dollars) implements Model {
+  @Override
+  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    Totals sofar = meter.totals();
+    Double spent = sofar.usage().dollars();
+    if (spent != null && spent >= dollars) {
+      throw new IagentException(
+          String.format(
+              Locale.ROOT, "The run has cost $%.4f, and max_cost is $%s.", spent, dollars),
+          "Ask the agent to continue, or raise max_cost.");
+    }
+    if (spent == null && sofar.steps() == 1) {
+      events.accept(
+          new Event.Notice("This model's price is unknown, so `max_cost` cannot stop it."));
+    }
+    return model.reply(request, events, cancellation);
+  }
+}

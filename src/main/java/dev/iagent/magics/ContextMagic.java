@@ -1,0 +1,59 @@
+package dev.iagent.magics;
+
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.providers.Endpoint;
+import dev.iagent.render.ContextBar;
+import dev.iagent.render.Views;
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Models;
+import dev.iagent.runtime.NextRequest;
+import dev.iagent.settings.Setting;
+import java.util.List;
+import java.util.Optional;
+
+/** {@code %context}. */
+final class ContextMagic implements Magic {
+  private static final Flag RAW =
+      new Flag("raw", "", "Shows the exact request, with the key masked.");
+  private static final Flag COMPACT = new Flag("compact", "", "Summarises the conversation now.");
+  private static final Flag AS = new Flag("as", "NAME", "Looks at a named agent's.");
+
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "context",
+          "[--raw] [--compact] [--as NAME]",
+          "Shows what the next request holds, by part, in estimated tokens.",
+          MagicSpec.Takes.NOTHING,
+          List.of(RAW, COMPACT, AS),
+          List.of("%context --raw"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    AgentDefinition agent =
+        call.value(AS).map(cell.session().agents()::named).orElse(AgentDefinition.MAIN);
+    var next = new NextRequest(cell.runs(), agent);
+    if (call.has(COMPACT)) {
+      next.compact(cell.context());
+    }
+    if (!call.has(RAW)) {
+      cell.show(ContextBar.draw(next.parts(), cell.settings().integer(Setting.CONTEXT_WINDOW)));
+      return;
+    }
+    Optional<Endpoint> endpoint = Models.endpoint(agent, cell.settings());
+    if (endpoint.isEmpty()) {
+      cell.say("No hosted model is set. This is what a Chat Completions server would be sent.");
+    }
+    cell.show(Views.verbatim(endpoint.orElseGet(Endpoint::example).describe(next.request())));
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.follows(AS) ? typing.session().agents().names() : List.of();
+  }
+}

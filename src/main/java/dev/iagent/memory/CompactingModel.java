@@ -1,0 +1,64 @@
+package dev.iagent.memory;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.ContextOverflowException;
+import dev.iagent.core.Event;
+import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * Summarises old messages when a request nears the context limit, or when the provider says that it
+ * is past it.
+ *
+ * @param limit in tokens; 0 if it is not known
+ */
+public record CompactingModel(Model model, Supplier<ContextWindow> window, long limit)
+    implements Model {
+  private static final double FULL = 0.8;
+  private static final int MOST_SUMMARIES = 3;
+
+  @Override
+  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    Summaries summaries = window.get().summaries();
+    Request next = request;
+    long correction = summaries.correction(request.messages());
+    if (limit > 0 && TokenEstimate.of(request) + correction > FULL * limit) {
+      // A summary of next to nothing would free no room, and be paid for at every step.
+      next = compact(request, limit / 10 - correction, events, cancellation).orElse(request);
+    }
+    for (int made = 0; ; made++) {
+      try {
+        Reply reply = model.reply(next, events, cancellation);
+        if (limit > 0) {
+          summaries.corrected(reply.message(), reply.usage().input() - TokenEstimate.of(next));
+        }
+        return reply;
+      } catch (ContextOverflowException e) {
+        Optional<Request> shorter =
+            made < MOST_SUMMARIES ? compact(next, 0, events, cancellation) : Optional.empty();
+        next = shorter.orElseThrow(() -> e);
+      }
+    }
+  }
+
+  /** The request again with a summary, if there are at least {@code worth} tokens to summarise. */
+  private Optional<Request> compact(
+      Request request, long worth, Consumer<Event> events, Cancellation cancellation) {
+    ContextWindow now = window.get();
+    long sent = TokenEstimate.of(request.messages());
+    OptionalInt cut = now.cutKeeping((limit > 0 ? Math.min(limit, sent) : sent) / 4);
+    if (cut.isEmpty() || TokenEstimate.of(now.sentBefore(cut.getAsInt())) < worth) {
+      return Optional.empty();
+    }
+    Reply summary =
+        new Summariser(model).summarise(now.sentBefore(cut.getAsInt()), events, cancellation);
+    // The run's listener adopts it, as it does one that is replayed.
+    events.accept(new Event.Summarised(cut.getAsInt(), summary));
+    return Optional.of(new Request(request.system(), now.messages(), request.tools()));
+  }
+}
