@@ -2,6 +2,7 @@ package dev.iagent.data;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -37,7 +38,17 @@ final class JsonText {
   private JsonText() {}
 
   static JsonNode parse(String text) throws JsonProcessingException {
-    return MAPPER.readTree(text);
+    JsonNode value = MAPPER.readTree(text);
+    if (holdsInfinity(value)) {
+      throw new JsonParseException("A number is too large");
+    }
+    return value;
+  }
+
+  // 1e999 is read as infinity, which can neither be compared nor written back as JSON.
+  private static boolean holdsInfinity(JsonNode value) {
+    return (value.isDouble() && Double.isInfinite(value.doubleValue()))
+        || value.valueStream().anyMatch(JsonText::holdsInfinity);
   }
 
   /** What is wrong and where. */

@@ -68,6 +68,8 @@ class AnswerSchemaTest {
     Map.of(
             "",
             "no JSON",
+            "{\"sizes\": [1e999]}",
+            "too large",
             "Paris",
             "no JSON",
             "{\"city\": \"a\"} or {\"city\": \"b\"}",
