@@ -17,6 +17,7 @@ class LayersTest {
   private static final Set<String> PARTS =
       Set.of(
           "approval",
+          "evals",
           "data",
           "learner",
           "loop",

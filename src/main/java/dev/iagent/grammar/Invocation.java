@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A command's arguments, sorted into flags and the rest.
  *
+ * @param flags each with its values, one for each time that it was given
  * @param words the rest, for a magic that takes words
  * @param line the rest as typed, for a magic that takes free text
  */
 public record Invocation(
-    Map<Flag, String> flags, List<String> words, String line, @Nullable String body) {
+    Map<Flag, List<String>> flags, List<String> words, String line, @Nullable String body) {
 
   // Word processors and Chinese keyboards turn "--" into other dashes.
   private static final Pattern FLAG = Pattern.compile("(--|[-–—－]+)([A-Za-z][\\w-]*)([=＝].*)?");
@@ -26,7 +27,7 @@ public record Invocation(
   /** Flags come first; the first other word, or {@code --}, starts text that is kept as typed. */
   public static Invocation ofText(Command command, List<Flag> known) {
     var words = new Words(command.line());
-    Map<Flag, String> flags = new LinkedHashMap<>();
+    Map<Flag, List<String>> flags = new LinkedHashMap<>();
     while (isFlag(words.peek(), known)) {
       readFlag(words, command, known, flags);
     }
@@ -41,7 +42,7 @@ public record Invocation(
   /** Flags and words in any order; after {@code --}, only words. */
   public static Invocation ofWords(Command command, List<Flag> known) {
     var words = new Words(command.line());
-    Map<Flag, String> flags = new LinkedHashMap<>();
+    Map<Flag, List<String>> flags = new LinkedHashMap<>();
     List<String> others = new ArrayList<>();
     while (words.hasNext()) {
       if (words.peek().equals("--")) {
@@ -65,16 +66,22 @@ public record Invocation(
     return flags.containsKey(flag);
   }
 
-  /** The flag's value, if it was given one. */
+  /** The flag's value, if it was given one; of several, the last. */
   public Optional<String> value(Flag flag) {
-    return Optional.ofNullable(flags.get(flag)).filter(value -> !value.isEmpty());
+    return values(flag).stream().reduce((earlier, later) -> later).filter(v -> !v.isEmpty());
+  }
+
+  /** All the values of a flag that may be repeated, in order. */
+  public List<String> values(Flag flag) {
+    return flags.getOrDefault(flag, List.of());
   }
 
   /** The flag's value as a count from 1. */
   public Optional<Integer> count(Flag flag) {
     if (value(flag).filter(value -> !value.matches("0*[1-9]\\d{0,5}")).isPresent()) {
       throw new IagentException(
-          flag.typed() + " takes a whole number from 1 to 999999, not " + flags.get(flag) + ".",
+          "%s takes a whole number from 1 to 999999, not %s."
+              .formatted(flag.typed(), value(flag).orElseThrow()),
           "Write " + flag.typed() + " 3, for example.");
     }
     return value(flag).map(Integer::valueOf);
@@ -88,6 +95,11 @@ public record Invocation(
             flag.typed() + " does not go with " + mode + ".", "Leave it out.");
       }
     }
+  }
+
+  /** Refuses a body that starts with a flag, which was surely meant for the line above. */
+  public void refuseFlagInBody(List<Flag> known) {
+    refuseStrayFlag(new Words(text()).peek(), known);
   }
 
   /** The free text: the rest of the line, then the body, less blank lines at either end. */
@@ -112,7 +124,8 @@ public record Invocation(
   }
 
   private static void readFlag(
-      Words words, Command command, List<Flag> known, Map<Flag, String> flags) {
+      Words words, Command command, List<Flag> known, Map<Flag, List<String>> flags) {
+    String typed = words.rest();
     String word = words.next().replaceFirst("^[-–—－]+", "");
     Optional<Words.Pair> pair = Words.Pair.of(word);
     String name = pair.map(Words.Pair::name).orElse(word);
@@ -121,7 +134,7 @@ public record Invocation(
     if (pair.isEmpty() && flag.takesValue() && words.hasNext() && !words.peek().startsWith("--")) {
       value = words.next();
     }
-    while (value.matches(".*[,，、]") && words.hasNext()) {
+    while (words.hasNext() && endsInBareComma(typed, words)) {
       value += words.next();
     }
     if (value.isEmpty() ? flag.needsValue() : !flag.takesValue()) {
@@ -129,7 +142,12 @@ public record Invocation(
           flag.typed() + (flag.takesValue() ? " needs a value." : " takes no value."),
           "Write " + (flag.typed() + " " + flag.value()).strip() + ".");
     }
-    flags.put(flag, value);
+    flags.computeIfAbsent(flag, unused -> new ArrayList<>()).add(value);
+  }
+
+  /** Whether what has been read of {@code typed} is a list that goes on, as in "a, b". */
+  private static boolean endsInBareComma(String typed, Words words) {
+    return typed.substring(0, typed.length() - words.rest().length()).matches(".*[,，、]\\h*");
   }
 
   private static Optional<Flag> find(String name, List<Flag> known) {

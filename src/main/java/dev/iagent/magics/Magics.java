@@ -26,6 +26,8 @@ final class Magics {
             new PythonMagic(),
             new UndoMagic(),
             new RedoMagic(),
+            new CheckMagic(),
+            new CompareMagic(),
             new SetMagic(),
             new ConfigMagic(),
             new HelpMagic(this),

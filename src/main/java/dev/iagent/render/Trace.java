@@ -59,6 +59,12 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     displays.add(output);
   }
 
+  /** Shows news that the next call of this, or of {@link #show}, will replace. */
+  synchronized void showForNow(Block news) {
+    finishPiece();
+    displays.begin(() -> news);
+  }
+
   /** Gives whatever is still open its last form. Later events are ignored. */
   @Override
   public synchronized void close() {

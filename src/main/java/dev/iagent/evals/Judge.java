@@ -1,0 +1,142 @@
+package dev.iagent.evals;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.RunReport;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolResult;
+import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Holds checks against one run and its workspace. */
+public final class Judge {
+  private static final int LONGEST_QUOTE = 400;
+  private static final int MOST_NAMES = 12;
+  private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+
+  private final @Nullable RunReport run;
+  private final Workspace workspace;
+  private final Function<String, ToolResult> shell;
+
+  /**
+   * Makes a judge.
+   *
+   * @param run null if nothing has run yet
+   * @param shell runs a command in the workspace
+   */
+  public Judge(@Nullable RunReport run, Workspace workspace, Function<String, ToolResult> shell) {
+    this.run = run;
+    this.workspace = workspace;
+    this.shell = shell;
+  }
+
+  public Verdict judge(Check check) {
+    String argument = check.argument();
+    Optional<String> objection =
+        switch (check.kind()) {
+          case CONTAINS -> ofFinishedRun(report -> lacksText(report, argument));
+          case CALLED -> ofRun(report -> lacksCall(report, argument));
+          case FILE -> lacksFile(argument);
+          case SHELL -> commandFails(argument);
+          case MAX_STEPS -> ofFinishedRun(report -> tooLong(report, Integer.parseInt(argument)));
+        };
+    return objection.map(found -> Verdict.fail(check, found)).orElse(Verdict.pass(check));
+  }
+
+  private Optional<String> ofRun(Function<RunReport, Optional<String>> test) {
+    return run == null ? Optional.of("Nothing has run yet.") : test.apply(run);
+  }
+
+  // Else a run that broke at once would be within any limit of steps.
+  private Optional<String> ofFinishedRun(Function<RunReport, Optional<String>> test) {
+    return ofRun(
+        report ->
+            Optional.ofNullable(report.failure())
+                .map(failure -> "The run did not finish: " + failure.problem())
+                .or(() -> test.apply(report)));
+  }
+
+  private static Optional<String> lacksText(RunReport report, String text) {
+    if (comparable(report.answer()).contains(comparable(text))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        report.answer().isBlank()
+            ? "The answer was empty."
+            : "The answer was " + quoted(report.answer()) + ".");
+  }
+
+  private static Optional<String> lacksCall(RunReport report, String tool) {
+    List<String> called = report.calls().stream().map(ToolCall::name).distinct().toList();
+    if (called.contains(tool)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        called.isEmpty()
+            ? "The run called no tool."
+            : "The run called only " + Texts.someOf(called, MOST_NAMES) + ".");
+  }
+
+  private static Optional<String> tooLong(RunReport report, int most) {
+    int steps = report.totals().steps();
+    return steps <= most
+        ? Optional.empty()
+        : Optional.of("The run took " + Texts.count(steps, "step") + ".");
+  }
+
+  private Optional<String> commandFails(String command) {
+    ToolResult result = shell.apply(command);
+    return result.ok()
+        ? Optional.empty()
+        : Optional.of("The command failed with " + quoted(result.text()) + ".");
+  }
+
+  private Optional<String> lacksFile(String path) {
+    Path file = workspace.resolve(path);
+    if (Files.exists(file)) {
+      return Optional.empty();
+    }
+    Path folder = file;
+    while (!Files.isDirectory(folder)) {
+      folder = Objects.requireNonNull(folder.getParent());
+    }
+    String name = folder.equals(workspace.root()) ? "the workspace" : workspace.relative(folder);
+    return Optional.of("There is no such file; " + name + " " + contents(folder) + ".");
+  }
+
+  private static String contents(Path folder) {
+    try (Stream<Path> entries = Files.list(folder)) {
+      List<String> names =
+          entries
+              .map(entry -> entry.getFileName().toString())
+              .filter(name -> !name.equals(Workspace.STATE_FOLDER))
+              .sorted()
+              .toList();
+      return names.isEmpty() ? "is empty" : "holds " + Texts.someOf(names, MOST_NAMES);
+    } catch (IOException e) {
+      throw IagentException.couldNot("list " + folder, e);
+    }
+  }
+
+  private static String comparable(String text) {
+    return oneLine(text).toLowerCase(Locale.ROOT);
+  }
+
+  private static String quoted(String text) {
+    return "“" + oneLine(Texts.cutMiddle(text, LONGEST_QUOTE)) + "”";
+  }
+
+  private static String oneLine(String text) {
+    return SPACES.matcher(text).replaceAll(" ").strip();
+  }
+}

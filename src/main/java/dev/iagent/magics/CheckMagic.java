@@ -1,0 +1,64 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.RunContext;
+import dev.iagent.evals.Check;
+import dev.iagent.evals.Judge;
+import dev.iagent.evals.Verdict;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.render.Verdicts;
+import dev.iagent.runtime.Runs;
+import dev.iagent.runtime.Session;
+import dev.iagent.settings.Setting;
+import java.util.List;
+
+/** {@code %check}. */
+final class CheckMagic implements Magic {
+  private static final Flag SOFT =
+      new Flag(
+          "soft", "", "For exercises: a failure is an error only when the setting grading is on.");
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "check",
+          "[--soft] KIND …",
+          "Tests the last run: `contains TEXT`, `called TOOL`, `max-steps N`; or the workspace:"
+              + " `file PATH`, `shell CMD`. A failure is an error.",
+          MagicSpec.Takes.TEXT,
+          List.of(SOFT),
+          List.of("%check called write_file", "%check --soft shell python3 -m unittest"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Check check = Check.parse(call.text());
+    Verdict verdict = judge(cell.session(), cell.runs(), cell.context()).judge(check);
+    cell.context().cancellation().throwIfCancelled();
+    boolean forgiven = call.has(SOFT) && !cell.settings().isOn(Setting.GRADING);
+    if (!verdict.passed() && !forgiven) {
+      throw new IagentException("The check failed: " + check.title() + ".", verdict.found());
+    }
+    cell.show(Verdicts.gently(verdict));
+  }
+
+  /** A judge of a session's last run. */
+  static Judge judge(Session session, Runs runs, RunContext context) {
+    return new Judge(
+        session.lastRun().orElse(null),
+        session.workbench().workspace(),
+        command -> runs.probe(command, context));
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    List<String> words = typing.before().stream().filter(w -> !w.equals(SOFT.typed())).toList();
+    if (words.isEmpty()) {
+      return Check.Kind.words();
+    }
+    return words.equals(List.of("called")) ? typing.toolNames() : typing.workspaceFiles("");
+  }
+}

@@ -1,0 +1,100 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.evals.Check;
+import dev.iagent.evals.Comparison;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.render.ComparisonView;
+import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Task;
+import dev.iagent.settings.Setting;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** {@code %%compare}. */
+final class CompareMagic implements Magic {
+  private static final Flag RUNS =
+      new Flag(
+          "runs",
+          "N",
+          "Runs the task N times for each name (default 1): %d runs at once, and %d in all at most."
+              .formatted(Comparison.MOST_AT_ONCE, Comparison.MOST_IN_ALL));
+  private static final Flag CHECK =
+      new Flag("check", "\"KIND …\"", "What a run must pass, as in %check. It may be repeated.");
+  private static final Flag MAX_STEPS =
+      new Flag("max-steps", "N", "Stops a run, as failed, after N replies of the model.");
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "compare",
+          "NAME … [FLAGS]",
+          "As `%%compare`, runs the body as a task for each named agent or model, every run in its"
+              + " own copy of the workspace, and shows the results side by side.",
+          MagicSpec.Takes.WORDS_AND_BODY,
+          List.of(RUNS, CHECK, MAX_STEPS),
+          List.of("%%compare deepseek openai --runs 3 --check \"contains 391\"\nWhat is 17 * 23?"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    // All that can be refused comes first, before anything is paid for.
+    if (call.words().isEmpty() || call.text().isEmpty()) {
+      throw new IagentException(
+          "%%compare needs names on its line, and a task below.",
+          "Start the cell with %%compare a b, where each name is an agent or a model.");
+    }
+    call.refuseFlagInBody(SPEC.flags());
+    List<Check> checks =
+        call.values(CHECK).stream().map(text -> usableCheck(text, cell.session())).toList();
+    var comparison = new Comparison(call.words(), call.count(RUNS).orElse(1), checks);
+    Map<String, Task> tasks = tasks(call, cell);
+
+    var view = new ComparisonView(comparison, cell.trace(), cell.session().secrets());
+    var trials = new Trials(cell, tasks, checks);
+    Cancellation cancellation = cell.context().cancellation();
+    view.showProgress();
+    try {
+      comparison.run(
+          trial -> trials.run(trial, view.traceOf(trial)), view::showProgress, cancellation);
+    } finally {
+      view.showResults();
+    }
+    cancellation.throwIfCancelled();
+  }
+
+  /** Refuses a check that no run could pass. */
+  private static Check usableCheck(String text, Session session) {
+    Check check = Check.parse(text);
+    if (check.kind() == Check.Kind.CALLED) {
+      session.workbench().tools().named(check.argument());
+    } else if (check.kind() == Check.Kind.FILE) {
+      session.workbench().workspace().resolve(check.argument());
+    }
+    return check;
+  }
+
+  private static Map<String, Task> tasks(Invocation call, RunningCell cell) {
+    int maxSteps =
+        call.count(MAX_STEPS)
+            .orElseGet(() -> cell.settings().integer(Setting.MAX_STEPS).orElseThrow());
+    var entrants = new Entrants(cell.session());
+    Map<String, Task> tasks = new HashMap<>();
+    for (String name : call.words()) {
+      tasks.put(name, Task.of(entrants.named(name), call.text(), maxSteps));
+    }
+    return tasks;
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return Stream.concat(typing.session().agents().names().stream(), ModelMagic.choices().stream())
+        .toList();
+  }
+}
