@@ -16,6 +16,9 @@ FACTS = {
     "03": ["user_preference", '"timestamp"', "colleague", "green tea"],
     "04": ["FAILED", "OK", "README.md", "Turn 4", "Imported 1 note"],
     "05": ["outside the workspace", "recorded answer", "those are my drafts", "My essay"],
+    "06": ["Free", "POST", "monday.txt", "14.45", "recorded: What do 17"],
+    "07": ["Turn 3", "Saved 3 turns", "Summarised 12", "Chengdu"],
+    "09": ["Sent back", "88.5", "skipped", "should be pass", "mark >= 60"],
 }
 
 

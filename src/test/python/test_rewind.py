@@ -1,0 +1,86 @@
+"""Files and notes follow the conversation, and a conversation outlives its kernel."""
+
+import json
+import shutil
+
+from fake_model import Reply, call, calls
+from kernel_driver import ROOT
+
+
+def working(word):
+    return calls(call("bash", command=f"echo {word} >> log"), call("record_note", content=word))
+
+
+def state(kernel):
+    files = kernel.run("!echo is: $(cat log *.txt)").text.split("is: ")[-1].split()
+    notes = kernel.run("%note").text
+    return files, [word for word in ("one", "two", "three", "mine") if f" {word} " in notes]
+
+
+def test_a_temporary_workspace_rewinds_what_turns_did_and_keeps_the_users_own(agent, model):
+    agent.run("%workspace --temp\n%%agent --define other\nBe brief.")
+    for cell, task in [("one", "One"), ("two", "Two"), ("three", "%agent --as other Three")]:
+        model.will(working(cell), "Done.")
+        agent.run(task, cell_id=cell)
+    agent.run("!echo mine > mine.txt\n%note mine", cell_id="direct")
+
+    assert "1 file and 2 notes" in agent.run("Two, edited", cell_id="two").text
+    assert state(agent) == (["one", "mine"], ["one", "mine"])
+    agent.run("%agent --as other Again")
+    assert len(model.sent("user")) == 1
+
+
+def test_a_command_above_the_task_finds_the_files_rewound(agent, model):
+    agent.run("%workspace --temp\n!echo broken > log")
+    for _ in range(2):
+        model.will(call("write_file", path="log", content="fixed"), "Done.")
+        agent.run("!cat log\nFix that", cell_id="a")
+        assert "broken" in model.sent("user")[0]
+
+
+def test_no_other_workspace_is_reverted(agent, model, tmp_path):
+    for _ in range(2):
+        model.will(working("one"), "Done.")
+        agent.run("One", cell_id="a")
+    assert (tmp_path / "log").read_text() == "one\none\n"
+
+
+def test_save_load_and_bad_files(agent, model, tmp_path):
+    model.will(call("calculator", expression="6*7"), "42")
+    agent.run("第一")
+    agent.run("%history --save chat.jsonl\nSecond")
+    before = model.requests[-1]
+    agent.run("%reset\nOther\n")
+    agent.run("%history --load chat.jsonl\nSecond")
+    assert model.requests[-1] == before
+
+    (tmp_path / "new.jsonl").write_text('{"format":"iagent-conversation","version":2}')
+    shutil.copy(ROOT / "LICENSE", tmp_path)
+    for cell, cause in [
+        ("%history --load missing.jsonl", "no such file"),
+        ("%history --load new.jsonl", "version 2"),
+        ("%history --load LICENSE", "not an iagent conversation"),
+        ("%history --save LICENSE", "not a saved conversation"),
+        ("%history --resume", "No earlier conversation"),
+    ]:
+        assert cause in agent.run(cell).evalue
+    agent.run("Third")
+    assert model.sent("user") == ["第一", "Second", "Third"]
+
+
+def test_resume_after_a_kill_in_mid_call_with_a_torn_line(agent, model, start_kernel, home):
+    agent.run("One", cell_id="a")
+    model.will(Reply(calls=(("bash", {"command": "echo $((6*7)); sleep 30"}),)))
+    sent = agent.send("Two", cell_id="b")
+    agent.wait(sent, until=lambda result: "42" in result.text.split())
+    agent.process.kill()
+    [log] = home.glob(".iagent/logs/*.jsonl")
+    with log.open("ab") as torn:
+        torn.write(json.dumps({"text": "你"}, ensure_ascii=False).encode()[:-3])
+
+    again = start_kernel(env=model.env)
+    assert "2 turns" in again.run("%history --resume\nThree").text
+    assert model.sent("user") == ["One", "Two", "Three"]
+    assert "cancelled" in model.sent("tool")[0]
+    again.run("Two, edited", cell_id="b")
+    assert model.sent("user") == ["One", "Two, edited"]
