@@ -93,7 +93,9 @@ public record SteppedTool(Tool tool, BiFunction<ToolSpec, String, JsonNode> chec
                 .orElseThrow(() -> new IagentException("That is not a JSON object.", "")));
     JsonNode checked = check.apply(spec(), merged.toString());
     return (unedited, context) -> {
-      context.run().notice("Run with your arguments: `" + Texts.cutEnd(checked.toString(), 500) + "`");
+      context
+          .run()
+          .notice("Run with your arguments: `" + Texts.cutEnd(checked.toString(), 500) + "`");
       ToolResult result = tool.call(checked, context);
       return result.withText(
           "[The user changed the arguments to " + checked + "]\n" + result.text());

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -16,7 +15,7 @@ public final class Summaries {
   record Summary(int covers, Message lastCovered, String text) {}
 
   private final List<Summary> summaries = new ArrayList<>();
-  private final Map<Message, Long> uncounted = new IdentityHashMap<>();
+  private final IdentityHashMap<Message, Long> uncounted = new IdentityHashMap<>();
 
   synchronized void add(Summary summary) {
     summaries.add(summary);

@@ -1,15 +1,16 @@
 package dev.iagent.memory;
 
-import java.util.ArrayList;
-import net.jqwik.api.ForAll;
-import java.util.stream.IntStream;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.iagent.core.Message;
-import net.jqwik.api.Property;
-import java.util.stream.Stream;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.constraints.Size;
 
@@ -19,7 +20,9 @@ class ContextWindowTest {
     List<Message> whole = new ArrayList<>(List.of(new Message.User("task 0")));
     for (int calls : replies) {
       List<ToolCall> made =
-          IntStream.range(0, calls).mapToObj(i -> new ToolCall(whole.size() + "." + i, "t", "{}")).toList();
+          IntStream.range(0, calls)
+              .mapToObj(i -> new ToolCall(whole.size() + "." + i, "t", "{}"))
+              .toList();
       whole.add(new Message.Assistant("text", "", made, null));
       made.forEach(call -> whole.add(new Message.Result(call, ToolResult.ok("", "result"))));
       if (calls == 0) {
@@ -40,12 +43,17 @@ class ContextWindowTest {
     window.cutKeeping(keep / 2).ifPresent(cut -> window.adopt(cut, "second"));
 
     List<Message> sent = window.messages();
-    var calls = sent.stream().flatMap(m -> m instanceof Message.Assistant a ? a.calls().stream() : Stream.empty());
-    var answered = sent.stream().flatMap(m -> m instanceof Message.Result r ? Stream.of(r.call()) : Stream.empty());
+    var calls =
+        sent.stream()
+            .flatMap(m -> m instanceof Message.Assistant a ? a.calls().stream() : Stream.empty());
+    var answered =
+        sent.stream()
+            .flatMap(m -> m instanceof Message.Result r ? Stream.of(r.call()) : Stream.empty());
     assertThat(calls.toList()).isEqualTo(answered.toList());
     assertThat(sent.get(0)).isInstanceOf(Message.User.class);
     assertThat(sent)
-        .contains(whole.stream().filter(Message.User.class::isInstance).reduce((a, b) -> b).orElseThrow())
+        .contains(
+            whole.stream().filter(Message.User.class::isInstance).reduce((a, b) -> b).orElseThrow())
         .endsWith(whole.get(whole.size() - 1));
   }
 }
