@@ -274,7 +274,8 @@
         </property>
       </activation>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepOpt:NullAway:AnnotatedPackages=dev.iagent</errorprone>
+        <!-- OrphanedFormatString takes the names of magics, such as %history, for format specifiers. -->
+        <errorprone>-Xplugin:ErrorProne -Xep:OrphanedFormatString:OFF -XepOpt:NullAway:AnnotatedPackages=dev.iagent</errorprone>
       </properties>
       <build>
         <plugins>

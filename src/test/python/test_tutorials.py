@@ -18,6 +18,7 @@ FACTS = {
     "05": ["outside the workspace", "recorded answer", "those are my drafts", "My essay"],
     "06": ["Free", "POST", "monday.txt", "14.45", "recorded: What do 17"],
     "07": ["Turn 3", "Saved 3 turns", "Summarised 12", "Chengdu"],
+    "08": ["✓ Passed", "called only read_file", "Not yet", "2/3 (67%)", "3/3 (100%)"],
     "09": ["Sent back", "88.5", "skipped", "should be pass", "mark >= 60"],
 }
 
