@@ -18,7 +18,7 @@ final class Prices {
   }
 
   private static @Nullable Double dollars(Route route, Tokens tokens) {
-    if (route.has(Quirk.REPORTS_COST) || tokens.cost() != null) {
+    if (route.has(Quirk.REPORTS_COST) || (!route.isVendorsOwn() && tokens.cost() != null)) {
       return tokens.cost();
     }
     JsonNode price = route.isVendorsOwn() ? MODELS.path(route.name()) : listPrice(route.model());

@@ -141,7 +141,10 @@ class EndpointTest {
         .isCloseTo(1.6 + 0.1 + 0.5 + 3, within(1e-9));
     assertThat(Prices.usage(route("openrouter", null), tokens).dollars()).isEqualTo(0.25);
     assertThat(Prices.usage(route("openai/new", null), tokens).dollars()).isNull();
-    assertThat(Prices.usage(route("openai/gpt-4o", "http://a"), tokens).dollars()).isNull();
+    assertThat(Prices.usage(route("own", "http://a"), tokens).dollars()).isEqualTo(0.25);
+    var uncosted = new Tokens(1_000_000, 0, 0, 0, null);
+    assertThat(Prices.usage(route("gpt-4o", "http://a"), uncosted).dollars()).isEqualTo(2.5);
+    assertThat(Prices.usage(route("own", "http://a"), uncosted).dollars()).isNull();
     assertThat(Prices.usage(route("gpt-4o", null), Tokens.UNREPORTED).dollars()).isNull();
   }
 
