@@ -34,7 +34,7 @@ def test_old_turns_are_summarised_visibly_and_it_replays(agent, model, kernel):
     assert "SUMMARY" in [kernel.run(task) for task in tasks][-1].text
     assert "Summary " in kernel.run("%context").text
 
-    agent.run("Short", cell_id="1")
+    agent.run("%agent --tools none Short", cell_id="2")
     assert "aaa" in model.sent("user")[0]
 
 

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from fake_model import Reply, call, calls
+from fake_model import Refusal, Reply, call, calls
 from kernel_driver import ROOT
 
 
@@ -12,7 +12,7 @@ def working(word):
 
 
 def state(kernel):
-    files = kernel.run("!echo is: $(cat log *.txt)").text.split("is: ")[-1].split()
+    files = kernel.run("!echo is: $(cat log *.txt 2>&-)").text.split("is: ")[-1].split()
     notes = kernel.run("%note").text
     return files, [word for word in ("one", "two", "three", "mine") if f" {word} " in notes]
 
@@ -36,6 +36,29 @@ def test_a_command_above_the_task_finds_the_files_rewound(agent, model):
         model.will(call("write_file", path="log", content="fixed"), "Done.")
         agent.run("!cat log\nFix that", cell_id="a")
         assert "broken" in model.sent("user")[0]
+
+
+def test_a_rerun_that_fails_before_a_reply_puts_everything_back(agent, model):
+    agent.run("%workspace --temp")
+    for cell in ["one", "two"]:
+        model.will(working(cell), "Done.")
+        agent.run(cell, cell_id=cell)
+    model.will(Refusal(401, "{}"), Refusal(401, "{}"))
+    for code in ["one", "%agent --if true one", "!true\n%agent --schema {bad} one"]:
+        assert agent.run(code, cell_id="one").status == "error"
+        assert "Set aside" not in agent.run("%history").text
+    assert state(agent) == (["one", "two"], ["one", "two"])
+    agent.run("two", cell_id="two")
+    assert state(agent) == (["one"], ["one"])
+
+
+def test_fresh_tasks_repeat_exactly_too(agent, model):
+    agent.run("%workspace --temp")
+    for _ in range(2):
+        model.will(working("one"), "Done.")
+        agent.run("%agent --fresh One", cell_id="a")
+    assert state(agent) == (["one"], ["one"])
+    assert agent.run("%reset\n%check contains Done").status == "error"
 
 
 def test_no_other_workspace_is_reverted(agent, model, tmp_path):

@@ -65,11 +65,16 @@ public final class Notebook implements CellLanguage {
     if (cell.id() != null
         && commands.stream().skip(1).anyMatch(command -> command.name().equals("agent"))
         && session.workbench().isTemporary()) {
-      running.runs().rewind(running.context());
+      running.runs().rewind().make(running.context());
     }
-    for (Consumer<RunningCell> command : prepared) {
-      running.context().cancellation().throwIfCancelled();
-      command.accept(running);
+    try {
+      for (Consumer<RunningCell> command : prepared) {
+        running.context().cancellation().throwIfCancelled();
+        command.accept(running);
+      }
+    } catch (IagentException e) {
+      running.runs().rewind().abandon();
+      throw e;
     }
     if (cell.id() != null && running.runs().dropOutdatedTurns() > 0) {
       running.say("This cell no longer runs a task, so its turn has left the conversation.");

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record CellRun(@Nullable String cellId, long serial) {
 
-  boolean repeats(CellRun earlier) {
+  public boolean repeats(CellRun earlier) {
     return cellId != null && cellId.equals(earlier.cellId) && serial != earlier.serial;
   }
 

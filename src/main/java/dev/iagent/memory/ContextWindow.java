@@ -62,7 +62,7 @@ public record ContextWindow(List<Message> whole, Summaries summaries, int turns)
   /** Sends a summary from now on, unless it would part a call from its result. */
   public void adopt(int covers, String text) {
     if (covers > 0 && (covers == whole.size() || (covers < whole.size() && mayCutAt(covers)))) {
-      summaries.add(new Summaries.Summary(covers, whole.get(covers - 1), text));
+      summaries.add(new Summaries.Summary(covers, text, whole.size(), whole.get(whole.size() - 1)));
     }
   }
 

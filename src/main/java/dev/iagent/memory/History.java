@@ -38,10 +38,6 @@ public final class History {
       this.messages = new ArrayList<>(opening.past());
     }
 
-    public int number() {
-      return turn.number();
-    }
-
     @Override
     public List<Message> messages() {
       return messages;
@@ -74,15 +70,23 @@ public final class History {
     return new Opening(agent, run, fresh, turns, rewoundBy(run, everyAgent), directCalls);
   }
 
-  /** Sets aside what the opening would, without starting a turn. */
+  /** Sets aside the turns that come after the opening. */
   public synchronized void rewind(Opening opening) {
     setAside(opening.rewound(), true);
     directCalls.reset(opening.directCalls);
   }
 
-  /** Rewinds if need be, and starts a turn with the task and the direct calls made before it. */
+  /** Takes a rewind back. */
+  public synchronized void restore(Opening opening) {
+    // After a %reset further down the cell, there is nothing to go back to.
+    if (!opening.rewound().isEmpty() && turns.containsAll(opening.rewound())) {
+      setAside(opening.rewound(), false);
+      directCalls.reset(opening.waitingCalls);
+    }
+  }
+
+  /** Starts a turn, after any rewind, with the task and the direct calls made before it. */
   public synchronized OpenTurn begin(Opening opening, Message.User task) {
-    rewind(opening);
     var turn = new Turn(++lastNumber, opening.agent, opening.run, opening.takenCalls());
     log.turn(turn, opening.fresh);
     if (!opening.fresh) {
@@ -159,7 +163,6 @@ public final class History {
   // A task that the model never replied to would otherwise be done along with the next one.
   private synchronized void withdraw(Turn turn, Opening opening) {
     drop(List.of(turn));
-    setAside(opening.rewound(), false);
     directCalls.reset(opening.waitingCalls);
   }
 

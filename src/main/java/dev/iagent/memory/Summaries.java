@@ -9,10 +9,12 @@ import java.util.Optional;
 
 /**
  * The summaries made so far. The conversation itself is never cut: a summary applies for as long as
- * the messages that it covers are still its start, so a rewind needs no bookkeeping here.
+ * the conversation still starts as it did when the summary was made, so a rewind needs no
+ * bookkeeping here.
  */
 public final class Summaries {
-  record Summary(int covers, Message lastCovered, String text) {}
+  /** Made when the conversation had {@code length} messages, and ended with {@code last}. */
+  record Summary(int covers, String text, int length, Message last) {}
 
   private final List<Summary> summaries = new ArrayList<>();
   private final IdentityHashMap<Message, Long> uncounted = new IdentityHashMap<>();
@@ -25,8 +27,8 @@ public final class Summaries {
   @SuppressWarnings("ReferenceEquality") // An equal message from another run is another past.
   synchronized Optional<Summary> of(List<Message> whole) {
     return summaries.stream()
-        .filter(each -> each.covers() <= whole.size())
-        .filter(each -> whole.get(each.covers() - 1) == each.lastCovered())
+        .filter(each -> each.length() <= whole.size())
+        .filter(each -> whole.get(each.length() - 1) == each.last())
         .max(Comparator.comparingInt(Summary::covers));
   }
 

@@ -3,34 +3,36 @@ package dev.iagent.runtime;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Todo;
-import dev.iagent.memory.Turn;
+import dev.iagent.memory.CellRun;
 import dev.iagent.memory.notes.Note;
 import dev.iagent.memory.notes.NoteStore;
 import dev.iagent.tools.TodoList;
 import dev.iagent.workspace.changes.Undo;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 
-/** What each turn did to a temporary workspace, so that a rewind can take that back too. */
+/** What each task did to a temporary workspace, so that a rewind can take that back too. */
 final class Footprints {
-  private record Moment(long undoMark, long newestNote, List<Todo> todos) {}
-
-  private record Footprint(Moment before, Moment after) {
+  private record Footprint(
+      CellRun cell, long fromMark, long toMark, List<Note> notes, List<Todo> todosBefore) {
     boolean holdsChange(long mark) {
-      return mark >= before.undoMark() && mark < after.undoMark();
+      return mark >= fromMark && mark < toMark;
     }
 
-    boolean holdsNote(long id) {
-      return id > before.newestNote() && id <= after.newestNote();
+    // By content, since a note that is taken back and restored has a new id.
+    boolean holds(Note note) {
+      return notes.stream()
+          .anyMatch(
+              own ->
+                  own.content().equals(note.content()) && own.category().equals(note.category()));
     }
   }
 
   private final Undo undo;
   private final NoteStore notes;
   private final TodoList todos;
-  private final Map<Integer, Footprint> byTurn = new HashMap<>();
+  private final List<Footprint> prints = new ArrayList<>();
 
   Footprints(Undo undo, NoteStore notes, TodoList todos) {
     this.undo = undo;
@@ -38,28 +40,55 @@ final class Footprints {
     this.todos = todos;
   }
 
-  /** Starts to follow a turn, and returns what to run when it is over. */
-  Runnable follow(int turn) {
-    Moment before = now();
-    return () -> byTurn.put(turn, new Footprint(before, now()));
+  /** Starts to follow a task, and returns what to run when it is over. */
+  Runnable follow(CellRun cell) {
+    long mark = undo.mark();
+    long newest = newestNote();
+    List<Todo> todosBefore = todos.items();
+    return () -> {
+      List<Note> made = notes.find(null, null, (int) Math.max(0, newestNote() - newest));
+      prints.add(new Footprint(cell, mark, undo.mark(), made, todosBefore));
+    };
   }
 
-  /** Takes back what some turns did, given oldest first. The user's own calls stay. */
-  void takeBack(List<Turn> turns, RunContext context) {
-    List<Footprint> prints =
-        turns.stream().map(turn -> byTurn.remove(turn.number())).filter(Objects::nonNull).toList();
-    if (prints.isEmpty()) {
-      return;
+  /**
+   * Takes back what a cell's earlier run did. The user's own calls stay.
+   *
+   * @param laterToo whether what later tasks did goes as well
+   * @return what puts it all back
+   */
+  Runnable takeBack(CellRun cell, boolean laterToo, RunContext context) {
+    List<Footprint> all = List.copyOf(prints);
+    List<Footprint> gone =
+        all.stream()
+            .dropWhile(print -> !cell.repeats(print.cell()))
+            .filter(print -> laterToo || cell.repeats(print.cell()))
+            .toList();
+    if (gone.isEmpty()) {
+      return () -> {};
     }
-    Undo.Outcome files =
-        undo.revert(mark -> prints.stream().anyMatch(print -> print.holdsChange(mark)));
+    prints.removeAll(gone);
+    Undo.Reverted files =
+        undo.revert(mark -> gone.stream().anyMatch(print -> print.holdsChange(mark)));
     List<Note> made =
         notes.find(null, null, Integer.MAX_VALUE).stream()
-            .filter(note -> prints.stream().anyMatch(print -> print.holdsNote(note.id())))
+            .filter(note -> gone.stream().anyMatch(print -> print.holds(note)))
+            .sorted(Comparator.comparingLong(Note::id))
             .toList();
     made.forEach(note -> notes.delete(note.id()));
-    todos.replace(prints.get(0).before().todos());
+    List<Todo> todosNow = todos.items();
+    todos.replace(gone.get(0).todosBefore());
+    announce(files.outcome(), made, context);
+    return () -> {
+      files.restore().run();
+      made.forEach(note -> notes.record(note.content(), note.category()));
+      todos.replace(todosNow);
+      prints.clear();
+      prints.addAll(all);
+    };
+  }
 
+  private static void announce(Undo.Outcome files, List<Note> made, RunContext context) {
     if (files.changedAnything() || !made.isEmpty()) {
       context.notice(
           "Took back what was done to %s and %s."
@@ -71,8 +100,7 @@ final class Footprints {
         .forEach((path, why) -> context.notice("Left `" + path + "` alone: " + why + "."));
   }
 
-  private Moment now() {
-    long newestNote = notes.find(null, null, 1).stream().mapToLong(Note::id).max().orElse(0);
-    return new Moment(undo.mark(), newestNote, todos.items());
+  private long newestNote() {
+    return notes.find(null, null, 1).stream().mapToLong(Note::id).max().orElse(0);
   }
 }

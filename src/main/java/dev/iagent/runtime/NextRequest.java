@@ -73,7 +73,7 @@ public final class NextRequest {
     Reply summary =
         new Summariser(source.model().model()).summarise(sent, cell.events(), cell.cancellation());
     context.emit(new Event.Replied(summary, stopwatch.elapsed()));
-    window.adopt(past.size(), summary.message().text());
+    session.windowOn(past).adopt(past.size(), summary.message().text());
     cell.emit(new Event.Summarised(past.size(), summary));
   }
 }

@@ -8,7 +8,6 @@ import dev.iagent.core.ToolResult;
 import dev.iagent.core.Totals;
 import dev.iagent.loop.ArgumentCheck;
 import dev.iagent.memory.CellRun;
-import dev.iagent.memory.Opening;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +15,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** The things that a cell can set going: tasks for an agent, and direct calls of a tool. */
-public record Runs(Session session, CellRun cell) {
+public record Runs(Session session, CellRun cell, Rewind rewind) {
+
+  public Runs(Session session, CellRun cell) {
+    this(session, cell, new Rewind(session, cell));
+  }
 
   public @Nullable String cellId() {
     return cell.cellId();
@@ -25,10 +28,12 @@ public record Runs(Session session, CellRun cell) {
   /** Runs a task, and returns the answer; empty if its condition did not hold. */
   public Optional<String> task(Task task, RunContext context) {
     var briefing = Briefing.of(task.agent(), session);
+    session.forgetLastRun();
     if (task.condition() != null) {
-      rewind(context);
+      rewind.make(context);
       if (!probe(task.condition(), context).ok()) {
         context.notice("The `--if` command failed, so the task was skipped.");
+        rewind.keep();
         return Optional.empty();
       }
     }
@@ -60,24 +65,6 @@ public record Runs(Session session, CellRun cell) {
   /** Drops the turns of this cell's earlier runs that no task has rewound, and counts them. */
   public long dropOutdatedTurns() {
     return session.history().dropEarlierRuns(cell);
-  }
-
-  /** Rewinds to just before this cell, for good; in a temporary workspace, files and notes too. */
-  public void rewind(RunContext context) {
-    Opening opening = opening(AgentDefinition.MAIN, false);
-    if (!opening.rewound().isEmpty()) {
-      session.history().rewind(opening);
-      context.notice(opening.describeRewind());
-      session
-          .workbench()
-          .footprints()
-          .ifPresent(prints -> prints.takeBack(opening.rewound(), context));
-    }
-  }
-
-  Opening opening(AgentDefinition agent, boolean fresh) {
-    // Agents share the files, so where those are rewound, every conversation must be.
-    return session.history().opening(agent.name(), cell, fresh, session.workbench().isTemporary());
   }
 
   ToolResult shell(String command, RunContext context) {

@@ -91,6 +91,17 @@ public final class Session implements AutoCloseable {
     return Optional.ofNullable(lastTask == null ? lastCall : lastTask);
   }
 
+  /** Forgets every conversation, and what checks would have looked at. */
+  public void reset() {
+    history().reset();
+    forgetLastRun();
+  }
+
+  synchronized void forgetLastRun() {
+    lastTask = null;
+    lastCall = null;
+  }
+
   synchronized void ran(RunReport task) {
     lastTask = task;
   }
@@ -208,7 +219,7 @@ public final class Session implements AutoCloseable {
   /** Starts a new conversation in a new folder, empty or a copy of {@code template}. */
   public void workInTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
     replaceWorkbench(Workbench.temporary(template, this, cancellation));
-    history().reset();
+    reset();
   }
 
   Guards guards() {

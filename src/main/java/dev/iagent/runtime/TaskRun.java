@@ -10,6 +10,7 @@ import dev.iagent.core.RunContext;
 import dev.iagent.core.RunReport;
 import dev.iagent.core.Stopwatch;
 import dev.iagent.core.ToolCall;
+import dev.iagent.core.Transcript;
 import dev.iagent.data.Attachments;
 import dev.iagent.learner.SteppedTool;
 import dev.iagent.loop.AgentLoop;
@@ -19,7 +20,6 @@ import dev.iagent.loop.Meter;
 import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.CompactingModel;
 import dev.iagent.memory.ContextWindow;
-import dev.iagent.memory.History;
 import dev.iagent.memory.Opening;
 import dev.iagent.replay.Cue;
 import dev.iagent.settings.Setting;
@@ -55,31 +55,25 @@ final class TaskRun {
           "--step asks before each call, and with allow_stdin off nobody can answer.",
           "Run the cell in JupyterLab, or leave --step out.");
     }
-    if (session.workbench().isTemporary()) {
-      runs.rewind(cell);
-    }
+    runs.rewind().make(cell);
     var message = new Message.User(prompt, attachments(cell));
 
-    Opening opening = opening();
-    try (var turn = session.history().begin(opening, message)) {
+    try (var turn = session.history().begin(opening(), message)) {
       window = session.windowOn(turn.messages());
       cell.emit(started(source));
-      if (!opening.rewound().isEmpty()) {
-        cell.notice(opening.describeRewind());
-      }
+
       return reported(turn, source);
     }
   }
 
-  private String reported(History.OpenTurn turn, ModelSource source) {
+  private String reported(Transcript turn, ModelSource source) {
     RunContext context =
         source
             .context()
             .watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
     Workbench workbench = session.workbench();
     session.guards().hold(workbench.workspace());
-    Optional<Runnable> footprint =
-        workbench.footprints().map(prints -> prints.follow(turn.number()));
+    Optional<Runnable> footprint = workbench.footprints().map(prints -> prints.follow(runs.cell()));
     var stopwatch = new Stopwatch();
     boolean answered = false;
     try {
@@ -122,6 +116,7 @@ final class TaskRun {
   private void follow(Event event) {
     Diagnostics.log(event);
     if (event instanceof Event.Replied replied) {
+      runs.rewind().keep();
       calls.addAll(replied.reply().message().calls());
     } else if (event instanceof Event.Summarised summarised) {
       window.adopt(summarised.covers(), summarised.summary().message().text());
@@ -145,7 +140,7 @@ final class TaskRun {
   }
 
   private Opening opening() {
-    return runs.opening(task.agent(), task.fresh());
+    return runs.rewind().opening(task.agent(), task.fresh());
   }
 
   private Event started(ModelSource source) {

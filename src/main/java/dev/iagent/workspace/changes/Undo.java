@@ -29,6 +29,9 @@ public final class Undo {
     }
   }
 
+  /** What a revert did, and the way to take it back. */
+  public record Reverted(Outcome outcome, Runnable restore) {}
+
   /** One report of the tracker's. A cell may have several. */
   private record Step(long serial, long cell, List<Change> changes, List<String> untracked) {}
 
@@ -77,13 +80,18 @@ public final class Undo {
     return nextSerial;
   }
 
-  /** Takes back for good the changes that have certain marks, even if that splits a cell. */
-  public Outcome revert(LongPredicate marks) {
+  /**
+   * Takes back, outside the line of redos, the changes that have certain marks, even if that splits
+   * a cell.
+   */
+  public Reverted revert(LongPredicate marks) {
     Deque<Step> chosen = new ArrayDeque<>(done);
     chosen.removeIf(step -> !marks.test(step.serial()));
     done.removeIf(step -> marks.test(step.serial()));
     undone.clear();
-    return reverse(chosen, new ArrayDeque<>(), step -> true, new Cancellation());
+    Deque<Step> gone = new ArrayDeque<>();
+    Outcome outcome = reverse(chosen, gone, step -> true, new Cancellation());
+    return new Reverted(outcome, () -> reverse(gone, done, step -> true, new Cancellation()));
   }
 
   private static Predicate<Step> ofLatestCell(Deque<Step> steps) {

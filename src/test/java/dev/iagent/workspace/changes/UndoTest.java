@@ -107,7 +107,7 @@ class UndoTest {
     cells--;
     cell("echo 2 >a");
     cell("echo 3 >a; touch b");
-    assertThat(undo.revert(each -> each >= mark).files())
+    assertThat(undo.revert(each -> each >= mark).outcome().files())
         .extracting(FileChange::path)
         .containsExactly("a", "b");
     assertThat(shell("cat *")).isEqualTo("1");
