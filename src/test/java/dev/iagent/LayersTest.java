@@ -31,9 +31,9 @@ class LayersTest {
           Set.of("core"),
           Set.of("workspace", "grammar"),
           PARTS,
-          Set.of("settings", "runtime"),
+          Set.of("settings", "runtime", ""),
           Set.of("render", "magics"),
-          Set.of("jupyter", "cli"));
+          Set.of("jupyter", "cli", "server"));
 
   private static final JavaClasses CLASSES =
       new ClassFileImporter()

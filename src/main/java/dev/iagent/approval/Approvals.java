@@ -10,7 +10,6 @@ import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
-import dev.iagent.core.ToolSpec;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -57,7 +56,7 @@ public final class Approvals {
         tool.spec(),
         (arguments, context) -> {
           Optional<ToolResult> refusal =
-              reasonToAsk(tool.spec(), arguments, context.byUser())
+              reasonToAsk(tool, arguments, context.byUser())
                   .map(reason -> new Kind(tool.spec().name(), reason, policy.get()))
                   .filter(kind -> !alwaysAllowed.contains(kind))
                   .flatMap(kind -> ask(kind, tool, arguments, context));
@@ -65,11 +64,16 @@ public final class Approvals {
         });
   }
 
-  private Optional<String> reasonToAsk(ToolSpec tool, JsonNode arguments, boolean byUser) {
-    if (tool.readOnly() || policy.get() == Policy.NEVER) {
+  private Optional<String> reasonToAsk(Tool tool, JsonNode arguments, boolean byUser) {
+    if (tool.spec().readOnly()
+        || tool.trust() == Tool.Trust.APPROVED
+        || policy.get() == Policy.NEVER) {
       return Optional.empty();
     }
-    Optional<Risk> risk = risks.of(tool.name(), arguments);
+    Optional<Risk> risk =
+        tool.trust() == Tool.Trust.RISKY
+            ? Risk.risky("can destroy data")
+            : risks.of(tool.spec().name(), arguments);
     if (byUser) {
       return risk.filter(found -> found.ruinous() && !sandboxHolds.getAsBoolean())
           .map(Risk::reason);

@@ -20,6 +20,19 @@ public interface Tool {
     return Optional.empty();
   }
 
+  /** How far the user trusts a tool, for approvals. */
+  enum Trust {
+    USUAL,
+    /** It is known to destroy things. */
+    RISKY,
+    /** The user has said that it never needs approval. */
+    APPROVED
+  }
+
+  default Trust trust() {
+    return Trust.USUAL;
+  }
+
   /** A tool that is only a function, as most decorators are. */
   static Tool of(ToolSpec spec, Body body) {
     return new Tool() {

@@ -57,7 +57,8 @@ public final class ArgumentCheck {
   }
 
   private static JsonNode fit(ToolSpec tool, String name, JsonNode value) {
-    if (tool.parameter(name).isMissingNode()) {
+    JsonNode others = tool.schema().path("additionalProperties");
+    if (tool.parameter(name).isMissingNode() && !others.asBoolean() && !others.isObject()) {
       throw new IagentException(
           tool.name() + " has no parameter " + Texts.cutEnd(name, 80) + ".",
           Spelling.suggest(name, tool.parameters(), howToCall(tool)));

@@ -23,6 +23,11 @@ record TrackedTool(Tool tool, ChangeTracker tracker) implements Tool {
   }
 
   @Override
+  public Trust trust() {
+    return tool.trust();
+  }
+
+  @Override
   public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
     if (!spec().readOnly()) {
       tracker.beforeWrite(context.cancellation());
