@@ -98,6 +98,8 @@ final class Layer {
       }
     } else if (name.equals(Setting.LOG_LEVEL.name())) {
       addSharedVariable(Setting.LOG_LEVEL, value);
+    } else if (name.equals(Setting.PORT.name())) {
+      addSharedVariable(Setting.PORT, value);
     } else if (VENDOR_VARIABLE.matcher(name).matches() && Credentials.isPlaceholder(value)) {
       warn(given.line(), placeholder(name));
     } else if (!value.isBlank()) {

@@ -46,6 +46,9 @@ public enum Setting {
       "Who answers `web_search`; `auto` goes by `TAVILY_API_KEY`, `BRAVE_API_KEY` or `SEARXNG_URL`."),
   SEARCH_BASE_URL(ValueType.URL, null, "Another address for that provider."),
   WIKIPEDIA_BASE_URL(ValueType.URL, null, "Another address for `wikipedia_search`."),
+  MCP_CONFIG(ValueType.PATH, "mcp.json", "The file that lists MCP servers."),
+  PORT(ValueType.PORT, "3000", "The port of `iagent serve`; 0 takes any free one."),
+  SERVE_TOKEN(ValueType.KEY, null, "The token that `iagent serve` asks for. Unset, it is random."),
   LOG_LEVEL(
       ValueType.oneOf("error", "warn", "info", "debug"), "warn", "How much the kernel reports."),
   HOME(ValueType.PATH, "~/.iagent", "The folder for logs, the undo store and your iagent.yaml.");

@@ -134,6 +134,11 @@ public final class Settings {
         .flatMap(layer -> layer.value(Setting.SYSTEM_PROMPT).or(() -> promptFile(layer)));
   }
 
+  /** The file that lists MCP servers. It need not exist. */
+  public Path mcpConfig() {
+    return resolve(workingFolder, text(Setting.MCP_CONFIG).orElseThrow());
+  }
+
   public Path home() {
     return home(current());
   }

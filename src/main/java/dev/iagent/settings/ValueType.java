@@ -20,6 +20,10 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType WHOLE = matching("a whole number from 0 up", "\\d{1,9}");
   static final ValueType DECIMAL =
       matching("a number from 0 up, such as 0.7", "\\d{1,9}(\\.\\d*)?|\\.\\d+");
+  static final ValueType PORT =
+      matching(
+          "a port from 0 to 65535",
+          "[0-5]?\\d{1,4}|6[0-4]\\d{3}|65[0-4]\\d\\d|655[0-2]\\d|6553[0-5]");
   static final ValueType SWITCH = oneOf("on", "off");
   static final ValueType URL =
       matching("an address such as http://localhost:8080/v1", "(?i)https?://[^\\s/]\\S*");
