@@ -75,6 +75,15 @@ public sealed interface Event {
   /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
   record Notice(String text) implements Event {}
 
+  /**
+   * An event of a run inside this one: a team's member, or an agent called as a tool.
+   *
+   * @param run tells the inner runs apart, since several may be under way
+   */
+  record Nested(long run, String title, Event event) implements Event {}
+
+  record TeamAnswered(String answer) implements Event {}
+
   record FilesChanged(List<FileChange> changes) implements Event {}
 
   /**

@@ -1,6 +1,8 @@
 package dev.iagent.core;
 
+import java.util.Map;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -39,6 +41,11 @@ public final class Json {
     } catch (JsonProcessingException e) {
       return Optional.empty();
     }
+  }
+
+  /** An object as plain Java values. */
+  public static Map<String, Object> toMap(JsonNode object) {
+    return Lazy.MAPPER.convertValue(object, new TypeReference<>() {});
   }
 
   /** What is wrong with some JSON, without the parser's talk of its own features. */

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Adds up the steps, tokens and time of the events that it is shown. */
 public final class Meter implements Consumer<Event> {
   private Totals totals = Totals.NONE;
+  private int callsRunning;
   private @Nullable Stopwatch awaitingReply;
 
   @Override
@@ -22,7 +23,14 @@ public final class Meter implements Consumer<Event> {
       totals = totals.plus(new Totals(1, replied.reply().usage(), replied.took(), Duration.ZERO));
     } else if (event instanceof Event.Summarised made) {
       totals = totals.plus(new Totals(0, made.summary().usage(), Duration.ZERO, Duration.ZERO));
+    } else if (event instanceof Event.Nested nested && nested.event() instanceof Event.RunEnded end) {
+      // The time of an agent that is called as a tool is counted with that call.
+      Totals inner = end.totals();
+      totals = totals.plus(callsRunning > 0 ? new Totals(inner.steps(), inner.usage(), Duration.ZERO, Duration.ZERO) : inner);
+    } else if (event instanceof Event.CallStarted) {
+      callsRunning++;
     } else if (event instanceof Event.CallFinished finished) {
+      callsRunning--;
       totals = totals.plus(new Totals(0, Usage.NONE, Duration.ZERO, finished.took()));
     }
   }

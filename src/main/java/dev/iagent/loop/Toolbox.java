@@ -40,8 +40,9 @@ public final class Toolbox {
 
   private final Map<String, Tool> tools = new LinkedHashMap<>();
 
+  /** Of two tools with one name, the first is kept. */
   public Toolbox(List<Tool> tools) {
-    tools.forEach(tool -> this.tools.put(tool.spec().name(), tool));
+    tools.forEach(tool -> this.tools.putIfAbsent(tool.spec().name(), tool));
   }
 
   public List<ToolSpec> specs() {
@@ -66,15 +67,21 @@ public final class Toolbox {
     return tool;
   }
 
-  /** Some of the tools: "none", "read-only", or names between commas. */
-  public Toolbox select(String choice) {
-    Stream<Tool> chosen =
-        switch (choice) {
-          case "none" -> Stream.empty();
-          case "read-only" -> tools.values().stream().filter(tool -> tool.spec().readOnly());
-          default -> Pattern.compile("\\s*[,，、]\\s*").splitAsStream(choice).map(this::named);
-        };
-    return new Toolbox(chosen.toList());
+  /** The names in a list that a user typed. */
+  public static List<String> namesIn(String list) {
+    return Pattern.compile("\\s*[,，、]\\s*").splitAsStream(list).toList();
+  }
+
+  public Toolbox select(List<String> names) {
+    return new Toolbox(names.stream().map(this::named).toList());
+  }
+
+  public Toolbox readOnly() {
+    return new Toolbox(tools.values().stream().filter(tool -> tool.spec().readOnly()).toList());
+  }
+
+  public Toolbox with(List<Tool> more) {
+    return new Toolbox(Stream.concat(tools.values().stream(), more.stream()).toList());
   }
 
   public Toolbox decorated(UnaryOperator<Tool> decorator) {

@@ -18,7 +18,7 @@ final class AgentMagic implements Magic {
   private static final Flag MAX_STEPS =
       new Flag("max-steps", "N", "Stops after N replies of the model.");
   private static final Flag TOOLS =
-      new Flag("tools", "a,b|read-only|none", "Offers only these tools.");
+      new Flag("tools", "a,b|read-only|none", "Offers only these tools. A named agent can be one.");
   private static final Flag FRESH =
       new Flag("fresh", "", "Neither reads nor joins the conversation.");
   private static final Flag DEFINE =
@@ -102,11 +102,12 @@ final class AgentMagic implements Magic {
   private static void define(Invocation call, RunningCell cell) {
     call.allowOnly(DEFINE.typed(), DEFINE, MODEL, TOOLS);
     String name = call.value(DEFINE).orElseThrow();
-    // Checked now, so that a slip is reported at the cell that has it.
-    call.value(TOOLS).ifPresent(cell.session().workbench().tools()::select);
-    cell.session()
-        .agents()
-        .define(adjusted(new AgentDefinition(name, call.text(), null, null), call));
+    AgentDefinition agent = adjusted(new AgentDefinition(name, call.text(), null, null), call);
+    if (call.has(TOOLS)) {
+      // Looked up now, so that a slip is reported at the cell that has it.
+      var unused = cell.runs().toolsOf(agent, cell.context());
+    }
+    cell.session().agents().define(agent);
     cell.say("Defined the agent `" + name + "`. Give it a task with `%agent --as " + name + "`.");
   }
 

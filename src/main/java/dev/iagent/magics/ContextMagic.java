@@ -37,7 +37,7 @@ final class ContextMagic implements Magic {
   public void run(Invocation call, RunningCell cell) {
     AgentDefinition agent =
         call.value(AS).map(cell.session().agents()::named).orElse(AgentDefinition.MAIN);
-    var next = new NextRequest(cell.runs(), agent);
+    var next = new NextRequest(cell.runs(), agent, cell.context());
     if (call.has(COMPACT)) {
       next.compact(cell.context());
     }

@@ -21,6 +21,7 @@ final class Magics {
             new ReplayMagic(),
             new HistoryMagic(),
             new ResetMagic(),
+            new TeamMagic(),
             new ContextMagic(),
             new UsageMagic(),
             new PythonMagic(),

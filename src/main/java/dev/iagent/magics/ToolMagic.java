@@ -1,5 +1,6 @@
 package dev.iagent.magics;
 
+import dev.iagent.runtime.Workbench;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.ToolCallSyntax;
@@ -31,15 +32,16 @@ final class ToolMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    Toolbox tools = cell.session().workbench().tools();
+    Workbench workbench = cell.session().workbench();
     if (call.line().isBlank()) {
       if (!call.text().isEmpty()) {
         throw SPEC.misuse("%%tool needs the name of a tool.");
       }
-      cell.show(list(tools));
+      cell.show(list(workbench.toolsReady(cell.context())));
       return;
     }
-    ToolSpec tool = tools.named(ToolCallSyntax.toolIn(call.line())).spec();
+    String name = ToolCallSyntax.toolIn(call.line());
+    ToolSpec tool = workbench.toolsHolding(List.of(name), cell.context()).named(name).spec();
     if (call.line().strip().matches("\\S+\\h+--help")) {
       Output schema = Views.code(tool.schema().toPrettyString(), "json");
       cell.show(Views.stack(List.of(Views.markdown(Help.tool(tool)), schema)));

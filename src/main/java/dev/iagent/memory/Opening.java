@@ -37,6 +37,8 @@ public final class Opening {
         turns.stream()
             .filter(turn -> !fresh && turn.agent().equals(agent))
             .filter(turn -> !turn.isSetAside() && !rewound.contains(turn))
+            // In a team, another task of this agent's may be in the middle of a call.
+            .filter(turn -> !turn.run().equals(run) || turn.missingResults().isEmpty())
             .flatMap(turn -> turn.messages().stream())
             .toList();
   }

@@ -1,5 +1,6 @@
 package dev.iagent.memory;
 
+import java.util.concurrent.CopyOnWriteArrayList;
 import dev.iagent.core.Message;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
@@ -19,7 +20,7 @@ public final class Turn {
   private final String agent;
   private final CellRun run;
   private final List<DirectCall> directCalls;
-  private final List<Message> messages = new ArrayList<>();
+  private final List<Message> messages = new CopyOnWriteArrayList<>();
   private boolean setAside;
 
   Turn(int number, String agent, CellRun run, List<DirectCall> directCalls) {

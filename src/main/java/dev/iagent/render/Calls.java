@@ -1,5 +1,6 @@
 package dev.iagent.render;
 
+import java.util.function.Supplier;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
@@ -9,13 +10,13 @@ import java.util.function.Predicate;
 
 /** Cards in the order of their calls, however the calls overlap, with notices between them. */
 final class Calls {
-  private record Entry(ToolCall call, CallCard card, List<Block> notices) {}
+  private record Entry(ToolCall call, CallCard card, List<Supplier<Block>> notices) {}
 
   private final CallCard.Caller caller;
   private final Secrets secrets;
   private final List<Entry> entries = new ArrayList<>();
-  private final List<Block> firstNotices = new ArrayList<>();
-  private List<Block> latestNotices = firstNotices;
+  private final List<Supplier<Block>> firstNotices = new ArrayList<>();
+  private List<Supplier<Block>> latestNotices = firstNotices;
 
   Calls(CallCard.Caller caller, Secrets secrets) {
     this.caller = caller;
@@ -43,7 +44,7 @@ final class Calls {
   }
 
   /** Adds a notice under the call that was last heard from. */
-  void notice(Block notice) {
+  void notice(Supplier<Block> notice) {
     latestNotices.add(notice);
   }
 
@@ -52,10 +53,11 @@ final class Calls {
   }
 
   Block draw(boolean over) {
-    var blocks = new ArrayList<>(firstNotices);
+    List<Block> blocks = new ArrayList<>();
+    firstNotices.forEach(notice -> blocks.add(notice.get()));
     for (Entry entry : entries) {
       blocks.add(entry.card().draw(over));
-      blocks.addAll(entry.notices());
+      entry.notices().forEach(notice -> blocks.add(notice.get()));
     }
     return Block.stack(blocks);
   }

@@ -94,7 +94,7 @@ final class Displays {
     }
   }
 
-  private Output drawing() {
+  Output drawing() {
     var pieces = new ArrayList<>(finished);
     if (unfinished != null) {
       pieces.add(unfinished.get().output());

@@ -1,5 +1,6 @@
 package dev.iagent.render;
 
+import java.util.stream.Stream;
 import dev.iagent.core.Event;
 import dev.iagent.core.Secrets;
 import java.util.ArrayList;
@@ -45,6 +46,15 @@ public final class KeptTrace implements Consumer<Event> {
         excess -= size(part) - size(gap);
       }
     }
+    return inside(parts);
+  }
+
+  /** The trace as it stands. */
+  Block soFar() {
+    return inside(Stream.concat(outputs.stream(), Stream.of(trace.unfinished())).toList());
+  }
+
+  private static Block inside(List<Output> parts) {
     Output whole = Views.stack(parts);
     // Each output enlarges its text, and here one is inside another.
     return new Block(Style.DIV.style("font-size:.935em").of(Html.drawn(whole)), whole.text());

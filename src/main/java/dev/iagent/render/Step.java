@@ -72,7 +72,7 @@ final class Step {
     if (replied == null) {
       earlyNotices.add(notice);
     } else {
-      calls.notice(notice);
+      calls.notice(() -> notice);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.iagent.render;
 
+import java.util.HashMap;
+import java.util.Map;
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Secrets;
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Trace implements Consumer<Event>, AutoCloseable {
   private final Secrets secrets;
   private final Displays displays;
+  private final Map<Long, NestedRun> nested = new HashMap<>();
   private boolean inRun;
   private boolean closed;
   private @Nullable Step step;
@@ -35,6 +38,11 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       notice(Layout.notice(secrets.mask(notice.text())));
     } else if (event instanceof Event.ApprovalAsked asked) {
       notice(Asides.approval(asked, secrets));
+    } else if (event instanceof Event.Nested inner) {
+      nested.computeIfAbsent(inner.run(), unused -> beginNested(inner.title())).accept(inner.event());
+      displays.changed();
+    } else if (event instanceof Event.TeamAnswered team) {
+      show(Layout.row("Answer", Markdown.answer(secrets.mask(team.answer()))).output());
     } else if (event instanceof Event.Summarised made) {
       notice(Asides.summary(made));
     } else if (event instanceof Event.DataShown data) {
@@ -71,6 +79,17 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     closed = true;
     finishPiece();
     displays.close();
+  }
+
+  /** What has not yet been given its last form. */
+  synchronized Output unfinished() {
+    return displays.drawing();
+  }
+
+  private NestedRun beginNested(String title) {
+    var run = new NestedRun(title, secrets);
+    tellCalls(calls -> calls.notice(run::draw));
+    return run;
   }
 
   private void beginStep(Event.StepStarted start) {
@@ -127,7 +146,7 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     if (step != null) {
       step.notice(notice);
     } else if (directCalls != null) {
-      directCalls.notice(notice);
+      directCalls.notice(() -> notice);
     } else {
       displays.add(notice.output());
     }

@@ -1,5 +1,6 @@
 package dev.iagent.runtime;
 
+import dev.iagent.teams.Member;
 import dev.iagent.memory.Turn;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,10 @@ public record AgentDefinition(
 
   /** The agent of plain cells. */
   public static final AgentDefinition MAIN = new AgentDefinition(Turn.MAIN_AGENT, "", null, null);
+
+  public Member asMember() {
+    return new Member(name, instructions);
+  }
 
   public AgentDefinition withModel(String newModel) {
     return new AgentDefinition(name, instructions, newModel, tools);

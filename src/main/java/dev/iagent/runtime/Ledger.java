@@ -36,7 +36,8 @@ public final class Ledger {
       } else if (event instanceof Event.Summarised made) {
         current.set(meterFor(made.summary()));
       }
-      if (!(event instanceof Event.StepStarted)) {
+      // An inner run books its own steps.
+      if (!(event instanceof Event.StepStarted || event instanceof Event.Nested)) {
         Objects.requireNonNull(current.get()).accept(event);
       }
     };

@@ -31,11 +31,11 @@ public final class NextRequest {
   private final Message.User task;
   private final ContextWindow window;
 
-  public NextRequest(Runs runs, AgentDefinition agent) {
+  public NextRequest(Runs runs, AgentDefinition agent, RunContext context) {
     this.runs = runs;
     this.session = runs.session();
     this.agent = agent;
-    this.briefing = Briefing.of(agent, session);
+    this.briefing = runs.briefing(agent, context);
     Opening opening = session.history().opening(agent.name(), new CellRun(null, -1), false, false);
     this.past = opening.past();
     this.task = opening.withDirectCalls(new Message.User(PLACEHOLDER));

@@ -1,5 +1,10 @@
 package dev.iagent.runtime;
 
+import dev.iagent.core.Event;
+import dev.iagent.teams.Member;
+import dev.iagent.teams.Team;
+import dev.iagent.core.ToolSpec;
+import static java.util.stream.Collectors.joining;
 import dev.iagent.core.Json;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.RunReport;
@@ -27,7 +32,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
 
   /** Runs a task, and returns the answer; empty if its condition did not hold. */
   public Optional<String> task(Task task, RunContext context) {
-    var briefing = Briefing.of(task.agent(), session);
+    Briefing briefing = briefing(task.agent(), context);
     session.forgetLastRun();
     if (task.condition() != null) {
       rewind.make(context);
@@ -37,13 +42,49 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         return Optional.empty();
       }
     }
-    return Optional.of(new TaskRun(this, task, briefing).run(context));
+    return Optional.of(new TaskRun(this, task, briefing, "").run(new Bookkeeping(this, true), context));
+  }
+
+  /** Has a team work on a task, whose own agent is only consulted, as a router. */
+  public void team(Team team, Task task, RunContext context) {
+    session.forgetLastRun();
+    rewind.make(context);
+    String names = team.members().stream().map(Member::name).collect(joining(", "));
+    context.emit(started(team.mode().word() + " team", names, null));
+    new Bookkeeping(this, true)
+        .around(
+            context,
+            watched -> {
+              String answer = team.work(new Delegation(this, List.of()).runner(task, watched));
+              watched.emit(new Event.TeamAnswered(answer));
+              return answer;
+            });
+  }
+
+  /** The tools that an agent would be offered. */
+  public List<ToolSpec> toolsOf(AgentDefinition agent, RunContext context) {
+    return briefing(agent, context).tools().specs();
+  }
+
+  Briefing briefing(AgentDefinition agent, RunContext context) {
+    return Briefing.of(agent, List.of(), new Delegation(this, List.of()), context);
+  }
+
+  Event started(String agent, String model, @Nullable String recording) {
+    Workbench workbench = session.workbench();
+    return new Event.RunStarted(
+        agent.isEmpty() ? null : agent,
+        model,
+        recording,
+        workbench.workspace().root(),
+        session.history().log().path(),
+        workbench.sandbox());
   }
 
   /** Calls a tool with no model. The next task is told of the result. */
   public ToolResult call(String tool, String arguments, RunContext context) {
     // The agent's slips become results. The user's are errors, so they are looked for first.
-    ArgumentCheck.check(session.workbench().tools().named(tool).spec(), arguments);
+    ArgumentCheck.check(session.workbench().forUser(tool, context).named(tool).spec(), arguments);
     ToolResult result = runForUser(tool, arguments, context);
     var call = new ToolCall("", tool, session.secrets().mask(arguments));
     session.history().remember(cell, call, result);
@@ -73,7 +114,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
 
   private ToolResult runForUser(String tool, String arguments, RunContext context) {
     var call = new ToolCall(UUID.randomUUID().toString(), tool, arguments);
-    return session.workbench().tools().runForUser(call, context);
+    return session.workbench().forUser(tool, context).runForUser(call, context);
   }
 
   private ToolResult finish(ToolResult result, RunContext context) {

@@ -1,5 +1,7 @@
 package dev.iagent.runtime;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.iagent.core.Tool;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
@@ -39,6 +41,7 @@ public final class Session implements AutoCloseable {
   private final Recordings recordings;
   private final Ledger ledger;
   private final String branch;
+  private final List<Tool> addedTools = new CopyOnWriteArrayList<>();
   private @Nullable RunReport lastTask;
   private @Nullable RunReport lastCall;
   private @Nullable History history;
@@ -84,6 +87,18 @@ public final class Session implements AutoCloseable {
     var other = new Session(this, label);
     other.workInTemporaryFolder(workbench().workspace().root(), cancellation);
     return other;
+  }
+
+  /** Offers a tool that a program has made. */
+  public void addTool(Tool tool) {
+    if (workbench().tools().names().contains(tool.spec().name())) {
+      throw new IagentException("There is already a tool named " + tool.spec().name() + ".", "Choose another name.");
+    }
+    addedTools.add(tool);
+  }
+
+  List<Tool> addedTools() {
+    return addedTools;
   }
 
   /** The last task, even one that failed; if there has been none, the last direct call. */
@@ -203,7 +218,8 @@ public final class Session implements AutoCloseable {
 
   /** Moves the work to another folder, which is made if need be. */
   public void workIn(Path newFolder) {
-    if (workbench().isTemporary() && newFolder.startsWith(workbench().workspace().root())) {
+    Workbench current = workbench;
+    if (current != null && current.isTemporary() && newFolder.startsWith(current.workspace().root())) {
       throw new IagentException(
           "That is in the temporary workspace, which is deleted when you leave it.",
           "Stay in it, or choose a folder outside it.");

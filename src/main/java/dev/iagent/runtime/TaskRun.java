@@ -33,11 +33,12 @@ final class TaskRun {
   private final Session session;
   private final Task task;
   private final Briefing briefing;
-  private final Meter meter = new Meter();
-  private final List<ToolCall> calls = new ArrayList<>();
+  private final String handover;
   private ContextWindow window;
 
-  TaskRun(Runs runs, Task task, Briefing briefing) {
+  /** {@code handover} is what a team tells the agent besides the task; it may be empty. */
+  TaskRun(Runs runs, Task task, Briefing briefing, String handover) {
+    this.handover = handover;
     this.runs = runs;
     this.session = runs.session();
     this.task = task;
@@ -45,7 +46,7 @@ final class TaskRun {
     this.window = session.windowOn(List.of());
   }
 
-  String run(RunContext cell) {
+  String run(Bookkeeping books, RunContext cell) {
     // All that can be refused comes first, before the conversation changes.
     String prompt = session.secrets().mask(session.variables().expand(task.prompt()));
     Cue cue = session.cue(task.agent(), briefing, opening().past(), prompt, runs.cellId());
@@ -60,40 +61,19 @@ final class TaskRun {
 
     try (var turn = session.history().begin(opening(), message)) {
       window = session.windowOn(turn.messages());
-      cell.emit(started(source));
+      cell.emit(runs.started(task.agent().name(), source.model().name(), source.recording()));
 
-      return reported(turn, source);
+      AgentLoop loop = loop(source, books.meter());
+      return books.around(source.context(), context -> work(turn, loop, context));
     }
   }
 
-  private String reported(Transcript turn, ModelSource source) {
-    RunContext context =
-        source
-            .context()
-            .watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
-    Workbench workbench = session.workbench();
-    session.guards().hold(workbench.workspace());
-    Optional<Runnable> footprint = workbench.footprints().map(prints -> prints.follow(runs.cell()));
-    var stopwatch = new Stopwatch();
-    boolean answered = false;
-    try {
-      Reviewer reviewer = Reviewers.of(task, command -> runs.shell(command, context), context);
-      String answer = loop(source).run(window.over(turn), reviewer, context);
-      session.ran(new RunReport(answer, calls, meter.totals(), stopwatch.elapsed(), null));
-      answered = true;
-      return answer;
-    } catch (IagentException e) {
-      session.ran(new RunReport("", calls, meter.totals(), stopwatch.elapsed(), e));
-      throw e;
-    } finally {
-      session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
-      workbench.reportChanges(runs.cell(), context);
-      footprint.ifPresent(Runnable::run);
-      context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
-    }
+  private String work(Transcript turn, AgentLoop loop, RunContext context) {
+    Reviewer reviewer = Reviewers.of(task, command -> runs.shell(command, context), context);
+    return loop.run(window.over(turn), reviewer, context.watchedBy(this::follow));
   }
 
-  private AgentLoop loop(ModelSource source) {
+  private AgentLoop loop(ModelSource source, Meter meter) {
     Model chosen = source.model().model();
     Model model =
         session
@@ -115,10 +95,7 @@ final class TaskRun {
 
   private void follow(Event event) {
     Diagnostics.log(event);
-    if (event instanceof Event.Replied replied) {
-      runs.rewind().keep();
-      calls.addAll(replied.reply().message().calls());
-    } else if (event instanceof Event.Summarised summarised) {
+    if (event instanceof Event.Summarised summarised) {
       window.adopt(summarised.covers(), summarised.summary().message().text());
     }
   }
@@ -133,6 +110,9 @@ final class TaskRun {
                 session.secrets(),
                 cell::notice,
                 cell.cancellation()));
+    if (!handover.isEmpty()) {
+      parts.add(new Part.Text(handover));
+    }
     if (task.schema() != null) {
       parts.add(new Part.Text(task.schema().instruction()));
     }
@@ -143,14 +123,5 @@ final class TaskRun {
     return runs.rewind().opening(task.agent(), task.fresh());
   }
 
-  private Event started(ModelSource source) {
-    String agent = task.agent().name();
-    return new Event.RunStarted(
-        agent.isEmpty() ? null : agent,
-        source.model().name(),
-        source.recording(),
-        session.workbench().workspace().root(),
-        session.history().log().path(),
-        session.workbench().sandbox());
-  }
+  
 }

@@ -1,52 +1,60 @@
 package dev.iagent.runtime;
 
 import dev.iagent.approval.Approvals;
-import dev.iagent.core.Tool;
-import dev.iagent.interpreters.PythonInterpreter;
-import dev.iagent.loop.Toolbox;
-import dev.iagent.memory.notes.NoteStore;
-import dev.iagent.memory.notes.NoteTools;
-import dev.iagent.settings.Setting;
-import dev.iagent.settings.Settings;
+import java.util.ArrayList;
 import dev.iagent.tools.BuiltInTools;
-import dev.iagent.tools.TodoList;
-import dev.iagent.tools.UserInputTool;
-import dev.iagent.tools.search.SearchTools;
-import dev.iagent.tools.web.WebOptions;
-import dev.iagent.tools.web.WebTools;
-import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.process.Commands;
 import java.util.List;
-import java.util.stream.Stream;
-
+import dev.iagent.memory.notes.NoteStore;
+import dev.iagent.memory.notes.NoteTools;
+import dev.iagent.tools.search.SearchTools;
+import dev.iagent.settings.Setting;
+import dev.iagent.settings.Settings;
+import dev.iagent.tools.TodoList;
+import dev.iagent.core.Tool;
+import dev.iagent.loop.Toolbox;
+import dev.iagent.tools.UserInputTool;
+import dev.iagent.tools.web.WebOptions;
+import dev.iagent.tools.web.WebTools;
+import dev.iagent.workspace.Workspace;
 /** Puts a workspace's tools together, each inside the decorators that it needs. */
-record ToolWiring(Session session, Workspace workspace, Commands commands) {
+final class ToolWiring {
+  private final Session session;
+  private final ChangeTracker tracker;
+  private final Approvals approvals;
 
-  Toolbox toolbox(ChangeTracker tracker, NoteStore notes, TodoList todos) {
-    Approvals approvals = approvals();
-    Stream<Tool> acting =
-        Stream.concat(
-                onFiles().map(tool -> new TrackedTool(tool, tracker)),
-                NoteTools.all(notes).stream())
-            .map(approvals::guard);
-    Stream<Tool> harmless =
-        Stream.of(todos.tools(), List.<Tool>of(new UserInputTool()), WebTools.all(this::webOptions))
-            .flatMap(List::stream);
-    return new Toolbox(
-        Stream.concat(acting, harmless)
-            .<Tool>map(tool -> new ScreenedTool(tool, session.secrets()))
-            .toList());
+  ToolWiring(Session session, Workspace workspace, Commands commands, ChangeTracker tracker) {
+    this.session = session;
+    this.tracker = tracker;
+    this.approvals =
+        new Approvals(
+            workspace.root(),
+            session.file("~"),
+            () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
+            commands::isSandboxed,
+            session.secrets());
   }
 
-  private Stream<Tool> onFiles() {
-    var python =
-        new PythonInterpreter(commands, session.environment(), session.variables()::values);
-    return Stream.of(
-            BuiltInTools.all(workspace, commands),
-            SearchTools.all(workspace, session.secrets()),
-            List.of(python.tool()))
-        .flatMap(List::stream);
+  Toolbox builtIn(Workspace workspace, Commands commands, Tool python, NoteStore notes, TodoList todos) {
+    List<Tool> all = new ArrayList<>();
+    all.addAll(onFiles(BuiltInTools.all(workspace, commands)));
+    all.addAll(onFiles(SearchTools.all(workspace, session.secrets())));
+    all.addAll(onFiles(List.of(python)));
+    NoteTools.all(notes).forEach(tool -> all.add(screened(approvals.guard(tool))));
+    todos.tools().forEach(tool -> all.add(screened(tool)));
+    all.add(screened(new UserInputTool()));
+    WebTools.all(this::webOptions).forEach(tool -> all.add(screened(tool)));
+    return new Toolbox(all);
+  }
+
+  /** For tools that may change the workspace. Approval is outside tracking, which may be slow. */
+  List<Tool> onFiles(List<Tool> tools) {
+    return tools.stream().map(tool -> screened(approvals.guard(new TrackedTool(tool, tracker)))).toList();
+  }
+
+  private Tool screened(Tool tool) {
+    return new ScreenedTool(tool, session.secrets());
   }
 
   private WebOptions webOptions() {
@@ -58,14 +66,5 @@ record ToolWiring(Session session, Workspace workspace, Commands commands) {
         settings.text(Setting.SEARCH_BASE_URL).orElse(null),
         settings.text(Setting.WIKIPEDIA_BASE_URL).orElse(null),
         settings::variable);
-  }
-
-  private Approvals approvals() {
-    return new Approvals(
-        workspace.root(),
-        session.file("~"),
-        () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
-        commands::isSandboxed,
-        session.secrets());
   }
 }

@@ -1,5 +1,6 @@
 package dev.iagent.runtime;
 
+import java.util.Set;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
@@ -34,7 +35,9 @@ public final class Workbench implements AutoCloseable {
   private final TodoList todos = new TodoList();
   private final Undo undo;
   private final Footprints footprints;
-  private final Toolbox tools;
+  private final ToolWiring wiring;
+  private final Extensions extensions;
+  private final Toolbox builtIn;
 
   Workbench(Path folder, boolean temporary, Session session) {
     Secrets secrets = session.secrets();
@@ -47,7 +50,9 @@ public final class Workbench implements AutoCloseable {
     this.tracker = new ChangeTracker(workspace, session.settings().home());
     this.undo = new Undo(tracker);
     this.footprints = new Footprints(undo, notes, todos);
-    this.tools = new ToolWiring(session, workspace, commands).toolbox(tracker, notes, todos);
+    this.wiring = new ToolWiring(session, workspace, commands, tracker);
+    this.extensions = new Extensions(session, workspace, commands, this::builtInNames);
+    this.builtIn = wiring.builtIn(workspace, commands, extensions.python().tool(), notes, todos);
   }
 
   private static Confinement confinement(Settings settings) {
@@ -88,8 +93,37 @@ public final class Workbench implements AutoCloseable {
     return notes;
   }
 
+  public Extensions extensions() {
+    return extensions;
+  }
+
+  /** The tools that are known without starting anything. */
   public Toolbox tools() {
-    return tools;
+    return builtIn.with(wiring.onFiles(extensions.tools()));
+  }
+
+  /** All the tools, for which servers may have to be started. */
+  public Toolbox toolsReady(RunContext context) {
+    extensions.prepare(context);
+    return tools();
+  }
+
+  /** Tools among which are the named ones, if they exist; no more is started than that takes. */
+  public Toolbox toolsHolding(List<String> names, RunContext context) {
+    if (builtIn.names().containsAll(names)) {
+      return builtIn;
+    }
+    Toolbox known = tools();
+    return known.names().containsAll(names) ? known : toolsReady(context);
+  }
+
+  /** The same, for one direct call. */
+  Toolbox forUser(String name, RunContext context) {
+    return toolsHolding(List.of(name), context);
+  }
+
+  Set<String> builtInNames() {
+    return Set.copyOf(builtIn.names());
   }
 
   public Undo undo() {

@@ -1,0 +1,220 @@
+package dev.iagent;
+
+import dev.iagent.runtime.AgentDefinition;
+import java.util.ArrayList;
+import dev.iagent.core.Cancellation;
+import dev.iagent.memory.CellRun;
+import java.util.Collections;
+import java.util.concurrent.CompletableFuture;
+import dev.iagent.core.IagentException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import dev.iagent.core.Person;
+import dev.iagent.core.RunContext;
+import dev.iagent.runtime.Runs;
+import dev.iagent.runtime.Session;
+import dev.iagent.settings.Setting;
+import java.util.stream.Stream;
+import java.util.function.Supplier;
+import dev.iagent.runtime.Task;
+import static java.util.stream.Collectors.joining;
+/**
+ * An agent, with the kernel's tools, settings and safeguards, and a conversation of its own.
+ *
+ * <pre>{@code
+ * try (Agent agent = Agent.builder().model("deepseek").workspace(Path.of("demo")).build()) {
+ *   System.out.println(agent.run("Write hello.py and run it.").answer());
+ * }
+ * }</pre>
+ *
+ * <p>Any thread may use it. Tasks run one at a time. There is nobody to ask, so a call that needs
+ * approval is refused unless the setting {@code approval} is {@code never}.
+ */
+public final class Agent implements AutoCloseable {
+  private final Session session;
+  private final AgentDefinition definition;
+  private final AgentListener listener;
+  private final Cancellation closing = new Cancellation();
+  private long tasks;
+
+  private Agent(Session session, AgentDefinition definition, AgentListener listener) {
+    this.session = session;
+    this.definition = definition;
+    this.listener = listener;
+  }
+
+  /** Starts to describe an agent. What is left unsaid comes from the settings. */
+  public static Builder builder() {
+    return new Builder();
+  }
+
+  /**
+   * Runs a task to its end.
+   *
+   * @throws AgentException if it cannot finish, as with no key or at the step limit
+   */
+  public AgentResult run(String task) {
+    return run(task, new Cancellation());
+  }
+
+  /** Runs a task on another thread. Cancelling the future stops the task. */
+  public CompletableFuture<AgentResult> runAsync(String task) {
+    var cancellation = new Cancellation();
+    var result = CompletableFuture.supplyAsync(() -> run(task, cancellation), job -> new Thread(job, "iagent").start());
+    var unused = result.whenComplete((answer, failure) -> cancellation.cancel());
+    return result;
+  }
+
+  /** The tools on offer: each one's description, by its name. */
+  public synchronized Map<String, String> tools() {
+    var quietly = new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, closing);
+    Map<String, String> tools = new LinkedHashMap<>();
+    translated(() -> runs().toolsOf(definition, quietly)).forEach(tool -> tools.put(tool.name(), tool.description()));
+    return Collections.unmodifiableMap(tools);
+  }
+
+  /** The conversation so far, oldest first. */
+  public synchronized List<AgentMessage> history() {
+    return session.history().turns().stream().flatMap(turn -> turn.messages().stream()).map(AgentMessage::of).toList();
+  }
+
+  /** Forgets the conversation. Notes and files stay. */
+  public synchronized void clear() {
+    session.reset();
+  }
+
+  /** Stops any task, and ends the processes and servers that the agent started. */
+  @Override
+  public void close() {
+    closing.cancel();
+    session.close();
+  }
+
+  private synchronized AgentResult run(String task, Cancellation cancellation) {
+    if (task.isBlank() || closing.isCancelled()) {
+      throw new AgentException(task.isBlank() ? "The task is empty." : "The agent is closed.");
+    }
+    try (var unused = closing.onCancel(cancellation::cancel)) {
+      return translated(() -> work(task, cancellation));
+    }
+  }
+
+  private AgentResult work(String task, Cancellation cancellation) {
+    var context = new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, cancellation);
+    cancellation.throwIfCancelled();
+    session.refreshSettings().forEach(context::notice);
+    int maxSteps = session.settings().integer(Setting.MAX_STEPS).orElseThrow();
+    runs().task(Task.of(definition, task, maxSteps), context);
+    return new AgentResult(session.lastRun().orElseThrow());
+  }
+
+  private Runs runs() {
+    return new Runs(session, new CellRun(null, ++tasks));
+  }
+
+  private <T> T translated(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (IagentException e) {
+      throw new AgentException(session.secrets().mask(e.getMessage()));
+    }
+  }
+
+  /** Describes an agent. */
+  public static final class Builder {
+    private final Map<String, String> settings = new LinkedHashMap<>();
+    private final List<AgentTool> ownTools = new ArrayList<>();
+    private String name = AgentDefinition.MAIN.name();
+    private String instructions = "";
+    private Path workspace = Path.of("");
+    private @Nullable List<String> chosenTools;
+    private AgentListener listener = new AgentListener() {};
+
+    private Builder() {}
+
+    /** Names the agent, in its log. */
+    public Builder name(String name) {
+      this.name = name;
+      return this;
+    }
+
+    /** Chooses the model, as {@code provider/model} or a provider's name. */
+    public Builder model(String model) {
+      return setting("model", model);
+    }
+
+    /** Gives the agent standing instructions. */
+    public Builder instructions(String instructions) {
+      this.instructions = instructions;
+      return this;
+    }
+
+    /**
+     * Sets the folder that tools work in, which is made if need be. {@code .env}, {@code
+     * iagent.yaml}, {@code mcp.json} and {@code skills/} are read from it. The default is the current
+     * folder.
+     */
+    public Builder workspace(Path folder) {
+      this.workspace = folder;
+      return this;
+    }
+
+    /** Offers only the named tools, and those given to {@link #tool}. The default is all. */
+    public Builder tools(String... names) {
+      this.chosenTools = List.of(names);
+      return this;
+    }
+
+    /** Adds a tool of your own. */
+    public Builder tool(AgentTool tool) {
+      ownTools.add(tool);
+      return this;
+    }
+
+    /** Limits how many times a task may ask the model. */
+    public Builder maxSteps(int maxSteps) {
+      return setting("max_steps", Integer.toString(maxSteps));
+    }
+
+    /** Sets any setting, as {@code %config} does. */
+    public Builder setting(String name, String value) {
+      settings.put(name, value);
+      return this;
+    }
+
+    /** Has a listener told of each step. */
+    public Builder listener(AgentListener listener) {
+      this.listener = listener;
+      return this;
+    }
+
+    /**
+     * Makes the agent. Nothing is started until it is used.
+     *
+     * @throws AgentException if a setting, a tool or the workspace is wrong
+     */
+    public Agent build() {
+      var session = new Session(workspace, System.getenv());
+      var agent = new Agent(session, new AgentDefinition(name, instructions, null, toolChoice()), listener);
+      return agent.translated(
+          () -> {
+            settings.forEach((key, value) -> session.settings().set(Setting.named(key), value));
+            session.workIn(session.folder());
+            ownTools.forEach(tool -> session.addTool(tool.internal()));
+            return agent;
+          });
+    }
+
+    private @Nullable String toolChoice() {
+      if (chosenTools == null) {
+        return null;
+      }
+      Stream<String> own = ownTools.stream().map(tool -> tool.internal().spec().name());
+      String all = Stream.concat(chosenTools.stream(), own).collect(joining(","));
+      return all.isEmpty() ? "none" : all;
+    }
+  }
+}

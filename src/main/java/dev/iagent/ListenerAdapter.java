@@ -1,0 +1,22 @@
+package dev.iagent;
+
+import java.util.function.Consumer;
+import dev.iagent.core.Event;
+import dev.iagent.core.Secrets;
+/** Passes the internal events on to a public listener. */
+record ListenerAdapter(AgentListener listener, Secrets secrets) implements Consumer<Event> {
+  @Override
+  public synchronized void accept(Event event) {
+    if (event instanceof Event.StepStarted started) {
+      listener.onStep(started.step());
+    } else if (event instanceof Event.TextDelta delta) {
+      listener.onText(delta.text());
+    } else if (event instanceof Event.CallStarted started) {
+      listener.onCall(started.call().name(), started.call().arguments());
+    } else if (event instanceof Event.CallFinished done) {
+      listener.onResult(done.call().name(), done.result().ok(), done.result().text());
+    } else if (event instanceof Event.Notice notice) {
+      listener.onNotice(secrets.mask(notice.text()));
+    }
+  }
+}

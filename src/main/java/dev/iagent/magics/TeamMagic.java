@@ -1,0 +1,53 @@
+package dev.iagent.magics;
+
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.core.IagentException;
+import dev.iagent.grammar.Invocation;
+import java.util.List;
+import dev.iagent.settings.Setting;
+import dev.iagent.core.Spelling;
+import java.util.stream.Stream;
+import dev.iagent.runtime.Task;
+import dev.iagent.teams.Team;
+/** {@code %%team}. */
+final class TeamMagic implements Magic {
+  private static final List<String> MODES = Stream.of(Team.Mode.values()).map(Team.Mode::word).toList();
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "team",
+          "MODE AGENT AGENT …",
+          "As `%%team`, gives the body as a task to named agents. MODE is `sequential`, `parallel`,"
+              + " `leader` (the first calls the others), `consensus` or `router`.",
+          MagicSpec.Takes.WORDS_AND_BODY,
+          List.of(),
+          List.of("%%team sequential writer editor\nWrite two lines about tea."));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    if (call.words().isEmpty() || call.text().isEmpty()) {
+      throw SPEC.misuse("%%team needs a mode and agents on its line, and a task below.");
+    }
+    String mode = call.words().get(0);
+    if (!MODES.contains(mode)) {
+      throw new IagentException(
+          "There is no mode " + mode + ".",
+          Spelling.suggest(mode, MODES, "The modes are " + String.join(", ", MODES) + "."));
+    }
+    List<AgentDefinition> agents = call.words().stream().skip(1).map(cell.session().agents()::named).toList();
+    var team = new Team(Team.Mode.values()[MODES.indexOf(mode)], agents.stream().map(AgentDefinition::asMember).toList());
+    // The router runs on the first agent's model, in case the notebook has none of its own.
+    var router = new AgentDefinition(AgentDefinition.MAIN.name(), "", agents.get(0).model(), null);
+    int maxSteps = cell.settings().integer(Setting.MAX_STEPS).orElseThrow();
+    cell.runs().team(team, Task.of(router, call.text(), maxSteps), cell.context());
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.before().isEmpty() ? MODES : typing.session().agents().names();
+  }
+}

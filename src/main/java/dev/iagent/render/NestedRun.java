@@ -1,0 +1,45 @@
+package dev.iagent.render;
+
+import dev.iagent.core.Event;
+import org.jspecify.annotations.Nullable;
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
+/** Another agent's run, inside a trace: open while it works, then folded under its answer. */
+final class NestedRun {
+  private static final int MOST_CHARACTERS = 1_000_000;
+  private static final int GIST = 120;
+
+  private final String title;
+  private final Secrets secrets;
+  private final KeptTrace trace;
+  private String answer = "";
+  private @Nullable Block finished;
+
+  NestedRun(String title, Secrets secrets) {
+    this.title = title;
+    this.secrets = secrets;
+    this.trace = new KeptTrace(secrets, MOST_CHARACTERS);
+  }
+
+  void accept(Event event) {
+    trace.accept(event);
+    if (event instanceof Event.Replied replied) {
+      answer = secrets.mask(replied.reply().message().text());
+    } else if (event instanceof Event.RunEnded end) {
+      Block status =
+          end.answered()
+              ? Block.of(Style.QUIET, Texts.count(end.totals().steps(), "step") + " · " + trace.model())
+              : Block.of(Accent.RED.bold(), "✕ stopped");
+      finished = panel(end.answered() ? answer : "", status, !end.answered(), trace.finish());
+    }
+  }
+
+  Block draw() {
+    return finished != null ? finished : panel("", Block.of(Style.QUIET, "working…"), true, trace.soFar());
+  }
+
+  private Block panel(String said, Block status, boolean open, Block body) {
+    var heading = new Block(Html.of(Style.TURN.of(title), Plain.oneLine(said, GIST)), title);
+    return Layout.panel(heading, status, open, body.inside(Style.INSET));
+  }
+}

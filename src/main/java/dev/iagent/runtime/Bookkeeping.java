@@ -1,0 +1,74 @@
+package dev.iagent.runtime;
+
+import java.util.concurrent.CopyOnWriteArrayList;
+import dev.iagent.core.Event;
+import java.util.function.Function;
+import dev.iagent.core.IagentException;
+import java.util.List;
+import dev.iagent.loop.Meter;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import dev.iagent.core.RunContext;
+import dev.iagent.core.RunReport;
+import dev.iagent.core.Stopwatch;
+import dev.iagent.core.ToolCall;
+/** Counts what a run takes, and closes its accounts however it ends. */
+final class Bookkeeping {
+  private final Runs runs;
+  private final boolean outermost;
+  private final Meter meter = new Meter();
+  private final List<ToolCall> calls = new CopyOnWriteArrayList<>();
+
+  /** Only the outermost run looks for changed files, since those inside it may overlap. */
+  Bookkeeping(Runs runs, boolean outermost) {
+    this.runs = runs;
+    this.outermost = outermost;
+  }
+
+  Meter meter() {
+    return meter;
+  }
+
+  /** Does the work, and returns its answer. */
+  String around(RunContext outer, Function<RunContext, String> work) {
+    Session session = runs.session();
+    Workbench workbench = session.workbench();
+    RunContext context = outer.watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
+    session.guards().hold(workbench.workspace());
+    Optional<Runnable> footprint =
+        workbench.footprints().filter(any -> outermost).map(prints -> prints.follow(runs.cell()));
+    var stopwatch = new Stopwatch();
+    boolean answered = false;
+    try {
+      String answer = work.apply(context);
+      report(answer, stopwatch, null);
+      answered = true;
+      return answer;
+    } catch (IagentException e) {
+      report("", stopwatch, e);
+      throw e;
+    } finally {
+      if (outermost) {
+        session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
+        workbench.reportChanges(runs.cell(), context);
+        footprint.ifPresent(Runnable::run);
+      }
+      context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
+    }
+  }
+
+  private void report(String answer, Stopwatch stopwatch, @Nullable IagentException failure) {
+    if (outermost) {
+      runs.session().ran(new RunReport(answer, List.copyOf(calls), meter.totals(), stopwatch.elapsed(), failure));
+    }
+  }
+
+  private void follow(Event event) {
+    if (event instanceof Event.Nested nested) {
+      follow(nested.event());
+    } else if (event instanceof Event.Replied replied) {
+      runs.rewind().keep();
+      calls.addAll(replied.reply().message().calls());
+    }
+  }
+}

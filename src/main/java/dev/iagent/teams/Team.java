@@ -1,0 +1,133 @@
+package dev.iagent.teams;
+
+import dev.iagent.core.Answers;
+import java.util.Comparator;
+import dev.iagent.core.IagentException;
+import java.util.stream.IntStream;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import dev.iagent.core.Parallel;
+import java.util.regex.Pattern;
+import static java.util.stream.Collectors.joining;
+/** Named agents, and a way for them to share a task. */
+public record Team(Mode mode, List<Member> members) {
+  private static final int MOST_MEMBERS = 12;
+  private static final int MOST_AT_ONCE = 8;
+  private static final int MOST_ROUNDS = 3;
+  private static final Pattern AGREEMENT = Pattern.compile("(?i)^\\W*(agreed?\\b|同意)[*\\s:：.,，。]*");
+
+  /** How the task is shared. */
+  public enum Mode {
+    SEQUENTIAL,
+    PARALLEL,
+    LEADER,
+    CONSENSUS,
+    ROUTER;
+
+    public String word() {
+      return name().toLowerCase(Locale.ROOT);
+    }
+  }
+
+  public Team {
+    long distinct = members.stream().map(Member::name).distinct().count();
+    if (distinct != members.size() || distinct < 2 || distinct > MOST_MEMBERS) {
+      throw new IagentException(
+          "A team is 2 to " + MOST_MEMBERS + " different agents.", "Name each of them once.");
+    }
+  }
+
+  /** Returns the team's answer. */
+  public String work(Runner runner) {
+    return switch (mode) {
+      case SEQUENTIAL -> inSequence(runner);
+      case PARALLEL -> labelled(together(runner, "", ""));
+      case LEADER -> underLeader(runner);
+      case CONSENSUS -> byConsensus(runner);
+      case ROUTER -> byRouting(runner);
+    };
+  }
+
+  private String inSequence(Runner runner) {
+    String answer = "";
+    String handover = "";
+    for (String name : names()) {
+      answer = runner.run(name, name, handover, List.of());
+      handover = "Do your part of the task. Before you, " + name + " answered:\n" + answer;
+    }
+    return answer;
+  }
+
+  private String underLeader(Runner runner) {
+    String leader = names().get(0);
+    List<String> followers = names().subList(1, members.size());
+    String handover =
+        "You lead a team. Give parts of the task to %s, by calling them as tools, then answer."
+            .formatted(String.join(", ", followers));
+    return runner.run(leader, leader + " (leader)", handover, followers);
+  }
+
+  private String byConsensus(Runner runner) {
+    List<String> answers = together(runner, ", round 1", "");
+    for (int round = 2; round <= MOST_ROUNDS && !isAgreed(answers); round++) {
+      String handover =
+          "The team answered:\n\n"
+              + labelled(answers)
+              + "\n\nThink again. If you now share the team's best answer, write AGREE: and that"
+              + " answer. If not, give yours and why.";
+      answers = together(runner, ", round " + round, handover);
+    }
+    return isAgreed(answers)
+        ? withoutAgreement(answers.get(0))
+        : "No consensus after " + MOST_ROUNDS + " rounds.\n\n" + labelled(answers);
+  }
+
+  private String byRouting(Runner runner) {
+    String choices = members.stream().map(member -> member.name() + ": " + member.gist()).collect(joining("\n"));
+    String reply = runner.consult("router", "Do not do the task. Reply with only the name of the best agent for it:\n" + choices);
+    String chosen =
+        names().stream()
+            .filter(name -> placeOf(name, reply) >= 0)
+            .min(Comparator.<String>comparingInt(name -> placeOf(name, reply)).thenComparing(name -> -name.length()))
+            .orElseThrow(
+                () ->
+                    new IagentException(
+                        "The router named none of " + String.join(", ", names()) + ".",
+                        "Say in each agent's instructions what it is for."));
+    return runner.run(chosen, chosen, "", List.of());
+  }
+
+  private List<String> together(Runner runner, String suffix, String handover) {
+    return Parallel.map(names(), MOST_AT_ONCE, name -> runner.run(name, name + suffix, handover, List.of()));
+  }
+
+  private String labelled(List<String> answers) {
+    return IntStream.range(0, answers.size())
+        .mapToObj(i -> "**" + names().get(i) + "**\n\n" + answers.get(i))
+        .collect(joining("\n\n"));
+  }
+
+  private List<String> names() {
+    return members.stream().map(Member::name).toList();
+  }
+
+  private static boolean isAgreed(List<String> answers) {
+    long different =
+        answers.stream()
+            .map(answer -> Answers.plain(withoutAgreement(answer)).replaceAll("\\*\\*|[.!。]+$", ""))
+            .distinct()
+            .count();
+    return different == 1 || answers.stream().allMatch(answer -> AGREEMENT.matcher(answer).find());
+  }
+
+  private static String withoutAgreement(String answer) {
+    String rest = AGREEMENT.matcher(answer).replaceFirst("");
+    return rest.isBlank() ? answer : rest;
+  }
+
+  private static int placeOf(String name, String reply) {
+    Matcher word = Pattern.compile("(?i)(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(reply);
+    return word.find() ? word.start() : -1;
+  }
+}

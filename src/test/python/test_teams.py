@@ -1,0 +1,101 @@
+"""Agents as tools, and teams in each mode."""
+
+import threading
+
+import pytest
+from fake_model import Reply, call, text_of
+
+
+def define(kernel):
+    for name in ["ann", "bob", "小王"]:
+        kernel.run(f"%%agent --define {name}\nYou are {name}")
+
+
+@pytest.fixture
+def team(agent):
+    define(agent)
+    return agent
+
+
+def who(request):
+    return request["messages"][0]["content"].rpartition("You are ")[2]
+
+
+def told(request):
+    return text_of(request["messages"][-1])
+
+
+def test_an_agent_is_anothers_tool(team, model, tmp_path):
+    model.will(call("bob", task="Write it"), call("write_file", path="a", content="1"), "Wrote.")
+    result = team.run("%agent --tools bob,小王,calculator Delegate")
+    assert (model.sent("tool"), who(model.requests[1])) == (["Wrote."], "bob")
+    assert len(model.tools_offered()) == 3
+    assert all(name.isascii() for name in model.tools_offered())
+    assert "4 steps · 400 tokens in" in result.outputs[-1]["text/plain"]
+    assert result.text.count("[created]") == 1
+    assert team.run("%check called write_file").status == "ok"
+    assert " 400 " in team.run("%usage").text
+
+    team.run("%%agent --define ann --tools ann\nYou are ann")
+    model.will(call("ann", task="Again"))
+    assert team.run("%agent --as ann Recurse").status == "ok"
+    assert "waiting for this work" in model.sent("tool")[0]
+
+
+def test_sequential_leader_and_router(team, model):
+    model.will("Draft.", "Final.")
+    result = team.run("%%team sequential ann bob\nWrite")
+    assert "ann answered:\nDraft." in told(model.requests[-1])
+    assert result.outputs[-2]["text/plain"] == "Answer\n  Final."
+
+    model.will(call("bob", task="Check"), "Checked.", "Led.")
+    assert "Led." in team.run("%%team leader ann bob\nLead").outputs[-2]["text/plain"]
+    assert [who(request) for request in model.requests[-3:]] == ["ann", "bob", "ann"]
+
+    model.will("我选小王。", "Routed.")
+    assert team.run("%%team router ann 小王\nRoute").status == "ok"
+    assert who(model.requests[-1]) == "小王"
+
+    asked = len(model.requests)
+    for line, cause in [
+        ("leadr ann bob", "leader"),
+        ("router ann bo", "bob"),
+        ("leader ann", "2 to"),
+    ]:
+        assert cause in "".join(team.run(f"%%team {line}\nGo").reply["traceback"])
+    assert len(model.requests) == asked
+
+
+def test_consensus_ends_on_agreement_or_after_three_rounds_and_replays(team, model, kernel):
+    model.otherwise = lambda r: "AGREE: tea" if "team answered" in told(r) else who(r)
+    cell = "%%team consensus ann bob\nDrink?"
+    agreed = team.run(f"%record r.jsonl\n{cell}")
+    assert (agreed.outputs[-2]["text/plain"], len(model.requests)) == ("Answer\n  tea", 4)
+    model.otherwise = who
+    assert "No consensus" in team.run(cell).text
+    assert len(model.requests) == 4 + 6
+
+    define(kernel)
+    replayed = kernel.run(f"%replay r.jsonl --strict\n{cell}")
+    assert replayed.outputs[-2] == agreed.outputs[-2]
+
+
+def test_parallel_members_work_at_once_and_one_interrupt_stops_them_all(team, model):
+    hold = threading.Event()
+    model.otherwise = lambda request: Reply(f"{who(request)} began", hold=hold)
+    sent = team.send("%%team parallel ann bob 小王\nGo")
+    team.wait(sent, until=lambda result: result.text.count(" began") == 3)
+    team.interrupt()
+    assert team.wait(sent).text.count("✕ stopped") == 3
+    hold.set()
+    answer = team.run("%%team parallel ann bob\nGo").outputs[-2]["text/plain"]
+    assert ("ann began" in answer, "bob began" in answer) == (True, True)
+
+
+def test_a_teams_cell_rewinds_as_one(team, model):
+    team.run("%workspace --temp")
+    for _ in range(2):
+        model.will(call("bash", command="echo x >> log"), "Done.")
+        team.run("%%team sequential ann bob\nGo", cell_id="a")
+    assert len(model.sent("user")) == 1
+    assert "lines=1" in team.run("!echo lines=$(grep -c x log)").text
