@@ -1,26 +1,28 @@
 package dev.iagent;
 
-import dev.iagent.runtime.AgentDefinition;
-import java.util.ArrayList;
+import static java.util.stream.Collectors.joining;
+
 import dev.iagent.core.Cancellation;
-import dev.iagent.memory.CellRun;
-import java.util.Collections;
-import java.util.concurrent.CompletableFuture;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Person;
+import dev.iagent.core.RunContext;
+import dev.iagent.memory.CellRun;
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Runs;
+import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Task;
+import dev.iagent.settings.Setting;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import dev.iagent.core.Person;
-import dev.iagent.core.RunContext;
-import dev.iagent.runtime.Runs;
-import dev.iagent.runtime.Session;
-import dev.iagent.settings.Setting;
-import java.util.stream.Stream;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
-import dev.iagent.runtime.Task;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * An agent, with the kernel's tools, settings and safeguards, and a conversation of its own.
  *
@@ -63,22 +65,29 @@ public final class Agent implements AutoCloseable {
   /** Runs a task on another thread. Cancelling the future stops the task. */
   public CompletableFuture<AgentResult> runAsync(String task) {
     var cancellation = new Cancellation();
-    var result = CompletableFuture.supplyAsync(() -> run(task, cancellation), job -> new Thread(job, "iagent").start());
+    var result =
+        CompletableFuture.supplyAsync(
+            () -> run(task, cancellation), job -> new Thread(job, "iagent").start());
     var unused = result.whenComplete((answer, failure) -> cancellation.cancel());
     return result;
   }
 
   /** The tools on offer: each one's description, by its name. */
   public synchronized Map<String, String> tools() {
-    var quietly = new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, closing);
+    var quietly =
+        new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, closing);
     Map<String, String> tools = new LinkedHashMap<>();
-    translated(() -> runs().toolsOf(definition, quietly)).forEach(tool -> tools.put(tool.name(), tool.description()));
+    translated(() -> runs().toolsOf(definition, quietly))
+        .forEach(tool -> tools.put(tool.name(), tool.description()));
     return Collections.unmodifiableMap(tools);
   }
 
   /** The conversation so far, oldest first. */
   public synchronized List<AgentMessage> history() {
-    return session.history().turns().stream().flatMap(turn -> turn.messages().stream()).map(AgentMessage::of).toList();
+    return session.history().turns().stream()
+        .flatMap(turn -> turn.messages().stream())
+        .map(AgentMessage::of)
+        .toList();
   }
 
   /** Forgets the conversation. Notes and files stay. */
@@ -103,7 +112,9 @@ public final class Agent implements AutoCloseable {
   }
 
   private AgentResult work(String task, Cancellation cancellation) {
-    var context = new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, cancellation);
+    var context =
+        new RunContext(
+            new ListenerAdapter(listener, session.secrets()), Person.NOBODY, cancellation);
     cancellation.throwIfCancelled();
     session.refreshSettings().forEach(context::notice);
     int maxSteps = session.settings().integer(Setting.MAX_STEPS).orElseThrow();
@@ -154,8 +165,8 @@ public final class Agent implements AutoCloseable {
 
     /**
      * Sets the folder that tools work in, which is made if need be. {@code .env}, {@code
-     * iagent.yaml}, {@code mcp.json} and {@code skills/} are read from it. The default is the current
-     * folder.
+     * iagent.yaml}, {@code mcp.json} and {@code skills/} are read from it. The default is the
+     * current folder.
      */
     public Builder workspace(Path folder) {
       this.workspace = folder;
@@ -198,7 +209,8 @@ public final class Agent implements AutoCloseable {
      */
     public Agent build() {
       var session = new Session(workspace, System.getenv());
-      var agent = new Agent(session, new AgentDefinition(name, instructions, null, toolChoice()), listener);
+      var agent =
+          new Agent(session, new AgentDefinition(name, instructions, null, toolChoice()), listener);
       return agent.translated(
           () -> {
             settings.forEach((key, value) -> session.settings().set(Setting.named(key), value));

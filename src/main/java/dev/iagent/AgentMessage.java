@@ -1,6 +1,7 @@
 package dev.iagent;
 
 import dev.iagent.core.Message;
+
 /** One message of a conversation. */
 public final class AgentMessage {
   private final String role;

@@ -1,12 +1,13 @@
 package dev.iagent;
 
-import java.util.function.Function;
-import dev.iagent.core.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Map;
+import dev.iagent.core.Json;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import java.util.Map;
+import java.util.function.Function;
+
 /** A tool of your own. */
 public final class AgentTool {
   private final Tool internal;
@@ -26,23 +27,33 @@ public final class AgentTool {
    * @throws AgentException if the name or the schema is wrong
    */
   public static AgentTool of(
-      String name, String description, String schema, Function<Map<String, Object>, String> function) {
+      String name,
+      String description,
+      String schema,
+      Function<Map<String, Object>, String> function) {
     if (!name.matches("[\\w-]{1,64}")) {
-      throw new AgentException("A tool's name is 1 to 64 ASCII letters, digits, _ and -, not " + name + ".");
+      throw new AgentException(
+          "A tool's name is 1 to 64 ASCII letters, digits, _ and -, not " + name + ".");
     }
     JsonNode parsed =
         Json.parseObject(schema)
             .filter(json -> json.path("type").asText().equals("object"))
-            .orElseThrow(() -> new AgentException("The schema of " + name + " is not JSON with \"type\": \"object\"."));
+            .orElseThrow(
+                () ->
+                    new AgentException(
+                        "The schema of " + name + " is not JSON with \"type\": \"object\"."));
     return new AgentTool(
-        Tool.of(new ToolSpec(name, description, parsed, false), (arguments, context) -> apply(function, arguments)));
+        Tool.of(
+            new ToolSpec(name, description, parsed, false),
+            (arguments, context) -> apply(function, arguments)));
   }
 
   Tool internal() {
     return internal;
   }
 
-  private static ToolResult apply(Function<Map<String, Object>, String> function, JsonNode arguments) {
+  private static ToolResult apply(
+      Function<Map<String, Object>, String> function, JsonNode arguments) {
     try {
       return ToolResult.ok("done", String.valueOf(function.apply(Json.toMap(arguments))));
     } catch (RuntimeException e) {

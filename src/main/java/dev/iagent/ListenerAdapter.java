@@ -1,8 +1,9 @@
 package dev.iagent;
 
-import java.util.function.Consumer;
 import dev.iagent.core.Event;
 import dev.iagent.core.Secrets;
+import java.util.function.Consumer;
+
 /** Passes the internal events on to a public listener. */
 record ListenerAdapter(AgentListener listener, Secrets secrets) implements Consumer<Event> {
   @Override

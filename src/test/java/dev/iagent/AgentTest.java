@@ -1,7 +1,20 @@
 package dev.iagent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class AgentTest {
   private final MockWebServer model = new MockWebServer();
@@ -29,12 +42,18 @@ class AgentTest {
     ObjectNode chunk = Json.object();
     chunk.putArray("choices").addObject().put("finish_reason", "stop").set("delta", delta);
     chunk.putObject("usage").put("prompt_tokens", 10).put("completion_tokens", 2);
-    model.enqueue(new MockResponse.Builder().body("data: " + chunk + "\n\ndata: [DONE]\n\n").build());
+    model.enqueue(
+        new MockResponse.Builder().body("data: " + chunk + "\n\ndata: [DONE]\n\n").build());
   }
 
   private void willCall(String tool, String arguments) {
     ObjectNode delta = Json.object();
-    delta.putArray("tool_calls").addObject().putObject("function").put("name", tool).put("arguments", arguments);
+    delta
+        .putArray("tool_calls")
+        .addObject()
+        .putObject("function")
+        .put("name", tool)
+        .put("arguments", arguments);
     replyWith(delta);
   }
 
@@ -45,11 +64,14 @@ class AgentTest {
     try (Agent agent = builder().tools("calculator").build()) {
       AgentResult result = agent.runAsync("What is 25 times 4 plus 15?").join();
 
-      assertThat(List.of(result.answer(), result.steps(), result.inputTokens(), result.outputTokens()))
+      assertThat(
+              List.of(result.answer(), result.steps(), result.inputTokens(), result.outputTokens()))
           .containsExactly("115", 2, 20L, 4L);
       assertThat(result.cost()).isEmpty();
       assertThat(agent.tools()).containsOnlyKeys("calculator");
-      assertThat(agent.history()).extracting(AgentMessage::role).containsExactly("user", "assistant", "tool", "assistant");
+      assertThat(agent.history())
+          .extracting(AgentMessage::role)
+          .containsExactly("user", "assistant", "tool", "assistant");
       assertThat(agent.history().get(2).text()).isEqualTo("115");
       agent.clear();
       assertThat(agent.history()).isEmpty();

@@ -23,10 +23,15 @@ public final class Meter implements Consumer<Event> {
       totals = totals.plus(new Totals(1, replied.reply().usage(), replied.took(), Duration.ZERO));
     } else if (event instanceof Event.Summarised made) {
       totals = totals.plus(new Totals(0, made.summary().usage(), Duration.ZERO, Duration.ZERO));
-    } else if (event instanceof Event.Nested nested && nested.event() instanceof Event.RunEnded end) {
+    } else if (event instanceof Event.Nested nested
+        && nested.event() instanceof Event.RunEnded end) {
       // The time of an agent that is called as a tool is counted with that call.
       Totals inner = end.totals();
-      totals = totals.plus(callsRunning > 0 ? new Totals(inner.steps(), inner.usage(), Duration.ZERO, Duration.ZERO) : inner);
+      totals =
+          totals.plus(
+              callsRunning > 0
+                  ? new Totals(inner.steps(), inner.usage(), Duration.ZERO, Duration.ZERO)
+                  : inner);
     } else if (event instanceof Event.CallStarted) {
       callsRunning++;
     } else if (event instanceof Event.CallFinished finished) {

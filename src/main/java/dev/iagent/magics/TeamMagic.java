@@ -1,17 +1,19 @@
 package dev.iagent.magics;
 
-import dev.iagent.runtime.AgentDefinition;
 import dev.iagent.core.IagentException;
-import dev.iagent.grammar.Invocation;
-import java.util.List;
-import dev.iagent.settings.Setting;
 import dev.iagent.core.Spelling;
-import java.util.stream.Stream;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.runtime.AgentDefinition;
 import dev.iagent.runtime.Task;
+import dev.iagent.settings.Setting;
 import dev.iagent.teams.Team;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** {@code %%team}. */
 final class TeamMagic implements Magic {
-  private static final List<String> MODES = Stream.of(Team.Mode.values()).map(Team.Mode::word).toList();
+  private static final List<String> MODES =
+      Stream.of(Team.Mode.values()).map(Team.Mode::word).toList();
   private static final MagicSpec SPEC =
       new MagicSpec(
           "team",
@@ -38,8 +40,12 @@ final class TeamMagic implements Magic {
           "There is no mode " + mode + ".",
           Spelling.suggest(mode, MODES, "The modes are " + String.join(", ", MODES) + "."));
     }
-    List<AgentDefinition> agents = call.words().stream().skip(1).map(cell.session().agents()::named).toList();
-    var team = new Team(Team.Mode.values()[MODES.indexOf(mode)], agents.stream().map(AgentDefinition::asMember).toList());
+    List<AgentDefinition> agents =
+        call.words().stream().skip(1).map(cell.session().agents()::named).toList();
+    var team =
+        new Team(
+            Team.Mode.values()[MODES.indexOf(mode)],
+            agents.stream().map(AgentDefinition::asMember).toList());
     // The router runs on the first agent's model, in case the notebook has none of its own.
     var router = new AgentDefinition(AgentDefinition.MAIN.name(), "", agents.get(0).model(), null);
     int maxSteps = cell.settings().integer(Setting.MAX_STEPS).orElseThrow();

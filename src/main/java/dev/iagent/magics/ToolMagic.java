@@ -1,6 +1,5 @@
 package dev.iagent.magics;
 
-import dev.iagent.runtime.Workbench;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.ToolCallSyntax;
@@ -8,6 +7,7 @@ import dev.iagent.loop.Toolbox;
 import dev.iagent.render.Output;
 import dev.iagent.render.Table;
 import dev.iagent.render.Views;
+import dev.iagent.runtime.Workbench;
 import java.util.List;
 
 /** {@code %tool}, and {@code !command}. */

@@ -1,12 +1,12 @@
 package dev.iagent.memory;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.iagent.core.Message;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One task and all that followed from it: replies, calls and results. */
 public final class Turn {

@@ -1,12 +1,12 @@
 package dev.iagent.render;
 
-import java.util.function.Supplier;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Cards in the order of their calls, however the calls overlap, with notices between them. */
 final class Calls {

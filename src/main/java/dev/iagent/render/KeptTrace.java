@@ -1,12 +1,12 @@
 package dev.iagent.render;
 
-import java.util.stream.Stream;
 import dev.iagent.core.Event;
 import dev.iagent.core.Secrets;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** A trace that is drawn off the screen, to be folded into another output. */
 public final class KeptTrace implements Consumer<Event> {

@@ -1,9 +1,10 @@
 package dev.iagent.render;
 
 import dev.iagent.core.Event;
-import org.jspecify.annotations.Nullable;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import org.jspecify.annotations.Nullable;
+
 /** Another agent's run, inside a trace: open while it works, then folded under its answer. */
 final class NestedRun {
   private static final int MOST_CHARACTERS = 1_000_000;
@@ -28,14 +29,17 @@ final class NestedRun {
     } else if (event instanceof Event.RunEnded end) {
       Block status =
           end.answered()
-              ? Block.of(Style.QUIET, Texts.count(end.totals().steps(), "step") + " · " + trace.model())
+              ? Block.of(
+                  Style.QUIET, Texts.count(end.totals().steps(), "step") + " · " + trace.model())
               : Block.of(Accent.RED.bold(), "✕ stopped");
       finished = panel(end.answered() ? answer : "", status, !end.answered(), trace.finish());
     }
   }
 
   Block draw() {
-    return finished != null ? finished : panel("", Block.of(Style.QUIET, "working…"), true, trace.soFar());
+    return finished != null
+        ? finished
+        : panel("", Block.of(Style.QUIET, "working…"), true, trace.soFar());
   }
 
   private Block panel(String said, Block status, boolean open, Block body) {

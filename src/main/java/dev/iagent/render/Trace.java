@@ -1,11 +1,11 @@
 package dev.iagent.render;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
 import dev.iagent.core.Secrets;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,9 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     } else if (event instanceof Event.ApprovalAsked asked) {
       notice(Asides.approval(asked, secrets));
     } else if (event instanceof Event.Nested inner) {
-      nested.computeIfAbsent(inner.run(), unused -> beginNested(inner.title())).accept(inner.event());
+      nested
+          .computeIfAbsent(inner.run(), unused -> beginNested(inner.title()))
+          .accept(inner.event());
       displays.changed();
     } else if (event instanceof Event.TeamAnswered team) {
       show(Layout.row("Answer", Markdown.answer(secrets.mask(team.answer()))).output());

@@ -1,7 +1,7 @@
 package dev.iagent.runtime;
 
-import dev.iagent.teams.Member;
 import dev.iagent.memory.Turn;
+import dev.iagent.teams.Member;
 import org.jspecify.annotations.Nullable;
 
 /**

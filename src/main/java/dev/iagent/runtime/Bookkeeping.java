@@ -1,17 +1,18 @@
 package dev.iagent.runtime;
 
-import java.util.concurrent.CopyOnWriteArrayList;
 import dev.iagent.core.Event;
-import java.util.function.Function;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import dev.iagent.loop.Meter;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.RunReport;
 import dev.iagent.core.Stopwatch;
 import dev.iagent.core.ToolCall;
+import dev.iagent.loop.Meter;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Counts what a run takes, and closes its accounts however it ends. */
 final class Bookkeeping {
   private final Runs runs;
@@ -33,7 +34,8 @@ final class Bookkeeping {
   String around(RunContext outer, Function<RunContext, String> work) {
     Session session = runs.session();
     Workbench workbench = session.workbench();
-    RunContext context = outer.watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
+    RunContext context =
+        outer.watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
     session.guards().hold(workbench.workspace());
     Optional<Runnable> footprint =
         workbench.footprints().filter(any -> outermost).map(prints -> prints.follow(runs.cell()));
@@ -59,7 +61,10 @@ final class Bookkeeping {
 
   private void report(String answer, Stopwatch stopwatch, @Nullable IagentException failure) {
     if (outermost) {
-      runs.session().ran(new RunReport(answer, List.copyOf(calls), meter.totals(), stopwatch.elapsed(), failure));
+      runs.session()
+          .ran(
+              new RunReport(
+                  answer, List.copyOf(calls), meter.totals(), stopwatch.elapsed(), failure));
     }
   }
 

@@ -1,9 +1,10 @@
 package dev.iagent.runtime;
 
-import java.util.List;
 import dev.iagent.core.RunContext;
-import java.util.stream.Stream;
 import dev.iagent.loop.Toolbox;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** What an agent is given with every request: its system prompt and its tools. */
 record Briefing(SystemPrompt system, Toolbox tools) {
 
@@ -12,7 +13,8 @@ record Briefing(SystemPrompt system, Toolbox tools) {
    *
    * @param helpers agents that it may call, besides those among its own tools
    */
-  static Briefing of(AgentDefinition agent, List<String> helpers, Delegation delegation, RunContext context) {
+  static Briefing of(
+      AgentDefinition agent, List<String> helpers, Delegation delegation, RunContext context) {
     Session session = delegation.runs().session();
     String choice = agent.tools();
     List<String> named = choice == null ? List.of() : Toolbox.namesIn(choice);

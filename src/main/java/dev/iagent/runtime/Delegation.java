@@ -1,15 +1,16 @@
 package dev.iagent.runtime;
 
-import java.util.concurrent.atomic.AtomicLong;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import dev.iagent.teams.MemberTool;
 import dev.iagent.core.RunContext;
-import dev.iagent.teams.Runner;
-import dev.iagent.settings.Setting;
-import java.util.stream.Stream;
 import dev.iagent.core.Tool;
+import dev.iagent.settings.Setting;
+import dev.iagent.teams.MemberTool;
+import dev.iagent.teams.Runner;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+
 /**
  * Runs the tasks that agents and teams hand to named agents, each as a trace inside the cell's.
  *
@@ -28,7 +29,8 @@ record Delegation(Runs runs, List<String> callers) {
     return new ScreenedTool(
         new MemberTool(
             agent.asMember(),
-            (prompt, context) -> run(Task.of(agent, prompt, maxSteps), agent.name(), "", List.of(), context)),
+            (prompt, context) ->
+                run(Task.of(agent, prompt, maxSteps), agent.name(), "", List.of(), context)),
         runs.session().secrets());
   }
 
@@ -43,19 +45,27 @@ record Delegation(Runs runs, List<String> callers) {
 
       @Override
       public String consult(String title, String question) {
-        var own = new Task(task.agent().withTools("none"), task.prompt(), 1, true, false, null, null, null);
+        var own =
+            new Task(
+                task.agent().withTools("none"), task.prompt(), 1, true, false, null, null, null);
         return Delegation.this.run(own, title, question, List.of(), context);
       }
     };
   }
 
-  private String run(Task task, String title, String handover, List<String> helpers, RunContext outer) {
+  private String run(
+      Task task, String title, String handover, List<String> helpers, RunContext outer) {
     String name = task.agent().name();
     if (!name.isEmpty() && callers.contains(name)) {
-      throw new IagentException(name + " is itself waiting for this work.", "Do it without " + name + ".");
+      throw new IagentException(
+          name + " is itself waiting for this work.", "Do it without " + name + ".");
     }
     long id = RUNS.incrementAndGet();
-    var inner = new RunContext(event -> outer.emit(new Event.Nested(id, title, event)), outer.person(), outer.cancellation());
+    var inner =
+        new RunContext(
+            event -> outer.emit(new Event.Nested(id, title, event)),
+            outer.person(),
+            outer.cancellation());
     Briefing briefing = Briefing.of(task.agent(), helpers, this, inner);
     return new TaskRun(runs, task, briefing, handover).run(new Bookkeeping(runs, false), inner);
   }

@@ -1,21 +1,24 @@
 package dev.iagent.runtime;
 
-import dev.iagent.workspace.process.Commands;
-import java.util.List;
-import dev.iagent.interpreters.PythonInterpreter;
 import dev.iagent.core.RunContext;
-import java.util.Set;
-import java.util.function.Supplier;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
+import dev.iagent.interpreters.PythonInterpreter;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.process.Commands;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
 /** The sources of tools beyond the built-in ones, as one workspace has them. */
 public final class Extensions {
   private final PythonInterpreter python;
   private final List<ToolSource> sources;
 
-  Extensions(Session session, Workspace workspace, Commands commands, Supplier<Set<String>> builtInNames) {
-    this.python = new PythonInterpreter(commands, session.environment(), session.variables()::values);
+  Extensions(
+      Session session, Workspace workspace, Commands commands, Supplier<Set<String>> builtInNames) {
+    this.python =
+        new PythonInterpreter(commands, session.environment(), session.variables()::values);
     this.sources = List.of(session::addedTools);
   }
 

@@ -1,18 +1,19 @@
 package dev.iagent.runtime;
 
-import dev.iagent.core.Event;
-import dev.iagent.teams.Member;
-import dev.iagent.teams.Team;
-import dev.iagent.core.ToolSpec;
 import static java.util.stream.Collectors.joining;
+
+import dev.iagent.core.Event;
 import dev.iagent.core.Json;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.RunReport;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.ToolSpec;
 import dev.iagent.core.Totals;
 import dev.iagent.loop.ArgumentCheck;
 import dev.iagent.memory.CellRun;
+import dev.iagent.teams.Member;
+import dev.iagent.teams.Team;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,8 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         return Optional.empty();
       }
     }
-    return Optional.of(new TaskRun(this, task, briefing, "").run(new Bookkeeping(this, true), context));
+    return Optional.of(
+        new TaskRun(this, task, briefing, "").run(new Bookkeeping(this, true), context));
   }
 
   /** Has a team work on a task, whose own agent is only consulted, as a router. */

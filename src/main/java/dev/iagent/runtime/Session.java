@@ -1,12 +1,11 @@
 package dev.iagent.runtime;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.iagent.core.Tool;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.RunReport;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Tool;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** All that lasts from one cell to the next. Nothing is opened or started until a cell needs it. */
@@ -92,7 +92,8 @@ public final class Session implements AutoCloseable {
   /** Offers a tool that a program has made. */
   public void addTool(Tool tool) {
     if (workbench().tools().names().contains(tool.spec().name())) {
-      throw new IagentException("There is already a tool named " + tool.spec().name() + ".", "Choose another name.");
+      throw new IagentException(
+          "There is already a tool named " + tool.spec().name() + ".", "Choose another name.");
     }
     addedTools.add(tool);
   }
@@ -219,7 +220,9 @@ public final class Session implements AutoCloseable {
   /** Moves the work to another folder, which is made if need be. */
   public void workIn(Path newFolder) {
     Workbench current = workbench;
-    if (current != null && current.isTemporary() && newFolder.startsWith(current.workspace().root())) {
+    if (current != null
+        && current.isTemporary()
+        && newFolder.startsWith(current.workspace().root())) {
       throw new IagentException(
           "That is in the temporary workspace, which is deleted when you leave it.",
           "Stay in it, or choose a folder outside it.");

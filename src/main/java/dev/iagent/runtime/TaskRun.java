@@ -7,9 +7,6 @@ import dev.iagent.core.Model;
 import dev.iagent.core.Part;
 import dev.iagent.core.Reviewer;
 import dev.iagent.core.RunContext;
-import dev.iagent.core.RunReport;
-import dev.iagent.core.Stopwatch;
-import dev.iagent.core.ToolCall;
 import dev.iagent.core.Transcript;
 import dev.iagent.data.Attachments;
 import dev.iagent.learner.SteppedTool;
@@ -25,7 +22,6 @@ import dev.iagent.replay.Cue;
 import dev.iagent.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** One task, from the choice of its model to the report of what it did. */
 final class TaskRun {
@@ -122,6 +118,4 @@ final class TaskRun {
   private Opening opening() {
     return runs.rewind().opening(task.agent(), task.fresh());
   }
-
-  
 }

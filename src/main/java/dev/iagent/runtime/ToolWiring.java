@@ -1,23 +1,24 @@
 package dev.iagent.runtime;
 
 import dev.iagent.approval.Approvals;
-import java.util.ArrayList;
-import dev.iagent.tools.BuiltInTools;
-import dev.iagent.workspace.changes.ChangeTracker;
-import dev.iagent.workspace.process.Commands;
-import java.util.List;
-import dev.iagent.memory.notes.NoteStore;
-import dev.iagent.memory.notes.NoteTools;
-import dev.iagent.tools.search.SearchTools;
-import dev.iagent.settings.Setting;
-import dev.iagent.settings.Settings;
-import dev.iagent.tools.TodoList;
 import dev.iagent.core.Tool;
 import dev.iagent.loop.Toolbox;
+import dev.iagent.memory.notes.NoteStore;
+import dev.iagent.memory.notes.NoteTools;
+import dev.iagent.settings.Setting;
+import dev.iagent.settings.Settings;
+import dev.iagent.tools.BuiltInTools;
+import dev.iagent.tools.TodoList;
 import dev.iagent.tools.UserInputTool;
+import dev.iagent.tools.search.SearchTools;
 import dev.iagent.tools.web.WebOptions;
 import dev.iagent.tools.web.WebTools;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.changes.ChangeTracker;
+import dev.iagent.workspace.process.Commands;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Puts a workspace's tools together, each inside the decorators that it needs. */
 final class ToolWiring {
   private final Session session;
@@ -36,7 +37,8 @@ final class ToolWiring {
             session.secrets());
   }
 
-  Toolbox builtIn(Workspace workspace, Commands commands, Tool python, NoteStore notes, TodoList todos) {
+  Toolbox builtIn(
+      Workspace workspace, Commands commands, Tool python, NoteStore notes, TodoList todos) {
     List<Tool> all = new ArrayList<>();
     all.addAll(onFiles(BuiltInTools.all(workspace, commands)));
     all.addAll(onFiles(SearchTools.all(workspace, session.secrets())));
@@ -50,7 +52,9 @@ final class ToolWiring {
 
   /** For tools that may change the workspace. Approval is outside tracking, which may be slow. */
   List<Tool> onFiles(List<Tool> tools) {
-    return tools.stream().map(tool -> screened(approvals.guard(new TrackedTool(tool, tracker)))).toList();
+    return tools.stream()
+        .map(tool -> screened(approvals.guard(new TrackedTool(tool, tracker))))
+        .toList();
   }
 
   private Tool screened(Tool tool) {

@@ -1,6 +1,5 @@
 package dev.iagent.runtime;
 
-import java.util.Set;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
@@ -23,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A workspace and all that is tied to it: its tools, processes, notes and change tracking. */

@@ -1,6 +1,7 @@
 package dev.iagent.teams;
 
 import dev.iagent.core.Texts;
+
 /** A named agent, as its team-mates know it. */
 public record Member(String name, String instructions) {
 

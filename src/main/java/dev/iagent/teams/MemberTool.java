@@ -1,19 +1,21 @@
 package dev.iagent.teams;
 
-import java.util.function.BiFunction;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.CallContext;
 import dev.iagent.core.IagentException;
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import java.util.function.BiFunction;
+
 /**
  * A named agent as a tool: a call is a task for it, and the result is its answer.
  *
  * @param work runs a task as that agent
  */
-public record MemberTool(Member member, BiFunction<String, RunContext, String> work) implements Tool {
+public record MemberTool(Member member, BiFunction<String, RunContext, String> work)
+    implements Tool {
 
   @Override
   public ToolSpec spec() {

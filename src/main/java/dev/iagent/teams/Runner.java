@@ -1,6 +1,7 @@
 package dev.iagent.teams;
 
 import java.util.List;
+
 /** Gives the team's task to one agent. */
 public interface Runner {
   /**

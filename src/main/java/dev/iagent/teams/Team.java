@@ -1,15 +1,17 @@
 package dev.iagent.teams;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.iagent.core.Answers;
-import java.util.Comparator;
 import dev.iagent.core.IagentException;
-import java.util.stream.IntStream;
+import dev.iagent.core.Parallel;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
-import dev.iagent.core.Parallel;
 import java.util.regex.Pattern;
-import static java.util.stream.Collectors.joining;
+import java.util.stream.IntStream;
+
 /** Named agents, and a way for them to share a task. */
 public record Team(Mode mode, List<Member> members) {
   private static final int MOST_MEMBERS = 12;
@@ -84,12 +86,18 @@ public record Team(Mode mode, List<Member> members) {
   }
 
   private String byRouting(Runner runner) {
-    String choices = members.stream().map(member -> member.name() + ": " + member.gist()).collect(joining("\n"));
-    String reply = runner.consult("router", "Do not do the task. Reply with only the name of the best agent for it:\n" + choices);
+    String choices =
+        members.stream().map(member -> member.name() + ": " + member.gist()).collect(joining("\n"));
+    String reply =
+        runner.consult(
+            "router",
+            "Do not do the task. Reply with only the name of the best agent for it:\n" + choices);
     String chosen =
         names().stream()
             .filter(name -> placeOf(name, reply) >= 0)
-            .min(Comparator.<String>comparingInt(name -> placeOf(name, reply)).thenComparing(name -> -name.length()))
+            .min(
+                Comparator.<String>comparingInt(name -> placeOf(name, reply))
+                    .thenComparing(name -> -name.length()))
             .orElseThrow(
                 () ->
                     new IagentException(
@@ -99,7 +107,8 @@ public record Team(Mode mode, List<Member> members) {
   }
 
   private List<String> together(Runner runner, String suffix, String handover) {
-    return Parallel.map(names(), MOST_AT_ONCE, name -> runner.run(name, name + suffix, handover, List.of()));
+    return Parallel.map(
+        names(), MOST_AT_ONCE, name -> runner.run(name, name + suffix, handover, List.of()));
   }
 
   private String labelled(List<String> answers) {
@@ -127,7 +136,8 @@ public record Team(Mode mode, List<Member> members) {
   }
 
   private static int placeOf(String name, String reply) {
-    Matcher word = Pattern.compile("(?i)(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(reply);
+    Matcher word =
+        Pattern.compile("(?i)(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(reply);
     return word.find() ? word.start() : -1;
   }
 }
