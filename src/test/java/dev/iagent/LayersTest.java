@@ -20,6 +20,8 @@ class LayersTest {
           "evals",
           "data",
           "learner",
+          "skills",
+          "knowledge",
           "loop",
           "providers",
           "replay",

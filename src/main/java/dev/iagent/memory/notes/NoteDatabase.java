@@ -1,154 +1,31 @@
 package dev.iagent.memory.notes;
 
-import dev.iagent.core.Cancellation;
-import dev.iagent.core.IagentException;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
-import java.util.concurrent.locks.LockSupport;
-import org.sqlite.BusyHandler;
-import org.sqlite.SQLiteConfig;
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteOpenMode;
-
-/**
- * The store's file. Each transaction opens it anew, so a file that was deleted or replaced is never
- * written to unseen. SQLite's default rollback journal is kept, since WAL does not work on NFS.
- */
+import dev.iagent.core.Cancellation;
+import dev.iagent.workspace.search.Database;
+import java.nio.file.Path;
+/** The file of a workspace's notes. */
 final class NoteDatabase {
-  private static final int APPLICATION_ID = 0x69614e74; // "iaNt"
-  private static final int SMALLEST_DATABASE = 512;
-  private static final long LARGEST_CHECKED_WHOLE = 4_000_000;
-  private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
-  private static final Duration LOCK_RETRY = Duration.ofMillis(2);
-
   /** What one transaction does. */
   interface Work<T> {
     T on(NoteTables tables) throws SQLException;
   }
 
-  private final Path folder;
-  private final Path file;
-  private volatile boolean checkedWhole;
+  private final Database database;
 
   NoteDatabase(Path folder) {
-    this.folder = folder;
-    this.file = folder.resolve("notes.db");
+    this.database = new Database(folder, "notes.db", NoteTables.FORMAT);
   }
 
   boolean exists() {
-    return !Files.notExists(file);
+    return database.exists();
   }
 
   <T> T read(Cancellation cancellation, T ifEmpty, Work<T> work) {
-    if (!exists()) {
-      return ifEmpty;
-    }
-    var config = new SQLiteConfig();
-    config.resetOpenMode(SQLiteOpenMode.CREATE);
-    return transact(
-        config, "BEGIN", cancellation, tables -> isNew(tables.sql()) ? ifEmpty : work.on(tables));
+    return database.read(cancellation, ifEmpty, sql -> work.on(new NoteTables(sql)));
   }
 
   <T> T write(Cancellation cancellation, Work<T> work) {
-    try {
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder);
-      }
-    } catch (IOException e) {
-      throw IagentException.couldNot("make " + folder + " for the notes", e);
-    }
-    return transact(
-        new SQLiteConfig(),
-        "BEGIN IMMEDIATE",
-        cancellation,
-        tables -> {
-          if (isNew(tables.sql())) {
-            tables.create();
-            tables.sql().run("PRAGMA application_id = " + APPLICATION_ID);
-            tables.sql().run("PRAGMA user_version = " + NoteTables.VERSION);
-          }
-          return work.on(tables);
-        });
-  }
-
-  // Closing without a commit rolls back.
-  private <T> T transact(SQLiteConfig config, String begin, Cancellation stop, Work<T> work) {
-    config.setGetGeneratedKeys(false);
-    try (Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri())) {
-      BusyHandler.setHandler(connection, new LockWait(stop));
-      var sql = new Sql(connection);
-      sql.run(begin);
-      T result = work.on(new NoteTables(sql));
-      sql.run("COMMIT");
-      return result;
-    } catch (SQLException e) {
-      stop.throwIfCancelled();
-      throw explain(e);
-    }
-  }
-
-  /** Whether the file is still empty. Throws if it holds anything but a sound store of ours. */
-  private boolean isNew(Sql sql) throws SQLException {
-    long owner = sql.number("PRAGMA application_id");
-    long size = file.toFile().length();
-    if (size == 0) {
-      return true;
-    }
-    if (size < SMALLEST_DATABASE || owner != APPLICATION_ID) {
-      throw unusable("is not a store of iagent's notes");
-    }
-    if (sql.number("PRAGMA user_version") > NoteTables.VERSION) {
-      throw new IagentException(
-          "The notes in " + file + " were written by a newer iagent.", "Upgrade to use them.");
-    }
-    // Reading every page is too slow for a big store, whose damage shows when it is reached.
-    if (!checkedWhole && size <= LARGEST_CHECKED_WHOLE) {
-      if (!sql.list("PRAGMA quick_check(1)", row -> row.getString(1)).contains("ok")) {
-        throw unusable("is damaged");
-      }
-      checkedWhole = true;
-    }
-    return false;
-  }
-
-  private IagentException explain(SQLException e) {
-    SQLiteErrorCode code = SQLiteErrorCode.getErrorCode(e.getErrorCode());
-    return switch (code) {
-      case SQLITE_CORRUPT, SQLITE_NOTADB -> unusable("is damaged");
-      case SQLITE_BUSY ->
-          new IagentException(
-              "Another program has locked " + file + ".", "Close it, and try again.");
-      default ->
-          new IagentException(
-              "Could not use the notes in " + file + ": " + e.getMessage() + ".",
-              "Check the file, its permissions and the free space.");
-    };
-  }
-
-  private IagentException unusable(String why) {
-    return new IagentException(
-        file + " " + why + ", and was left as it is.",
-        "Restore it from a backup, or move it away to start with no notes.");
-  }
-
-  /**
-   * Waits for another kernel's lock. SQLite's own wait backs off until a busy writer starves it.
-   */
-  private static final class LockWait extends BusyHandler {
-    private final Cancellation cancellation;
-
-    LockWait(Cancellation cancellation) {
-      this.cancellation = cancellation;
-    }
-
-    @Override
-    protected int callback(int tries) {
-      LockSupport.parkNanos(LOCK_RETRY.toNanos());
-      return cancellation.isCancelled() || tries > LOCK_PATIENCE.dividedBy(LOCK_RETRY) ? 0 : 1;
-    }
+    return database.write(cancellation, sql -> work.on(new NoteTables(sql)));
   }
 }

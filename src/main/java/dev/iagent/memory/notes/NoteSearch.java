@@ -1,5 +1,7 @@
 package dev.iagent.memory.notes;
 
+import dev.iagent.workspace.search.SearchText;
+import dev.iagent.workspace.search.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,33 +1,34 @@
 package dev.iagent.memory.notes;
 
+import dev.iagent.workspace.search.Database;
+import dev.iagent.workspace.search.SearchText;
+import dev.iagent.workspace.search.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a store, within one transaction. */
 record NoteTables(Sql sql) {
-  static final int VERSION = 1;
+  private static final int APPLICATION_ID = 0x69614e74; // "iaNt"
+  private static final List<String> SCHEMA =
+      List.of(
+          // Each category keeps its size, as counting rows takes longer the more there are.
+          "CREATE TABLE categories (id INTEGER PRIMARY KEY,"
+              + " name TEXT NOT NULL UNIQUE COLLATE NOCASE, size INTEGER NOT NULL DEFAULT 0)",
+          "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, saved TEXT NOT NULL,"
+              + " category INTEGER NOT NULL, content TEXT NOT NULL, UNIQUE (category, content))",
+          "CREATE INDEX notes_by_category ON notes (category)",
+          "CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = '" + SearchText.TOKENIZER + "')",
+          // A search reads the index from its newest end, a whole page at a time.
+          "INSERT INTO search (search, rank) VALUES ('pgsz', 1000)");
+
+  static final Database.Format FORMAT = new Database.Format("notes", APPLICATION_ID, 1, SCHEMA);
 
   /** Matches every category where a category's id is wanted. */
   static final long ANY_CATEGORY = -1;
 
   private static final String SELECT =
       "SELECT saved, name, content FROM notes JOIN categories ON categories.id = category";
-
-  void create() throws SQLException {
-    // Each category keeps its size, as counting rows takes longer the more there are.
-    sql.run(
-        "CREATE TABLE categories (id INTEGER PRIMARY KEY,"
-            + " name TEXT NOT NULL UNIQUE COLLATE NOCASE, size INTEGER NOT NULL DEFAULT 0)");
-    sql.run(
-        "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, saved TEXT NOT NULL,"
-            + " category INTEGER NOT NULL, content TEXT NOT NULL, UNIQUE (category, content))");
-    sql.run("CREATE INDEX notes_by_category ON notes (category)");
-    sql.run(
-        "CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = '" + SearchText.TOKENIZER + "')");
-    // A search reads the index from its newest end, a whole page at a time.
-    sql.run("INSERT INTO search (search, rank) VALUES ('pgsz', 1000)");
-  }
 
   /** The word that stands for a category in the index. No query can spell it: it mixes scripts. */
   static String categoryTerm(long category) {

@@ -1,5 +1,6 @@
 package dev.iagent.tools.web;
 
+import dev.iagent.workspace.ReadableText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.iagent.core.Cancellation;

@@ -1,5 +1,6 @@
 package dev.iagent.memory.notes;
 
+import dev.iagent.workspace.search.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

@@ -1,4 +1,4 @@
-package dev.iagent.tools.web;
+package dev.iagent.workspace;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -10,7 +10,7 @@ import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
 
 /** Writes what a reader would read of a page as light Markdown, without menus and scripts. */
-final class ReadableText implements NodeFilter {
+public final class ReadableText implements NodeFilter {
   private static final Set<String> UNREAD =
       Set.of("script", "style", "template", "noscript", "svg", "iframe", "nav", "footer", "select");
 
@@ -28,7 +28,7 @@ final class ReadableText implements NodeFilter {
   }
 
   /** Stops once it has well over {@code limit} characters. */
-  static String of(Document page, int limit) {
+  public static String of(Document page, int limit) {
     Element main = page.selectFirst("main:not([hidden]), [role=main]:not([hidden])");
     var reader = new ReadableText(2 * limit);
     (main != null && main.hasText() ? main : page.body()).filter(reader);

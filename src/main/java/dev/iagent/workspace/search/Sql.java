@@ -1,4 +1,4 @@
-package dev.iagent.memory.notes;
+package dev.iagent.workspace.search;
 
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -8,14 +8,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Statements on an open connection. Values are always bound, never pasted in. */
-record Sql(Connection connection) {
+public record Sql(Connection connection) {
 
   /** Reads the current row. */
-  interface Row<T> {
+  public interface Row<T> {
     T read(ResultSet row) throws SQLException;
   }
 
-  <T> List<T> list(String statement, Row<T> reader, Object... values) throws SQLException {
+  public <T> List<T> list(String statement, Row<T> reader, Object... values) throws SQLException {
     try (PreparedStatement prepared = connection.prepareStatement(statement);
         ResultSet rows = bind(prepared, values).executeQuery()) {
       List<T> found = new ArrayList<>();
@@ -26,16 +26,16 @@ record Sql(Connection connection) {
     }
   }
 
-  List<Long> numbers(String statement, Object... values) throws SQLException {
+  public List<Long> numbers(String statement, Object... values) throws SQLException {
     return list(statement, row -> row.getLong(1), values);
   }
 
   /** The one number that a statement gives; 0 if it gives none. */
-  long number(String statement, Object... values) throws SQLException {
+  public long number(String statement, Object... values) throws SQLException {
     return numbers(statement, values).stream().findFirst().orElse(0L);
   }
 
-  void run(String statement, Object... values) throws SQLException {
+  public void run(String statement, Object... values) throws SQLException {
     try (PreparedStatement prepared = connection.prepareStatement(statement)) {
       bind(prepared, values).execute();
     }

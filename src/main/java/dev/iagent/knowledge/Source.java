@@ -1,0 +1,34 @@
+package dev.iagent.knowledge;
+
+import dev.iagent.workspace.FileNames;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import java.util.Locale;
+import java.nio.file.Path;
+import dev.iagent.workspace.Workspace;
+/**
+ * A file or a folder of documents.
+ *
+ * @param name its path as the user named it
+ */
+public record Source(Path path, String name) {
+  /** The same place with its links followed, so that no file is indexed twice. */
+  Source real() {
+    try {
+      return new Source(Workspace.followLinks(path), name);
+    } catch (IOException e) {
+      throw IagentException.couldNot("follow the path " + name, e);
+    }
+  }
+
+  Source child(Path entry) {
+    String folder = name.equals(".") ? "" : name.endsWith("/") ? name : name + "/";
+    return new Source(entry, folder + FileNames.name(entry));
+  }
+
+  /** In lower case, and empty if there is none. */
+  String extension() {
+    String file = FileNames.name(path);
+    return file.contains(".") ? file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT) : "";
+  }
+}

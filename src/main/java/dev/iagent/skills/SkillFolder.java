@@ -1,0 +1,66 @@
+package dev.iagent.skills;
+
+import java.util.ArrayList;
+import dev.iagent.workspace.FileNames;
+import java.nio.file.Files;
+import java.io.IOException;
+import dev.iagent.core.IagentException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+/** Finds the skills in a folder, and reads each again only once its file has changed. */
+final class SkillFolder {
+  private static final String FILE_NAME = "SKILL.md";
+
+  private record Version(Path file, long size, long modified) {}
+
+  private final Path root;
+  private Map<Version, Skill> known = Map.of();
+
+  SkillFolder(Path root) {
+    this.root = root;
+  }
+
+  /** Every skill, in the order of the folders' names. */
+  synchronized List<Skill> read() {
+    Map<Version, Skill> now = new LinkedHashMap<>();
+    List<Skill> unlisted = new ArrayList<>();
+    for (Path folder : entries(root, unlisted)) {
+      entries(folder, unlisted).stream()
+          .filter(SkillFolder::isSkillFile)
+          .findFirst()
+          .ifPresent(file -> read(folder, file, now));
+    }
+    known = now;
+    return Stream.concat(now.values().stream(), unlisted.stream()).toList();
+  }
+
+  private void read(Path folder, Path file, Map<Version, Skill> into) {
+    var version = new Version(file, file.toFile().length(), file.toFile().lastModified());
+    Skill skill = known.get(version);
+    into.put(version, skill != null ? skill : SkillFile.read(folder, file, name(file)));
+  }
+
+  private List<Path> entries(Path folder, List<Skill> unlisted) {
+    if (!Files.isDirectory(folder)) {
+      return List.of();
+    }
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.filter(entry -> !FileNames.name(entry).startsWith(".")).sorted().toList();
+    } catch (IOException e) {
+      var fault = IagentException.couldNot("read " + name(folder), e);
+      unlisted.add(new Skill.Broken(FileNames.name(folder), name(folder), 0, fault));
+      return List.of();
+    }
+  }
+
+  private String name(Path path) {
+    return FileNames.name(root) + FileNames.text(path).substring(FileNames.text(root).length());
+  }
+
+  static boolean isSkillFile(Path file) {
+    return FileNames.name(file).equalsIgnoreCase(FILE_NAME);
+  }
+}
