@@ -25,6 +25,7 @@ class LayersTest {
           "loop",
           "providers",
           "replay",
+          "mcp",
           "memory",
           "tools",
           "interpreters");

@@ -1,0 +1,198 @@
+package dev.iagent.mcp;
+
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.CancelledException;
+import dev.iagent.core.IagentException;
+import dev.iagent.workspace.process.Child;
+import dev.iagent.workspace.process.Unconfined;
+import io.modelcontextprotocol.client.McpAsyncClient;
+import io.modelcontextprotocol.client.McpClient;
+import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpError;
+import io.modelcontextprotocol.spec.McpSchema;
+import java.math.BigDecimal;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/** The SDK's client for one server, with waits that have a limit and can be interrupted. */
+final class Connection implements AutoCloseable {
+  private static final ObjectMapper MAPPER = new ObjectMapper();
+  private static final McpJsonMapper JSON = new JacksonMcpJsonMapper(MAPPER);
+  private static final TypeReference<Map<String, Object>> ARGUMENTS = new TypeReference<>() {};
+  // Longer than any limit of ours, so that the SDK never gives up first.
+  private static final Duration SDK_TIMEOUT = Duration.ofDays(2);
+  private static final int POLL_MILLIS = 50;
+
+  private final Duration connectTimeout;
+  private final Duration executeTimeout;
+  private final Tail log;
+  private final McpAsyncClient client;
+  private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
+  private volatile List<Offer> offers = List.of();
+
+  /** Starts the server's process, if it has one. */
+  Connection(Entry entry, Surroundings surroundings) {
+    connectTimeout = entry.connectTimeout();
+    executeTimeout = entry.executeTimeout();
+    log = new Tail(surroundings.secrets());
+    McpClientTransport transport =
+        entry
+            .url()
+            .map(url -> http(url, surroundings.expand(entry.headers())))
+            .orElseGet(() -> stdio(entry, surroundings));
+    String version =
+        Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "dev");
+    client =
+        McpClient.async(transport)
+            .clientInfo(McpSchema.Implementation.builder("iagent", version).build())
+            .initializationTimeout(SDK_TIMEOUT)
+            .requestTimeout(SDK_TIMEOUT)
+            .toolsChangeConsumer(tools -> Mono.fromRunnable(() -> keep(tools)))
+            .build();
+  }
+
+  /** Shakes hands, and learns the server's tools. */
+  void open(Cancellation cancellation) {
+    Mono<List<McpSchema.Tool>> tools =
+        client
+            .initialize()
+            .filter(server -> server.capabilities().tools() != null)
+            .flatMap(server -> client.listTools().map(McpSchema.ListToolsResult::tools))
+            .defaultIfEmpty(List.of());
+    keep(await(tools, connectTimeout, "connect_timeout", cancellation));
+  }
+
+  List<Offer> offers() {
+    return offers;
+  }
+
+  /** The result, in the form that the protocol gives it. */
+  JsonNode call(String tool, JsonNode arguments, Cancellation cancellation) {
+    var request =
+        McpSchema.CallToolRequest.builder(tool)
+            .arguments(MAPPER.convertValue(arguments, ARGUMENTS))
+            .build();
+    return MAPPER.valueToTree(
+        await(client.callTool(request), executeTimeout, "execute_timeout", cancellation));
+  }
+
+  /** Why it no longer works; empty while it does. */
+  Optional<String> ending() {
+    return Optional.ofNullable(ending.get()).map(sentence -> sentence + log.lastWords());
+  }
+
+  @Override
+  public void close() {
+    end("It was stopped.");
+    client.close();
+  }
+
+  private void end(String why) {
+    ending.compareAndSet(null, why);
+  }
+
+  private void keep(List<McpSchema.Tool> tools) {
+    offers = tools.stream().map(tool -> Offer.of(MAPPER.valueToTree(tool))).toList();
+  }
+
+  private McpClientTransport stdio(Entry entry, Surroundings surroundings) {
+    Map<String, String> own = surroundings.expand(entry.env());
+    Child child =
+        Unconfined.launch(entry.argv(), surroundings.folder(), surroundings.basics(), own);
+    return new StdioTransport(child, JSON, log, this::end);
+  }
+
+  private static McpClientTransport http(URI url, Map<String, String> headers) {
+    HttpRequest.Builder request = HttpRequest.newBuilder();
+    headers.forEach((name, value) -> addHeader(request, name, value));
+    String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
+    return HttpClientStreamableHttpTransport.builder(url.resolve("/").toString())
+        .endpoint(url.getRawQuery() == null ? path : path + "?" + url.getRawQuery())
+        .requestBuilder(request)
+        .jsonMapper(JSON)
+        .maxResponseSize(StdioTransport.LONGEST_MESSAGE)
+        .build();
+  }
+
+  private static void addHeader(HttpRequest.Builder request, String name, String value) {
+    try {
+      request.header(name, value.strip());
+    } catch (IllegalArgumentException e) {
+      throw new IagentException(
+          "The header " + name + " cannot be sent.", "Remove it, or make it one line of ASCII.");
+    }
+  }
+
+  private <T> T await(Mono<T> request, Duration limit, String setting, Cancellation cancellation) {
+    cancellation.throwIfCancelled();
+    long deadline = System.nanoTime() + limit.toNanos();
+    CompletableFuture<T> answer = request.toFuture();
+    try {
+      while (System.nanoTime() - deadline < 0) {
+        Optional<T> result = poll(answer);
+        if (result.isPresent()) {
+          return result.get();
+        }
+        cancellation.throwIfCancelled();
+        throwIfEnded();
+      }
+    } finally {
+      answer.cancel(false);
+    }
+    String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
+    throw new IagentException(
+        "It did not answer within " + seconds + " s.",
+        "If it needs longer, raise its \"" + setting + "\"." + log.lastWords());
+  }
+
+  private <T> Optional<T> poll(CompletableFuture<T> answer) {
+    try {
+      return Optional.ofNullable(answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS));
+    } catch (TimeoutException e) {
+      return Optional.empty();
+    } catch (ExecutionException e) {
+      throwIfEnded();
+      throw new IagentException(reason(e), "");
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancelledException();
+    }
+  }
+
+  private void throwIfEnded() {
+    Optional<String> why = ending();
+    if (why.isPresent()) {
+      throw new IagentException(why.get(), "");
+    }
+  }
+
+  private static String reason(Throwable failure) {
+    if (failure instanceof ConnectException) {
+      return "Nothing answers at its \"url\".";
+    }
+    Throwable cause = failure.getCause();
+    if (cause != null && !(failure instanceof McpError)) {
+      return reason(cause);
+    }
+    return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
+  }
+}

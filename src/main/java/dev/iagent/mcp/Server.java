@@ -1,0 +1,124 @@
+package dev.iagent.mcp;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Tool;
+import dev.iagent.core.ToolSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one server: not yet started, disabled, running or failed. */
+final class Server implements AutoCloseable {
+  private static final int LONGEST_FAILURE = 4_000;
+
+  private final String name;
+  private final Entry entry;
+  private final Surroundings surroundings;
+  private volatile @Nullable Connection connection;
+  private volatile @Nullable String failure;
+  private volatile Predicate<String> approved = tool -> false;
+  private volatile boolean disabled;
+  private volatile boolean closed;
+
+  Server(String name, Entry entry, Surroundings surroundings) {
+    this.name = name;
+    this.entry = entry;
+    this.surroundings = surroundings;
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Whether it can stay as it is when the file changes to this. */
+  boolean runsAs(Entry wanted) {
+    return entry.equals(wanted) && running().isPresent();
+  }
+
+  boolean needsStart() {
+    return !closed && !disabled && failure == null && running().isEmpty();
+  }
+
+  /** Starts it, or starts it again after a crash, and gives what the user should be told. */
+  List<String> start(Cancellation cancellation) {
+    var notices = new ArrayList<String>();
+    Connection crashed = connection;
+    if (crashed != null) {
+      connection = null;
+      notices.add(
+          "The MCP server "
+              + name
+              + " had stopped, and is started again. "
+              + crashed.ending().orElse(""));
+      crashed.close();
+    }
+    try {
+      connect(cancellation);
+    } catch (IagentException e) {
+      failure = Texts.cutMiddle(surroundings.secrets().mask(e.getMessage()), LONGEST_FAILURE);
+      notices.add("The MCP server " + name + " did not start. " + failure);
+    }
+    return notices;
+  }
+
+  /** Its tools, if it is running. */
+  List<Tool> tools(ToolNames names) {
+    return running().stream()
+        .flatMap(open -> open.offers().stream().map(offer -> tool(offer, names, open)))
+        .toList();
+  }
+
+  ServerStatus status(ToolNames names) {
+    String problem = failure;
+    if (problem != null) {
+      return new ServerStatus(name, "failed", List.of(), problem);
+    }
+    String idle = disabled ? "disabled" : "stopped";
+    List<String> tools = tools(names).stream().map(tool -> tool.spec().name()).toList();
+    return new ServerStatus(name, running().isPresent() ? "running" : idle, tools, "");
+  }
+
+  @Override
+  public void close() {
+    closed = true;
+    Optional.ofNullable(connection).ifPresent(Connection::close);
+  }
+
+  private void connect(Cancellation cancellation) {
+    // Even a disabled server's keys are in a file that an agent can read.
+    surroundings.hideKeys(entry.env());
+    surroundings.hideKeys(entry.headers());
+    disabled = entry.disabled();
+    if (disabled) {
+      return;
+    }
+    approved = entry.approved();
+    var opening = new Connection(entry, surroundings);
+    try {
+      opening.open(cancellation);
+    } catch (RuntimeException e) {
+      opening.close();
+      throw e;
+    }
+    connection = opening;
+    if (closed) {
+      opening.close();
+    }
+  }
+
+  private Optional<Connection> running() {
+    return Optional.ofNullable(connection).filter(open -> open.ending().isEmpty());
+  }
+
+  private Tool tool(Offer offer, ToolNames names, Connection open) {
+    String known = names.claim(name, offer.name());
+    var spec = new ToolSpec(known, offer.description(), offer.schema(), offer.readOnly());
+    Tool.Trust hinted = offer.destructive() ? Tool.Trust.RISKY : Tool.Trust.USUAL;
+    Tool.Trust trust = approved.test(offer.name()) ? Tool.Trust.APPROVED : hinted;
+    return new McpTool(spec, trust, name, offer.name(), open);
+  }
+}

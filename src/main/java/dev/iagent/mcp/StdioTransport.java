@@ -1,0 +1,143 @@
+package dev.iagent.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.process.Child;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.TypeRef;
+import io.modelcontextprotocol.spec.McpClientTransport;
+import io.modelcontextprotocol.spec.McpSchema;
+import io.modelcontextprotocol.spec.McpSchema.JSONRPCMessage;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.time.Duration;
+import java.util.OptionalInt;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import reactor.core.publisher.Mono;
+
+/**
+ * One JSON message a line, over a child's standard streams. The SDK's own transport would hand the
+ * server all our keys, and leave its processes behind when the kernel is killed.
+ */
+final class StdioTransport implements McpClientTransport {
+  static final int LONGEST_MESSAGE = 16_000_000;
+  private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+  private final Child child;
+  private final McpJsonMapper json;
+  private final Tail log;
+  private final Consumer<String> onEnd;
+  // A server that has stopped reading must not block the caller.
+  private final ExecutorService writer = Executors.newSingleThreadExecutor(StdioTransport::daemon);
+
+  /** Tells {@code onEnd}, in a sentence, when the server will say no more. */
+  StdioTransport(Child child, McpJsonMapper json, Tail log, Consumer<String> onEnd) {
+    this.child = child;
+    this.json = json;
+    this.log = log;
+    this.onEnd = onEnd;
+  }
+
+  @Override
+  public Mono<Void> connect(Function<Mono<JSONRPCMessage>, Mono<JSONRPCMessage>> handler) {
+    return Mono.fromRunnable(
+        () ->
+            daemon(() -> listen(message -> handler.apply(Mono.just(message)).subscribe())).start());
+  }
+
+  @Override
+  public Mono<Void> sendMessage(JSONRPCMessage message) {
+    return Mono.fromRunnable(() -> writer.execute(() -> write(message)));
+  }
+
+  @Override
+  public <T> T unmarshalFrom(Object data, TypeRef<T> type) {
+    return json.convertValue(data, type);
+  }
+
+  @Override
+  public Mono<Void> closeGracefully() {
+    return Mono.fromRunnable(
+        () -> {
+          writer.shutdown();
+          child.end();
+        });
+  }
+
+  private void write(JSONRPCMessage message) {
+    try {
+      child.input().write((json.writeValueAsString(message) + "\n").getBytes(UTF_8));
+      child.input().flush();
+    } catch (IOException e) {
+      // The server has gone, which the listener reports.
+    }
+  }
+
+  private void listen(Consumer<JSONRPCMessage> receiver) {
+    Thread errors = daemon(this::keepErrors);
+    errors.start();
+    var line = new StringBuilder();
+    try (Reader output = new BufferedReader(new InputStreamReader(child.output(), UTF_8))) {
+      for (int next = output.read(); next >= 0; next = output.read()) {
+        if (next == '\n') {
+          deliver(line.toString(), receiver);
+          line = new StringBuilder();
+        } else if (line.append((char) next).length() > LONGEST_MESSAGE) {
+          onEnd.accept(
+              "It sent a message of over " + Texts.count(LONGEST_MESSAGE, "character") + ".");
+          return;
+        }
+      }
+    } catch (IOException e) {
+      // A closed pipe is the end of its output too.
+    }
+    onEnd.accept(ending(errors));
+  }
+
+  private void deliver(String line, Consumer<JSONRPCMessage> receiver) {
+    try {
+      if (line.stripLeading().startsWith("{")) {
+        receiver.accept(McpSchema.deserializeJsonRpcMessage(json, line));
+        return;
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      // Many servers log to the wrong stream.
+    }
+    log.accept(line + "\n");
+  }
+
+  private void keepErrors() {
+    var buffer = new char[4096];
+    try (Reader errors = new InputStreamReader(child.errors(), UTF_8)) {
+      for (int count = errors.read(buffer); count >= 0; count = errors.read(buffer)) {
+        log.accept(new String(buffer, 0, count));
+      }
+    } catch (IOException e) {
+      // The server has been ended.
+    }
+  }
+
+  private String ending(Thread errors) {
+    long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+    while ((child.isAlive() || errors.isAlive()) && System.nanoTime() - deadline < 0) {
+      LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
+    }
+    OptionalInt code = child.exitCode();
+    return code.isPresent()
+        ? "It exited with code " + code.getAsInt() + "."
+        : "It closed its output.";
+  }
+
+  private static Thread daemon(Runnable job) {
+    var thread = new Thread(job, "iagent-mcp");
+    thread.setDaemon(true);
+    return thread;
+  }
+}

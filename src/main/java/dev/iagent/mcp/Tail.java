@@ -1,0 +1,43 @@
+package dev.iagent.mcp;
+
+import dev.iagent.core.Secrets;
+import dev.iagent.core.Texts;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+
+/** The end of what a server has logged, which usually says why it failed. */
+final class Tail implements Consumer<String> {
+  private static final int KEPT = 16_000;
+  private static final int SHOWN_LINES = 12;
+  private static final int SHOWN_PER_LINE = 300;
+
+  private final StringBuilder kept = new StringBuilder();
+  private final Secrets secrets;
+
+  Tail(Secrets secrets) {
+    this.secrets = secrets;
+  }
+
+  @Override
+  public synchronized void accept(String piece) {
+    kept.append(piece);
+    if (kept.length() > 2 * KEPT) {
+      // Masked first, so that the cut leaves no part of a key.
+      String masked = secrets.mask(kept.toString());
+      kept.replace(0, kept.length(), masked.substring(Math.max(0, masked.length() - KEPT)));
+    }
+  }
+
+  /** The last lines under a heading, or nothing if it has been silent. */
+  synchronized String lastWords() {
+    List<String> lines =
+        secrets.mask(kept.toString()).lines().filter(line -> !line.isBlank()).toList();
+    return lines.isEmpty()
+        ? ""
+        : lines.stream()
+            .skip(Math.max(0, lines.size() - SHOWN_LINES))
+            .map(line -> Texts.cutEnd(line, SHOWN_PER_LINE))
+            .collect(Collectors.joining("\n", "\nIts last words:\n", ""));
+  }
+}

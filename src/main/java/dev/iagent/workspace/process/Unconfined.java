@@ -1,0 +1,31 @@
+package dev.iagent.workspace.process;
+
+import dev.iagent.core.IagentException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** Starts programs that the user has set up, such as MCP servers, outside the sandbox. */
+public final class Unconfined {
+  private Unconfined() {}
+
+  /**
+   * Starts a program to talk to. It lasts until it exits or is ended, or until the kernel is gone.
+   *
+   * @param inherited those of the kernel's variables that it gets
+   * @param own its further variables
+   */
+  public static Child launch(
+      List<String> argv, Path folder, Map<String, String> inherited, Map<String, String> own) {
+    var plan =
+        new ProcessTree.Plan(argv, folder, own, /* connected= */ true, UUID.randomUUID() + "/");
+    try {
+      String bash = Bash.find(new Programs(inherited, folder));
+      return new Child(new ProcessTree(bash, inherited, plan), () -> true);
+    } catch (IOException e) {
+      throw IagentException.couldNot("start a process", e);
+    }
+  }
+}
