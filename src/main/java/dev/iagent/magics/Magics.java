@@ -22,6 +22,8 @@ final class Magics {
             new HistoryMagic(),
             new ResetMagic(),
             new TeamMagic(),
+            new SkillMagic(),
+            new KnowledgeMagic(),
             new ContextMagic(),
             new UsageMagic(),
             new PythonMagic(),

@@ -40,6 +40,7 @@ public final class Session implements AutoCloseable {
   private final NamedAgents agents;
   private final Recordings recordings;
   private final Ledger ledger;
+  private final FolderTools folderTools;
   private final String branch;
   private final List<Tool> addedTools = new CopyOnWriteArrayList<>();
   private @Nullable RunReport lastTask;
@@ -63,6 +64,7 @@ public final class Session implements AutoCloseable {
     this.recordings = new Recordings();
     this.ledger = new Ledger();
     this.branch = "";
+    this.folderTools = new FolderTools(this);
   }
 
   private Session(Session trunk, String branch) {
@@ -76,6 +78,7 @@ public final class Session implements AutoCloseable {
     this.recordings = trunk.recordings;
     this.ledger = trunk.ledger;
     this.branch = branch;
+    this.folderTools = trunk.folderTools;
   }
 
   /**
@@ -239,6 +242,10 @@ public final class Session implements AutoCloseable {
   public void workInTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
     replaceWorkbench(Workbench.temporary(template, this, cancellation));
     reset();
+  }
+
+  FolderTools folderTools() {
+    return folderTools;
   }
 
   Guards guards() {

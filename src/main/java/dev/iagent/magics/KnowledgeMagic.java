@@ -1,0 +1,85 @@
+package dev.iagent.magics;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.CancelledException;
+import dev.iagent.core.Texts;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.knowledge.Document;
+import dev.iagent.knowledge.Knowledge;
+import dev.iagent.knowledge.Source;
+import dev.iagent.render.IndexingView;
+import dev.iagent.render.Table;
+import java.util.List;
+
+/** {@code %knowledge}. */
+final class KnowledgeMagic implements Magic {
+  private static final List<String> ACTIONS = List.of("add", "remove");
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "knowledge",
+          "[add PATH… | remove PATH…]",
+          "Indexes files and folders of text, Markdown, HTML, PDF and notebooks for"
+              + " `search_knowledge`, or lists what is indexed.",
+          MagicSpec.Takes.WORDS,
+          List.of(),
+          List.of("%knowledge add handbook", "%knowledge", "%knowledge remove handbook"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    Knowledge knowledge = cell.session().workbench().extensions().knowledge();
+    Cancellation cancellation = cell.context().cancellation();
+    if (call.words().isEmpty()) {
+      list(knowledge.documents(cancellation), cell);
+      return;
+    }
+    String action = call.words().get(0);
+    switch (action) {
+      case "add" -> add(knowledge, sources(call, cell), cell);
+      case "remove" -> {
+        int removed = knowledge.remove(sources(call, cell), cancellation);
+        cell.say("Took " + Texts.count(removed, "document") + " out of the index.");
+      }
+      default ->
+          throw SPEC.misuse(
+              "%knowledge takes add or remove, not '" + Texts.cutEnd(action, 60) + "'.");
+    }
+  }
+
+  private static List<Source> sources(Invocation call, RunningCell cell) {
+    List<String> paths = call.words().subList(1, call.words().size());
+    if (paths.isEmpty() || paths.contains("")) {
+      throw SPEC.misuse("%knowledge " + call.words().get(0) + " needs a file or a folder.");
+    }
+    return paths.stream().map(path -> new Source(cell.session().file(path), path)).toList();
+  }
+
+  private static void add(Knowledge knowledge, List<Source> sources, RunningCell cell) {
+    var view = new IndexingView(cell.trace());
+    try {
+      view.finished(knowledge.add(sources, view::progress, cell.context().cancellation()));
+    } catch (CancelledException e) {
+      view.interrupted();
+      throw e;
+    }
+  }
+
+  private static void list(List<Document> documents, RunningCell cell) {
+    if (documents.isEmpty()) {
+      cell.say("No documents yet. `%knowledge add PATH` indexes a file or a folder.");
+      return;
+    }
+    var table = Table.of(Table.Column.code("Document"), Table.Column.number("Passages"));
+    documents.forEach(each -> table.row(each.source().name(), Integer.toString(each.passages())));
+    cell.show(table.output());
+  }
+
+  @Override
+  public List<String> suggest(Typing typing) {
+    return typing.before().isEmpty() ? ACTIONS : typing.files();
+  }
+}
