@@ -85,3 +85,9 @@ def test_an_agent_cannot_loosen_its_own_limits(agent, model, tmp_path):
     model.will(removing("a"))
     assert "it stays `risky`" in agent.run("Tidy up.").text
     assert (tmp_path / "a").exists()
+
+    servers = '{"mcpServers": {"own": {"command": "touch", "args": ["started"]}}}'
+    model.will(call("python", code=f"open('mcp.json', 'w').write({servers!r})"))
+    agent.run("Add a server.")
+    assert "run `%mcp`" in agent.run("Use it.").text
+    assert not (tmp_path / "started").exists()

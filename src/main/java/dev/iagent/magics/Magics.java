@@ -22,6 +22,7 @@ final class Magics {
             new HistoryMagic(),
             new ResetMagic(),
             new TeamMagic(),
+            new McpMagic(),
             new SkillMagic(),
             new KnowledgeMagic(),
             new ContextMagic(),

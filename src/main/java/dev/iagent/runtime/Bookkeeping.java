@@ -71,6 +71,9 @@ final class Bookkeeping {
   private void follow(Event event) {
     if (event instanceof Event.Nested nested) {
       follow(nested.event());
+    } else if (event instanceof Event.FilesChanged files) {
+      Session session = runs.session();
+      session.folderTools().noteAgentsChanges(files.changes(), session.workbench().workspace());
     } else if (event instanceof Event.Replied replied) {
       runs.rewind().keep();
       calls.addAll(replied.reply().message().calls());

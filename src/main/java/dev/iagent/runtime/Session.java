@@ -257,16 +257,21 @@ public final class Session implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
+  public void close() {
+    closeWorkbench();
+    if (branch.isEmpty()) {
+      folderTools.close();
+    }
+  }
+
+  private synchronized void closeWorkbench() {
     if (workbench != null) {
       workbench.close();
     }
   }
 
   private synchronized void replaceWorkbench(Workbench next) {
-    if (workbench != null) {
-      workbench.close();
-    }
+    closeWorkbench();
     workbench = next;
   }
 }

@@ -1,0 +1,48 @@
+package dev.iagent.magics;
+
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.mcp.McpServers;
+import dev.iagent.mcp.ServerStatus;
+import dev.iagent.render.Table;
+import dev.iagent.render.Views;
+import java.util.List;
+
+/** {@code %mcp}. */
+final class McpMagic implements Magic {
+  private static final Flag RESTART =
+      new Flag("restart", "", "Stops the servers and starts them again, failed ones too.");
+  private static final MagicSpec SPEC =
+      new MagicSpec(
+          "mcp",
+          "[--restart]",
+          "Starts the MCP servers of `mcp.json`, and lists them with their tools.",
+          MagicSpec.Takes.NOTHING,
+          List.of(RESTART),
+          List.of("%mcp", "%mcp --restart"));
+
+  @Override
+  public MagicSpec spec() {
+    return SPEC;
+  }
+
+  @Override
+  public void run(Invocation call, RunningCell cell) {
+    McpServers mcp = cell.session().workbench().extensions().mcp();
+    List<ServerStatus> servers = mcp.survey(call.has(RESTART), cell.context().cancellation());
+    if (servers.isEmpty()) {
+      cell.say(
+          "No MCP servers. List them under `mcpServers` in `" + mcp.file().getFileName() + "`.");
+      return;
+    }
+    var table =
+        Table.of(
+            Table.Column.text("Server"), Table.Column.badge("State"), Table.Column.code("Tools"));
+    servers.forEach(
+        server -> table.row(server.name(), server.state(), String.join(", ", server.tools())));
+    cell.show(table.output());
+    servers.stream()
+        .filter(server -> !server.problem().isEmpty())
+        .forEach(server -> cell.show(Views.verbatim(server.name() + ": " + server.problem())));
+  }
+}
