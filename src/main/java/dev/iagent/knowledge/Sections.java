@@ -30,7 +30,10 @@ final class Sections {
       if (node instanceof Heading heading) {
         List<SourceSpan> spans = heading.getSourceSpans();
         int line = spans.get(0).getLineIndex();
-        sections.add(under(place, String.join("\n", lines.subList(start, line))));
+        // A title with nothing under it but a subtitle answers no question by itself.
+        if (!(node.getPrevious() instanceof Heading above && above.getLevel() < heading.getLevel())) {
+          sections.add(under(place, String.join("\n", lines.subList(start, line))));
+        }
         titles.tailMap(heading.getLevel(), true).clear();
         titles.put(heading.getLevel(), title(lines.get(line)));
         start = line;

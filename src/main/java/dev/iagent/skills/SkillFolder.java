@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 /** Finds the skills in a folder, and reads each again only once its file has changed. */
 final class SkillFolder {
   private static final String FILE_NAME = "SKILL.md";
+  private static final int DEEPEST = 2;
 
   private record Version(Path file, long size, long modified) {}
 
@@ -27,20 +28,27 @@ final class SkillFolder {
   synchronized List<Skill> read() {
     Map<Version, Skill> now = new LinkedHashMap<>();
     List<Skill> unlisted = new ArrayList<>();
-    for (Path folder : entries(root, unlisted)) {
-      entries(folder, unlisted).stream()
-          .filter(SkillFolder::isSkillFile)
-          .findFirst()
-          .ifPresent(file -> read(folder, file, now));
-    }
+    entries(root, unlisted).forEach(folder -> look(folder, DEEPEST, now, unlisted));
     known = now;
     return Stream.concat(now.values().stream(), unlisted.stream()).toList();
   }
 
+  /** A folder is one skill, or else a group of them. */
+  private void look(Path folder, int levels, Map<Version, Skill> found, List<Skill> unlisted) {
+    List<Path> entries = entries(folder, unlisted);
+    Optional<Path> file = entries.stream().filter(SkillFolder::isSkillFile).findFirst();
+    if (file.isPresent()) {
+      read(folder, file.get(), found);
+    } else if (levels > 1) {
+      entries.forEach(entry -> look(entry, levels - 1, found, unlisted));
+    }
+  }
+
+  // A broken one is tried again, since mending a file's permissions makes no new version.
   private void read(Path folder, Path file, Map<Version, Skill> into) {
     var version = new Version(file, file.toFile().length(), file.toFile().lastModified());
     Skill skill = known.get(version);
-    into.put(version, skill != null ? skill : SkillFile.read(folder, file, name(file)));
+    into.put(version, skill instanceof Skill.Usable ? skill : SkillFile.read(folder, file, name(file)));
   }
 
   private List<Path> entries(Path folder, List<Skill> unlisted) {
