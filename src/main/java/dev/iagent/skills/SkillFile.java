@@ -88,10 +88,10 @@ final class SkillFile {
     }
   }
 
-  /** People write "description: Use when: …", or a Chinese colon, and YAML takes neither. */
+  /** YAML refuses "description: Use when: …", a Chinese colon and a pasted no-break space. */
   private static String lenient(String yaml) {
     return UNQUOTED_VALUE
-        .matcher(yaml.replaceAll("(?m)^([\\w-]+)：", "$1: "))
+        .matcher(yaml.replace('\u00A0', ' ').replaceAll("(?m)^([\\w-]+)：", "$1: "))
         .replaceAll(field -> Matcher.quoteReplacement(field.group(1) + quoted(field.group(2))));
   }
 

@@ -1,5 +1,6 @@
 package dev.iagent.skills;
 
+import java.util.Optional;
 import java.util.ArrayList;
 import dev.iagent.workspace.FileNames;
 import java.nio.file.Files;

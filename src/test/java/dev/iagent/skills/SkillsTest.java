@@ -35,7 +35,7 @@ class SkillsTest {
             "---\nname: tea\ndescription: \"Use when: it's hot\"\n---\nBrew.",
             "\uFEFF---\r\nname: tea\r\ndescription: Use when: it's hot\r\n---\r\nBrew.\r\n",
             "\n--- \nName: tea # short\nDESCRIPTION: >\n  Use when:\n  it's hot\n---\n\nBrew.",
-            "---\nname：tea\ndescription: Use\n  when: it's hot\nmetadata:\n  a: [1]\n---\nBrew.");
+            "---\nname：tea\ndescription:\u00A0Use\n  when: it's hot\nmetadata:\n  a: [1]\n---\nBrew.");
     for (String form : forms) {
       write("other/skill.md", form);
       Skill.Usable skill = skills().named("Tea");
