@@ -74,7 +74,7 @@ class FakeModel:
             self.requests.append(request)
             number = len(self.requests)
             scripted = self._script.pop(0) if self._script else None
-        reply = _check_results(request["messages"]) or scripted or self.otherwise(request)
+        reply = _check_results(request.get("messages", [])) or scripted or self.otherwise(request)
         return number, Reply(reply) if isinstance(reply, str) else reply
 
 
