@@ -29,6 +29,25 @@ final class Destination {
     return dataFolder().resolve("kernels/iagent").toAbsolutePath().normalize();
   }
 
+  /** The kernelspec that Jupyter would find. */
+  static Optional<Path> installedSpec() {
+    Stream<Path> named =
+        Pattern.compile(File.pathSeparator)
+            .splitAsStream(System.getenv().getOrDefault("JUPYTER_PATH", ""))
+            .map(Path::of);
+    Stream<Path> usual =
+        Stream.of(
+                environmentPrefix().map(prefix -> prefix.resolve("share/jupyter")),
+                Optional.of(new Destination().dataFolder()),
+                Optional.of(Path.of("/usr/local/share/jupyter")),
+                Optional.of(Path.of("/usr/share/jupyter")))
+            .flatMap(Optional::stream);
+    return Stream.concat(named, usual)
+        .map(folder -> folder.resolve("kernels/iagent/kernel.json").normalize())
+        .filter(Files::isRegularFile)
+        .findFirst();
+  }
+
   private Path dataFolder() {
     if (prefix != null) {
       return Path.of(prefix, "share", "jupyter");
@@ -39,10 +58,14 @@ final class Destination {
     return variable("JUPYTER_DATA_DIR").orElseGet(Destination::userDataFolder);
   }
 
-  private static Path activeEnvironment() {
+  private static Optional<Path> environmentPrefix() {
     return variable("VIRTUAL_ENV")
         .or(() -> variable("CONDA_PREFIX"))
-        .or(Destination::prefixOfJupyterOnPath)
+        .or(Destination::prefixOfJupyterOnPath);
+  }
+
+  private static Path activeEnvironment() {
+    return environmentPrefix()
         .orElseThrow(
             () ->
                 new IagentException(

@@ -2,6 +2,8 @@ package dev.iagent.cli;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.jupyter.KernelInfo;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import picocli.CommandLine;
@@ -15,16 +17,20 @@ import picocli.CommandLine.ScopeType;
     name = "iagent",
     description = "A Jupyter kernel in which a cell is a task for an AI agent.",
     footer = "%nJupyter starts the kernel with: iagent kernel CONNECTION_FILE",
+    subcommands = {RunCommand.class, ChatCommand.class, ServeCommand.class, DoctorCommand.class},
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT)
 final class IagentCommand {
   static int execute(String[] args) {
+    Utf8.useForOutput();
     var commandLine = new CommandLine(new IagentCommand());
     commandLine.getCommandSpec().version("iagent " + KernelInfo.VERSION);
     return commandLine
         .setExpandAtFiles(false)
         .setExecutionExceptionHandler(IagentCommand::report)
-        .execute(args);
+        .setOut(new PrintWriter(System.out, true, StandardCharsets.UTF_8))
+        .setErr(new PrintWriter(System.err, true, StandardCharsets.UTF_8))
+        .execute(Utf8.arguments(args));
   }
 
   @Command(description = "Adds the kernel to Jupyter, with its own copy of this jar.")
@@ -54,6 +60,6 @@ final class IagentCommand {
     } else {
       throw failure;
     }
-    return 1;
+    return ExitCode.of(failure);
   }
 }

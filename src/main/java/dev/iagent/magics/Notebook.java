@@ -4,8 +4,11 @@ import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Person;
 import dev.iagent.core.RunContext;
+import dev.iagent.core.RunReport;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.Totals;
 import dev.iagent.grammar.CellParser;
 import dev.iagent.grammar.Command;
 import dev.iagent.grammar.Invocation;
@@ -14,22 +17,31 @@ import dev.iagent.memory.CellRun;
 import dev.iagent.render.Output;
 import dev.iagent.render.Screen;
 import dev.iagent.render.Trace;
+import dev.iagent.runtime.AgentDefinition;
 import dev.iagent.runtime.Runs;
 import dev.iagent.runtime.Session;
+import dev.iagent.runtime.Task;
+import dev.iagent.settings.Setting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the cells of one notebook, and helps with typing them. */
 public final class Notebook implements CellLanguage {
+  private static final RunReport NO_RUN =
+      new RunReport("", List.of(), Totals.NONE, Duration.ZERO, null);
+
   private final Session session;
   private final Magics magics = new Magics();
   private long cellsRun;
 
-  private Notebook(Session session) {
+  /** A notebook on a session that the caller has set up. Closing it closes the session. */
+  public Notebook(Session session) {
     this.session = session;
   }
 
@@ -39,10 +51,49 @@ public final class Notebook implements CellLanguage {
 
   @Override
   public void run(Cell cell, Screen screen, Person person, Cancellation cancellation) {
+    inCell(cell.id(), screen, person, cancellation, running -> run(cell, running));
+  }
+
+  /** Runs text as a task, even if it looks like a magic. The report has a failure, and no key. */
+  public RunReport runTask(String text, Screen screen, Person person, Cancellation cancellation) {
+    return reportOn(() -> inCell(null, screen, person, cancellation, cell -> runTask(text, cell)));
+  }
+
+  /** Does some work with this notebook, and reports on the last task that it ran, if any. */
+  public RunReport reportOn(Runnable work) {
+    List<RunReport> before = session.lastRun().stream().toList();
+    IagentException failure = null;
+    try {
+      work.run();
+    } catch (IagentException e) {
+      failure = e;
+    }
+    RunReport run = session.lastRun().filter(last -> !before.contains(last)).orElse(NO_RUN);
+    Secrets secrets = session.secrets();
+    List<ToolCall> calls =
+        run.calls().stream()
+            .map(call -> new ToolCall(call.id(), call.name(), secrets.mask(call.arguments())))
+            .toList();
+    return new RunReport(secrets.mask(run.answer()), calls, run.totals(), run.took(), failure);
+  }
+
+  private void runTask(String text, RunningCell cell) {
+    session.refreshSettings().forEach(cell::warn);
+    int maxSteps = cell.settings().integer(Setting.MAX_STEPS).orElseThrow();
+    cell.runs().task(Task.of(AgentDefinition.MAIN, text, maxSteps), cell.context());
+  }
+
+  private void inCell(
+      @Nullable String id,
+      Screen screen,
+      Person person,
+      Cancellation cancellation,
+      Consumer<RunningCell> work) {
     Secrets secrets = session.secrets();
     try (var trace = new Trace(new MaskedScreen(screen, secrets), secrets)) {
-      var runs = new Runs(session, new CellRun(cell.id(), ++cellsRun));
-      run(cell, new RunningCell(session, runs, trace, new RunContext(trace, person, cancellation)));
+      var runs = new Runs(session, new CellRun(id, ++cellsRun));
+      work.accept(
+          new RunningCell(session, runs, trace, new RunContext(trace, person, cancellation)));
     } catch (IagentException e) {
       throw secrets.foundIn(e.getMessage())
           ? new IagentException(secrets.mask(e.problem()), secrets.mask(e.remedy()))

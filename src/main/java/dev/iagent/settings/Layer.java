@@ -137,7 +137,13 @@ final class Layer {
 
   // Other programs set the same variable, to values that mean nothing here.
   private void addSharedVariable(Setting setting, String value) {
-    setting.tryParse(value).ifPresent(parsed -> values.putIfAbsent(setting, parsed));
+    try {
+      if (!value.isBlank()) {
+        values.putIfAbsent(setting, setting.parse(value));
+      }
+    } catch (IagentException e) {
+      refused.putIfAbsent(setting, new IagentException(source + ": " + e.problem(), e.remedy()));
+    }
   }
 
   /** Adds a warning, and returns its cause with the file and line in front. */

@@ -30,16 +30,19 @@ record Precedence(List<Layer> layers) {
         .takeWhile(layer -> !layer.has(Setting.MODEL))
         .forEach(layer -> throwIfPresent(layer.breakage()));
     winner(Setting.MODEL).ifPresent(layer -> throwIfPresent(layer.breakage()));
-    for (Setting setting : List.of(Setting.MODEL, Setting.BASE_URL, Setting.PROTOCOL)) {
-      layers.stream()
-          .filter(layer -> applies(layer, setting))
-          .takeWhile(layer -> !layer.has(setting))
-          .forEach(layer -> throwIfPresent(layer.refusal(setting)));
-    }
+    List.of(Setting.MODEL, Setting.BASE_URL, Setting.PROTOCOL).forEach(this::requireNotRefused);
     // With no address of its own, a vendor's variable or a prompt can still supply the key.
     if (winner(Setting.API_KEY).isEmpty()) {
       winner(Setting.BASE_URL).ifPresent(layer -> throwIfPresent(layer.refusal(Setting.API_KEY)));
     }
+  }
+
+  /** Throws if the value that would have won was a bad one. */
+  void requireNotRefused(Setting setting) {
+    layers.stream()
+        .filter(layer -> applies(layer, setting))
+        .takeWhile(layer -> !layer.has(setting))
+        .forEach(layer -> throwIfPresent(layer.refusal(setting)));
   }
 
   private boolean applies(Layer layer, Setting setting) {

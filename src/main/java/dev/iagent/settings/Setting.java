@@ -119,11 +119,7 @@ public enum Setting {
     if (typed.contains("\uFFFD")) {
       throw new IagentException("The value of " + key() + " is garbled.", "Save it as UTF-8.");
     }
-    return tryParse(typed).orElseThrow(() -> refusal(typed));
-  }
-
-  Optional<String> tryParse(String typed) {
-    return type.parse(typed.strip());
+    return type.parse(typed.strip()).orElseThrow(() -> refusal(typed));
   }
 
   private IagentException refusal(String typed) {

@@ -35,7 +35,7 @@ public final class Settings {
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final Layer environmentLayer;
-  private final List<SettingsFile> folderFiles;
+  private final List<SettingsFile> files = new ArrayList<>();
   private final Map<Path, SettingsFile> userFiles = new HashMap<>();
   private final Map<Setting, String> notebook = new EnumMap<>(Setting.class);
   private final Map<String, String> typedVariables = new HashMap<>();
@@ -49,11 +49,15 @@ public final class Settings {
     environmentLayer = new Layer("environment", this.workingFolder, secrets);
     new TreeMap<>(environment)
         .forEach((name, value) -> environmentLayer.addVariable(new Assignment(name, value, 0)));
-    folderFiles =
-        List.of(
-            folderFile(".env", Format.DOT_ENV),
-            folderFile(YAML_NAME, Format.IAGENT_YAML),
-            folderFile("config.yaml", Format.MINI_AGENT));
+    files.add(folderFile(".env", Format.DOT_ENV));
+    files.add(folderFile(YAML_NAME, Format.IAGENT_YAML));
+    files.add(folderFile("config.yaml", Format.MINI_AGENT));
+  }
+
+  /** Reads one more file, which comes after the environment and before all other files. */
+  public synchronized void addFile(Path file) {
+    files.add(0, SettingsFile.named(file.toAbsolutePath(), environment, secrets));
+    reload();
   }
 
   /** Picks up edits to the files, and returns the warnings that are new since the last call. */
@@ -134,6 +138,12 @@ public final class Settings {
         .flatMap(layer -> layer.value(Setting.SYSTEM_PROMPT).or(() -> promptFile(layer)));
   }
 
+  /** The port to serve on. A bad value is an error, lest the server appear on another port. */
+  public int port() {
+    current().requireNotRefused(Setting.PORT);
+    return integer(Setting.PORT).orElseThrow();
+  }
+
   /** The file that lists MCP servers. It need not exist. */
   public Path mcpConfig() {
     return resolve(workingFolder, text(Setting.MCP_CONFIG).orElseThrow());
@@ -181,7 +191,7 @@ public final class Settings {
 
   private Precedence reload() {
     List<Layer> layers = new ArrayList<>(List.of(notebookLayer(notebook), environmentLayer));
-    folderFiles.forEach(file -> layers.add(file.load()));
+    files.forEach(file -> layers.add(file.load()));
     Path userPath = home(new Precedence(layers)).resolve(YAML_NAME);
     layers.add(userFiles.computeIfAbsent(userPath, this::userFile).load());
     loaded = new Precedence(layers);

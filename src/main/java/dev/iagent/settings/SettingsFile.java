@@ -40,6 +40,14 @@ final class SettingsFile {
     this.secrets = secrets;
   }
 
+  /** A file that the user points to, whose name may be anything. */
+  static SettingsFile named(Path file, Map<String, String> environment, Secrets secrets) {
+    String name = String.valueOf(file.getFileName());
+    Format yaml = MiniAgentConfig.recognises(read(file)) ? Format.MINI_AGENT : Format.IAGENT_YAML;
+    Format format = name.matches("(?i)\\.env.*|.*\\.env") ? Format.DOT_ENV : yaml;
+    return new SettingsFile(file, name, format, environment, secrets);
+  }
+
   /** What the file says now. */
   Layer load() {
     var layer = new Layer(source, Objects.requireNonNull(file.getParent()), secrets);

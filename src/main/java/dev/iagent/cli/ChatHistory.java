@@ -1,0 +1,50 @@
+package dev.iagent.cli;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jline.reader.impl.history.DefaultHistory;
+
+/** The cells behind the up arrow, kept from chat to chat, except any that may hold a key. */
+final class ChatHistory extends DefaultHistory {
+  // For a key that never became a setting, because its cell had a slip in it.
+  private static final Pattern MAY_HOLD_KEY =
+      Pattern.compile("(?i)(key|token|secret|password)[\"']?\\h*[=:]|\\bsk-[\\w-]{8}|bearer\\h");
+
+  private final Path home;
+  private final Secrets secrets;
+
+  ChatHistory(Path home, Secrets secrets) {
+    this.home = home;
+    this.secrets = secrets;
+  }
+
+  /** The file, which only its owner can read; empty, with a warning, if it cannot be made. */
+  Optional<Path> file() {
+    Path file = home.resolve("chat-history");
+    try {
+      if (!Files.exists(file)) {
+        Files.move(Files.createTempFile(Files.createDirectories(home), "chat", ".tmp"), file);
+      }
+      return Optional.of(file);
+    } catch (IOException e) {
+      Console.complain(IagentException.couldNot("keep a history in " + home, e));
+      return Optional.empty();
+    }
+  }
+
+  /** Does nothing: JLine calls it before a cell has run, when a key in it is not yet known. */
+  @Override
+  public void add(Instant time, String line) {}
+
+  void keep(String cell) {
+    if (!secrets.foundIn(cell) && !MAY_HOLD_KEY.matcher(cell).find()) {
+      super.add(Instant.now(), cell);
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package dev.iagent.cli;
+
+import dev.iagent.cli.Finding.Status;
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.IagentException;
+import dev.iagent.core.Json;
+import dev.iagent.providers.Endpoint;
+import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.Models;
+import dev.iagent.runtime.Session;
+import dev.iagent.workspace.TextFiles;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Commands.Ending;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
+/** Looks at each thing that iagent needs. It sends no request, and starts no MCP server. */
+record Checkup(Session session, Commands commands) {
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final String PYTHON_VERSION =
+      "\"$(command -v python3 || command -v python)\" -c 'import sys;"
+          + " print(sys.version.split()[0]); sys.exit(sys.version_info < (3, 9))'";
+
+  /** The findings by name, in the order to show them. */
+  Map<String, Finding> findings() {
+    Map<String, Finding> all = new LinkedHashMap<>();
+    all.put("java", Finding.ok(Runtime.version() + " in " + System.getProperty("java.home")));
+    all.put("kernelspec", attempt(Status.WARN, Checkup::kernelSpec));
+    all.put("settings", attempt(Status.FAIL, this::settings));
+    all.put("model", attempt(Status.FAIL, this::model));
+    all.put("bash", version("echo $BASH_VERSION", "Install bash."));
+    all.put("python", version(PYTHON_VERSION, "Put Python 3.9 or newer on the PATH."));
+    all.put("jshell", jshell());
+    all.put("sandbox", sandbox());
+    all.put("mcp", attempt(Status.WARN, this::mcp));
+    all.put("home", attempt(Status.WARN, this::home));
+    return all;
+  }
+
+  private static Finding attempt(Status ifItFails, Supplier<Finding> check) {
+    try {
+      return check.get();
+    } catch (IagentException e) {
+      return new Finding(ifItFails, e.problem(), e.remedy());
+    }
+  }
+
+  private static Finding kernelSpec() {
+    String remedy = "For notebooks, run: java -jar iagent.jar install";
+    Path spec = Destination.installedSpec().orElse(null);
+    if (spec == null) {
+      return Finding.warn("Jupyter has no iagent kernel.", remedy);
+    }
+    String text = TextFiles.read(spec, spec.toString(), 100_000);
+    var program = new File(Json.parseObject(text).map(it -> it.at("/argv/0").asText()).orElse(""));
+    return program.getPath().isEmpty() || (program.isAbsolute() && !program.canExecute())
+        ? Finding.warn(spec + " names no program that can be run.", remedy)
+        : Finding.ok(spec.toString());
+  }
+
+  private Finding settings() {
+    List<String> warnings = session.refreshSettings();
+    session.settings().systemPrompt(); // Throws if its file cannot be read.
+    return warnings.isEmpty()
+        ? Finding.ok("no warnings")
+        : Finding.warn(String.join("\n", warnings), "");
+  }
+
+  private Finding model() {
+    if (Models.isHuman(AgentDefinition.MAIN, session.settings())) {
+      return Finding.ok("human: you type the replies");
+    }
+    Endpoint endpoint =
+        Models.endpoint(AgentDefinition.MAIN, session.settings())
+            .orElseThrow(
+                () ->
+                    new IagentException(
+                        "No model is set, so only recordings can be replayed.",
+                        "Put a key such as DEEPSEEK_API_KEY=… in .env, or set base_url and model."));
+    endpoint.connect(); // Throws if a key is needed and missing. It sends nothing.
+    return Finding.ok(endpoint + "; no key is missing");
+  }
+
+  private Finding version(String command, String remedy) {
+    return attempt(
+        Status.WARN,
+        () -> {
+          var outcome = commands.run(command, PATIENCE, output -> {}, new Cancellation());
+          return outcome.ending().equals(new Ending.Exited(0))
+              ? Finding.ok(outcome.output().strip())
+              : Finding.warn("It is missing, too old or broken.", remedy);
+        });
+  }
+
+  private static Finding jshell() {
+    return ModuleLayer.boot().findModule("jdk.jshell").isPresent()
+        ? Finding.ok("part of this JDK")
+        : Finding.warn("This Java has no JShell.", "For %%java, install a full JDK.");
+  }
+
+  private Finding sandbox() {
+    return commands.isSandboxed()
+        ? Finding.ok(commands.describeSandbox())
+        : Finding.warn(
+            commands.describeSandbox(),
+            "To confine commands on Linux, install bubblewrap and leave sandbox at auto.");
+  }
+
+  private Finding mcp() {
+    Path file = session.settings().mcpConfig();
+    return Finding.ok(Files.isRegularFile(file) ? file.toString() : "no servers: no " + file);
+  }
+
+  private Finding home() {
+    Path home = session.settings().home();
+    try {
+      Files.delete(Files.createTempFile(Files.createDirectories(home), "doctor", ".tmp"));
+      return Finding.ok(home.toString());
+    } catch (IOException e) {
+      return Finding.warn(
+          "Cannot write in " + home + ": " + IagentException.reason(e) + ".",
+          "For logs and undo, set IAGENT_HOME to a folder that you can write in.");
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.iagent.cli;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
+import dev.iagent.runtime.Session;
+import dev.iagent.settings.Setting;
+import dev.iagent.settings.Settings;
+import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code iagent doctor}. */
+@Command(name = "doctor", description = "Checks the set-up, without a request to any model.")
+final class DoctorCommand implements Callable<Integer> {
+  private static final String INDENT = "\n" + " ".repeat(18);
+
+  @Mixin SessionOptions options = new SessionOptions();
+
+  @Override
+  public Integer call() {
+    try (Session session = options.open();
+        Commands commands = commands(session)) {
+      Map<String, Finding> findings = new Checkup(session, commands).findings();
+      boolean ready = findings.values().stream().noneMatch(f -> f.status() == Finding.Status.FAIL);
+      String report = options.json ? json(findings, ready) : text(findings);
+      System.out.println(TextScreen.harmless(session.secrets().mask(report)));
+      return ready ? ExitCode.DONE : ExitCode.FAILED;
+    }
+  }
+
+  private static Commands commands(Session session) {
+    Settings settings = session.settings();
+    var confinement =
+        new Confinement(
+            settings.choice(Setting.SANDBOX, Confinement.Mode.class),
+            settings.isOn(Setting.NETWORK),
+            List.of(settings.home()));
+    return new Commands(
+        Workspace.at(session.folder()), System.getenv(), session.secrets(), () -> confinement);
+  }
+
+  private static String text(Map<String, Finding> findings) {
+    var text = new StringJoiner("\n");
+    findings.forEach(
+        (name, finding) -> {
+          String said = (finding.detail() + "\n" + finding.remedy()).strip();
+          text.add("%-6s%-12s%s".formatted(status(finding), name, said.replace("\n", INDENT)));
+        });
+    return text.toString();
+  }
+
+  private static String json(Map<String, Finding> findings, boolean ready) {
+    ObjectNode json = Json.object().put("ready", ready);
+    ObjectNode checks = json.putObject("checks");
+    findings.forEach(
+        (name, finding) ->
+            checks
+                .putObject(name)
+                .put("status", status(finding))
+                .put("detail", finding.detail())
+                .put("remedy", finding.remedy()));
+    return json.toString();
+  }
+
+  private static String status(Finding finding) {
+    return finding.status().name().toLowerCase(Locale.ROOT);
+  }
+}

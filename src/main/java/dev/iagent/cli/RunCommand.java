@@ -1,0 +1,84 @@
+package dev.iagent.cli;
+
+import dev.iagent.core.IagentException;
+import dev.iagent.core.RunReport;
+import dev.iagent.core.Texts;
+import dev.iagent.core.Totals;
+import dev.iagent.magics.Notebook;
+import dev.iagent.render.ReportJson;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jline.terminal.spi.SystemStream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** {@code iagent run}. */
+@Command(
+    name = "run",
+    description = "Runs one task. The answer goes to standard output, the trace to standard error.",
+    footer = "%nExit codes: 0 done, 1 could not finish, 2 misuse, 130 interrupted.")
+final class RunCommand implements Callable<Integer> {
+  private static final int MAX_BYTES = 1_000_000;
+
+  @Mixin SessionOptions options = new SessionOptions();
+
+  @Parameters(
+      paramLabel = "TASK",
+      arity = "1..*",
+      description = "The task, or - to read it from standard input.")
+  List<String> words = new ArrayList<>();
+
+  @Override
+  public Integer call() {
+    RunReport report = run();
+    IagentException failure = report.failure();
+    if (failure != null) {
+      Console.complain(failure);
+    }
+    if (options.json) {
+      System.out.println(ReportJson.of(report));
+    } else if (failure == null) {
+      System.out.println(TextScreen.harmless(report.answer()).stripTrailing());
+    }
+    return ExitCode.of(failure);
+  }
+
+  private RunReport run() {
+    try {
+      var notebook = new Notebook(options.open());
+      String task = task();
+      return Console.open(SystemStream.Error, notebook)
+          .run((screen, person, stop) -> notebook.runTask(task, screen, person, stop));
+    } catch (IagentException e) {
+      return new RunReport("", List.of(), Totals.NONE, Duration.ZERO, e);
+    }
+  }
+
+  private String task() {
+    String task = words.equals(List.of("-")) ? standardInput() : String.join(" ", words);
+    if (task.isBlank()) {
+      throw new MisuseException("The task is empty.", "Say what the agent should do.");
+    }
+    if (task.contains(Utf8.GARBLED) || task.contains("\0")) {
+      throw new MisuseException("The task is not UTF-8 text.", "Convert it to UTF-8.");
+    }
+    return task.strip();
+  }
+
+  private static String standardInput() {
+    try {
+      byte[] bytes = System.in.readNBytes(MAX_BYTES + 1);
+      if (bytes.length > MAX_BYTES) {
+        throw new MisuseException("The task is over 1 MB.", "Save it, and name the file instead.");
+      }
+      return Texts.withoutBom(new String(bytes, StandardCharsets.UTF_8)).replace("\r\n", "\n");
+    } catch (IOException e) {
+      throw IagentException.couldNot("read standard input", e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.iagent.server;
+
+import dev.iagent.magics.Notebook;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The conversations that the server remembers, and which of them are running a task. */
+final class Conversations implements AutoCloseable {
+  private static final int MOST_KEPT = 32;
+  private static final int MOST_RUNNING = 4;
+
+  private final Supplier<Notebook> notebooks;
+  private final Map<String, Notebook> leastRecentFirst = new LinkedHashMap<>(16, 0.75f, true);
+  private final Set<String> running = new HashSet<>();
+  private boolean closed;
+
+  /** The sole use of one conversation, until {@link #release}. */
+  record Claim(String id, Notebook notebook) {}
+
+  Conversations(Supplier<Notebook> notebooks) {
+    this.notebooks = notebooks;
+  }
+
+  /** Claims a conversation, or with no id a new one. */
+  synchronized Claim claim(@Nullable String id) {
+    if (closed) {
+      throw RefusedException.stopping();
+    }
+    if (running.contains(id)) {
+      throw new RefusedException(
+          409, "That conversation is running a task.", "Wait for its answer first.");
+    }
+    if (running.size() >= MOST_RUNNING) {
+      throw new RefusedException(
+          429, MOST_RUNNING + " tasks are running already.", "Try again in a moment.");
+    }
+    Claim claim = id == null ? start() : find(id);
+    running.add(claim.id());
+    return claim;
+  }
+
+  synchronized void release(Claim claim) {
+    running.remove(claim.id());
+  }
+
+  /** Ends every process that any conversation started. */
+  @Override
+  public synchronized void close() {
+    closed = true;
+    leastRecentFirst.values().forEach(Notebook::close);
+  }
+
+  private Claim find(String id) {
+    Notebook notebook = leastRecentFirst.get(id);
+    if (notebook == null) {
+      throw new RefusedException(
+          404,
+          "There is no such conversation; only the latest " + MOST_KEPT + " are kept.",
+          "Leave conversation_id out to start a new one.");
+    }
+    return new Claim(id, notebook);
+  }
+
+  private Claim start() {
+    var claim = new Claim(UUID.randomUUID().toString(), notebooks.get());
+    if (leastRecentFirst.size() >= MOST_KEPT) {
+      leastRecentFirst.keySet().stream()
+          .filter(id -> !running.contains(id))
+          .findFirst()
+          .map(leastRecentFirst::remove)
+          .ifPresent(Notebook::close);
+    }
+    leastRecentFirst.put(claim.id(), claim.notebook());
+    return claim;
+  }
+}
