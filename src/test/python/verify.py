@@ -1,15 +1,22 @@
 """The Python half of `mvn verify`: lints, checks types, then tests the jar as a real kernel."""
 
 import os
+import shutil
 import subprocess
 import sys
 import venv
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 ENVIRONMENT = ROOT / "target" / "venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+MCP_SERVERS = ROOT / "target" / "mcp-servers"
+MCP_PACKAGES = [
+    "@modelcontextprotocol/server-everything@2026.8.31",
+    "@modelcontextprotocol/server-filesystem@2026.8.31",
+]
 SOURCES = ["benchmarks/*.py", "install/*.py", "notebooks/*.py", "src/main/**/*.py"]
 
 
@@ -27,6 +34,17 @@ def make_environment():
         installed.write_bytes(REQUIREMENTS.read_bytes())
 
 
+def install_mcp_servers():
+    npm = shutil.which("npm")
+    installed = MCP_SERVERS / "installed.txt"
+    if not npm:
+        print("There is no npm, so the test of the reference MCP servers will be skipped.")
+    elif not installed.exists() or installed.read_text().split() != MCP_PACKAGES:
+        flags = ["--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]
+        subprocess.run([npm, "install", "--prefix", MCP_SERVERS, *flags, *MCP_PACKAGES], check=True)
+        installed.write_text("\n".join(MCP_PACKAGES))
+
+
 def typed_sources():
     scripts = [path for path in (ROOT / "install").iterdir() if is_python_script(path)]
     return sorted({*scripts, *(path for pattern in SOURCES for path in ROOT.glob(pattern))})
@@ -37,7 +55,11 @@ def is_python_script(path):
 
 
 if __name__ == "__main__":
-    make_environment()
+    # Both mostly wait for the network.
+    with ThreadPoolExecutor() as pool:
+        servers = pool.submit(install_mcp_servers)
+        make_environment()
+        servers.result()
     run("ruff", "check", ".", *typed_sources())
     run("ruff", "format", "--check", ".", *typed_sources())
     run("mypy", "--strict", *typed_sources())

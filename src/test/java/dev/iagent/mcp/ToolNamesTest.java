@@ -1,0 +1,12 @@
+package dev.iagent.mcp;
+
+class ToolNamesTest {
+  @Property(seed = "5", tries = 200)
+  void namesAreLegalDistinctAndFree(@ForAll String server, @ForAll String tool) {
+    var names = new ToolNames(Set.of("bash"));
+    assertThat(Stream.of(tool, tool, tool, "bash", "bash").map(own -> names.claim(server, own)))
+        .doesNotHaveDuplicates()
+        .doesNotContain("bash")
+        .allMatch(name -> name.matches("[A-Za-z_][\\w-]{0,63}"));
+  }
+}

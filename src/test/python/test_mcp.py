@@ -1,0 +1,232 @@
+"""MCP servers, real and awkward, through a real kernel."""
+
+import json
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from awkward_mcp_server import LONG
+from fake_model import KEY, call, calls
+from kernel_driver import PORTS, ROOT, clean_environment, wait_until
+
+PACKAGES = ROOT / "target" / "mcp-servers" / "node_modules" / "@modelcontextprotocol"
+EVERYTHING = str(PACKAGES / "server-everything" / "dist" / "index.js")
+FILESYSTEM = str(PACKAGES / "server-filesystem" / "dist" / "index.js")
+AWKWARD = str(Path(__file__).with_name("awkward_mcp_server.py"))
+
+
+def configure(folder, **servers):
+    (folder / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+
+
+def awkward(label, **fields):
+    return {"command": sys.executable, "args": [AWKWARD, label], **fields}
+
+
+def states(result):
+    return dict(re.findall(r"(?m)^(\w+) +(running|failed|disabled|stopped)\b", result.text))
+
+
+def said(result):
+    return result.text + (result.evalue or "")
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, check=False)
+    return state.stdout.strip()[:1] not in (b"", b"Z")
+
+
+@pytest.fixture
+def everything_url(home):
+    if not (shutil.which("node") and PACKAGES.exists()):
+        pytest.skip("The reference MCP servers need npm; verify.py installs them when it is there.")
+    port = next(PORTS)
+    # The server has no setting for its address, and would listen on every one.
+    loopback = Path(__file__).with_name("loopback_only.cjs")
+    command = ["node", "--require", loopback, EVERYTHING, "streamableHttp"]
+    env = clean_environment(home) | {"PORT": str(port)}
+    with subprocess.Popen(command, env=env, stdout=subprocess.DEVNULL) as server:
+        try:
+            wait_until(lambda: is_listening(port))
+            yield f"http://127.0.0.1:{port}/mcp"
+        finally:
+            server.kill()
+
+
+def test_the_reference_servers(everything_url, agent, model, tmp_path):
+    subprocess.run(["git", "init", "-q", tmp_path], check=True)
+    (tmp_path / "poem.txt").write_text("床前明月光", encoding="utf-8")
+    configure(
+        tmp_path,
+        everything={"command": "node", "args": [EVERYTHING, "stdio"]},
+        web={"url": everything_url, "headers": {"Authorization": "Bearer ${IAGENT_API_KEY}"}},
+        files={"command": "node", "args": [FILESYSTEM, "."]},
+        git={"command": sys.executable, "args": ["-m", "mcp_server_git"]},
+    )
+    model.will(
+        calls(
+            call("get-sum", a=19, b=23),
+            call("web_echo", message="你好"),
+            call("read_text_file", path=str(tmp_path / "poem.txt")),
+            call("git_status", repo_path=str(tmp_path)),
+            call("get-env"),
+        ),
+        "Done.",
+    )
+
+    assert agent.run("Try them all.").status == "ok"
+
+    total, echo, poem, status, environment = model.sent("tool")
+    assert "42" in total
+    assert "你好" in echo
+    assert poem == "床前明月光"
+    assert "poem.txt" in status
+    assert "PATH" in environment
+    assert "IAGENT_API_KEY" not in environment
+    assert {"read_file", "files_read_file"} <= set(model.tools_offered())
+    listed = states(agent.run("%mcp"))
+    assert listed == dict.fromkeys(["everything", "web", "files", "git"], "running")
+    for tool in ("get-tiny-image", "web_get-tiny-image"):
+        assert "data:image/png;base64,iVBOR" in agent.run(f"%tool {tool}").html
+    assert "[Link to demo://" in agent.run("%tool get-resource-links").text
+    assert "denied" in said(agent.run(f"%tool read_text_file path={AWKWARD}"))
+
+
+@pytest.fixture
+def folder(shared_agent):
+    return shared_agent.cwd
+
+
+def test_names_and_schemas_are_made_fit_and_route_back(shared_agent, shared_model, folder):
+    configure(folder, one=awkward("one"), two=awkward("two"))
+    shared_model.will("Hello.")
+    shared_agent.run("Hello.")
+    names = shared_model.tools_offered()
+    assert len(names) == len(set(names))
+    assert all(re.fullmatch(r"[A-Za-z_][\w-]{0,63}", name, re.ASCII) for name in names)
+    tools = {t["function"]["name"]: t["function"] for t in shared_model.requests[-1]["tools"]}
+    assert tools["tag"]["parameters"]["properties"]["tags"] == {"type": "array", "items": {}}
+    assert tools["one_bash"]["parameters"] == {"type": "object", "properties": {}}
+
+    renamed = [name for name in names if name.startswith("one_")]
+    shared_model.will(calls(*map(call, [*renamed, "tag", "two_tag"])), "Done.")
+    shared_agent.run("Call them.")
+    own = ["bash", "files.list", "files/list", "查询", "搜索", LONG + "a", LONG + "b", "tag"]
+    assert shared_model.sent("tool")[-9:] == [*(f"one ran {n}." for n in own), "two ran tag."]
+
+    shared_agent.run("%tool grow")
+    wait_until(lambda: "grown" in shared_agent.run("%mcp").text)
+
+
+def test_failed_servers_are_reported_once_and_the_others_work(shared_agent, shared_model, folder):
+    complain = "echo tried >> tries; echo no licence >&2; exit 3"
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        configure(
+            folder,
+            good=awkward("good"),
+            off=awkward("off", disabled=True),
+            quits={"command": "sh", "args": ["-c", complain]},
+            absent={"command": "no-such-program"},
+            silent={"command": "sleep", "args": [300], "connect_timeout": 0.2},
+            unset=awkward("unset", env={"TOKEN": "${NOT_SET}"}),
+            typo={"command": "sh", "args": "-c true"},
+            away={"url": f"http://127.0.0.1:{deaf.getsockname()[1]}/mcp"},
+        )
+        shared_model.will(call("tag"), "Done.", "Again.")
+        first = shared_agent.run("Tag it.")
+        assert "good ran tag" in first.text
+        causes = [
+            "code 3",
+            "no licence",
+            "not found",
+            "0.2 s",
+            "NOT_SET",
+            '"args"',
+            "Nothing answers",
+        ]
+        assert [cause for cause in causes if cause not in first.text] == []
+        assert "did not start" not in shared_agent.run("And again.").text
+
+        failed = dict.fromkeys(["quits", "absent", "silent", "unset", "typo", "away"], "failed")
+        assert states(shared_agent.run("%mcp")) == {"good": "running", "off": "disabled", **failed}
+        assert (folder / "tries").read_text() == "tried\n"
+        assert "no licence" in shared_agent.run("%mcp --restart").text
+        assert (folder / "tries").read_text() == "tried\n" * 2
+
+
+def test_calls_that_go_wrong(shared_agent, folder):
+    configure(folder, odd=awkward("odd", execute_timeout=0.5))
+    assert "within 0.5 s" in said(shared_agent.run("%mcp\n%tool hang"))
+    assert "not on Sundays" in said(shared_agent.run("%tool refuse"))
+    media = shared_agent.run("%tool media").text
+    assert "[audio/wav, 3 bytes, not shown]" in media
+    assert "[image/png, damaged, not shown]" in media
+    assert "out of cheese" in said(shared_agent.run("%tool crash"))
+    after = shared_agent.run("%tool tag").text
+    assert "started again" in after
+    assert "odd ran tag" in after
+
+
+def test_an_interrupt_ends_a_start_or_a_call(shared_agent, folder):
+    stuck = {"command": "sh", "args": ["-c", "touch hanging; sleep 300"], "connect_timeout": 300}
+    for server in (stuck, awkward("slow", execute_timeout=300)):
+        (folder / "hanging").unlink(missing_ok=True)
+        configure(folder, slow=server)
+        sent = shared_agent.send("%mcp\n%tool hang")
+        wait_until((folder / "hanging").exists)
+        shared_agent.interrupt()
+        assert shared_agent.wait(sent).ename == "KeyboardInterrupt"
+    assert "slow ran tag" in shared_agent.run("%tool tag").text
+
+
+def test_a_destructive_tool_is_asked_about_unless_approved(shared_agent, shared_model, folder):
+    configure(folder, db=awkward("db", autoApprove=["drop"]))
+    shared_model.will(call("drop"), call("wipe"), "Done.")
+    result = shared_agent.run("Clean up.", answers=["n"])
+    dropped, wiped = shared_model.sent("tool")[-2:]
+    assert len(result.prompts) == 1
+    assert dropped == "db ran drop."
+    assert "db ran" not in wiped
+
+
+def test_the_file_as_people_save_it(shared_agent, folder):
+    saved = '\ufeff{\r\n// mine\r\n"mcpServers": {\r\n"a": {"disabled": true,},\r\n},\r\n}\r\n'
+    (folder / "mcp.json").write_bytes(saved.encode())
+    assert states(shared_agent.run("%mcp")) == {"a": "disabled"}
+    (folder / "mcp.json").write_bytes(saved.replace('"a":', '"a"').encode())
+    assert "mcp.json, line 4" in shared_agent.run("%mcp").evalue
+    (folder / "mcp.json").unlink()
+    assert "No MCP servers" in shared_agent.run("%mcp").text
+
+
+def test_a_server_starts_late_gets_little_and_dies_with_the_kernel(start_kernel, tmp_path, home):
+    own = {"SERVICE_TOKEN": "${MINE}", "GREETING": "你好"}
+    configure(tmp_path, odd=awkward("odd", env=own))
+    classes = home / "classes.log"
+    env = {"OPENAI_API_KEY": KEY, "MINE": "a-private-value", "UNRELATED": "1"}
+    kernel = start_kernel(env=env | {"JAVA_TOOL_OPTIONS": f"-Xlog:class+load:file={classes}"})
+    assert kernel.run("%tool calculator expression=1+1").status == "ok"
+    assert "io.modelcontextprotocol" not in classes.read_text()
+
+    shown = kernel.run("%tool environment").text
+    assert "io.modelcontextprotocol" in classes.read_text()
+    assert '"SERVICE_TOKEN": "[key hidden]"' in shown
+    assert json.dumps("你好") in shown
+    assert f'"folder": "{tmp_path.resolve()}"' in shown
+    assert [name for name in env if name in shown] == []
+
+    kernel.run("%tool spawn")
+    pids = (tmp_path / "pids").read_text().split()
+    assert all(map(is_running, pids))
+    kernel.process.kill()
+    wait_until(lambda: not any(map(is_running, pids)))
