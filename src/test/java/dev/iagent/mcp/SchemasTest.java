@@ -1,5 +1,11 @@
 package dev.iagent.mcp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Json;
+import org.junit.jupiter.api.Test;
+
 class SchemasTest {
   @Test
   void nestedArraysGetItemsAndObjectsGetProperties() throws Exception {

@@ -1,5 +1,12 @@
 package dev.iagent.mcp;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Set;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
 class ToolNamesTest {
   @Property(seed = "5", tries = 200)
   void namesAreLegalDistinctAndFree(@ForAll String server, @ForAll String tool) {
