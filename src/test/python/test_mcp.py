@@ -185,7 +185,7 @@ def test_an_interrupt_ends_a_start_or_a_call(shared_agent, folder):
         sent = shared_agent.send("%mcp\n%tool hang")
         wait_until((folder / "hanging").exists)
         shared_agent.interrupt()
-        assert shared_agent.wait(sent).ename == "KeyboardInterrupt"
+        assert shared_agent.wait(sent).ename == "Interrupted"
     assert "slow ran tag" in shared_agent.run("%tool tag").text
 
 
