@@ -16,7 +16,8 @@ CELLS = {
 
 
 def drive(url, cell, folder):
-    (folder / "mcp.json").write_text(json.dumps({"mcpServers": {"suite": {"url": url}}}))
+    server = {"url": url, "execute_timeout": 5}
+    (folder / "mcp.json").write_text(json.dumps({"mcpServers": {"suite": server}}))
     run_jar("install", "--prefix", folder).check_returncode()
     kernel = Kernel(folder, folder, folder, clean_environment(folder))
     try:

@@ -6,6 +6,8 @@ import shutil
 import socket
 import subprocess
 import sys
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
 
 import pytest
@@ -68,7 +70,7 @@ def test_the_reference_servers(everything_url, agent, model, tmp_path):
     configure(
         tmp_path,
         everything={"command": "node", "args": [EVERYTHING, "stdio"]},
-        web={"url": everything_url, "headers": {"Authorization": "Bearer ${IAGENT_API_KEY}"}},
+        web={"url": everything_url},
         files={"command": "node", "args": [FILESYSTEM, "."]},
         git={"command": sys.executable, "args": ["-m", "mcp_server_git"]},
     )
@@ -162,6 +164,30 @@ def test_failed_servers_are_reported_once_and_the_others_work(shared_agent, shar
         assert (folder / "tries").read_text() == "tried\n"
         assert "no licence" in shared_agent.run("%mcp --restart").text
         assert (folder / "tries").read_text() == "tried\n" * 2
+
+
+class Refuser(BaseHTTPRequestHandler):
+    def do_POST(self):
+        self.rfile.read(int(self.headers["Content-Length"]))
+        self.server.seen = f"{self.path} {self.headers['Authorization']}"
+        self.send_response(401 if self.path == "/locked" else 404)
+        self.end_headers()
+        self.wfile.write(self.server.seen.encode())
+
+
+def test_headers_are_sent_and_a_refusal_shows_no_key(shared_agent, folder):
+    (folder / ".env").write_text("PHRASE=open-sesame-123\n")
+    headers = {"Authorization": "Bearer ${PHRASE}"}
+    with HTTPServer(("127.0.0.1", 0), Refuser) as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        for path, status in (("/locked", "401"), ("/mcp?apiKey=second-secret", "404")):
+            url = f"http://127.0.0.1:{server.server_port}{path}"
+            configure(folder, web={"url": url, "headers": headers})
+            shown = shared_agent.run("%mcp").text
+            assert server.seen == f"{path} Bearer open-sesame-123"
+            assert status in shown
+            assert not re.search("sesame|second-secret", shown)
+        server.shutdown()
 
 
 def test_calls_that_go_wrong(shared_agent, folder):

@@ -11,6 +11,7 @@ import dev.iagent.workspace.process.Unconfined;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;
 import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
+import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
 import io.modelcontextprotocol.spec.McpClientTransport;
@@ -188,6 +189,10 @@ final class Connection implements AutoCloseable {
   private static String reason(Throwable failure) {
     if (failure instanceof ConnectException) {
       return "Nothing answers at its \"url\".";
+    }
+    if (failure instanceof McpHttpClientTransportAuthorizationException refusal) {
+      int status = refusal.getResponseInfo().statusCode();
+      return "It refused access (HTTP " + status + "). Check the key in its \"headers\".";
     }
     Throwable cause = failure.getCause();
     if (cause != null && !(failure instanceof McpError)) {

@@ -7,6 +7,7 @@ import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSpec;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -92,6 +93,7 @@ final class Server implements AutoCloseable {
     // Even a disabled server's keys are in a file that an agent can read.
     surroundings.hideKeys(entry.env());
     surroundings.hideKeys(entry.headers());
+    surroundings.hideKeys(Map.of("url", entry.fields().path("url").asText()));
     disabled = entry.disabled();
     if (disabled) {
       return;

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
@@ -33,12 +32,14 @@ record Surroundings(
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{(?:env:)?(\\w+)}");
   private static final Pattern SECRET_NAME =
       Pattern.compile(
-          "(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|AUTH(ORIZATION)?|COOKIE)S?\\d*([_-]|$)"
+          "(KEY|TOKEN|SECRET|PASS(WORD|WD|PHRASE)|CREDENTIAL|AUTH(ORIZATION)?|COOKIE)S?"
+              + "\\d*($|[_-](?!FILE|PATH|DIR|URL|TYPE))"
               + "|_(PASS|PWD|PAT)$",
           Pattern.CASE_INSENSITIVE);
-  // The token after its scheme, and the password in an address.
+  // The token after its scheme, and the password or key in an address.
   private static final Pattern CREDENTIAL =
-      Pattern.compile("(?i)^(?:Bearer|Basic) +(\\S+)|://[^/:@\\s]*:([^/@\\s]+)@");
+      Pattern.compile(
+          "(?i)(?:^(?:Bearer|Basic) +|://[^/:@\\s]*:(?=[^/\\s]*@)|[?&][\\w-]*(?:key|token)=)([^@&\\s]+)");
 
   /** The variables that any program needs. */
   Map<String, String> basics() {
@@ -83,9 +84,6 @@ record Surroundings(
     if (SECRET_NAME.matcher(name).find()) {
       secrets.add(value.strip());
     }
-    CREDENTIAL
-        .matcher(value)
-        .results()
-        .forEach(found -> secrets.add(Objects.requireNonNullElse(found.group(1), found.group(2))));
+    CREDENTIAL.matcher(value).results().forEach(found -> secrets.add(found.group(1)));
   }
 }
