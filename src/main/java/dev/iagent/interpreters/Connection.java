@@ -33,9 +33,17 @@ final class Connection {
     return child;
   }
 
+  /** Whether the child lives, and under the confinement that is now asked for. */
+  boolean isUsable() {
+    return child.isAlive() && child.isCurrent();
+  }
+
   void send(JsonNode message) {
-    byte[] line = (message + "\n").getBytes(StandardCharsets.UTF_8);
-    writer.execute(() -> write(line));
+    send((message + "\n").getBytes(StandardCharsets.UTF_8));
+  }
+
+  void send(byte[] bytes) {
+    writer.execute(() -> write(bytes));
   }
 
   /** The messages that have come in whole since the last look. */
@@ -57,9 +65,9 @@ final class Connection {
     return waiting(child.errors());
   }
 
-  private void write(byte[] line) {
+  private void write(byte[] bytes) {
     try {
-      child.input().write(line);
+      child.input().write(bytes);
       child.input().flush();
     } catch (IOException e) {
       // The child has died, which whoever waits for its answer will see.

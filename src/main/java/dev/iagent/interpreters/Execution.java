@@ -29,6 +29,7 @@ final class Execution {
   private final Capture output;
   private final String language;
   private final List<Part.Image> images = new ArrayList<>();
+  private final List<JsonNode> toolMessages = new ArrayList<>();
   private boolean midLine;
   private boolean answered;
   private @Nullable String failure;
@@ -62,6 +63,17 @@ final class Execution {
 
   boolean isAnswered() {
     return answered;
+  }
+
+  /** One for each function that the code marked as a tool. */
+  List<JsonNode> toolMessages() {
+    return toolMessages;
+  }
+
+  /** Makes the result a failure, whatever the code did. */
+  void fail(String summary, String reason) {
+    failure = summary;
+    remark(reason);
   }
 
   /** Adds a line of our own to the output. */
@@ -116,6 +128,7 @@ final class Execution {
       case "image" ->
           images.add(
               new Part.Image(message.path("media_type").asText(), message.path("base64").asText()));
+      case "tool" -> toolMessages.add(message);
       case "done" -> {
         answered = true;
         failure = message.path("error").textValue();

@@ -24,7 +24,7 @@ record Arguments(String subject, Block rest) {
   private static final List<String> TELLING =
       List.of("command", "pattern", "path", "url", "query", "expression", "code", "content");
   // Tools that are named after the language of their code.
-  private static final Set<String> INTERPRETERS = Set.of("python");
+  private static final Set<String> INTERPRETERS = Set.of("python", "java");
   private static final int MAX_SUBJECT = 160;
   // A longer subject may not fit its line, so it is repeated in the body.
   private static final int SURELY_VISIBLE = 50;

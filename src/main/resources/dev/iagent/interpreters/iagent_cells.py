@@ -7,15 +7,18 @@ import builtins
 import contextlib
 import getpass
 import io
+import itertools
 import linecache
 import sys
 import traceback
 import types
-from typing import BinaryIO, NoReturn
+from pathlib import Path
+from typing import Any, BinaryIO, NoReturn
 
 from iagent_channel import Channel
 from iagent_figures import MOST_FIGURES, Figures
 from iagent_imports import WorkspaceImports
+from iagent_tools import Tools, as_text
 
 OUR_FILE = "<iagent>"
 
@@ -25,18 +28,21 @@ class Cells:
         self._channel = channel
         self._figures = Figures()
         self._imports = WorkspaceImports()
+        self._tools = Tools()
+        vars(builtins)["tool"] = self._tools.tool
         self._count = 0
         # A real __main__, since pickle and dataclasses look classes up by their module.
         sys.modules["__main__"] = types.ModuleType("__main__")
         self._globals = vars(sys.modules["__main__"])
 
-    def run(self, code: str, variables: dict[str, object]) -> None:
-        self._globals.update(variables)
+    def run(self, request: dict[str, Any]) -> None:
+        self._globals.update(request["variables"])
+        self._tools.may_define = request.get("by_user", False)
         self._imports.forget_if_edited()
         error = None
         try:
             with self._channel.interruptible():
-                text = self._describe(self._evaluate(code))
+                text = self._answer(request)
                 self._figures.show_open()
         except SystemExit as ending:
             error = "SystemExit" if ending.code else None
@@ -45,6 +51,12 @@ class Cells:
             error, text = type(failure).__name__, _traceback(failure)
         self._imports.note_versions()
         self._finish(text, error)
+
+    def _answer(self, request: dict[str, Any]) -> str:
+        if request["type"] == "run":
+            return self._describe(self._evaluate(request["code"]))
+        value = self._tools.call(request["name"], request["arguments"])
+        return "" if self._figures.show_value(value) else as_text(value)
 
     def _evaluate(self, code: str) -> object:
         """Runs code, and gives the value of its last line if that is an expression."""
@@ -79,6 +91,8 @@ class Cells:
             self._channel.send("image", media_type="image/png", base64=image)
         if left_out:
             self._channel.say(f"[only {MOST_FIGURES} figures are shown; {left_out} more are not]")
+        for definition in self._tools.take_new():
+            self._channel.send("tool", **definition)
         self._channel.send("done", error=error)
 
 
@@ -94,7 +108,9 @@ def _traceback(failure: BaseException) -> str:
 
 
 def _without_ours(frames: list[traceback.FrameSummary]) -> list[traceback.FrameSummary]:
-    return [frame for frame in frames if frame.filename != OUR_FILE]
+    theirs = [frame for frame in frames if frame.filename != OUR_FILE]
+    # The event loop that runs an async tool is ours too.
+    return list(itertools.dropwhile(lambda frame: "asyncio" in Path(frame.filename).parts, theirs))
 
 
 def _refuse_input(*_: object, **__: object) -> NoReturn:
@@ -106,5 +122,4 @@ def serve(requests: BinaryIO) -> NoReturn:
     builtins.input = getpass.getpass = _refuse_input
     cells = Cells(channel)
     while True:
-        request = channel.receive()
-        cells.run(request["code"], request["variables"])
+        cells.run(channel.receive())

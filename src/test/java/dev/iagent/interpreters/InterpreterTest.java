@@ -38,7 +38,7 @@ class InterpreterTest {
   void open() {
     commands = new Commands(Workspace.at(folder), System.getenv(), secrets, () -> confinement);
     var language = new Python(commands, System.getenv());
-    python = new Interpreter(language, commands, () -> variables, Duration.ofSeconds(1));
+    python = new Interpreter(language, commands, () -> variables, Set::of, Duration.ofSeconds(1));
   }
 
   @AfterEach

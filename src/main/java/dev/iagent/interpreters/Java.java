@@ -1,0 +1,72 @@
+package dev.iagent.interpreters;
+
+import java.io.File;
+import java.net.URI;
+
+/** Starts a second JVM like this one, on our side of the protocol, which is in our own jar. */
+record Java(Commands commands, Map<String, String> environment) implements Language {
+  // By name, since loading that class here would need JShell.
+  private static final String MAIN = "dev.iagent.interpreters.jshell.JavaCells";
+  private static final List<String> OPTIONS =
+      List.of(
+          "-XX:TieredStopAtLevel=1",
+          "-XX:+UseSerialGC",
+          "-XX:-UsePerfData",
+          "-Dfile.encoding=UTF-8",
+          "-Djava.awt.headless=true");
+  private static final String COPY_IN_SANDBOX = "/tmp/.iagent.jar";
+
+  @Override
+  public String name() {
+    return "Java";
+  }
+
+  @Override
+  public Connection start() {
+    if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
+      throw new IagentException(
+          "This Java runtime has no JShell.",
+          "Install a full JDK, 17 or newer, and install the kernel again with it.");
+    }
+    var location = Java.class.getProtectionDomain().getCodeSource().getLocation();
+    Path ours = Path.of(URI.create(location.toString()));
+    return commands.isSandboxed() && Files.isRegularFile(ours)
+        ? startOnCopyOf(ours)
+        : new Connection(commands.launch(command(ours.toString()), Map.of()));
+  }
+
+  /** The sandbox hides /tmp and other places where the jar may be, so it is sent in as input. */
+  private Connection startOnCopyOf(Path jar) {
+    byte[] content;
+    try {
+      content = Files.readAllBytes(jar);
+    } catch (IOException e) {
+      throw IagentException.couldNot("read " + jar, e);
+    }
+    String receive = "head -c " + content.length + " >" + COPY_IN_SANDBOX + " && exec \"$@\"";
+    var command = new ArrayList<>(List.of("/bin/sh", "-c", receive, "sh"));
+    command.addAll(command(COPY_IN_SANDBOX));
+    var connection = new Connection(commands.launch(command, Map.of()));
+    connection.send(content);
+    return connection;
+  }
+
+  private List<String> command(String ourClasses) {
+    var command = new ArrayList<String>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(OPTIONS);
+    command.addAll(List.of("-cp", classPath(ourClasses), MAIN));
+    return command;
+  }
+
+  // Where iagent is a library, Jackson is on the class path of the program that uses it.
+  private String classPath(String ourClasses) {
+    Stream<String> inherited =
+        Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
+            .map(entry -> new File(entry).getAbsolutePath());
+    return Stream.of(Stream.of(ourClasses), inherited, Stream.ofNullable(environment.get("CLASSPATH")))
+        .flatMap(entries -> entries)
+        .distinct()
+        .collect(Collectors.joining(File.pathSeparator));
+  }
+}
