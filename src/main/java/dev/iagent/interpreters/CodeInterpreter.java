@@ -3,8 +3,11 @@ package dev.iagent.interpreters;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
 import dev.iagent.core.ToolSpec;
+import java.util.List;
 
-/** A language as the rest of the kernel sees it: a tool that runs code, and the tools it defines. */
+/**
+ * A language as the rest of the kernel sees it: a tool that runs code, and the tools it defines.
+ */
 public abstract sealed class CodeInterpreter implements ToolSource
     permits JavaInterpreter, PythonInterpreter {
   private final ToolSpec spec;
@@ -12,7 +15,9 @@ public abstract sealed class CodeInterpreter implements ToolSource
 
   CodeInterpreter(String name, String description, Interpreter interpreter) {
     this.spec =
-        ToolSpec.named(name, description).required("code", ToolSpec.Type.STRING, "The code").build();
+        ToolSpec.named(name, description)
+            .required("code", ToolSpec.Type.STRING, "The code")
+            .build();
     this.interpreter = interpreter;
   }
 

@@ -5,6 +5,7 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.ToolSpec;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A function that a cell has marked as a tool.

@@ -1,5 +1,9 @@
 package dev.iagent.interpreters;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Texts;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +46,8 @@ final class Definitions {
             .map(Definition::function)
             .toList();
     if (!lost.isEmpty()) {
-      execution.remark("to get its tools back, run the cells that define " + Texts.someOf(lost, 20));
+      execution.remark(
+          "to get its tools back, run the cells that define " + Texts.someOf(lost, 20));
     }
   }
 

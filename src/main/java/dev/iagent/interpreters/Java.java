@@ -1,7 +1,18 @@
 package dev.iagent.interpreters;
 
+import dev.iagent.core.IagentException;
+import dev.iagent.workspace.process.Commands;
 import java.io.File;
+import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Starts a second JVM like this one, on our side of the protocol, which is in our own jar. */
 record Java(Commands commands, Map<String, String> environment) implements Language {
@@ -64,7 +75,8 @@ record Java(Commands commands, Map<String, String> environment) implements Langu
     Stream<String> inherited =
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
             .map(entry -> new File(entry).getAbsolutePath());
-    return Stream.of(Stream.of(ourClasses), inherited, Stream.ofNullable(environment.get("CLASSPATH")))
+    return Stream.of(
+            Stream.of(ourClasses), inherited, Stream.ofNullable(environment.get("CLASSPATH")))
         .flatMap(entries -> entries)
         .distinct()
         .collect(Collectors.joining(File.pathSeparator));

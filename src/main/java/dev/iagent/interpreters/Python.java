@@ -23,7 +23,13 @@ record Python(Commands commands, Map<String, String> environment) implements Lan
           : List.of("python3", "python");
   // Each may import those before it.
   private static final List<String> MODULES =
-      List.of("iagent_channel", "iagent_figures", "iagent_imports", "iagent_schemas", "iagent_tools", "iagent_cells");
+      List.of(
+          "iagent_channel",
+          "iagent_figures",
+          "iagent_imports",
+          "iagent_schemas",
+          "iagent_tools",
+          "iagent_cells");
 
   @Override
   public String name() {

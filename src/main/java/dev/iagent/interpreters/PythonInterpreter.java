@@ -1,5 +1,11 @@
 package dev.iagent.interpreters;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.workspace.process.Commands;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+
 /** The one Python that the agent's calls and the user's cells share. It ends with its commands. */
 public final class PythonInterpreter extends CodeInterpreter {
 

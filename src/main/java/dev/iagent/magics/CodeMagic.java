@@ -1,5 +1,12 @@
 package dev.iagent.magics;
 
+import dev.iagent.core.Json;
+import dev.iagent.grammar.CellParser;
+import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.Invocation;
+import dev.iagent.workspace.TextFiles;
+import java.util.List;
+
 /** A magic that hands its body, or a file, to the tool that has the magic's name. */
 abstract sealed class CodeMagic implements Magic permits JavaMagic, PythonMagic {
   private static final Flag FILE = new Flag("file", "PATH", "Runs this file instead of a body.");
@@ -9,7 +16,12 @@ abstract sealed class CodeMagic implements Magic permits JavaMagic, PythonMagic 
   CodeMagic(String name, String description, List<String> examples) {
     this.spec =
         new MagicSpec(
-            name, "[--file PATH | CODE]", description, MagicSpec.Takes.TEXT, List.of(FILE), examples);
+            name,
+            "[--file PATH | CODE]",
+            description,
+            MagicSpec.Takes.TEXT,
+            List.of(FILE),
+            examples);
   }
 
   @Override

@@ -1,5 +1,7 @@
 package dev.iagent.magics;
 
+import java.util.List;
+
 /** {@code %%java}. */
 final class JavaMagic extends CodeMagic {
   JavaMagic() {

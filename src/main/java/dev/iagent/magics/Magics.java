@@ -28,6 +28,7 @@ final class Magics {
             new ContextMagic(),
             new UsageMagic(),
             new PythonMagic(),
+            new JavaMagic(),
             new UndoMagic(),
             new RedoMagic(),
             new CheckMagic(),

@@ -1,5 +1,7 @@
 package dev.iagent.magics;
 
+import java.util.List;
+
 /** {@code %%python}. */
 final class PythonMagic extends CodeMagic {
   PythonMagic() {

@@ -1,8 +1,10 @@
 package dev.iagent.runtime;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
+import dev.iagent.interpreters.JavaInterpreter;
 import dev.iagent.interpreters.PythonInterpreter;
 import dev.iagent.knowledge.Knowledge;
 import dev.iagent.mcp.McpServers;
@@ -11,9 +13,9 @@ import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The sources of tools beyond the built-in ones, as one workspace has them. */
@@ -21,19 +23,32 @@ public final class Extensions {
   private final Session session;
   private final Supplier<Set<String>> builtInNames;
   private final PythonInterpreter python;
+  private final JavaInterpreter java;
   private final Knowledge knowledge;
 
   Extensions(
       Session session, Workspace workspace, Commands commands, Supplier<Set<String>> builtInNames) {
     this.session = session;
     this.builtInNames = builtInNames;
+    Supplier<Map<String, JsonNode>> variables = session.variables()::values;
+    Map<String, String> environment = session.environment();
     this.python =
-        new PythonInterpreter(commands, session.environment(), session.variables()::values);
+        new PythonInterpreter(commands, environment, variables, () -> namesBeside(python()));
+    this.java = new JavaInterpreter(commands, environment, variables, () -> namesBeside(java()));
     this.knowledge = new Knowledge(workspace.stateFolder(), session.secrets());
   }
 
   public PythonInterpreter python() {
     return python;
+  }
+
+  public JavaInterpreter java() {
+    return java;
+  }
+
+  /** The tools that cells have defined. */
+  List<Tool> cellTools() {
+    return Stream.concat(python.tools().stream(), java.tools().stream()).toList();
   }
 
   public Skills skills() {
@@ -45,16 +60,14 @@ public final class Extensions {
     return session.folderTools().serversForUser();
   }
 
-  /** The names that a server's tool may not have. */
-  Set<String> namesBesideServers() {
-    Stream<String> own = session.addedTools().stream().map(tool -> tool.spec().name());
-    return Stream.concat(reservedNames().stream(), own).collect(Collectors.toSet());
-  }
-
-  /** Those of the built-in tools, even of the ones that are offered only at times. */
-  private Set<String> reservedNames() {
+  /** The names that a tool of one source may not have, since others have or may come to. */
+  Set<String> namesBeside(ToolSource asking) {
     Set<String> names = new HashSet<>(builtInNames.get());
     names.addAll(List.of("get_skill", "search_knowledge", "java"));
+    sources()
+        .filter(source -> !source.equals(asking))
+        .flatMap(source -> source.tools().stream())
+        .forEach(tool -> names.add(tool.spec().name()));
     return names;
   }
 
@@ -71,6 +84,6 @@ public final class Extensions {
   }
 
   private Stream<ToolSource> sources() {
-    return Stream.of(session::addedTools, knowledge, session.folderTools());
+    return Stream.of(session::addedTools, python, java, knowledge, session.folderTools());
   }
 }

@@ -81,7 +81,7 @@ final class FolderTools implements ToolSource, AutoCloseable {
               session.environment(),
               settings::variable,
               session.secrets(),
-              () -> session.workbench().extensions().namesBesideServers());
+              () -> session.workbench().extensions().namesBeside(this));
     }
     return servers;
   }

@@ -89,6 +89,7 @@ public final class Session implements AutoCloseable {
   public Session branch(String label, Cancellation cancellation) {
     var other = new Session(this, label);
     other.workInTemporaryFolder(workbench().workspace().root(), cancellation);
+    other.addedTools.addAll(workbench().extensions().cellTools());
     return other;
   }
 

@@ -5,6 +5,7 @@ import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Tool;
 import dev.iagent.loop.Toolbox;
 import dev.iagent.memory.CellRun;
 import dev.iagent.memory.notes.NoteStore;
@@ -117,9 +118,12 @@ public final class Workbench implements AutoCloseable {
     return known.names().containsAll(names) ? known : toolsReady(context);
   }
 
-  /** The same, for one direct call. */
+  /** The same, for one direct call. Java cells run as calls of a tool that no model is offered. */
   Toolbox forUser(String name, RunContext context) {
-    return toolsHolding(List.of(name), context);
+    Tool java = extensions.java().tool();
+    return name.equals(java.spec().name())
+        ? new Toolbox(wiring.onFiles(List.of(java)))
+        : toolsHolding(List.of(name), context);
   }
 
   Set<String> builtInNames() {

@@ -1,13 +1,16 @@
 package dev.iagent.interpreters.jshell;
 
 import java.lang.reflect.InvocationTargetException;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** What snippets can reach of this program. It is static, as a snippet can be given no object. */
 public final class Bridge {
   /** The notebook's variables, as text, numbers, lists and maps. */
-  public static final Map<String, Object> variables = Collections.synchronizedMap(new LinkedHashMap<>());
+  public static final Map<String, Object> variables =
+      Collections.synchronizedMap(new LinkedHashMap<>());
 
   private static volatile Callable<String> pending = () -> "";
   private static volatile String result = "";

@@ -1,11 +1,14 @@
 package dev.iagent.interpreters.jshell;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.core.Json;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 

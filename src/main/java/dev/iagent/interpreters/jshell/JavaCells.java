@@ -1,7 +1,17 @@
 package dev.iagent.interpreters.jshell;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Json;
 import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
@@ -46,7 +56,9 @@ final class JavaCells {
       JsonNode request = channel.receive();
       request
           .path("variables")
-          .forEachEntry((name, value) -> Bridge.variables.put(name, mapper.convertValue(value, Object.class)));
+          .forEachEntry(
+              (name, value) ->
+                  Bridge.variables.put(name, mapper.convertValue(value, Object.class)));
       ObjectNode done = Json.object().put("type", "done");
       if (request.path("type").asText().equals("call")) {
         attempt(() -> call(request), done);
@@ -73,10 +85,14 @@ final class JavaCells {
     channel.say(Bridge.result());
   }
 
-  /** A method is compiled again whenever something that it uses is declared; the last one counts. */
+  /**
+   * A method is compiled again whenever something that it uses is declared; the last one counts.
+   */
   private Collection<MethodTool> markedTools() {
     var latest = new LinkedHashMap<String, MethodTool>();
-    engine.takeMarkedMethods().stream().map(MethodTool::new).forEach(tool -> latest.put(tool.name(), tool));
+    engine.takeMarkedMethods().stream()
+        .map(MethodTool::new)
+        .forEach(tool -> latest.put(tool.name(), tool));
     return latest.values();
   }
 

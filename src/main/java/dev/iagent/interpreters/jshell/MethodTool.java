@@ -4,22 +4,35 @@ import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.PropertyAccessor;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JavaType;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
+import dev.iagent.core.Json;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
 import java.time.temporal.TemporalAccessor;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A method under {@link Tool}: how it is described, and how it is called with JSON. */
 record MethodTool(Method method) {
-  private static final Pattern PARAM_TAG = Pattern.compile("(?s)@param\\s+(\\w+)\\s+(.*?)(?=\\*/|\\s@\\w)");
+  private static final Pattern PARAM_TAG =
+      Pattern.compile("(?s)@param\\s+(\\w+)\\s+(.*?)(?=\\*/|\\s@\\w)");
   private static final ObjectMapper MAPPER =
       new ObjectMapper()
           .setVisibility(PropertyAccessor.FIELD, Visibility.NON_PRIVATE)
           .registerModule(
-              new SimpleModule().addSerializer(TemporalAccessor.class, ToStringSerializer.instance));
+              new SimpleModule()
+                  .addSerializer(TemporalAccessor.class, ToStringSerializer.instance));
 
   String name() {
     return mark().name().isEmpty() ? method.getName() : mark().name();
@@ -79,12 +92,14 @@ record MethodTool(Method method) {
 
   private static @Nullable Object convert(String name, @Nullable JsonNode value, JavaType type) {
     if (type.hasRawClass(Optional.class)) {
-      return Optional.ofNullable(value).map(given -> convert(name, given, type.containedTypeOrUnknown(0)));
+      return Optional.ofNullable(value)
+          .map(given -> convert(name, given, type.containedTypeOrUnknown(0)));
     }
     try {
       return MAPPER.treeToValue(value, type);
     } catch (JsonProcessingException e) {
-      throw new Failure("error", "The parameter " + name + " does not fit: " + e.getOriginalMessage());
+      throw new Failure(
+          "error", "The parameter " + name + " does not fit: " + e.getOriginalMessage());
     }
   }
 

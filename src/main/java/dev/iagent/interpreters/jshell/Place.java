@@ -1,5 +1,7 @@
 package dev.iagent.interpreters.jshell;
 
+import dev.iagent.core.Texts;
+
 /** A position in the code of a cell. */
 record Place(int cell, String code, int offset) {
 
@@ -19,7 +21,8 @@ record Place(int cell, String code, int offset) {
   /** The line's number, and under that its text. */
   String describe() {
     long line = 1 + code.chars().limit(offset).filter(character -> character == '\n').count();
-    String text = code.substring(code.lastIndexOf('\n', offset - 1) + 1).lines().findFirst().orElse("");
+    String text =
+        code.substring(code.lastIndexOf('\n', offset - 1) + 1).lines().findFirst().orElse("");
     return "<cell " + cell + ">, line " + line + "\n    " + Texts.cutEnd(text.strip(), 200);
   }
 }

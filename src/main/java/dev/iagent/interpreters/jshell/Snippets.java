@@ -1,6 +1,16 @@
 package dev.iagent.interpreters.jshell;
 
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import jdk.jshell.DeclarationSnippet;
 import jdk.jshell.Diag;
 import jdk.jshell.EvalException;
@@ -13,7 +23,9 @@ import jdk.jshell.SourceCodeAnalysis.Completeness;
 import jdk.jshell.SourceCodeAnalysis.CompletionInfo;
 import jdk.jshell.UnresolvedReferenceException;
 
-/** Feeds a cell to JShell one snippet at a time, and words failures in terms of the cell's lines. */
+/**
+ * Feeds a cell to JShell one snippet at a time, and words failures in terms of the cell's lines.
+ */
 final class Snippets {
   private static final int MOST_FRAMES = 10;
 
@@ -99,7 +111,8 @@ final class Snippets {
         snippet instanceof DeclarationSnippet declaration
             ? shell.unresolvedDependencies(declaration).map(name -> undeclared(name, start))
             : Stream.empty();
-    throw new Failure("compile error", Stream.concat(errors, missing).collect(Collectors.joining("\n")));
+    throw new Failure(
+        "compile error", Stream.concat(errors, missing).collect(Collectors.joining("\n")));
   }
 
   private static String describe(Diag error, Place start) {
@@ -126,7 +139,10 @@ final class Snippets {
             .map(place -> "\n  at " + place.describe())
             .collect(Collectors.joining());
     JShellException cause = thrown.getCause();
-    return type + message + frames + (cause instanceof EvalException inner ? "\nCaused by " + trace(inner) : "");
+    return type
+        + message
+        + frames
+        + (cause instanceof EvalException inner ? "\nCaused by " + trace(inner) : "");
   }
 
   private Stream<Place> placeOf(StackTraceElement frame) {
