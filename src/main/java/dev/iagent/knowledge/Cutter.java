@@ -2,11 +2,16 @@ package dev.iagent.knowledge;
 
 import java.util.ArrayList;
 import java.util.List;
+
 /** Cuts a long text into passages, at the most natural break that there is. */
 final class Cutter {
   static final int LONGEST = 1_000;
   private static final List<List<String>> BREAKS =
-      List.of(List.of("\n\n"), List.of("。", "！", "？", ". ", "! ", "? ", ".\n"), List.of("\n"), List.of(" ", "，"));
+      List.of(
+          List.of("\n\n"),
+          List.of("。", "！", "？", ". ", "! ", "? ", ".\n"),
+          List.of("\n"),
+          List.of(" ", "，"));
 
   private Cutter() {}
 
@@ -25,7 +30,8 @@ final class Cutter {
 
   private static int firstPiece(String window) {
     for (List<String> marks : BREAKS) {
-      int end = marks.stream().mapToInt(mark -> window.lastIndexOf(mark) + mark.length()).max().orElse(0);
+      int end =
+          marks.stream().mapToInt(mark -> window.lastIndexOf(mark) + mark.length()).max().orElse(0);
       if (end > LONGEST / 3) {
         return end;
       }

@@ -1,24 +1,24 @@
 package dev.iagent.knowledge;
 
-import java.util.regex.MatchResult;
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
-import java.util.stream.Collectors;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.regex.Matcher;
-import dev.iagent.workspace.Media;
-import java.util.Optional;
-import java.util.regex.Pattern;
-import dev.iagent.workspace.ReadableText;
 import dev.iagent.core.Secrets;
-import java.util.Set;
-import dev.iagent.workspace.TextFiles;
 import dev.iagent.core.Texts;
+import dev.iagent.workspace.Media;
+import dev.iagent.workspace.ReadableText;
+import dev.iagent.workspace.TextFiles;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jsoup.Jsoup;
 
 /** Turns a file of any known kind into passages. */
@@ -27,7 +27,20 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
   // Most of a notebook is pictures, which are not indexed.
   private static final int MOST_NOTEBOOK_BYTES = 50_000_000;
   private static final Set<String> KNOWN =
-      Set.of("txt", "text", "rst", "adoc", "tex", "csv", "tsv", "md", "markdown", "html", "htm", "pdf", "ipynb");
+      Set.of(
+          "txt",
+          "text",
+          "rst",
+          "adoc",
+          "tex",
+          "csv",
+          "tsv",
+          "md",
+          "markdown",
+          "html",
+          "htm",
+          "pdf",
+          "ipynb");
 
   static boolean knows(Source file) {
     return KNOWN.contains(file.extension());
@@ -56,7 +69,8 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
       return pages(pdf.get());
     }
     return switch (file.extension()) {
-      case "pdf" -> throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
+      case "pdf" ->
+          throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
       case "md", "markdown" -> new Sections().of(text(file, MOST_BYTES), "");
       case "html", "htm" -> new Sections().of(readable(file), "");
       case "ipynb" -> cells(file);
@@ -105,7 +119,9 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     List<Passage> pages = new ArrayList<>();
     for (int i = 0; i < marks.size(); i++) {
       int end = i + 1 < marks.size() ? marks.get(i + 1).start() : text.length();
-      pages.add(new Passage("page " + marks.get(i).group(1), "", text.substring(marks.get(i).end(), end)));
+      pages.add(
+          new Passage(
+              "page " + marks.get(i).group(1), "", text.substring(marks.get(i).end(), end)));
     }
     return pages;
   }
@@ -115,7 +131,11 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
         Json.parseObject(text(file, MOST_NOTEBOOK_BYTES))
             .map(notebook -> notebook.path("cells"))
             .filter(JsonNode::isArray)
-            .orElseThrow(() -> new IagentException(file.name() + " is not a valid notebook.", "Open it in Jupyter and save it again."));
+            .orElseThrow(
+                () ->
+                    new IagentException(
+                        file.name() + " is not a valid notebook.",
+                        "Open it in Jupyter and save it again."));
     var sections = new Sections();
     List<Passage> passages = new ArrayList<>();
     for (int i = 0; i < cells.size(); i++) {

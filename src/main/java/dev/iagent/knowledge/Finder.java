@@ -1,19 +1,20 @@
 package dev.iagent.knowledge;
 
-import java.util.ArrayList;
 import dev.iagent.core.Cancellation;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Texts;
+import dev.iagent.workspace.FileNames;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
 import java.util.Set;
 import java.util.stream.Stream;
-import dev.iagent.core.Texts;
+
 /** Gathers the documents in the files and folders that a user named. */
 final class Finder {
   private static final int MOST_FILES = 10_000;
@@ -73,14 +74,16 @@ final class Finder {
       if (!VENDORED.contains(FileNames.name(path)) && !Files.exists(path.resolve("pyvenv.cfg"))) {
         enter(entry);
       }
-    } else if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS) && DocumentReader.knows(entry)) {
+    } else if (Files.isRegularFile(path, LinkOption.NOFOLLOW_LINKS)
+        && DocumentReader.knows(entry)) {
       files.putIfAbsent(path, entry);
     } else {
       leftOut.add(entry.name());
     }
     if (++entries > MOST_ENTRIES || files.size() > MOST_FILES) {
       throw new IagentException(
-          "That is over %s, or %s in all.".formatted(Texts.count(MOST_FILES, "document"), Texts.count(MOST_ENTRIES, "file")),
+          "That is over %s, or %s in all."
+              .formatted(Texts.count(MOST_FILES, "document"), Texts.count(MOST_ENTRIES, "file")),
           "Add smaller folders, one at a time.");
     }
   }

@@ -1,19 +1,20 @@
 package dev.iagent.knowledge;
 
-import java.sql.SQLException;
 import dev.iagent.core.Cancellation;
-import dev.iagent.workspace.search.Database;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import java.util.Optional;
-import java.nio.file.Path;
+import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.search.Database;
 import dev.iagent.workspace.search.Prose;
 import dev.iagent.workspace.search.SearchText;
 import dev.iagent.workspace.search.Sql;
-import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+
 /** The store of passages. Each document is written whole or not at all. */
 final class Index {
   static final String FILE_NAME = "knowledge.db";
@@ -25,7 +26,9 @@ final class Index {
           "CREATE TABLE passages (id INTEGER PRIMARY KEY, document INTEGER NOT NULL,"
               + " place TEXT NOT NULL, heading TEXT NOT NULL, text TEXT NOT NULL)",
           "CREATE INDEX passages_by_document ON passages (document)",
-          "CREATE VIRTUAL TABLE search USING fts5(title, body, tokenize = '" + SearchText.TOKENIZER + "')");
+          "CREATE VIRTUAL TABLE search USING fts5(title, body, tokenize = '"
+              + SearchText.TOKENIZER
+              + "')");
 
   /** A passage that a search found. */
   record Hit(String citation, String text) {}
@@ -36,7 +39,10 @@ final class Index {
   Index(Path stateFolder) {
     this.stateFolder = stateFolder;
     this.database =
-        new Database(stateFolder, FILE_NAME, new Database.Format("indexed documents", APPLICATION_ID, 1, SCHEMA));
+        new Database(
+            stateFolder,
+            FILE_NAME,
+            new Database.Format("indexed documents", APPLICATION_ID, 1, SCHEMA));
   }
 
   List<Document> documents(Cancellation cancellation) {
@@ -49,7 +55,9 @@ final class Index {
     return database.read(
         cancellation,
         List.of(),
-        sql -> sql.list("SELECT id, path, name, stamp, passages FROM documents ORDER BY name", document));
+        sql ->
+            sql.list(
+                "SELECT id, path, name, stamp, passages FROM documents ORDER BY name", document));
   }
 
   void put(Source file, String stamp, List<Passage> passages, Cancellation cancellation) {
@@ -61,7 +69,10 @@ final class Index {
           long document =
               sql.number(
                   "INSERT INTO documents (path, name, stamp, passages) VALUES (?, ?, ?, ?) RETURNING id",
-                  path, file.name(), stamp, passages.size());
+                  path,
+                  file.name(),
+                  stamp,
+                  passages.size());
           for (Passage passage : passages) {
             cancellation.throwIfCancelled();
             insert(sql, document, FileNames.name(file.path()), passage);
@@ -113,22 +124,31 @@ final class Index {
                     + " (SELECT rowid, rank FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?) best"
                     + " JOIN passages ON passages.id = best.rowid"
                     + " JOIN documents ON documents.id = document ORDER BY best.rank, name, passages.id",
-                hit, match.get(), limit));
+                hit,
+                match.get(),
+                limit));
   }
 
-  private static void insert(Sql sql, long document, String fileName, Passage passage) throws SQLException {
+  private static void insert(Sql sql, long document, String fileName, Passage passage)
+      throws SQLException {
     long id =
         sql.number(
             "INSERT INTO passages (document, place, heading, text) VALUES (?, ?, ?, ?) RETURNING id",
-            document, passage.place(), passage.heading(), passage.text());
+            document,
+            passage.place(),
+            passage.heading(),
+            passage.text());
     String title = fileName.replaceFirst("\\.\\w+$", "") + " " + passage.heading();
     sql.run(
         "INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)",
-        id, Prose.indexed(title), Prose.indexed(passage.text()));
+        id,
+        Prose.indexed(title),
+        Prose.indexed(passage.text()));
   }
 
   private static void delete(Sql sql, long document) throws SQLException {
-    sql.run("DELETE FROM search WHERE rowid IN (SELECT id FROM passages WHERE document = ?)", document);
+    sql.run(
+        "DELETE FROM search WHERE rowid IN (SELECT id FROM passages WHERE document = ?)", document);
     sql.run("DELETE FROM passages WHERE document = ?", document);
     sql.run("DELETE FROM documents WHERE id = ?", document);
   }

@@ -1,14 +1,15 @@
 package dev.iagent.knowledge;
 
 import dev.iagent.core.Cancellation;
-import java.util.function.Consumer;
-import java.nio.file.Files;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import java.nio.file.Path;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+
 /** The documents of one workspace, and the tool that searches them. */
 public final class Knowledge implements ToolSource {
   private final Path stateFolder;
@@ -27,7 +28,8 @@ public final class Knowledge implements ToolSource {
   }
 
   /** Indexes what is new or changed, and drops what is gone. An interrupt keeps what was done. */
-  public Update.Report add(List<Source> named, Consumer<Update.Progress> progress, Cancellation cancellation) {
+  public Update.Report add(
+      List<Source> named, Consumer<Update.Progress> progress, Cancellation cancellation) {
     return new Update(new Index(stateFolder), secrets, cancellation)
         .run(named.stream().map(Source::real).toList(), progress);
   }
@@ -40,7 +42,8 @@ public final class Knowledge implements ToolSource {
   /** Takes files and folders out of the index, and says how many documents that was. */
   public int remove(List<Source> named, Cancellation cancellation) {
     List<Document> all = documents(cancellation);
-    List<Document> gone = named.stream().flatMap(source -> within(source, all).stream()).distinct().toList();
+    List<Document> gone =
+        named.stream().flatMap(source -> within(source, all).stream()).distinct().toList();
     new Index(stateFolder).remove(gone, cancellation);
     return gone.size();
   }
@@ -49,10 +52,14 @@ public final class Knowledge implements ToolSource {
     Path path = named.real().path();
     List<Document> found =
         all.stream()
-            .filter(each -> each.source().path().startsWith(path) || each.source().name().equals(named.name()))
+            .filter(
+                each ->
+                    each.source().path().startsWith(path)
+                        || each.source().name().equals(named.name()))
             .toList();
     if (found.isEmpty()) {
-      throw new IagentException(named.name() + " is not in the index.", "%knowledge lists what is.");
+      throw new IagentException(
+          named.name() + " is not in the index.", "%knowledge lists what is.");
     }
     return found;
   }

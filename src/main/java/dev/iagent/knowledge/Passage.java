@@ -1,8 +1,9 @@
 package dev.iagent.knowledge;
 
-import java.util.stream.Collectors;
 import dev.iagent.core.Secrets;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /**
  * A piece of a document.
  *

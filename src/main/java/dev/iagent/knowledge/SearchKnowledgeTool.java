@@ -1,15 +1,16 @@
 package dev.iagent.knowledge;
 
-import dev.iagent.core.CallContext;
-import java.util.stream.Collectors;
-import dev.iagent.core.IagentException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
+import dev.iagent.core.CallContext;
+import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Collectors;
+
 /** {@code search_knowledge}. */
 record SearchKnowledgeTool(Path stateFolder) implements Tool {
   private static final int USUAL_LIMIT = 5;
@@ -21,7 +22,8 @@ record SearchKnowledgeTool(Path stateFolder) implements Tool {
     return ToolSpec.named(
             "search_knowledge",
             "Search the user's documents. Gives the best passages, each with a source to cite.")
-        .required("query", ToolSpec.Type.STRING, "A question or keywords, in the documents' language.")
+        .required(
+            "query", ToolSpec.Type.STRING, "A question or keywords, in the documents' language.")
         .optional("limit", ToolSpec.Type.INTEGER, "How many passages: 5 by default, at most 20.")
         .readOnly()
         .build();
@@ -32,13 +34,16 @@ record SearchKnowledgeTool(Path stateFolder) implements Tool {
     String query = arguments.path("query").asText();
     long limit = arguments.path("limit").asLong(USUAL_LIMIT);
     if (query.length() > LONGEST_QUERY) {
-      throw new IagentException("The query is over " + Texts.count(LONGEST_QUERY, "character") + ".", "Shorten it.");
+      throw new IagentException(
+          "The query is over " + Texts.count(LONGEST_QUERY, "character") + ".", "Shorten it.");
     }
     if (limit < 1) {
-      throw new IagentException("The limit is under 1.", "Give one from 1 to " + HIGHEST_LIMIT + ".");
+      throw new IagentException(
+          "The limit is under 1.", "Give one from 1 to " + HIGHEST_LIMIT + ".");
     }
     List<Index.Hit> hits =
-        new Index(stateFolder).search(query, (int) Math.min(limit, HIGHEST_LIMIT), context.cancellation());
+        new Index(stateFolder)
+            .search(query, (int) Math.min(limit, HIGHEST_LIMIT), context.cancellation());
     if (hits.isEmpty()) {
       return ToolResult.ok(
           "no passages", "No passage has those words. Try others, in the documents' language.");

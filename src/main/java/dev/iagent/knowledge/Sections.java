@@ -1,9 +1,9 @@
 package dev.iagent.knowledge;
 
+import dev.iagent.core.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
-import dev.iagent.core.Texts;
 import java.util.TreeMap;
 import org.commonmark.node.Heading;
 import org.commonmark.node.Node;
@@ -31,7 +31,8 @@ final class Sections {
         List<SourceSpan> spans = heading.getSourceSpans();
         int line = spans.get(0).getLineIndex();
         // A title with nothing under it but a subtitle answers no question by itself.
-        if (!(node.getPrevious() instanceof Heading above && above.getLevel() < heading.getLevel())) {
+        if (!(node.getPrevious() instanceof Heading above
+            && above.getLevel() < heading.getLevel())) {
           sections.add(under(place, String.join("\n", lines.subList(start, line))));
         }
         titles.tailMap(heading.getLevel(), true).clear();

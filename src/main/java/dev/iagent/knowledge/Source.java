@@ -1,11 +1,12 @@
 package dev.iagent.knowledge;
 
-import dev.iagent.workspace.FileNames;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
-import java.util.Locale;
-import java.nio.file.Path;
+import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.Workspace;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+
 /**
  * A file or a folder of documents.
  *
@@ -29,6 +30,8 @@ public record Source(Path path, String name) {
   /** In lower case, and empty if there is none. */
   String extension() {
     String file = FileNames.name(path);
-    return file.contains(".") ? file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT) : "";
+    return file.contains(".")
+        ? file.substring(file.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT)
+        : "";
   }
 }

@@ -1,17 +1,18 @@
 package dev.iagent.knowledge;
 
-import java.util.ArrayList;
 import dev.iagent.core.Cancellation;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.util.HashMap;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Secrets;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.iagent.core.Secrets;
+import java.util.function.Consumer;
+
 /** One pass that brings the index up to date with some files and folders. */
 public final class Update {
   /** The file that is being read, counting from 1. */
@@ -23,7 +24,8 @@ public final class Update {
    * @param leftOut the names of links, and of files of other kinds
    * @param faults why each unreadable file is so
    */
-  public record Report(int indexed, int unchanged, int dropped, List<String> leftOut, List<String> faults) {}
+  public record Report(
+      int indexed, int unchanged, int dropped, List<String> leftOut, List<String> faults) {}
 
   private final Index index;
   private final DocumentReader reader;
@@ -41,7 +43,9 @@ public final class Update {
   }
 
   Report run(List<Source> named, Consumer<Progress> progress) {
-    index.documents(cancellation).forEach(document -> known.put(document.source().path(), document));
+    index
+        .documents(cancellation)
+        .forEach(document -> known.put(document.source().path(), document));
     var finder = new Finder(cancellation);
     for (Source source : named) {
       noteDeleted(source);

@@ -1,9 +1,9 @@
 package dev.iagent.render;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.iagent.core.Texts;
 import dev.iagent.knowledge.Update;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Shows documents being indexed: one live line, which the outcome then replaces. */
 public final class IndexingView {
@@ -34,7 +34,11 @@ public final class IndexingView {
                 + (report.dropped() == 0 ? "" : "; " + report.dropped() + " dropped")
                 + "."));
     if (!report.leftOut().isEmpty()) {
-      outputs.add(Views.message("Left out, as links or other kinds of file: " + Texts.someOf(report.leftOut(), MOST_NAMED) + "."));
+      outputs.add(
+          Views.message(
+              "Left out, as links or other kinds of file: "
+                  + Texts.someOf(report.leftOut(), MOST_NAMED)
+                  + "."));
     }
     report.faults().forEach(fault -> outputs.add(Views.warning(fault)));
     trace.show(Views.stack(outputs));

@@ -1,18 +1,19 @@
 package dev.iagent.skills;
 
-import dev.iagent.core.CallContext;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import java.io.IOException;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
-import java.nio.file.Path;
-import java.util.stream.Stream;
+import dev.iagent.core.CallContext;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.FileNames;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** {@code get_skill}, whose description is the list of skills. */
 record GetSkillTool(List<Skill.Usable> listed, Skills skills) implements Tool {
   private static final int LONGEST_DESCRIPTION = 1_024;

@@ -2,6 +2,7 @@ package dev.iagent.skills;
 
 import dev.iagent.core.IagentException;
 import java.nio.file.Path;
+
 /** What came of reading one {@code SKILL.md}. */
 public sealed interface Skill {
   String name();

@@ -1,16 +1,17 @@
 package dev.iagent.skills;
 
-import dev.iagent.workspace.FileNames;
 import dev.iagent.core.IagentException;
-import java.util.stream.IntStream;
+import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.TextFiles;
+import java.io.StringReader;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.regex.Matcher;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.function.Predicate;
-import dev.iagent.workspace.TextFiles;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
 import org.yaml.snakeyaml.error.YAMLException;
@@ -19,7 +20,6 @@ import org.yaml.snakeyaml.nodes.Node;
 import org.yaml.snakeyaml.nodes.NodeTuple;
 import org.yaml.snakeyaml.nodes.ScalarNode;
 import org.yaml.snakeyaml.reader.ReaderException;
-import java.io.StringReader;
 
 /** Reads a {@code SKILL.md}: YAML between two lines of dashes, then the instructions. */
 final class SkillFile {

@@ -1,16 +1,17 @@
 package dev.iagent.skills;
 
-import java.util.Optional;
-import java.util.ArrayList;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.IagentException;
+import dev.iagent.workspace.FileNames;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
+
 /** Finds the skills in a folder, and reads each again only once its file has changed. */
 final class SkillFolder {
   private static final String FILE_NAME = "SKILL.md";
@@ -49,7 +50,8 @@ final class SkillFolder {
   private void read(Path folder, Path file, Map<Version, Skill> into) {
     var version = new Version(file, file.toFile().length(), file.toFile().lastModified());
     Skill skill = known.get(version);
-    into.put(version, skill instanceof Skill.Usable ? skill : SkillFile.read(folder, file, name(file)));
+    into.put(
+        version, skill instanceof Skill.Usable ? skill : SkillFile.read(folder, file, name(file)));
   }
 
   private List<Path> entries(Path folder, List<Skill> unlisted) {

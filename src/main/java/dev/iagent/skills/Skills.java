@@ -1,19 +1,20 @@
 package dev.iagent.skills;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import dev.iagent.core.IagentException;
-import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.iagent.core.RunContext;
-import java.util.Set;
 import dev.iagent.core.Spelling;
 import dev.iagent.core.Texts;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
 /** The skills beside a notebook, and the tool that loads them. */
 public final class Skills implements ToolSource {
   private final SkillFolder folder;
@@ -40,7 +41,8 @@ public final class Skills implements ToolSource {
   /** The skill of a name, in any letter case; if it is broken, throws why. */
   public Skill.Usable named(String name) {
     List<Skill> all = all();
-    List<Skill> matches = all.stream().filter(s -> s.name().equalsIgnoreCase(name.strip())).toList();
+    List<Skill> matches =
+        all.stream().filter(s -> s.name().equalsIgnoreCase(name.strip())).toList();
     if (!usable(matches).isEmpty()) {
       return usable(matches).get(0);
     }

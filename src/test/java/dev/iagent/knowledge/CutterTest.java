@@ -1,13 +1,15 @@
 package dev.iagent.knowledge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
-import java.util.List;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
-import java.nio.charset.StandardCharsets;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class CutterTest {
   @Property(seed = "11", tries = 100)
   void cuttingLosesNothingAndSplitsNoCharacter(@ForAll("texts") String text) {

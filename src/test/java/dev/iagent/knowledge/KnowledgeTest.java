@@ -1,30 +1,31 @@
 package dev.iagent.knowledge;
 
-import java.util.Arrays;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
-import java.util.function.Consumer;
-import java.nio.file.Files;
-import java.io.IOException;
 import dev.iagent.core.Json;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
 import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.pdfbox.pdmodel.PDDocument;
 import org.apache.pdfbox.pdmodel.PDPage;
 import org.apache.pdfbox.pdmodel.PDPageContentStream;
 import org.apache.pdfbox.pdmodel.font.PDType1Font;
 import org.apache.pdfbox.pdmodel.font.Standard14Fonts;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class KnowledgeTest {
   @TempDir Path folder;
@@ -51,7 +52,11 @@ class KnowledgeTest {
 
   private String best(String query) throws IOException {
     var context = new CallContext(text -> {}, Person.NOBODY, cancellation);
-    return knowledge().tools().get(0).call(Json.object().put("query", query).put("limit", 1), context).text();
+    return knowledge()
+        .tools()
+        .get(0)
+        .call(Json.object().put("query", query).put("limit", 1), context)
+        .text();
   }
 
   private void writePdf(String name, String... pages) throws IOException {
@@ -72,10 +77,14 @@ class KnowledgeTest {
 
   @Test
   void eachKindOfFileIsCitedInItsOwnWay() throws IOException {
-    write("docs/a.MD", "\uFEFF---\r\nx: y\r\n---\r\n# Tea\r\n## Black\r\nBoil\r\n## Green\r\n```\r\n# code\r\n```\r\nsencha");
+    write(
+        "docs/a.MD",
+        "\uFEFF---\r\nx: y\r\n---\r\n# Tea\r\n## Black\r\nBoil\r\n## Green\r\n```\r\n# code\r\n```\r\nsencha");
     write("docs/b.html", "<script>hidden()</script><h1>Fruit</h1><p>quince</p>");
     write("docs/c.txt", "filler\n".repeat(100) + "\n" + "walnut ".repeat(100));
-    write("docs/d.ipynb", "{\"cells\":[{\"cell_type\":\"markdown\",\"source\":[\"# Plot\"]},{\"source\":\"# histogram\"}]}");
+    write(
+        "docs/d.ipynb",
+        "{\"cells\":[{\"cell_type\":\"markdown\",\"source\":[\"# Plot\"]},{\"source\":\"# histogram\"}]}");
     writePdf("docs/e.pdf", "first", "volcano");
 
     assertThat(add().faults()).isEmpty();
@@ -100,8 +109,22 @@ class KnowledgeTest {
     add();
     Map<String, Integer> answers =
         Map.of(
-            "When do I return a book?", 2, "猫吃什么？", 3, "狗的寿命是多少", 4, "猫的寿命是多少", 3,
-            "密码", 6, "ｗｉｆｉ在哪里", 6, "狗", 4, "\"books\" AND (NEAR* -x:", 2);
+            "When do I return a book?",
+            2,
+            "猫吃什么？",
+            3,
+            "狗的寿命是多少",
+            4,
+            "猫的寿命是多少",
+            3,
+            "密码",
+            6,
+            "ｗｉｆｉ在哪里",
+            6,
+            "狗",
+            4,
+            "\"books\" AND (NEAR* -x:",
+            2);
     for (var answer : answers.entrySet()) {
       assertThat(best(answer.getKey())).as(answer.getKey()).contains("docs/" + answer.getValue());
     }
@@ -135,7 +158,8 @@ class KnowledgeTest {
     Update.Report report = add();
     assertThat(report.indexed()).isEqualTo(1);
     assertThat(String.join("\n", report.faults()))
-        .contains("docs/a.pdf is a damaged", "docs/b.ipynb is not a valid", "docs/c.txt is not UTF-8");
+        .contains(
+            "docs/a.pdf is a damaged", "docs/b.ipynb is not a valid", "docs/c.txt is not UTF-8");
   }
 
   @Test
@@ -149,7 +173,8 @@ class KnowledgeTest {
             stop.cancel();
           }
         };
-    assertThatThrownBy(() -> knowledge().add(docs(), atTheSecond, stop)).isInstanceOf(CancelledException.class);
+    assertThatThrownBy(() -> knowledge().add(docs(), atTheSecond, stop))
+        .isInstanceOf(CancelledException.class);
     assertThat(add()).isEqualTo(new Update.Report(1, 1, 0, List.of(), List.of()));
   }
 
@@ -159,7 +184,9 @@ class KnowledgeTest {
     write("docs/a.md", "# sk-abcdef123456\n" + "x".repeat(975) + "sk-abcdef123456");
     add();
     byte[] store = Files.readAllBytes(folder.resolve(".iagent/knowledge.db"));
-    assertThat(new String(store, StandardCharsets.ISO_8859_1)).contains(Secrets.MASK).doesNotContain("abcd");
+    assertThat(new String(store, StandardCharsets.ISO_8859_1))
+        .contains(Secrets.MASK)
+        .doesNotContain("abcd");
   }
 
   @Test

@@ -1,20 +1,22 @@
 package dev.iagent.skills;
 
-import java.nio.file.attribute.FileTime;
-import java.util.ArrayList;
-import dev.iagent.core.Cancellation;
-import dev.iagent.core.Event;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import dev.iagent.core.Person;
-import dev.iagent.core.RunContext;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.Person;
+import dev.iagent.core.RunContext;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class SkillsTest {
   @TempDir Path folder;
 
@@ -48,13 +50,20 @@ class SkillsTest {
   void aFaultIsNamedWithItsLine() throws IOException {
     Map<String, String> faults =
         Map.of(
-            "", "Line 1 of skills/x/SKILL.md is not the ---",
-            "\n---\nname: x\n", "Line 2 of skills/x/SKILL.md opens front matter that no",
-            "---\nname: x\n---\n", "no description",
-            "---\nname: x\ndescription: \"open\na: b\n---\n", "Line 3 of skills/x/SKILL.md is not valid",
-            "---\nname: x\ndescription: [a]\n---\n", "Line 3 of skills/x/SKILL.md has a description",
-            "---\nname: x\ndescription: a\u0001\n---\n", "Line 3 of skills/x/SKILL.md holds a control",
-            "---\na: " + "[".repeat(5_000) + "\n---\n", "nests");
+            "",
+            "Line 1 of skills/x/SKILL.md is not the ---",
+            "\n---\nname: x\n",
+            "Line 2 of skills/x/SKILL.md opens front matter that no",
+            "---\nname: x\n---\n",
+            "no description",
+            "---\nname: x\ndescription: \"open\na: b\n---\n",
+            "Line 3 of skills/x/SKILL.md is not valid",
+            "---\nname: x\ndescription: [a]\n---\n",
+            "Line 3 of skills/x/SKILL.md has a description",
+            "---\nname: x\ndescription: a\u0001\n---\n",
+            "Line 3 of skills/x/SKILL.md holds a control",
+            "---\na: " + "[".repeat(5_000) + "\n---\n",
+            "nests");
     for (var fault : faults.entrySet()) {
       write("x/SKILL.md", fault.getKey());
       assertThatThrownBy(() -> skills().named("x")).hasMessageContaining(fault.getValue());
@@ -90,6 +99,8 @@ class SkillsTest {
     for (int i = 0; i < 205; i++) {
       write(i + "/SKILL.md", "---\ndescription: " + "word ".repeat(400) + "\n---\n");
     }
-    assertThat(skills().tools().get(0).spec().description()).hasSizeLessThan(20_000).endsWith("(and 5 others)");
+    assertThat(skills().tools().get(0).spec().description())
+        .hasSizeLessThan(20_000)
+        .endsWith("(and 5 others)");
   }
 }

@@ -1,9 +1,10 @@
 package dev.iagent.memory.notes;
 
-import java.sql.SQLException;
 import dev.iagent.core.Cancellation;
 import dev.iagent.workspace.search.Database;
 import java.nio.file.Path;
+import java.sql.SQLException;
+
 /** The file of a workspace's notes. */
 final class NoteDatabase {
   /** What one transaction does. */

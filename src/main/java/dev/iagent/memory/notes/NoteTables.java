@@ -18,7 +18,9 @@ record NoteTables(Sql sql) {
           "CREATE TABLE notes (id INTEGER PRIMARY KEY AUTOINCREMENT, saved TEXT NOT NULL,"
               + " category INTEGER NOT NULL, content TEXT NOT NULL, UNIQUE (category, content))",
           "CREATE INDEX notes_by_category ON notes (category)",
-          "CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = '" + SearchText.TOKENIZER + "')",
+          "CREATE VIRTUAL TABLE search USING fts5(terms, tokenize = '"
+              + SearchText.TOKENIZER
+              + "')",
           // A search reads the index from its newest end, a whole page at a time.
           "INSERT INTO search (search, rank) VALUES ('pgsz', 1000)");
 

@@ -1,6 +1,5 @@
 package dev.iagent.tools.web;
 
-import dev.iagent.workspace.ReadableText;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.iagent.core.Cancellation;
@@ -8,6 +7,7 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
 import dev.iagent.workspace.Media;
+import dev.iagent.workspace.ReadableText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;

@@ -1,6 +1,5 @@
 package dev.iagent.workspace.search;
 
-import java.util.List;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConfig;
@@ -118,7 +118,8 @@ public final class Database {
     }
     if (sql.number("PRAGMA user_version") > format.version()) {
       throw new IagentException(
-          "The " + format.contents() + " in " + file + " were written by a newer iagent.", "Upgrade to use them.");
+          "The " + format.contents() + " in " + file + " were written by a newer iagent.",
+          "Upgrade to use them.");
     }
     // Reading every page is too slow for a big store, whose damage shows when it is reached.
     if (!checkedWhole && size <= LARGEST_CHECKED_WHOLE) {
@@ -139,7 +140,13 @@ public final class Database {
               "Another program has locked " + file + ".", "Close it, and try again.");
       default ->
           new IagentException(
-              "Could not use the " + format.contents() + " in " + file + ": " + e.getMessage() + ".",
+              "Could not use the "
+                  + format.contents()
+                  + " in "
+                  + file
+                  + ": "
+                  + e.getMessage()
+                  + ".",
               "Check the file, its permissions and the free space.");
     };
   }

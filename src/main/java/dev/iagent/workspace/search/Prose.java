@@ -1,11 +1,12 @@
 package dev.iagent.workspace.search;
 
-import java.util.stream.Collectors;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** Prepares passages, and questions in everyday words, for a search that is ranked by BM25. */
 public final class Prose {
   private static final int MOST_TERMS = 64;
@@ -36,7 +37,8 @@ public final class Prose {
     if (words.isEmpty()) {
       return Optional.empty();
     }
-    String terms = joined(words.stream().flatMap(word -> SearchText.pieces(word, 2).stream()), " OR ");
+    String terms =
+        joined(words.stream().flatMap(word -> SearchText.pieces(word, 2).stream()), " OR ");
     var required = new StringJoiner(" OR ", "(", ")").add(terms);
     var ranked = new StringJoiner(" OR ", "(", ")").add(terms);
     for (String word : words) {
@@ -71,6 +73,10 @@ public final class Prose {
 
   // Quoted, so that no term is an operator.
   private static String joined(Stream<String> terms, String operator) {
-    return terms.distinct().limit(MOST_TERMS).map(term -> '"' + term + '"').collect(Collectors.joining(operator));
+    return terms
+        .distinct()
+        .limit(MOST_TERMS)
+        .map(term -> '"' + term + '"')
+        .collect(Collectors.joining(operator));
   }
 }

@@ -1,12 +1,12 @@
 package dev.iagent.memory.notes;
 
-import dev.iagent.workspace.search.Sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.Secrets;
+import dev.iagent.workspace.search.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
