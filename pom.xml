@@ -80,6 +80,13 @@
       <version>2.0.20</version>
     </dependency>
 
+    <dependency>
+      <!-- The MCP SDK asks for a release candidate of this. -->
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <version>3.9.0</version>
+    </dependency>
+
     <!-- Output -->
     <dependency>
       <groupId>org.commonmark</groupId>

@@ -17,18 +17,19 @@ class LayersTest {
   private static final Set<String> PARTS =
       Set.of(
           "approval",
-          "evals",
           "data",
-          "learner",
-          "skills",
+          "evals",
+          "interpreters",
           "knowledge",
+          "learner",
           "loop",
-          "providers",
-          "replay",
           "mcp",
           "memory",
-          "tools",
-          "interpreters");
+          "providers",
+          "replay",
+          "skills",
+          "teams",
+          "tools");
   private static final List<Set<String>> FROM_THE_GROUND_UP =
       List.of(
           Set.of("core"),

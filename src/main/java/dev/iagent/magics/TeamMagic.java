@@ -8,6 +8,7 @@ import dev.iagent.runtime.Task;
 import dev.iagent.settings.Setting;
 import dev.iagent.teams.Team;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 
 /** {@code %%team}. */
@@ -44,7 +45,7 @@ final class TeamMagic implements Magic {
         call.words().stream().skip(1).map(cell.session().agents()::named).toList();
     var team =
         new Team(
-            Team.Mode.values()[MODES.indexOf(mode)],
+            Team.Mode.valueOf(mode.toUpperCase(Locale.ROOT)),
             agents.stream().map(AgentDefinition::asMember).toList());
     // The router runs on the first agent's model, in case the notebook has none of its own.
     var router = new AgentDefinition(AgentDefinition.MAIN.name(), "", agents.get(0).model(), null);

@@ -11,15 +11,20 @@ import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tools that come from the notebook's folder, and so outlast a change of workspace. */
 final class FolderTools implements ToolSource, AutoCloseable {
+  // For the whole process, since a server has a session for each conversation.
+  private static final Set<Path> FOLDERS_IN_DOUBT = ConcurrentHashMap.newKeySet();
+
   private final Session session;
   private final Skills skills;
   private @Nullable McpServers servers;
-  private volatile boolean agentChangedServers;
 
   FolderTools(Session session) {
     this.session = session;
@@ -32,28 +37,37 @@ final class FolderTools implements ToolSource, AutoCloseable {
 
   /** The servers, for the user to start. That vouches for whatever their file now says. */
   McpServers serversForUser() {
-    agentChangedServers = false;
+    FOLDERS_IN_DOUBT.remove(session.folder());
     return servers();
   }
 
   /** Servers run outside the sandbox, so an agent must not be able to start one of its own. */
   void noteAgentsChanges(List<FileChange> changes, Workspace workspace) {
-    Path file = session.settings().mcpConfig();
-    Path folder = file.resolveSibling(".");
-    if (Files.isDirectory(folder)) {
-      String name = workspace.relative(Workspace.at(folder).root().resolve(file.getFileName()));
-      if (changes.stream().anyMatch(change -> change.path().equalsIgnoreCase(name))) {
-        agentChangedServers = true;
-      }
+    Path folder = session.folder();
+    // The settings files count too, as they can name another list.
+    Set<Path> lists =
+        Stream.of(
+                session.settings().mcpConfig(),
+                folder.resolve(".env"),
+                folder.resolve("iagent.yaml"))
+            .filter(Files::exists)
+            .map(file -> Workspace.at(file.resolveSibling(".")).root().resolve(file.getFileName()))
+            .collect(Collectors.toSet());
+    if (changes.stream()
+        .anyMatch(
+            change ->
+                lists.stream()
+                    .anyMatch(list -> workspace.relative(list).equalsIgnoreCase(change.path())))) {
+      FOLDERS_IN_DOUBT.add(folder);
     }
   }
 
   @Override
   public void prepare(RunContext context) {
     skills.prepare(context);
-    if (agentChangedServers) {
+    if (FOLDERS_IN_DOUBT.contains(session.folder()) && Files.exists(servers().file())) {
       context.notice(
-          "The agent changed the list of MCP servers. Read it, then run `%mcp` to start them.");
+          "The agent may have changed the list of MCP servers. Read it, then run `%mcp` to start them.");
     } else {
       servers().prepare(context);
     }
