@@ -20,6 +20,7 @@ FACTS = {
     "07": ["Turn 3", "Saved 3 turns", "Summarised 12", "Chengdu"],
     "08": ["✓ Passed", "called only read_file", "Not yet", "2/3 (67%)", "3/3 (100%)"],
     "09": ["Sent back", "88.5", "skipped", "should be pass", "mark >= 60"],
+    "10": ["defined the tool get_weather", "小雨", "5 个字", "98.6", "FRIDAY"],
     "11": ["get_skill", "Indexed 2 documents", "Laboratory > Clothing", "图书馆 > 借书"],
     "12": ["119", "840", "A cash box", "38.70", "router", "round 2", "10,080 minutes"],
 }
