@@ -36,6 +36,12 @@ def test_an_agent_is_anothers_tool(team, model, tmp_path):
     assert team.run("%check called write_file").status == "ok"
     assert " 400 " in team.run("%usage").text
 
+    model.will(call("bob", task="Loop"), call("ls"), call("ls"))
+    assert (
+        len(team.run("%agent --tools bob --max-steps 2 --step Go", answers=[""] * 3).prompts) == 3
+    )
+    assert "limit of 2 steps" in model.sent("tool")[-1]
+
     team.run("%%agent --define ann --tools ann\nYou are ann")
     model.will(call("ann", task="Again"))
     assert team.run("%agent --as ann Recurse").status == "ok"
@@ -56,6 +62,9 @@ def test_sequential_leader_and_router(team, model):
     assert team.run("%%team router ann 小王\nRoute").status == "ok"
     assert who(model.requests[-1]) == "小王"
 
+    model.will("Not ann; bob.")
+    assert "exactly one" in team.run("%%team router ann bob\nRoute").evalue
+
     asked = len(model.requests)
     for line, cause in [
         ("leadr ann bob", "leader"),
@@ -67,11 +76,11 @@ def test_sequential_leader_and_router(team, model):
 
 
 def test_consensus_ends_on_agreement_or_after_three_rounds_and_replays(team, model, kernel):
-    model.otherwise = lambda r: "AGREE: tea" if "team answered" in told(r) else who(r)
+    model.otherwise = lambda r: "AGREE: bob" if "team answered" in told(r) else f"{who(r)}'s tea"
     cell = "%%team consensus ann bob\nDrink?"
     agreed = team.run(f"%record r.jsonl\n{cell}")
-    assert (agreed.outputs[-2]["text/plain"], len(model.requests)) == ("Answer\n  tea", 4)
-    model.otherwise = who
+    assert (agreed.outputs[-2]["text/plain"], len(model.requests)) == ("Answer\n  bob's tea", 4)
+    model.otherwise = lambda request: f"AGREE: not {who(request)}"
     assert "No consensus" in team.run(cell).text
     assert len(model.requests) == 4 + 6
 

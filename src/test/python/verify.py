@@ -1,4 +1,7 @@
-"""The Python half of `mvn verify`: lints, checks types, then tests the jar as a real kernel."""
+"""The Python half of `mvn verify`: lints, checks types, then tests the jar as a real kernel.
+
+With --prepare, it only installs what those need.
+"""
 
 import os
 import shutil
@@ -30,7 +33,8 @@ def make_environment():
     installed = ENVIRONMENT / REQUIREMENTS.name
     if not installed.exists() or installed.read_bytes() != REQUIREMENTS.read_bytes():
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        run("pip", "install", "--quiet", "--disable-pip-version-check", "-r", REQUIREMENTS)
+        flags = ["--quiet", "--disable-pip-version-check", "--no-compile"]
+        run("pip", "install", *flags, "-r", REQUIREMENTS)
         installed.write_bytes(REQUIREMENTS.read_bytes())
 
 
@@ -60,6 +64,8 @@ if __name__ == "__main__":
         servers = pool.submit(install_mcp_servers)
         make_environment()
         servers.result()
+    if "--prepare" in sys.argv:
+        sys.exit()
     run("ruff", "check", ".", *typed_sources())
     run("ruff", "format", "--check", ".", *typed_sources())
     run("mypy", "--strict", *typed_sources())

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class Agent implements AutoCloseable {
   private final AgentDefinition definition;
   private final AgentListener listener;
   private final Cancellation closing = new Cancellation();
-  private long tasks;
+  private final AtomicLong tasks = new AtomicLong();
 
   private Agent(Session session, AgentDefinition definition, AgentListener listener) {
     this.session = session;
@@ -73,7 +74,7 @@ public final class Agent implements AutoCloseable {
   }
 
   /** The tools on offer: each one's description, by its name. */
-  public synchronized Map<String, String> tools() {
+  public Map<String, String> tools() {
     var quietly =
         new RunContext(new ListenerAdapter(listener, session.secrets()), Person.NOBODY, closing);
     Map<String, String> tools = new LinkedHashMap<>();
@@ -82,8 +83,8 @@ public final class Agent implements AutoCloseable {
     return Collections.unmodifiableMap(tools);
   }
 
-  /** The conversation so far, oldest first. */
-  public synchronized List<AgentMessage> history() {
+  /** The conversation so far, oldest first, with what a running task has added. */
+  public List<AgentMessage> history() {
     return session.history().turns().stream()
         .flatMap(turn -> turn.messages().stream())
         .map(AgentMessage::of)
@@ -123,7 +124,7 @@ public final class Agent implements AutoCloseable {
   }
 
   private Runs runs() {
-    return new Runs(session, new CellRun(null, ++tasks));
+    return new Runs(session, new CellRun(null, tasks.incrementAndGet()));
   }
 
   private <T> T translated(Supplier<T> work) {

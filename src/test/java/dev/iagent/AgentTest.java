@@ -2,6 +2,7 @@ package dev.iagent;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Json;
@@ -93,6 +94,7 @@ class AgentTest {
       var running = agent.runAsync("Sleep.");
       assertThat(called.join()).isEqualTo("bash");
       running.cancel(true);
+      await().until(() -> agent.history().size() == 3);
       assertThat(agent.history().get(2).text()).contains("cancelled");
     }
   }

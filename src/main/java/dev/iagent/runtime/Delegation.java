@@ -4,7 +4,6 @@ import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Tool;
-import dev.iagent.settings.Setting;
 import dev.iagent.teams.MemberTool;
 import dev.iagent.teams.Runner;
 import java.util.List;
@@ -15,31 +14,33 @@ import java.util.stream.Stream;
  * Runs the tasks that agents and teams hand to named agents, each as a trace inside the cell's.
  *
  * @param callers the agents that are waiting for this work, outermost first
+ * @param origin the task that the user typed, whose step limit and pauses hold inside too
  */
-record Delegation(Runs runs, List<String> callers) {
+record Delegation(Runs runs, Task origin, List<String> callers) {
   private static final AtomicLong RUNS = new AtomicLong();
 
   /** What {@code caller} can delegate with. */
   Delegation from(String caller) {
-    return new Delegation(runs, Stream.concat(callers.stream(), Stream.of(caller)).toList());
+    return new Delegation(
+        runs, origin, Stream.concat(callers.stream(), Stream.of(caller)).toList());
   }
 
   Tool asTool(AgentDefinition agent) {
-    int maxSteps = runs.session().settings().integer(Setting.MAX_STEPS).orElseThrow();
+
     return new ScreenedTool(
         new MemberTool(
             agent.asMember(),
             (prompt, context) ->
-                run(Task.of(agent, prompt, maxSteps), agent.name(), "", List.of(), context)),
+                run(origin.handedTo(agent, prompt), agent.name(), "", List.of(), context)),
         runs.session().secrets());
   }
 
-  /** A runner that gives {@code task}, which is the team's, to any of its members. */
-  Runner runner(Task task, RunContext context) {
+  /** A runner that gives the task, which is a team's, to any of its members. */
+  Runner runner(RunContext context) {
     return new Runner() {
       @Override
       public String run(String member, String title, String handover, List<String> helpers) {
-        var own = Task.of(runs.session().agents().named(member), task.prompt(), task.maxSteps());
+        var own = origin.handedTo(runs.session().agents().named(member), origin.prompt());
         return Delegation.this.run(own, title, handover, helpers, context);
       }
 
@@ -47,7 +48,14 @@ record Delegation(Runs runs, List<String> callers) {
       public String consult(String title, String question) {
         var own =
             new Task(
-                task.agent().withTools("none"), task.prompt(), 1, true, false, null, null, null);
+                origin.agent().withTools("none"),
+                origin.prompt(),
+                1,
+                true,
+                false,
+                null,
+                null,
+                null);
         return Delegation.this.run(own, title, question, List.of(), context);
       }
     };

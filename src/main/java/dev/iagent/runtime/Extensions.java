@@ -64,6 +64,7 @@ public final class Extensions {
   Set<String> namesBeside(ToolSource asking) {
     Set<String> names = new HashSet<>(builtInNames.get());
     names.addAll(List.of("get_skill", "search_knowledge", "java"));
+    names.addAll(session.agents().names());
     sources()
         .filter(source -> !source.equals(asking))
         .flatMap(source -> source.tools().stream())

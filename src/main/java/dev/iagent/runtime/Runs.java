@@ -33,7 +33,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
 
   /** Runs a task, and returns the answer; empty if its condition did not hold. */
   public Optional<String> task(Task task, RunContext context) {
-    Briefing briefing = briefing(task.agent(), context);
+    Briefing briefing = briefing(task, context);
     session.forgetLastRun();
     if (task.condition() != null) {
       rewind.make(context);
@@ -57,7 +57,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         .around(
             context,
             watched -> {
-              String answer = team.work(new Delegation(this, List.of()).runner(task, watched));
+              String answer = team.work(new Delegation(this, task, List.of()).runner(watched));
               watched.emit(new Event.TeamAnswered(answer));
               return answer;
             });
@@ -68,8 +68,13 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     return briefing(agent, context).tools().specs();
   }
 
+  /** For looking at; no task is run with it. */
   Briefing briefing(AgentDefinition agent, RunContext context) {
-    return Briefing.of(agent, List.of(), new Delegation(this, List.of()), context);
+    return briefing(Task.of(agent, "", 1), context);
+  }
+
+  private Briefing briefing(Task task, RunContext context) {
+    return Briefing.of(task.agent(), List.of(), new Delegation(this, task, List.of()), context);
   }
 
   Event started(String agent, String model, @Nullable String recording) {

@@ -89,7 +89,7 @@ public final class Session implements AutoCloseable {
   public Session branch(String label, Cancellation cancellation) {
     var other = new Session(this, label);
     other.workInTemporaryFolder(workbench().workspace().root(), cancellation);
-    other.addedTools.addAll(workbench().extensions().cellTools());
+    other.addedTools.addAll(cellTools());
     return other;
   }
 
@@ -100,6 +100,11 @@ public final class Session implements AutoCloseable {
           "There is already a tool named " + tool.spec().name() + ".", "Choose another name.");
     }
     addedTools.add(tool);
+  }
+
+  /** The tools that cells have defined, which last as long as the workspace. */
+  public synchronized List<Tool> cellTools() {
+    return workbench == null ? List.of() : workbench.extensions().cellTools();
   }
 
   List<Tool> addedTools() {

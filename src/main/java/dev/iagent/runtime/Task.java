@@ -22,6 +22,10 @@ public record Task(
     @Nullable String until,
     @Nullable AnswerSchema schema) {
 
+  Task handedTo(AgentDefinition other, String itsPrompt) {
+    return new Task(other, itsPrompt, maxSteps, false, stepwise, null, null, null);
+  }
+
   public static Task of(AgentDefinition agent, String prompt, int maxSteps) {
     return new Task(agent, prompt, maxSteps, false, false, null, null, null);
   }

@@ -5,10 +5,9 @@ import static java.util.stream.Collectors.joining;
 import dev.iagent.core.Answers;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Parallel;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -17,7 +16,7 @@ public record Team(Mode mode, List<Member> members) {
   private static final int MOST_MEMBERS = 12;
   private static final int MOST_AT_ONCE = 8;
   private static final int MOST_ROUNDS = 3;
-  private static final Pattern AGREEMENT = Pattern.compile("(?i)^\\W*(agreed?\\b|同意)[*\\s:：.,，。]*");
+  private static final Pattern AGREEMENT = Pattern.compile("(?i)^[*\\s]*(agree|同意)\\**[:：][*\\s]*");
 
   /** How the task is shared. */
   public enum Mode {
@@ -72,17 +71,27 @@ public record Team(Mode mode, List<Member> members) {
 
   private String byConsensus(Runner runner) {
     List<String> answers = together(runner, ", round 1", "");
-    for (int round = 2; round <= MOST_ROUNDS && !isAgreed(answers); round++) {
+    for (int round = 2; round <= MOST_ROUNDS && !areTheSame(answers); round++) {
+      List<String> before = answers;
       String handover =
           "The team answered:\n\n"
-              + labelled(answers)
-              + "\n\nThink again. If you now share the team's best answer, write AGREE: and that"
-              + " answer. If not, give yours and why.";
-      answers = together(runner, ", round " + round, handover);
+              + labelled(before)
+              + "\n\nThink again. If one of these is right, reply only with AGREE: and the name of"
+              + " the first who gave it. If not, give your own answer and why.";
+      answers =
+          together(runner, ", round " + round, handover).stream()
+              .map(reply -> meaningOf(reply, before))
+              .toList();
     }
-    return isAgreed(answers)
-        ? withoutAgreement(answers.get(0))
+    return areTheSame(answers)
+        ? answers.get(0)
         : "No consensus after " + MOST_ROUNDS + " rounds.\n\n" + labelled(answers);
+  }
+
+  /** Members agree by name, since no two models would word a long answer alike. */
+  private String meaningOf(String reply, List<String> before) {
+    String rest = AGREEMENT.matcher(reply).replaceFirst("");
+    return named(rest).map(name -> before.get(names().indexOf(name))).orElse(rest);
   }
 
   private String byRouting(Runner runner) {
@@ -92,18 +101,16 @@ public record Team(Mode mode, List<Member> members) {
         runner.consult(
             "router",
             "Do not do the task. Reply with only the name of the best agent for it:\n" + choices);
-    String chosen =
-        names().stream()
-            .filter(name -> placeOf(name, reply) >= 0)
-            .min(
-                Comparator.<String>comparingInt(name -> placeOf(name, reply))
-                    .thenComparing(name -> -name.length()))
-            .orElseThrow(
-                () ->
-                    new IagentException(
-                        "The router named none of " + String.join(", ", names()) + ".",
-                        "Say in each agent's instructions what it is for."));
-    return runner.run(chosen, chosen, "", List.of());
+    List<String> chosen =
+        named(reply)
+            .map(List::of)
+            .orElseGet(() -> names().stream().filter(name -> mentions(reply, name)).toList());
+    if (chosen.size() != 1) {
+      throw new IagentException(
+          "The router did not name exactly one of " + String.join(", ", names()) + ".",
+          "Say in each agent's instructions what it is for.");
+    }
+    return runner.run(chosen.get(0), chosen.get(0), "", List.of());
   }
 
   private List<String> together(Runner runner, String suffix, String handover) {
@@ -121,23 +128,21 @@ public record Team(Mode mode, List<Member> members) {
     return members.stream().map(Member::name).toList();
   }
 
-  private static boolean isAgreed(List<String> answers) {
-    long different =
-        answers.stream()
-            .map(answer -> Answers.plain(withoutAgreement(answer)).replaceAll("\\*\\*|[.!。]+$", ""))
-            .distinct()
-            .count();
-    return different == 1 || answers.stream().allMatch(answer -> AGREEMENT.matcher(answer).find());
+  private Optional<String> named(String reply) {
+    return names().stream().filter(name -> bare(name).equals(bare(reply))).findFirst();
   }
 
-  private static String withoutAgreement(String answer) {
-    String rest = AGREEMENT.matcher(answer).replaceFirst("");
-    return rest.isBlank() ? answer : rest;
+  private static boolean areTheSame(List<String> answers) {
+    return answers.stream().map(Team::bare).distinct().count() == 1;
   }
 
-  private static int placeOf(String name, String reply) {
-    Matcher word =
-        Pattern.compile("(?i)(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])").matcher(reply);
-    return word.find() ? word.start() : -1;
+  private static String bare(String text) {
+    return Answers.plain(text).replaceAll("\\*\\*|`|[.!。]+$", "");
+  }
+
+  private static boolean mentions(String reply, String name) {
+    return Pattern.compile("(?i)(?<![\\w-])" + Pattern.quote(name) + "(?![\\w-])")
+        .matcher(reply)
+        .find();
   }
 }
