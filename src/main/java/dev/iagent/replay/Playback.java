@@ -69,18 +69,18 @@ public final class Playback implements Model {
       return model.reply(request, events, cancellation).from(Reply.Origin.LIVE_AFTER_MISS);
     }
     current = steps.get(played++);
-    JsonNode reply = current.reply();
-    for (JsonNode summary : reply.path("summaries")) {
+    for (JsonNode summary : current.reply().path("summaries")) {
       events.accept(new Event.Summarised(summary.path("covers").asInt(), read(summary)));
     }
-    Message.Assistant message = read(reply).message();
+    Reply reply = read(current.reply());
+    Message.Assistant message = reply.message();
     if (!message.thinking().isEmpty()) {
       events.accept(new Event.ThinkingDelta(message.thinking()));
     }
     if (!message.text().isEmpty()) {
       events.accept(new Event.TextDelta(message.text()));
     }
-    return read(reply);
+    return reply;
   }
 
   public boolean hasAnswers() {

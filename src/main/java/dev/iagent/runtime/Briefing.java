@@ -19,16 +19,18 @@ record Briefing(SystemPrompt system, Toolbox tools) {
     String choice = agent.tools();
     List<String> named = choice == null ? List.of() : Toolbox.namesIn(choice);
     List<String> agents = named.stream().filter(session.agents().names()::contains).toList();
-    List<String> wanted = named.stream().filter(name -> !agents.contains(name)).toList();
 
     Workbench workbench = session.workbench();
     Toolbox own;
-    if (choice == null || choice.equals("read-only")) {
-      Toolbox all = workbench.toolsReady(context);
-      own = choice == null ? all : all.readOnly();
+    if (choice == null) {
+      own = workbench.toolsReady(context);
+    } else if (choice.equals("read-only")) {
+      own = workbench.toolsReady(context).readOnly();
+    } else if (choice.equals("none")) {
+      own = new Toolbox(List.of());
     } else {
-      List<String> names = choice.equals("none") ? List.of() : wanted;
-      own = workbench.toolsHolding(names, context).select(names);
+      List<String> wanted = named.stream().filter(name -> !agents.contains(name)).toList();
+      own = workbench.toolsHolding(wanted, context).select(wanted);
     }
     Toolbox tools =
         own.with(
