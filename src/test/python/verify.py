@@ -50,7 +50,8 @@ def install_mcp_servers():
 
 
 def typed_sources():
-    scripts = [path for path in (ROOT / "install").iterdir() if is_python_script(path)]
+    programs = [*ROOT.glob("benchmarks/*"), *ROOT.glob("install/*")]
+    scripts = [path for path in programs if is_python_script(path)]
     return sorted({*scripts, *(path for pattern in SOURCES for path in ROOT.glob(pattern))})
 
 
