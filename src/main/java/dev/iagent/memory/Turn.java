@@ -6,7 +6,6 @@ import dev.iagent.core.ToolResult;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
 
 /** One task and all that followed from it: replies, calls and results. */
 public final class Turn {
@@ -20,7 +19,7 @@ public final class Turn {
   private final String agent;
   private final CellRun run;
   private final List<DirectCall> directCalls;
-  private final List<Message> messages = new CopyOnWriteArrayList<>();
+  private final List<Message> messages = Collections.synchronizedList(new ArrayList<>());
   private boolean setAside;
 
   Turn(int number, String agent, CellRun run, List<DirectCall> directCalls) {
@@ -39,7 +38,7 @@ public final class Turn {
   }
 
   public List<Message> messages() {
-    return Collections.unmodifiableList(messages);
+    return List.copyOf(messages);
   }
 
   /** Whether a rewind has taken this turn out of what the model is sent. */
@@ -64,13 +63,13 @@ public final class Turn {
   }
 
   boolean hasReply() {
-    return messages.stream().anyMatch(Message.Assistant.class::isInstance);
+    return messages().stream().anyMatch(Message.Assistant.class::isInstance);
   }
 
   /** Results for the calls that have none, without which providers refuse every later request. */
   List<Message.Result> missingResults() {
     List<ToolCall> open = new ArrayList<>();
-    for (Message message : messages) {
+    for (Message message : messages()) {
       if (message instanceof Message.Assistant reply) {
         open.addAll(reply.calls());
       } else if (message instanceof Message.Result result) {

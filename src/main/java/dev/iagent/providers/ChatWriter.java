@@ -2,7 +2,6 @@ package dev.iagent.providers;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.core.Json;
 import dev.iagent.core.Part;
 import dev.iagent.core.Request;
 import dev.iagent.core.ToolSpec;
@@ -12,21 +11,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Writes a Chat Completions request. */
-final class ChatWriter {
+final class ChatWriter implements RequestWriter {
   // Gemini's documented stand-in for the signature of a call that it did not make.
   private static final String NO_SIGNATURE = "skip_thought_signature_validator";
 
   private final Route route;
-  private final Fingerprint fingerprint;
-  private final ArrayNode messages = Json.array();
+  private final ArrayNode messages;
+  private final Fingerprint fingerprint = new Fingerprint();
   private int fingerprinted;
 
-  ChatWriter(Route route, Fingerprint fingerprint) {
-    this.fingerprint = fingerprint;
+  ChatWriter(Route route, ArrayNode messages) {
     this.route = route;
+    this.messages = messages;
   }
 
-  ObjectNode write(Request request) {
+  @Override
+  public ObjectNode begin(Request request) {
     ObjectNode body = route.newBody(route.vendor().limitField());
     body.putObject("stream_options").put("include_usage", true);
     route.effort().ifPresent(effort -> body.put("reasoning_effort", effort));
@@ -38,15 +38,13 @@ final class ChatWriter {
     if (!request.system().isBlank()) {
       add("system").put("content", request.system());
     }
-    for (History.Turn turn : History.of(request, route)) {
-      if (turn instanceof History.Input input) {
-        addInput(input);
-      } else if (turn instanceof History.Output output) {
-        addOutput(output);
-      }
-    }
+    return body;
+  }
+
+  @Override
+  public ReplyReader reader(Draft draft) {
     updateFingerprint();
-    return body.set("messages", messages);
+    return new ChatReader(draft, fingerprint);
   }
 
   private static void addTool(ObjectNode body, ToolSpec tool) {
@@ -65,7 +63,8 @@ final class ChatWriter {
     }
   }
 
-  private void addInput(History.Input input) {
+  @Override
+  public void addInput(History.Input input) {
     var parts = new ArrayList<Part>();
     for (History.Outcome outcome : input.results()) {
       add("tool").put("tool_call_id", outcome.callId()).put("content", outcome.markedText());
@@ -103,7 +102,8 @@ final class ChatWriter {
     }
   }
 
-  private void addOutput(History.Output output) {
+  @Override
+  public void addOutput(History.Output output) {
     updateFingerprint();
     boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(output.raw());
     ObjectNode message = add("assistant");

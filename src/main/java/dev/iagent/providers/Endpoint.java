@@ -1,6 +1,5 @@
 package dev.iagent.providers;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.core.Request;
@@ -40,8 +39,7 @@ public final class Endpoint {
         .protocol()
         .headers(route.key().isSet() ? Secrets.MASK : "")
         .forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
-    JsonNode body = route.protocol().begin(route, request, new Draft(request, event -> {})).body();
-    return text + "\n" + body.toPrettyString();
+    return text + "\n" + new WrittenRequest(route, request).tree().toPrettyString();
   }
 
   /** For display: "deepseek/deepseek-flash", or only the model's name on an unknown server. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.core.Json;
 import dev.iagent.core.Message;
 import dev.iagent.core.Part;
-import dev.iagent.core.Request;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import java.util.ArrayDeque;
@@ -56,23 +55,29 @@ final class History {
   private final CallIds ids = new CallIds();
   private final Map<String, Deque<String>> sentIds = new HashMap<>();
 
-  private History(Route route) {
+  History(Route route) {
     this.route = route;
     this.isLegalId = (route.has(Quirk.STRICT_TURNS) ? STRICT_ID : USUAL_ID).asMatchPredicate();
   }
 
-  static List<Turn> of(Request request, Route route) {
-    var history = new History(route);
-    for (Message message : request.messages()) {
+  /** The turns that these messages make, after those of any earlier call. */
+  List<Turn> turnsOf(List<Message> messages) {
+    turns.clear();
+    for (Message message : messages) {
       if (message instanceof Message.User user) {
-        history.add(user);
-      } else if (message instanceof Message.Assistant assistant) {
-        history.add(assistant);
+        add(user);
+      } else if (message instanceof Message.Assistant assistant && startsOutput(assistant)) {
+        add(assistant);
       } else if (message instanceof Message.Result result) {
-        history.add(result);
+        add(result);
       }
     }
-    return history.turns;
+    return List.copyOf(turns);
+  }
+
+  static boolean startsOutput(Message message) {
+    return message instanceof Message.Assistant reply
+        && !(reply.text().isBlank() && reply.calls().isEmpty());
   }
 
   static String dataUrl(Part.Image image) {
@@ -87,9 +92,6 @@ final class History {
   }
 
   private void add(Message.Assistant assistant) {
-    if (assistant.text().isBlank() && assistant.calls().isEmpty()) {
-      return;
-    }
     Message.Raw raw = assistant.raw();
     JsonNode own =
         raw != null && raw.source().equals(route.source()) ? raw.turn() : MissingNode.getInstance();

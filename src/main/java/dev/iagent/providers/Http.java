@@ -1,10 +1,8 @@
 package dev.iagent.providers;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import java.io.IOException;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -19,6 +17,7 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
+import okio.Buffer;
 
 /** Posts JSON in such a way that an interrupt ends the wait at any stage. */
 final class Http {
@@ -50,7 +49,7 @@ final class Http {
   static <T> T post(
       String url,
       Map<String, String> headers,
-      JsonNode body,
+      Buffer body,
       Cancellation cancellation,
       Handler<T> handler)
       throws IOException {
@@ -73,7 +72,7 @@ final class Http {
     }
   }
 
-  private static Request request(String url, Map<String, String> headers, JsonNode body)
+  private static Request request(String url, Map<String, String> headers, Buffer body)
       throws IOException {
     HttpUrl address = HttpUrl.parse(url);
     if (address == null) {
@@ -83,7 +82,7 @@ final class Http {
         .url(address)
         .headers(Headers.of(headers))
         .header("User-Agent", "iagent")
-        .post(RequestBody.create(body.toString().getBytes(StandardCharsets.UTF_8), JSON))
+        .post(RequestBody.create(body.snapshot(), JSON))
         .build();
   }
 

@@ -14,8 +14,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import okhttp3.Response;
+import org.jspecify.annotations.Nullable;
 
-/** A model behind an HTTP API: writes the request, posts it, and reads the stream that returns. */
+/**
+ * A model behind an HTTP API: writes the request, posts it, and reads the stream that returns. It
+ * serves one run, and so one request at a time.
+ */
 final class HttpModel implements Model {
   private static final long LONGEST_ERROR_BYTES = 64 * 1024;
 
@@ -23,6 +27,7 @@ final class HttpModel implements Model {
   private final Failures failures;
   private final OptionalFields optionalFields = new OptionalFields();
   private final TruncationWatch truncation = new TruncationWatch();
+  private @Nullable WrittenRequest last;
 
   HttpModel(Route route) {
     this.route = route;
@@ -32,9 +37,12 @@ final class HttpModel implements Model {
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     try {
+      WrittenRequest written = write(request);
       Optional<Reply> reply;
       do {
-        reply = new Attempt(request, events, cancellation).post(route.urls());
+        reply =
+            new Attempt(written, new Draft(request, events), events, cancellation)
+                .post(route.urls());
       } while (reply.isEmpty());
       if (route.has(Quirk.DROPS_OLD_MESSAGES)) {
         truncation.check(request, reply.get().usage()).ifPresent(events);
@@ -46,20 +54,29 @@ final class HttpModel implements Model {
     }
   }
 
+  private WrittenRequest write(Request request) {
+    if (last == null || !last.extendTo(request)) {
+      last = new WrittenRequest(route, request);
+    }
+    return last;
+  }
+
   private final class Attempt {
+    private final WrittenRequest request;
+    private final Draft draft;
     private final Consumer<Event> events;
     private final Cancellation cancellation;
-    private final Draft draft;
-    private final ObjectNode body;
+    private final ObjectNode fields;
     private final ReplyReader reader;
 
-    Attempt(Request request, Consumer<Event> events, Cancellation cancellation) {
+    Attempt(
+        WrittenRequest request, Draft draft, Consumer<Event> events, Cancellation cancellation) {
+      this.request = request;
+      this.draft = draft;
       this.events = events;
       this.cancellation = cancellation;
-      this.draft = new Draft(request, events);
-      Protocol.Exchange exchange = route.protocol().begin(route, request, draft);
-      this.body = optionalFields.withoutRefused(exchange.body());
-      this.reader = exchange.reader();
+      this.fields = optionalFields.withoutRefused(request.fields());
+      this.reader = request.reader(draft);
     }
 
     /** Empty if the server refused a field that the next attempt can do without. */
@@ -67,7 +84,7 @@ final class HttpModel implements Model {
       String url = urls.get(0).endpoint(route.protocol());
       Map<String, String> headers = route.protocol().headers(route.key().value());
       try {
-        return Http.post(url, headers, body, cancellation, this::receive);
+        return Http.post(url, headers, request.bytes(fields), cancellation, this::receive);
       } catch (ConnectException e) {
         if (urls.size() == 1) {
           throw e;
@@ -82,7 +99,7 @@ final class HttpModel implements Model {
         return Optional.of(draft.toReply(route, reader.finish()));
       }
       var error = ApiError.of(response.code(), response.peekBody(LONGEST_ERROR_BYTES).string());
-      if (!optionalFields.learnFrom(error, body, events)) {
+      if (!optionalFields.learnFrom(error, fields, events)) {
         throw failures.of(error, RetryAdvice.in(response.headers()));
       }
       return Optional.empty();

@@ -14,20 +14,21 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Writes a Messages request. */
-final class MessagesWriter {
+final class MessagesWriter implements RequestWriter {
   private static final int DEFAULT_LIMIT = 16_384;
   private static final int SMALLEST_BUDGET = 1_024;
 
   private final Route route;
-  private final ArrayNode messages = Json.array();
-  private final Fingerprint fingerprint;
+  private final ArrayNode messages;
+  private final Fingerprint fingerprint = new Fingerprint();
 
-  MessagesWriter(Route route, Fingerprint fingerprint) {
-    this.fingerprint = fingerprint;
+  MessagesWriter(Route route, ArrayNode messages) {
     this.route = route;
+    this.messages = messages;
   }
 
-  ObjectNode write(Request request) {
+  @Override
+  public ObjectNode begin(Request request) {
     int limit = Objects.requireNonNullElse(route.options().maxTokens(), DEFAULT_LIMIT);
     ObjectNode body = route.newBody("max_tokens").put("max_tokens", limit);
     setThinking(body, limit);
@@ -37,21 +38,28 @@ final class MessagesWriter {
     if (!request.system().isBlank()) {
       body.put("system", request.system());
     }
-    List<History.Turn> turns = History.of(request, route);
     request.tools().forEach(tool -> addTool(body, tool));
     if (request.tools().isEmpty()) {
-      declarePastTools(body, turns);
+      declarePastTools(body, new History(route).turnsOf(request.messages()));
     }
     fingerprint.add(body.path("system"));
     fingerprint.add(body.path("tools"));
-    for (History.Turn turn : turns) {
-      if (turn instanceof History.Input input) {
-        add("user", content(input));
-      } else if (turn instanceof History.Output output) {
-        add("assistant", content(output));
-      }
-    }
-    return body.set("messages", messages);
+    return body;
+  }
+
+  @Override
+  public void addInput(History.Input input) {
+    add("user", content(input));
+  }
+
+  @Override
+  public void addOutput(History.Output output) {
+    add("assistant", content(output));
+  }
+
+  @Override
+  public ReplyReader reader(Draft draft) {
+    return new MessagesReader(draft, fingerprint);
   }
 
   private void setThinking(ObjectNode body, int limit) {

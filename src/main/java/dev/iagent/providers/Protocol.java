@@ -1,8 +1,7 @@
 package dev.iagent.providers;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.iagent.core.IagentException;
-import dev.iagent.core.Request;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -43,19 +42,15 @@ enum Protocol {
     return headers;
   }
 
-  /** A request's body, and the reader of its answer. */
-  record Exchange(ObjectNode body, ReplyReader reader) {}
+  String conversationField() {
+    return this == RESPONSES ? "input" : "messages";
+  }
 
-  Exchange begin(Route route, Request request, Draft draft) {
-    var past = new Fingerprint();
+  RequestWriter writer(Route route, ArrayNode conversation) {
     return switch (this) {
-      case CHAT ->
-          new Exchange(new ChatWriter(route, past).write(request), new ChatReader(draft, past));
-      case RESPONSES ->
-          new Exchange(new ResponsesWriter(route).write(request), new ResponsesReader(draft));
-      case MESSAGES ->
-          new Exchange(
-              new MessagesWriter(route, past).write(request), new MessagesReader(draft, past));
+      case CHAT -> new ChatWriter(route, conversation);
+      case RESPONSES -> new ResponsesWriter(route, conversation);
+      case MESSAGES -> new MessagesWriter(route, conversation);
     };
   }
 }

@@ -12,15 +12,17 @@ import java.util.Iterator;
 import java.util.List;
 
 /** Writes a Responses request. Nothing is stored at the provider, so each holds the whole past. */
-final class ResponsesWriter {
+final class ResponsesWriter implements RequestWriter {
   private final Route route;
-  private final ArrayNode items = Json.array();
+  private final ArrayNode items;
 
-  ResponsesWriter(Route route) {
+  ResponsesWriter(Route route, ArrayNode items) {
     this.route = route;
+    this.items = items;
   }
 
-  ObjectNode write(Request request) {
+  @Override
+  public ObjectNode begin(Request request) {
     ObjectNode body = route.newBody("max_output_tokens").put("store", false);
     body.putArray("include").add("reasoning.encrypted_content");
     if (route.thinking().equals("off")) {
@@ -32,14 +34,6 @@ final class ResponsesWriter {
     if (!request.system().isBlank()) {
       body.put("instructions", request.system());
     }
-    for (History.Turn turn : History.of(request, route)) {
-      if (turn instanceof History.Input input) {
-        addInput(input);
-      } else if (turn instanceof History.Output output) {
-        addOutput(output);
-      }
-    }
-    body.set("input", items);
     for (ToolSpec tool : request.tools()) {
       body.withArrayProperty("tools")
           .addObject()
@@ -52,7 +46,13 @@ final class ResponsesWriter {
     return body;
   }
 
-  private void addInput(History.Input input) {
+  @Override
+  public ReplyReader reader(Draft draft) {
+    return new ResponsesReader(draft);
+  }
+
+  @Override
+  public void addInput(History.Input input) {
     for (History.Outcome outcome : input.results()) {
       ObjectNode item = items.addObject().put("type", "function_call_output");
       item.put("call_id", outcome.callId()).put("output", outcome.markedText());
@@ -67,7 +67,8 @@ final class ResponsesWriter {
     }
   }
 
-  private void addOutput(History.Output output) {
+  @Override
+  public void addOutput(History.Output output) {
     boolean textIsInRaw =
         output.raw().valueStream().anyMatch(item -> item.path("type").asText().equals("message"));
     if (!textIsInRaw && !output.text().isBlank()) {

@@ -7,9 +7,10 @@ import dev.iagent.core.RunReport;
 import dev.iagent.core.Stopwatch;
 import dev.iagent.core.ToolCall;
 import dev.iagent.loop.Meter;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ final class Bookkeeping {
   private final Runs runs;
   private final boolean outermost;
   private final Meter meter = new Meter();
-  private final List<ToolCall> calls = new CopyOnWriteArrayList<>();
+  private final List<ToolCall> calls = Collections.synchronizedList(new ArrayList<>());
 
   /** Only the outermost run looks for changed files, since those inside it may overlap. */
   Bookkeeping(Runs runs, boolean outermost) {
