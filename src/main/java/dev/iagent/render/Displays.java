@@ -1,5 +1,6 @@
 package dev.iagent.render;
 
+import dev.iagent.core.Stopwatch;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Displays {
   private static final long REDRAW_MILLIS = 100;
+  // Each redraw sends all that its display holds, so a large one is redrawn less often.
+  private static final long MOST_CHARS_A_MILLI = 300;
   private static final int UNSHARED = 24;
   private static final int MOST = 40;
 
@@ -24,6 +27,7 @@ final class Displays {
   private Screen.@Nullable Live display;
   private int closed;
   private boolean redrawDue;
+  private Stopwatch sinceDrawn = new Stopwatch();
 
   Displays(Screen screen, Object lock) {
     this.screen = screen;
@@ -51,7 +55,10 @@ final class Displays {
   void changed() {
     if (!redrawDue && display != null) {
       redrawDue = true;
-      CompletableFuture.delayedExecutor(REDRAW_MILLIS, TimeUnit.MILLISECONDS).execute(this::redraw);
+      // After a quiet spell, such as the wait for a model's first word, there is no delay.
+      long pause = Math.max(REDRAW_MILLIS, finishedChars() / MOST_CHARS_A_MILLI);
+      long delay = pause - sinceDrawn.elapsed().toMillis();
+      CompletableFuture.delayedExecutor(delay, TimeUnit.MILLISECONDS).execute(this::redraw);
     }
   }
 
@@ -71,6 +78,10 @@ final class Displays {
     closed++;
   }
 
+  private long finishedChars() {
+    return finished.stream().mapToLong(piece -> piece.html().length()).sum();
+  }
+
   // Grows slowly, since each redraw sends all that its display holds.
   private int capacity() {
     int shared = closed + 1 - UNSHARED;
@@ -80,6 +91,7 @@ final class Displays {
   private void showOrRedraw() {
     if (display == null) {
       display = screen.open(drawing());
+      sinceDrawn = new Stopwatch();
     } else {
       changed();
     }
@@ -90,6 +102,7 @@ final class Displays {
       redrawDue = false;
       if (display != null) {
         display.update(drawing());
+        sinceDrawn = new Stopwatch();
       }
     }
   }
