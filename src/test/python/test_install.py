@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from kernel_driver import JAR, JAVA, ROOT, TIMEOUT, clean_environment, run_jar
+from kernel_driver import JAR, JAVA, ROOT, TIMEOUT, clean_environment, run_jar, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses shell scripts as programs")
 SPEC = "share/jupyter/kernels/iagent"
@@ -34,6 +34,7 @@ def test_the_kernel_runs_in_an_awkward_place(java, start_kernel, home, tmp_path)
     utf8 = clean_environment(home) | {"LC_ALL": "C.UTF-8"}
     installed = run_jar("install", "--prefix", prefix, java=java, jar=jar, env=utf8)
     assert (installed.returncode, installed.stderr) == (0, "")
+    assert (prefix / SPEC / "iagent.jsa").exists()
     jar.unlink()
     write_program(tmp_path / "broken" / "java", "exit 1")
 
@@ -50,6 +51,25 @@ def test_the_kernel_runs_in_an_awkward_place(java, start_kernel, home, tmp_path)
     assert "早上好" in kernel.run("!cat 问候.txt").text
     kernel.stop()
     assert kernel.log == "Picked up JAVA_TOOL_OPTIONS: -Dfile.encoding=GBK\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_an_archive_that_no_longer_fits_is_made_again(prefix, start_kernel, tmp_path):
+    def uses_archive(place):
+        kernel = start_kernel(prefix=place)
+        assert kernel.run("%set x 1").status == "ok"
+        mapped = Path(f"/proc/{kernel.process.pid}/maps").read_text()
+        kernel.stop()
+        assert kernel.log == ""
+        return "iagent.jsa" in mapped
+
+    assert uses_archive(prefix)
+    run_jar("install", "--no-archive", "--prefix", tmp_path)
+    archive = Path(shutil.copy(prefix / SPEC / "iagent.jsa", tmp_path / SPEC))
+    of_another_jar = archive.stat().st_ino
+    assert not uses_archive(tmp_path)
+    wait_until(lambda: archive.stat().st_ino != of_another_jar)
+    assert uses_archive(tmp_path)
 
 
 def test_the_kernelspec_is_self_contained(prefix):
@@ -75,7 +95,7 @@ def test_a_user_install_goes_where_jupyter_looks(options, variable, home):
     env = clean_environment(home) | ({variable: str(home / "data")} if variable else {})
     ask = [sys.executable, "-m", "jupyter_core", "--data-dir"]
     folder = Path(subprocess.check_output(ask, env=env, text=True).strip(), "kernels/iagent")
-    assert run_jar("install", *options, env=env).returncode == 0
+    assert run_jar("install", "--no-archive", *options, env=env).returncode == 0
     assert (folder / "kernel.json").exists()
     assert run_jar("uninstall", *options, env=env).returncode == 0
     assert not folder.exists()
@@ -85,14 +105,14 @@ def test_a_user_install_goes_where_jupyter_looks(options, variable, home):
 def test_sys_prefix_is_the_active_environment(variable, tmp_path):
     write_program(tmp_path / "bin" / "jupyter", "")
     env = {variable: str(tmp_path / "bin" if variable == "PATH" else tmp_path)}
-    assert run_jar("install", "--sys-prefix", env=env).returncode == 0
+    assert run_jar("install", "--no-archive", "--sys-prefix", env=env).returncode == 0
     assert (tmp_path / SPEC / "kernel.json").exists()
 
 
 def test_the_installed_jar_can_reinstall_and_uninstall_itself(tmp_path):
     own = tmp_path / SPEC / "iagent.jar"
-    run_jar("install", "--prefix", tmp_path)
-    assert run_jar("install", "--prefix", tmp_path, jar=own).returncode == 0
+    run_jar("install", "--no-archive", "--prefix", tmp_path)
+    assert run_jar("install", "--no-archive", "--prefix", tmp_path, jar=own).returncode == 0
     assert own.read_bytes() == JAR.read_bytes()
     assert run_jar("uninstall", "--prefix", tmp_path, jar=own).returncode == 0
     assert not own.parent.exists()

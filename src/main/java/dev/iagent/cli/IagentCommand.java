@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
@@ -34,10 +35,19 @@ final class IagentCommand {
   }
 
   @Command(description = "Adds the kernel to Jupyter, with its own copy of this jar.")
-  void install(@Mixin Destination destination) {
-    Path folder = destination.kernelFolder();
-    new KernelSpec(folder).install();
-    System.out.println("Installed the iagent kernel in " + folder);
+  void install(
+      @Mixin Destination destination,
+      @Option(
+              names = "--no-archive",
+              description = "Leaves the class archive, for a quick start, to the first kernel.")
+          boolean noArchive)
+      throws InterruptedException {
+    var spec = new KernelSpec(destination.kernelFolder());
+    spec.install();
+    if (!noArchive && !spec.archive().make()) {
+      System.out.println("This Java made no class archive, so the kernel will start more slowly.");
+    }
+    System.out.println("Installed the iagent kernel in " + spec.folder());
   }
 
   @Command(description = "Removes the kernel from Jupyter.")

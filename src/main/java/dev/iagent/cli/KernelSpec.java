@@ -10,7 +10,6 @@ import com.google.gson.JsonPrimitive;
 import dev.iagent.core.IagentException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -24,13 +23,14 @@ import java.util.stream.Stream;
 record KernelSpec(Path folder) {
   private static final String SPEC = "kernel.json";
   private static final String JAR = "iagent.jar";
+  private static final String ARCHIVE = "iagent.jsa";
   private static final List<String> LOGOS =
       List.of("logo-32x32.png", "logo-64x64.png", "logo-svg.svg");
 
   void install() {
     try {
       Files.createDirectories(folder);
-      write(JAR, Files.readAllBytes(runningJar()));
+      write(JAR, Files.readAllBytes(Installation.jar()));
       for (String logo : LOGOS) {
         write(logo, template(logo));
       }
@@ -38,6 +38,10 @@ record KernelSpec(Path folder) {
     } catch (IOException e) {
       throw IagentException.couldNot("install the kernel in " + folder, e);
     }
+  }
+
+  ClassArchive archive() {
+    return new ClassArchive(folder.resolve(ARCHIVE), folder.resolve(JAR));
   }
 
   void uninstall() {
@@ -59,12 +63,17 @@ record KernelSpec(Path folder) {
     JsonObject spec = JsonParser.parseString(new String(template(SPEC), UTF_8)).getAsJsonObject();
     var paths =
         Map.of(
-            "@java@", Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-            "@jar@", folder.resolve(JAR).toString());
+            "@java@", Installation.java(),
+            "@jar@", folder.resolve(JAR),
+            "@archive@", folder.resolve(ARCHIVE));
     JsonArray argv = spec.getAsJsonArray("argv");
     for (int i = 0; i < argv.size(); i++) {
       String word = argv.get(i).getAsString();
-      argv.set(i, new JsonPrimitive(paths.getOrDefault(word, word)));
+      for (var path : paths.entrySet()) {
+        if (word.endsWith(path.getKey())) {
+          argv.set(i, new JsonPrimitive(word.replace(path.getKey(), path.getValue().toString())));
+        }
+      }
     }
     // Only on Linux does the locale decide whether Java can name a file in Chinese.
     if (!System.getProperty("os.name").equals("Linux")) {
@@ -77,11 +86,6 @@ record KernelSpec(Path folder) {
   private void write(String name, byte[] content) throws IOException {
     Path draft = Files.write(folder.resolve(name + ".new"), content);
     Files.move(draft, folder.resolve(name), StandardCopyOption.ATOMIC_MOVE);
-  }
-
-  private static Path runningJar() {
-    var location = KernelSpec.class.getProtectionDomain().getCodeSource().getLocation();
-    return Path.of(URI.create(location.toString()));
   }
 
   private static byte[] template(String name) throws IOException {

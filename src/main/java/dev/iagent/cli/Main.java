@@ -22,6 +22,7 @@ public final class Main {
               Path.of(connectionFile),
               () -> Notebook.open(Path.of("").toAbsolutePath(), System.getenv()))
           .serve();
+      ClassArchive.renewIfUnused();
       return 0;
     } catch (IagentException e) {
       System.err.println(e.getMessage());
