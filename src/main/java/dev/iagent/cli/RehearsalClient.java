@@ -38,7 +38,7 @@ final class RehearsalClient {
 
     var held = new ArrayList<ServerSocket>();
     for (String channel : List.of("shell", "iopub", "stdin", "control", "hb")) {
-      var free = new ServerSocket(0, 1, InetAddress.getByName(HOST));
+      var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
       held.add(free);
       connection.put(channel + "_port", free.getLocalPort());
     }
