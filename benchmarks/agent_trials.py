@@ -3,7 +3,7 @@
 import json
 import tempfile
 from pathlib import Path
-from statistics import median, quantiles
+from statistics import mean, median, quantiles
 
 from agents import Run, forget, read_files, set_up, write_files
 from contest import IAGENT, SMOLAGENTS, Contestant, Figures, Trial
@@ -27,15 +27,19 @@ def short_runs(contestant: Contestant) -> Figures:
             first = read_files(contestant, kernel, 2).cell.ended - kernel.spawned
             write_files(kernel.cwd, EARLY)
             forget(contestant, kernel)
-            step = read_files(contestant, kernel, EARLY).own_ms_a_step
-    return {"first-task": first * 1000, "step": step}
+            run = read_files(contestant, kernel, EARLY)
+    return {
+        "first-task": first * 1000,
+        "step": run.own_ms_a_step,
+        "step: of that, sending the request, ms": mean(e.waited for e in run.exchanges) * 1000,
+    }
 
 
 def long_runs(contestant: Contestant) -> Figures:
     """Own time at a step is the median of those within 10 of it, so a run goes on to step 511.
 
     Memory is read after the first run. A JVM is still warming up at step 50, which flatters the
-    ratio, so the run is then made again in the same kernel.
+    ratio, so iagent then makes the run again in the same kernel.
     """
     steps = LATE + WINDOW + 1
     with contestant.start() as kernel:
@@ -43,8 +47,10 @@ def long_runs(contestant: Contestant) -> Figures:
         set_up(contestant, kernel)
         figures = slowdown("long-run", read_files(contestant, kernel, steps))
         figures["run-memory"] = kernel.megabytes()
-        forget(contestant, kernel)
-        return figures | slowdown("second-run", read_files(contestant, kernel, steps))
+        if contestant.name == IAGENT:
+            forget(contestant, kernel)
+            figures |= slowdown("second-run", read_files(contestant, kernel, steps))
+    return figures
 
 
 def slowdown(name: str, run: Run) -> Figures:
@@ -109,6 +115,6 @@ def growth(contestant: Contestant) -> Figures:
 
 
 SHORT_RUNS = Trial(short_runs, (IAGENT, SMOLAGENTS), rounds=5)
-LONG_RUNS = Trial(long_runs, (IAGENT, SMOLAGENTS), rounds=3)
+LONG_RUNS = Trial(long_runs, (IAGENT, SMOLAGENTS), rounds=2)
 TOKEN_DELAY = Trial(token_delay, (IAGENT,), rounds=2)
 GROWTH = Trial(growth, (IAGENT,), rounds=1)

@@ -42,7 +42,8 @@ class Run:
     """An agent's own time is all but that for which the model held a request.
 
     The model holds it from its first line's arrival until the reply is handed to the socket. So
-    reading and parsing a long request count for neither agent.
+    reading and parsing a long request count for neither agent. Time in which the model only waited
+    for the rest of a request is the agent's: a socket without TCP_NODELAY can stall for 40 ms.
     """
 
     cell: Result
@@ -50,12 +51,13 @@ class Run:
 
     @property
     def own_ms_a_step(self) -> float:
-        held = sum(exchange.left - exchange.arrived for exchange in self.exchanges)
+        held = sum(each.left - each.arrived - each.waited for each in self.exchanges)
         return (self.cell.seconds - held) * 1000 / len(self.exchanges)
 
     def own_ms(self, step: int) -> float:
         """From the reply of this step to the request of the next."""
-        return (self.exchanges[step].arrived - self.exchanges[step - 1].left) * 1000
+        this, following = self.exchanges[step - 1 : step + 1]
+        return (following.arrived + following.waited - this.left) * 1000
 
 
 def write_files(folder: Path, steps: int) -> None:

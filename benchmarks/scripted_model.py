@@ -43,11 +43,15 @@ def task(*replies: Json) -> str:
 
 @dataclass
 class Exchange:
-    """One request, with readings of time.monotonic(). The step is 0 if it held no script."""
+    """One request, with readings of time.monotonic(). The step is 0 if it held no script.
+
+    `waited` is the seconds for which the server was idle between the request's first and last byte.
+    """
 
     step: int
     request_bytes: int
     arrived: float
+    waited: float
     left: float = 0.0
     tokens: list[float] = field(default_factory=list)
 
@@ -139,6 +143,7 @@ class Handler(BaseHTTPRequestHandler):
 
     def parse_request(self) -> bool:
         self.arrived = time.monotonic()  # Only the first line has been read.
+        self.cpu_on_arrival = time.thread_time()
         return super().parse_request()
 
     def do_GET(self) -> None:
@@ -150,9 +155,11 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self) -> None:
         size = int(self.headers["Content-Length"])
-        request = json.loads(self.rfile.read(size))
+        body = self.rfile.read(size)
+        waited = time.monotonic() - self.arrived - (time.thread_time() - self.cpu_on_arrival)
+        request = json.loads(body)
         step, reply = next_reply(request["messages"])
-        exchange = Exchange(step, size, self.arrived)
+        exchange = Exchange(step, size, self.arrived, waited)
         Server.exchanges.append(exchange)
         message = as_message(reply, step, request)
         finish = "tool_calls" if "tool_calls" in message else "stop"
