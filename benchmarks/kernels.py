@@ -5,13 +5,14 @@ Every time is a reading of time.monotonic(), which all the processes of a machin
 """
 
 import os
+import signal
 import subprocess
 import sys
 import tempfile
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -53,14 +54,18 @@ def clean_environment(home: Path) -> dict[str, str]:
     }
 
 
-def resident_megabytes(pid: int) -> float:
-    """The resident memory of a process and all its descendants."""
+def process_tree(pid: int) -> dict[int, int]:
+    """A process and all its descendants, each with its resident kilobytes."""
     listing = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="], text=True)
     processes = [[int(word) for word in line.split()] for line in listing.splitlines()]
     tree = [pid]
     for member in tree:
         tree.extend(child for child, parent, _ in processes if parent == member)
-    return sum(kilobytes for each, _, kilobytes in processes if each in tree) / 1024
+    return {each: kilobytes for each, _, kilobytes in processes if each in tree}
+
+
+def resident_megabytes(pid: int) -> float:
+    return sum(process_tree(pid).values()) / 1024
 
 
 @dataclass
@@ -176,7 +181,9 @@ class Kernel:
         try:
             self.process.wait(timeout=5)
         except subprocess.TimeoutExpired:
-            self.process.kill()
+            for pid in process_tree(self.process.pid):  # jjava's kernel is its launcher's child.
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
             self.process.wait()
         for socket in (self.shell, self.control, self.iopub):
             socket.close(linger=0)
