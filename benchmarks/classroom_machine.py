@@ -140,8 +140,8 @@ def memory(user: str, program: str) -> Memory:
     lines = [
         line.split()
         for process in Path("/proc").glob("[0-9]*")
-        if process.stat().st_uid == uid and program in (process / "cmdline").read_text()
-        for line in (process / "smaps_rollup").read_text().splitlines()
+        if f"\nUid:\t{uid}\t" in _about(process, "status") and program in _about(process, "cmdline")
+        for line in _about(process, "smaps_rollup").splitlines()
     ]
     if not lines:
         raise RuntimeError(f"{user} is not running {program}.")
@@ -151,9 +151,16 @@ def memory(user: str, program: str) -> Memory:
 
 def processor_seconds() -> float:
     """Used so far by all of this run's processes, and by the children that they waited for."""
-    stats = (file.read_text().rpartition(")")[2] for file in Path("/proc").glob("[0-9]*/stat"))
+    stats = (_about(each, "stat").rpartition(")")[2] for each in Path("/proc").glob("[0-9]*"))
     ticks = sum(int(field) for stat in stats for field in stat.split()[11:15])
     return ticks / os.sysconf("SC_CLK_TCK")
+
+
+def _about(process: Path, file: str) -> str:
+    try:
+        return (process / file).read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return ""  # It has just ended.
 
 
 def _exit_with_parent() -> None:
