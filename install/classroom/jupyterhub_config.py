@@ -21,8 +21,6 @@ c.Spawner.cmd = ["/srv/classroom/start-server"]
 c.Spawner.default_url = "/lab/tree/lessons"
 # A whole class starts in the same minute, and each server then waits for the processor.
 c.Spawner.http_timeout = 300
-# A kernel outlives its notebook's tab, so each lesson opened would add one.
-c.Spawner.args = ["--MappingKernelManager.cull_idle_timeout=1200"]
 
 c.JupyterHub.services = [
     {
