@@ -43,7 +43,10 @@ final class CellRunner {
     BiConsumer<MessageType<?>, Map<String, ?>> publish =
         silent
             ? (type, content) -> {}
-            : (type, content) -> connection.iopub().send(request, type, content);
+            : (type, content) -> {
+              connection.iopub().awaitRoom(cancellation);
+              connection.iopub().publish(request, type, content);
+            };
     publish.accept(
         MessageType.PUBLISH_EXECUTE_INPUT,
         Map.of("code", cell.code(), "execution_count", history.count()));

@@ -12,14 +12,9 @@ import java.util.function.BiConsumer;
 
 /** Turns one cell's outputs into display messages. */
 final class CellScreen implements Screen, AutoCloseable {
-  // A client that is not reading leaves messages queued in our memory. Drafts are nearly all of
-  // the traffic and the only part that can be spared, so a cell may send just so many.
-  static final long DRAFT_BUDGET_CHARS = 64_000_000;
-
   private final BiConsumer<MessageType<?>, Map<String, ?>> publish;
   private final boolean canRedraw;
   private final Set<Display> unfinished = new LinkedHashSet<>();
-  private long draftChars;
 
   CellScreen(BiConsumer<MessageType<?>, Map<String, ?>> publish, boolean canRedraw) {
     this.publish = publish;
@@ -70,8 +65,7 @@ final class CellScreen implements Screen, AutoCloseable {
     public void update(Output output) {
       synchronized (CellScreen.this) {
         latest = output;
-        if (canRedraw && unfinished.contains(this) && draftChars < DRAFT_BUDGET_CHARS) {
-          draftChars += output.html().length() + (long) output.text().length();
+        if (canRedraw && unfinished.contains(this)) {
           redraw(output);
         }
       }

@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.ToIntFunction;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
@@ -30,11 +31,13 @@ final class Channel extends JupyterSocket {
   static final int FOR_EVER = -1;
 
   private static final String SESSION = UUID.randomUUID().toString();
+  private static final AtomicLong SERIAL = new AtomicLong();
   private static final int LINGER_MILLIS = 300;
   private static final long LARGEST_FRAME_BYTES = 256L << 20;
 
   private final ToIntFunction<KernelConnectionProperties> port;
   private final Deque<byte[]> frames = new ArrayDeque<>();
+  private final List<byte[]> encoded = new ArrayList<>();
   private byte[] lastFrameRead = {};
 
   Channel(
@@ -44,9 +47,7 @@ final class Channel extends JupyterSocket {
       ToIntFunction<KernelConnectionProperties> port) {
     super(context, type, signer, Logger.getLogger(Channel.class.getName()));
     this.port = port;
-    // At its high-water mark ZeroMQ drops whatever comes next, even a reply or an idle status.
-    // CellScreen bounds what can pile up instead.
-    setSndHWM(0);
+    setSndHWM(0); // At its high-water mark ZeroMQ would drop replies.
     setLinger(LINGER_MILLIS);
     setMaxMsgSize(LARGEST_FRAME_BYTES);
     if (type == SocketType.ROUTER) {
@@ -90,12 +91,24 @@ final class Channel extends JupyterSocket {
     return lastFrameRead;
   }
 
-  /** Sends to the client that sent {@code parent} or, on the publishing socket, to all. */
+  /** Sends to the client that sent {@code parent}. */
+  void send(Incoming parent, MessageType<?> type, Map<String, ?> content) {
+    offer(encode(parent, type, content));
+  }
+
+  /** Collects what the library's encoder would send, since it ignores a refusal. */
+  @Override
+  public boolean send(byte[] frame, int flags) {
+    return encoded.add(frame);
+  }
+
+  /** The frames of a signed message; none once the socket is closed. */
   @SuppressWarnings("unchecked") // The library's own content classes lack fields, such as status.
-  void send(@Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
+  synchronized List<byte[]> encode(
+      @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
     var header =
         new Header<>(
-            UUID.randomUUID().toString(),
+            SESSION + "_" + SERIAL.incrementAndGet(),
             Header.KERNEL_USERNAME,
             SESSION,
             new KernelTimestamp(Instant.now().truncatedTo(ChronoUnit.MICROS).toString()),
@@ -104,15 +117,25 @@ final class Channel extends JupyterSocket {
     List<byte[]> route = parent == null ? List.of() : parent.message().getIdentities();
     Header<?> parentHeader = parent == null ? null : parent.message().getHeader();
     sendMessage(new Message<>(route, header, parentHeader, null, content, null));
+    List<byte[]> message = List.copyOf(encoded);
+    encoded.clear();
+    return message;
+  }
+
+  /** Sends a message, unless the socket is full: it takes all the frames or refuses the first. */
+  synchronized boolean offer(List<byte[]> message) {
+    for (int i = 0; i < message.size(); i++) {
+      if (!super.send(message.get(i), i + 1 < message.size() ? ZMQ.SNDMORE : 0)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Sends one message back as it came, which is all that a heartbeat is. */
   void echo() {
     if (receiveFrames()) {
-      while (!frames.isEmpty()) {
-        byte[] frame = frames.remove();
-        send(frame, frames.isEmpty() ? 0 : ZMQ.SNDMORE);
-      }
+      offer(List.copyOf(frames));
     }
   }
 

@@ -16,7 +16,7 @@ import org.zeromq.ZMQException;
 /** The five sockets that a connection file describes. */
 record Connection(
     ZMQ.Context context,
-    Channel iopub,
+    Publisher iopub,
     Channel stdin,
     Channel heartbeat,
     Channel control,
@@ -53,8 +53,9 @@ record Connection(
     var shell =
         new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getShellPort);
     stdin.setRouterMandatory(true); // Else a question to a client still connecting would vanish.
+    var publisher = new Publisher(iopub, Publisher.Limits.USUAL);
     List.of(iopub, stdin, heartbeat, control, shell).forEach(channel -> channel.bind(properties));
-    return new Connection(zmq, iopub, stdin, heartbeat, control, shell);
+    return new Connection(zmq, publisher, stdin, heartbeat, control, shell);
   }
 
   /** Delivers what is unsent, and wakes the threads of the other three sockets to close them. */

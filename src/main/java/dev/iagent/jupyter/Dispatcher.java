@@ -68,6 +68,9 @@ final class Dispatcher {
     shellTurn.acquireUninterruptibly();
     try {
       current = new Cancellation(); // Before "busy", on seeing which a client may interrupt.
+      if (!stopping) {
+        connection.iopub().awaitRoom(current);
+      }
       var queued = new ArrayList<Incoming>();
       serve(connection.shell(), request, stopping ? this::abort : same -> answer(same, queued));
       queued.forEach(next -> serve(connection.shell(), next, this::abort));
@@ -84,7 +87,7 @@ final class Dispatcher {
       channel.send(request, asked.getReplyType(), replyOrError(request, handler));
     } else if (content instanceof CommOpenCommand comm && comm.getCommID() != null) {
       var refusal = Map.of("comm_id", comm.getCommID(), "data", Map.of());
-      connection.iopub().send(request, MessageType.COMM_CLOSE_COMMAND, refusal);
+      connection.iopub().publish(request, MessageType.COMM_CLOSE_COMMAND, refusal);
     }
     publishStatus(request, "idle");
     if (request.type().equals(MessageType.KERNEL_INFO_REQUEST)) {
@@ -156,6 +159,6 @@ final class Dispatcher {
   }
 
   private void publishStatus(Incoming request, String state) {
-    connection.iopub().send(request, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
+    connection.iopub().publish(request, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
   }
 }

@@ -39,7 +39,7 @@ public final class Kernel {
     InterruptSignal.handle(dispatcher::interrupt);
     connection
         .iopub()
-        .send(null, MessageType.PUBLISH_STATUS, Map.of("execution_state", "starting"));
+        .publish(null, MessageType.PUBLISH_STATUS, Map.of("execution_state", "starting"));
     listen("heartbeat", connection.heartbeat(), connection.heartbeat()::echo);
     listen("control", connection.control(), dispatcher::serveNextOnControl);
     listen("shell", connection.shell(), dispatcher::serveNextOnShell);

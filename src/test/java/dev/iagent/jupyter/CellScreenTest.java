@@ -12,19 +12,6 @@ class CellScreenTest {
   private final List<String> sent = new ArrayList<>();
 
   @Test
-  void draftsStopAtTheBudgetButTheLastFormIsSent() {
-    String large = "x".repeat((int) (CellScreen.DRAFT_BUDGET_CHARS / 16));
-    var live = screen(true).open(text("first"));
-    for (int i = 0; i < 100; i++) {
-      live.update(new Output(large, "draft " + i));
-    }
-    live.close(text("last"));
-    assertThat(sent)
-        .hasSize(18)
-        .endsWith("update_display_data draft 15", "update_display_data last");
-  }
-
-  @Test
   void aClosedOrUnchangedDisplayIsNotRedrawn() {
     var live = screen(true).open(text("same"));
     live.update(text("same"));
