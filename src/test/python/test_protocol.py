@@ -103,15 +103,32 @@ class TestRequests:
         for request in ("complete_request", "inspect_request"):
             assert shared_kernel.request(request, code="%no", cursor_pos=cursor)["status"] == "ok"
 
-    def test_comms_are_refused_and_unknown_messages_ignored(self, shared_kernel):
+    @pytest.mark.parametrize("channel", ["shell", "control"])
+    def test_comms_are_refused_and_unknown_messages_ignored(self, shared_kernel, channel):
         def published(msg_type, content):
-            return shared_kernel.wait(shared_kernel.post(msg_type, content), lambda r: r.idle)
+            sent = shared_kernel.post(msg_type, content, channel)
+            # Replies keep their order, so one to the message would come before this one.
+            assert shared_kernel.request("kernel_info_request", channel)["debugger"] is False
+            result = shared_kernel.wait(sent, lambda result: result.idle)
+            assert result.reply is None
+            return result
 
         opened = published("comm_open", {"comm_id": "c", "target_name": "t", "data": {}})
         assert opened.types == ["status", "comm_close", "status"]
-        assert published("comm_msg", {"comm_id": "c", "data": {}}).types == ["status", "status"]
-        assert published("dance_request", {}).types == ["status", "status"]
-        assert shared_kernel.request("comm_info_request") == {"status": "ok", "comms": {}}
+        assert opened.messages[1]["content"] == {"comm_id": "c", "data": {}}
+        for msg_type, content in [
+            ("comm_open", {}),
+            ("comm_msg", {"comm_id": "c", "data": {"method": "update", "state": [1, None]}}),
+            ("comm_close", {"comm_id": "never opened", "data": {}}),
+            ("debug_request", {"seq": 1, "type": "request", "command": "debugInfo"}),
+            ("create_subshell_request", {}),
+            ("dance_request", {"steps": [1, 2]}),
+            ("input_reply", {"value": "unasked"}),
+        ]:
+            assert published(msg_type, content).types == ["status", "status"], msg_type
+        for query in ({}, {"target_name": "jupyter.widget"}):
+            reply = shared_kernel.request("comm_info_request", channel, **query)
+            assert reply == {"status": "ok", "comms": {}}
 
     def test_a_cell_on_the_control_channel_is_refused(self, shared_kernel):
         reply = shared_kernel.request("execute_request", "control", code="!touch no")
