@@ -159,6 +159,8 @@ final class Dispatcher {
   }
 
   private void publishStatus(Incoming request, String state) {
-    connection.iopub().publish(request, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
+    connection
+        .iopub()
+        .publish(request, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
   }
 }

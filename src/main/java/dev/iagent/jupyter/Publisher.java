@@ -2,13 +2,13 @@ package dev.iagent.jupyter;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
+import io.github.spencerpark.jupyter.messages.MessageType;
+import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import io.github.spencerpark.jupyter.messages.MessageType;
-import java.lang.System.Logger.Level;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 import org.zeromq.ZMQ;
@@ -55,7 +55,8 @@ final class Publisher {
         ZMQ.EVENT_ACCEPTED | ZMQ.EVENT_DISCONNECTED);
   }
 
-  synchronized void publish(@Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
+  synchronized void publish(
+      @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
     List<byte[]> message = socket.encode(parent, type, content);
     if (backlog.isEmpty()) {
       if (socket.offer(message)) {
@@ -114,7 +115,8 @@ final class Publisher {
     if (clients.get() < 2 || System.nanoTime() - lastSentNanos < limits.stall().toNanos()) {
       return false;
     }
-    warn("One of several clients is not reading its iopub channel, and misses output until it does.");
+    warn(
+        "One of several clients is not reading its iopub channel, and misses output until it does.");
     socket.setXpubNoDrop(false);
     boolean sent = socket.offer(message);
     socket.setXpubNoDrop(true);
