@@ -156,6 +156,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         size = int(self.headers["Content-Length"])
         body = self.rfile.read(size)
+        if len(body) < size:
+            raise ConnectionError("The kernel hung up in mid-request.")
         waited = time.monotonic() - self.arrived - (time.thread_time() - self.cpu_on_arrival)
         request = json.loads(body)
         step, reply = next_reply(request["messages"])
