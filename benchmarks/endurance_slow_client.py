@@ -46,7 +46,8 @@ def slow_client(spec: Path, megabytes: int, samples: int = 5) -> list[str]:
 
 def unanswered(kernel: Kernel) -> list[str]:
     """What a kernel that is held up fails to answer."""
-    with zmq.Context.instance().socket(zmq.REQ) as heart:
+    heart: zmq.Socket[bytes] = zmq.Context.instance().socket(zmq.REQ)
+    with heart:
         heart.linger = 0
         heart.connect(
             f"tcp://127.0.0.1:{json.loads(kernel.connection_file.read_text())['hb_port']}"
