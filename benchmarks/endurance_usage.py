@@ -24,14 +24,24 @@ def usage(kernel: Kernel) -> Usage:
     heap = heap_megabytes(kernel)
     process = psutil.Process(kernel.process.pid)
     children = len(processes_of(kernel.home)) - 1
-    return Usage(process.num_threads(), process.num_fds(), children, heap)
+    return Usage(threads(kernel), process.num_fds(), children, heap)
 
 
 def heap_megabytes(kernel: Kernel) -> float:
     """The size of the live objects. A class histogram begins with a full collection."""
-    command = ["jcmd", "-J-XX:TieredStopAtLevel=1", str(kernel.process.pid), "GC.class_histogram"]
-    histogram = subprocess.check_output(command, text=True)
+    histogram = jcmd(kernel, "GC.class_histogram")
     return int(re.findall(r"Total\s+\d+\s+(\d+)", histogram)[0]) / 2**20
+
+
+def threads(kernel: Kernel) -> int:
+    """Leaves out the JDK's pool that waits for children, whose size is the last minute's peak."""
+    names = re.findall(r'^"(.*)" #\d+', jcmd(kernel, "Thread.print"), re.MULTILINE)
+    return sum(not name.startswith("process reaper") for name in names)
+
+
+def jcmd(kernel: Kernel, command: str) -> str:
+    words = ["jcmd", "-J-XX:TieredStopAtLevel=1", str(kernel.process.pid), command]
+    return subprocess.check_output(words, text=True)
 
 
 def processes_of(home: Path) -> list[str]:
