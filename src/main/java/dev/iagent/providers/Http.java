@@ -1,5 +1,8 @@
 package dev.iagent.providers;
 
+import java.util.Objects;
+import okhttp3.Interceptor;
+
 import dev.iagent.core.Cancellation;
 import java.io.IOException;
 import java.net.UnknownHostException;
@@ -31,6 +34,7 @@ final class Http {
           .writeTimeout(LONGEST_SILENCE)
           // A redirect would take the key along to another server.
           .followRedirects(false)
+          .addNetworkInterceptor(Http::sendWithoutDelay)
           .build();
   private static final ExecutorService SENDERS =
       Executors.newCachedThreadPool(
@@ -84,6 +88,12 @@ final class Http {
         .header("User-Agent", "iagent")
         .post(RequestBody.create(body.snapshot(), JSON))
         .build();
+  }
+
+  // Else the end of a request waits, often 40 ms, until the server has acknowledged its start.
+  private static Response sendWithoutDelay(Interceptor.Chain chain) throws IOException {
+    Objects.requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
+    return chain.proceed(chain.request());
   }
 
   private static void send(Call call, CompletableFuture<Response> answer) {
