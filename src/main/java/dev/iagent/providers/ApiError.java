@@ -19,7 +19,7 @@ record ApiError(int status, String message, String labels) {
   private static final Pattern BILLING =
       words(
           "insufficient_quota|credit_balance|usage_limit_exceeded|spend_limit|billing_error"
-              + "|insufficient.(balance|credits)|credit balance is too low|余额不足|code=1008\\b");
+              + "|insufficient.(balance|credits)|credit balance is too low|(crossed|exceeded).budget|budget.exceeded|余额不足|code=1008\\b");
   private static final Pattern OVERFLOW =
       words(
           "context.(length|window|size|limit).{0,40}exceed|exceed.{0,60}context.(length|window|size|limit)"

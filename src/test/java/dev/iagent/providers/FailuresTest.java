@@ -69,6 +69,7 @@ class FailuresTest {
           429 | {'error':{'type':'insufficient_quota','message':'Pay.'}}              | out of credit
           429 | {'error':{'details':{'error_code':'enforced_spend_limit_reached'}}}   | out of credit
           402 | {'error':{'message':'Pay.'}}                                          | out of credit
+          429 | {'error':{'message':'No deployments available - crossed budget'}}     | out of credit
           500 | {'error':{'message':'insufficient balance (1008)'}}                   | out of credit
           200 | {'base_resp':{'status_code':1008,'status_msg':'Pay.'}}                | out of credit
           404 | {'error':{'message':'model x not found, try pulling it first'}}       | no model called deepseek-flash
