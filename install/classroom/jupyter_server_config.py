@@ -14,5 +14,8 @@ address = str(addresses[os.getuid() % addresses.num_addresses])
 c.KernelManager.ip = address
 local_ips().append(address)  # Jupyter does not know that all of 127.x.x.x is this computer.
 
+# Messages are otherwise only signed, and any account could listen to a kernel's output.
+c.MappingKernelManager.transport_encryption = "auto"
+
 # A kernel outlives its notebook's tab, so each lesson opened would add one.
 c.MappingKernelManager.cull_idle_timeout = 1200

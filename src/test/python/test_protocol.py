@@ -301,3 +301,18 @@ class TestOwnKernel:
         second = subprocess.run(command, capture_output=True, text=True, timeout=TIMEOUT)
         assert second.returncode == 1
         assert second.stderr.startswith("Could not listen") and second.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("encryption", ["disabled", "required"])
+def test_encryption_keeps_output_from_a_client_with_no_key(encryption, start_kernel):
+    kernel = start_kernel(transport_encryption=encryption)
+    with zmq.Context() as context, context.socket(zmq.SUB) as keyless:
+        keyless.linger = 0
+        keyless.subscribe(b"")
+        monitor = keyless.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | zmq.EVENT_DISCONNECTED)
+        keyless.connect(f"tcp://127.0.0.1:{kernel.manager.iopub_port}")
+        with monitor:
+            assert monitor.poll(TIMEOUT * 1000)
+            keyless.disable_monitor()
+        assert "小明" in kernel.run("%tool user_input question=Who?", answers=["小明"]).text
+        assert bool(keyless.poll(100)) == (encryption == "disabled")

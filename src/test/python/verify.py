@@ -20,7 +20,7 @@ MCP_PACKAGES = [
     "@modelcontextprotocol/server-everything@2026.8.31",
     "@modelcontextprotocol/server-filesystem@2026.8.31",
 ]
-SOURCES = ["benchmarks/*.py", "install/*.py", "notebooks/*.py", "src/main/**/*.py"]
+SOURCES = ["benchmarks/*.py", "install/**/*.py", "notebooks/*.py", "src/main/**/*.py"]
 
 
 def run(*arguments):

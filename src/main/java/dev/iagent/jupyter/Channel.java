@@ -55,6 +55,12 @@ final class Channel extends JupyterSocket {
     }
   }
 
+  /** Admits only clients that know the matching public key. */
+  void encryptWith(byte[] curveSecretKey) {
+    setCurveServer(true);
+    setCurveSecretKey(curveSecretKey);
+  }
+
   @Override
   public void bind(KernelConnectionProperties properties) {
     bind(formatAddress("tcp", properties.getIp(), port.applyAsInt(properties)));

@@ -1,14 +1,18 @@
 package dev.iagent.jupyter;
 
+import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
 import dev.iagent.core.IagentException;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import java.util.Optional;
 import org.zeromq.SocketType;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
@@ -25,24 +29,34 @@ record Connection(
 
   static Connection open(Path file) {
     try {
-      var properties = KernelConnectionProperties.parse(Files.readString(file));
+      String text = Files.readString(file);
+      var properties = KernelConnectionProperties.parse(text);
       if (properties == null || !"tcp".equals(properties.getTransport())) {
         throw new IagentException(
             "The connection file " + file + " does not ask for the tcp transport.",
             "Start Jupyter with --transport=tcp.");
       }
-      return bind(properties, properties.createHMACGenerator());
+      return bind(properties, properties.createHMACGenerator(), curveKey(text));
     } catch (IOException e) {
       throw IagentException.couldNot("read the connection file " + file, e);
     } catch (JsonParseException e) {
       throw new IagentException(file + " is not a Jupyter connection file.", RESTART);
-    } catch (GeneralSecurityException | ZMQException e) {
+    } catch (GeneralSecurityException | ZMQException | IllegalArgumentException e) {
       throw new IagentException(
           "Could not listen as the connection file " + file + " asks: " + e + ".", RESTART);
     }
   }
 
-  private static Connection bind(KernelConnectionProperties properties, HMACGenerator signer) {
+  /** Jupyter adds this key if it wants messages encrypted, and not only signed. */
+  private static Optional<byte[]> curveKey(String connectionFile) {
+    var fields = JsonParser.parseString(connectionFile).getAsJsonObject();
+    return Optional.ofNullable(fields.get("curve_secretkey"))
+        .filter(JsonElement::isJsonPrimitive)
+        .map(key -> key.getAsString().getBytes(StandardCharsets.US_ASCII));
+  }
+
+  private static Connection bind(
+      KernelConnectionProperties properties, HMACGenerator signer, Optional<byte[]> curveKey) {
     var zmq = ZMQ.context(1);
     var iopub = new Channel(zmq, SocketType.PUB, signer, KernelConnectionProperties::getIopubPort);
     var stdin =
@@ -54,7 +68,10 @@ record Connection(
         new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getShellPort);
     stdin.setRouterMandatory(true); // Else a question to a client still connecting would vanish.
     var publisher = new Publisher(iopub, Publisher.Limits.USUAL);
-    List.of(iopub, stdin, heartbeat, control, shell).forEach(channel -> channel.bind(properties));
+    for (Channel channel : List.of(iopub, stdin, heartbeat, control, shell)) {
+      curveKey.ifPresent(channel::encryptWith);
+      channel.bind(properties);
+    }
     return new Connection(zmq, publisher, stdin, heartbeat, control, shell);
   }
 
