@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.List;
+import okhttp3.OkHttpClient;
 
 /**
  * Plays a short lesson on a real kernel, in the current folder, so that the JVM can list the
@@ -42,6 +43,7 @@ final class Rehearsal {
     Files.writeString(
         Path.of("iagent.yaml"),
         "home: home\nmodel: rehearsal\nbase_url: http://127.0.0.1:" + startModel());
+    new OkHttpClient().sslSocketFactory(); // Hosted models need TLS, which the canned one does not.
     var client = new RehearsalClient(Path.of(CONNECTION));
     new Thread(() -> play(client)).start();
     Main.main(new String[] {"kernel", CONNECTION});

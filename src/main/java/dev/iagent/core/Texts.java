@@ -11,7 +11,12 @@ public final class Texts {
 
   /** "1 line", "1,200 lines". */
   public static String count(long n, String noun) {
-    return String.format(Locale.ROOT, "%,d %s%s", n, noun, n == 1 ? "" : "s");
+    return number(n) + " " + noun + (n == 1 ? "" : "s");
+  }
+
+  /** "1,200". Not by String.format, which a step would call often enough to show in a profile. */
+  public static String number(long n) {
+    return n > -1_000 && n < 1_000 ? Long.toString(n) : String.format(Locale.ROOT, "%,d", n);
   }
 
   /** "a, b", or past the limit "a, b, c and 7 others". */

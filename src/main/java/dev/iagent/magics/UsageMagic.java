@@ -1,5 +1,6 @@
 package dev.iagent.magics;
 
+import dev.iagent.core.Texts;
 import dev.iagent.core.Totals;
 import dev.iagent.core.Usage;
 import dev.iagent.grammar.Invocation;
@@ -51,10 +52,10 @@ final class UsageMagic implements Magic {
     String cost = usage.dollars() == null ? "unknown" : Formats.dollars(usage.dollars());
     return new String[] {
       account.model() + (account.replayed() ? " (replayed)" : ""),
-      Formats.number(totals.steps()),
-      Formats.number(usage.input()),
-      Formats.number(usage.cachedInput()),
-      Formats.number(usage.output()),
+      Texts.number(totals.steps()),
+      Texts.number(usage.input()),
+      Texts.number(usage.cachedInput()),
+      Texts.number(usage.output()),
       account.replayed() ? "free" : cost,
       Formats.duration(totals.modelTime()),
       Formats.duration(totals.toolTime())

@@ -4,13 +4,16 @@ import dev.iagent.core.Cancellation;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import okhttp3.Call;
+import okhttp3.ConnectionSpec;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
@@ -27,14 +30,8 @@ final class Http {
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(10);
 
   private static final MediaType JSON = MediaType.get("application/json");
-  private static final OkHttpClient CLIENT =
-      new OkHttpClient.Builder()
-          .readTimeout(LONGEST_SILENCE)
-          .writeTimeout(LONGEST_SILENCE)
-          // A redirect would take the key along to another server.
-          .followRedirects(false)
-          .addNetworkInterceptor(Http::sendWithoutDelay)
-          .build();
+  // One for each scheme, so that a local model does not wait while certificates are loaded.
+  private static final Map<Boolean, OkHttpClient> CLIENTS = new ConcurrentHashMap<>();
   private static final ExecutorService SENDERS =
       Executors.newCachedThreadPool(
           task -> {
@@ -57,7 +54,8 @@ final class Http {
       Handler<T> handler)
       throws IOException {
     cancellation.throwIfCancelled();
-    Call call = CLIENT.newCall(request(url, headers, body));
+    Request request = request(url, headers, body);
+    Call call = CLIENTS.computeIfAbsent(request.isHttps(), Http::client).newCall(request);
     var answer = new CompletableFuture<Response>();
     Runnable stop =
         () -> {
@@ -73,6 +71,16 @@ final class Http {
     } catch (CompletionException e) {
       throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
     }
+  }
+
+  private static OkHttpClient client(boolean https) {
+    return new OkHttpClient.Builder()
+        .connectionSpecs(List.of(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
+        .readTimeout(LONGEST_SILENCE)
+        .writeTimeout(LONGEST_SILENCE)
+        .followRedirects(false) // A redirect would take the key along to another server.
+        .addNetworkInterceptor(Http::sendWithoutDelay)
+        .build();
   }
 
   private static Request request(String url, Map<String, String> headers, Buffer body)

@@ -1,9 +1,9 @@
 package dev.iagent.render;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.iagent.render.Html.Tag;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /** A piece of an output, in both forms. Blocks nest; only the outermost becomes an output. */
 record Block(Html html, String text) {
@@ -14,9 +14,15 @@ record Block(Html html, String text) {
   }
 
   static Block stack(List<Block> blocks) {
-    return new Block(
-        Html.of(blocks.stream().map(Block::html).toList()),
-        blocks.stream().map(Block::text).filter(text -> !text.isEmpty()).collect(joining("\n")));
+    var html = new ArrayList<Html>();
+    var text = new StringJoiner("\n");
+    for (Block block : blocks) {
+      html.add(block.html);
+      if (!block.text.isEmpty()) {
+        text.add(block.text);
+      }
+    }
+    return new Block(Html.of(html), text.toString());
   }
 
   /** The same words in both forms. */

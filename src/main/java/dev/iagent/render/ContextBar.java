@@ -42,7 +42,7 @@ public final class ContextBar {
   }
 
   private static Block heading(long used, OptionalInt window) {
-    String size = "About " + Formats.number(used);
+    String size = "About " + Texts.number(used);
     String unit = window.isPresent() ? " of " + Texts.count(window.getAsInt(), "token") : " tokens";
     String share =
         window.isPresent()
@@ -56,7 +56,7 @@ public final class ContextBar {
   }
 
   private static Block key(Accent colour, String name, long tokens) {
-    String count = Formats.number(tokens);
+    String count = Texts.number(tokens);
     return new Block(
         Style.SPAN.of(Style.swatch(colour).of(), name, " ", Style.QUIET.of(count)),
         name + " " + count);

@@ -5,6 +5,7 @@ import com.github.difflib.algorithm.DiffAlgorithmListener;
 import com.github.difflib.patch.AbstractDelta;
 import com.github.difflib.patch.ChangeDelta;
 import com.github.difflib.patch.Chunk;
+import dev.iagent.core.Texts;
 import dev.iagent.render.Html.Tag;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,8 +33,8 @@ final class Diff {
 
   /** "+2 −1". */
   Block tally() {
-    String added = "+" + Formats.number(added());
-    String removed = "−" + Formats.number(removed());
+    String added = "+" + Texts.number(added());
+    String removed = "−" + Texts.number(removed());
     return new Block(
         Style.SPAN.of(Accent.GREEN.bold().of(added), " ", Accent.RED.bold().of(removed)),
         added + " " + removed);

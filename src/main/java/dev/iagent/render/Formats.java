@@ -25,11 +25,6 @@ public final class Formats {
         : seconds / 3600 + " h " + seconds % 3600 / 60 + " min";
   }
 
-  /** "17,300". */
-  public static String number(long number) {
-    return String.format(Locale.ROOT, "%,d", number);
-  }
-
   /** "$1.50", "$0.021", "$0.0004": small sums keep more places, so that none looks free. */
   public static String dollars(double dollars) {
     if (dollars > 0 && dollars < 0.0001) {

@@ -41,7 +41,9 @@ final class Html {
     if (child instanceof Html html) {
       markup.append(html.markup);
     } else if (child instanceof List<?> children) {
-      children.forEach(each -> append(markup, each));
+      for (Object each : children) {
+        append(markup, each);
+      }
     } else {
       markup.append(Encode.forHtmlContent(Plain.printable(child.toString())));
     }
@@ -52,11 +54,13 @@ final class Html {
     private final String name;
     private final String attributes;
     private final String css;
+    private final String start;
 
     private Tag(String name, String attributes, String css) {
       this.name = name;
       this.attributes = attributes;
       this.css = css;
+      this.start = "<" + name + attributes + (css.isEmpty() ? "" : attribute("style", css)) + ">";
     }
 
     Tag with(String attribute, String value) {
@@ -68,16 +72,14 @@ final class Html {
     }
 
     Html of(Object... children) {
-      return new Html(start() + Html.of(children).markup + "</" + name + ">");
+      var markup = new StringBuilder(start);
+      append(markup, Arrays.asList(children));
+      return new Html(markup.append("</").append(name).append('>').toString());
     }
 
     /** For an element that has no end tag, such as an image. */
     Html alone() {
-      return new Html(start());
-    }
-
-    private String start() {
-      return "<" + name + attributes + (css.isEmpty() ? "" : attribute("style", css)) + ">";
+      return new Html(start);
     }
 
     private static String attribute(String name, String value) {

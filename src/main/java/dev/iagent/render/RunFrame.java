@@ -3,6 +3,7 @@ package dev.iagent.render;
 import static java.util.stream.Collectors.joining;
 
 import dev.iagent.core.Event;
+import dev.iagent.core.Texts;
 import dev.iagent.core.Totals;
 import dev.iagent.core.Usage;
 import java.util.ArrayList;
@@ -52,14 +53,14 @@ final class RunFrame {
     int steps = end.totals().steps();
     Usage usage = end.totals().usage();
     var figures = new ArrayList<Block>();
-    figures.add(figure(Formats.number(steps), steps == 1 ? "step" : "steps"));
+    figures.add(figure(Texts.number(steps), steps == 1 ? "step" : "steps"));
     // Scripted replies, and some servers, have no counts.
     if (usage.input() + usage.output() > 0) {
-      figures.add(figure(Formats.number(usage.input()), "tokens in"));
+      figures.add(figure(Texts.number(usage.input()), "tokens in"));
       if (usage.cachedInput() > 0) {
-        figures.add(figure(Formats.number(usage.cachedInput()), "cached"));
+        figures.add(figure(Texts.number(usage.cachedInput()), "cached"));
       }
-      figures.add(figure(Formats.number(usage.output()), "out"));
+      figures.add(figure(Texts.number(usage.output()), "out"));
     }
     if (usage.dollars() != null) {
       figures.add(figure(Formats.dollars(usage.dollars()), "cost"));

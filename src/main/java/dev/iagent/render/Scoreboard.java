@@ -1,5 +1,6 @@
 package dev.iagent.render;
 
+import dev.iagent.core.Texts;
 import dev.iagent.core.Usage;
 import dev.iagent.evals.Check;
 import dev.iagent.evals.Comparison;
@@ -59,7 +60,7 @@ final class Scoreboard {
   private static String tokens(Score score) {
     Usage usage = score.totals().usage();
     double all = usage.input() + usage.output();
-    return all == 0 ? NOTHING : Formats.number(Math.round(all / score.runs()));
+    return all == 0 ? NOTHING : Texts.number(Math.round(all / score.runs()));
   }
 
   private static String cost(Score score) {

@@ -108,7 +108,7 @@ final class Step {
     String size =
         Texts.count(messages, "message")
             + (tokens > 0 ? " · " + Texts.count(tokens, "token") : "")
-            + (cached > 0 ? " (" + Formats.number(cached) + " cached)" : "");
+            + (cached > 0 ? " (" + Texts.number(cached) + " cached)" : "");
     String facts = withTime ? size + dotted(time()) : size;
     String title = "What the model saw";
     String text = title + ": " + facts + (requestShown ? "\n" + Plain.indent(seen.text()) : "");

@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.stream.Stream;
 
 /**
@@ -50,9 +51,10 @@ public record TextFile(Path path, String name, long size, Charset charset, boole
   }
 
   private static TextFile of(Path path, String name, long size, byte[] start) {
+    byte[] mark = Arrays.copyOf(start, 2);
     Charset charset =
         Stream.of(StandardCharsets.UTF_16LE, StandardCharsets.UTF_16BE)
-            .filter(utf16 -> new String(start, utf16).startsWith("\uFEFF"))
+            .filter(utf16 -> new String(mark, utf16).startsWith("\uFEFF"))
             .findFirst()
             .orElse(StandardCharsets.UTF_8);
     boolean isBinary = new String(start, charset).contains("\0") || Media.isPdf(start);
