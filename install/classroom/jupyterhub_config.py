@@ -3,6 +3,8 @@
 Paths start from /srv/classroom/hub. See docs/classroom.md.
 """
 
+import itertools
+import random
 import sys
 
 c = get_config()  # type: ignore[name-defined]  # noqa: F821
@@ -21,6 +23,10 @@ c.Spawner.cmd = ["/srv/classroom/start-server"]
 c.Spawner.default_url = "/lab/tree/lessons"
 # A whole class starts in the same minute, and each server then waits for the processor.
 c.Spawner.http_timeout = 300
+# The Hub's own choice, any port that is free now, can fall to two servers that are still starting.
+# So they are dealt out, from below the range in which the system picks.
+ports = itertools.cycle(random.sample(range(10_000, 32_000), k=22_000))
+c.Spawner.pre_spawn_hook = lambda spawner: setattr(spawner, "port", next(ports))
 
 c.JupyterHub.services = [
     {
