@@ -114,7 +114,7 @@ def growth(contestant: Contestant) -> Figures:
     return figures
 
 
-SHORT_RUNS = Trial(short_runs, (IAGENT, SMOLAGENTS), rounds=5)
+SHORT_RUNS = Trial(short_runs, (IAGENT, SMOLAGENTS), rounds=15)
 LONG_RUNS = Trial(long_runs, (IAGENT, SMOLAGENTS), rounds=2)
 TOKEN_DELAY = Trial(token_delay, (IAGENT,), rounds=2)
 GROWTH = Trial(growth, (IAGENT,), rounds=1)

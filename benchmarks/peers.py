@@ -48,7 +48,7 @@ def options() -> argparse.Namespace:
     parser.add_argument(
         "--peers", nargs="*", choices=peers, default=peers, help="with none, iagent runs alone"
     )
-    parser.add_argument("--rounds", type=positive, help="by default 1 to 10, as each row needs")
+    parser.add_argument("--rounds", type=positive, help="by default 1 to 15, as each row needs")
     parser.add_argument(
         "--java-options",
         metavar="TEXT",
