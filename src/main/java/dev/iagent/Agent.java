@@ -120,7 +120,7 @@ public final class Agent implements AutoCloseable {
     session.refreshSettings().forEach(context::notice);
     int maxSteps = session.settings().integer(Setting.MAX_STEPS).orElseThrow();
     runs().task(Task.of(definition, task, maxSteps), context);
-    return new AgentResult(session.lastRun().orElseThrow());
+    return new AgentResult(session.lastRun().report().orElseThrow());
   }
 
   private Runs runs() {

@@ -10,11 +10,6 @@ import java.util.function.Consumer;
  */
 public record CallContext(Consumer<String> output, RunContext run, boolean byUser) {
 
-  /** For a model's call whose events nobody watches. */
-  public CallContext(Consumer<String> output, Person person, Cancellation cancellation) {
-    this(output, new RunContext(event -> {}, person, cancellation), false);
-  }
-
   public Person person() {
     return run.person();
   }

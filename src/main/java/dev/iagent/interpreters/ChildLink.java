@@ -15,7 +15,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** JSON objects to and from a child, one a line. Nothing here blocks, whatever the child does. */
-final class Connection {
+final class ChildLink {
   private static final int LONGEST_MESSAGE = 16_000_000;
 
   private final Child child;
@@ -23,9 +23,9 @@ final class Connection {
   // One thread at most, which keeps the order, and none while idle.
   private final Executor writer =
       new ThreadPoolExecutor(
-          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Connection::daemon);
+          0, 1, 1, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), ChildLink::daemon);
 
-  Connection(Child child) {
+  ChildLink(Child child) {
     this.child = child;
   }
 

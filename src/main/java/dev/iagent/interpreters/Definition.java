@@ -13,14 +13,14 @@ import java.util.stream.Stream;
  * @param function its name in the code, which may not be the tool's
  * @param home the process that holds it
  */
-record Definition(ToolSpec spec, String function, Connection home) {
+record Definition(ToolSpec spec, String function, ChildLink home) {
   // What every provider accepts.
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_-]{0,63}");
   private static final String NAME_RULE =
       "Use up to 64 of a-z, A-Z, 0-9, _ and -, starting with a letter; descriptions may be in any"
           + " language.";
 
-  static Definition read(JsonNode message, Connection home) {
+  static Definition read(JsonNode message, ChildLink home) {
     var spec =
         new ToolSpec(
             message.path("name").asText(),

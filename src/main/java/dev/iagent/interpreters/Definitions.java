@@ -24,7 +24,7 @@ final class Definitions {
   }
 
   /** Adds or replaces the tools that a run has defined, and says so in its output. */
-  void adopt(Execution execution, Connection home) {
+  void adopt(Execution execution, ChildLink home) {
     for (JsonNode message : execution.toolMessages()) {
       var definition = Definition.read(message, home);
       Optional<String> fault = definition.fault().or(() -> clash(definition.spec().name()));
@@ -39,7 +39,7 @@ final class Definitions {
   }
 
   /** Says which tools have ended with their process. They stay listed, to explain themselves. */
-  void reportLost(Execution execution, Connection ended) {
+  void reportLost(Execution execution, ChildLink ended) {
     List<String> lost =
         all().stream()
             .filter(definition -> definition.home().equals(ended))

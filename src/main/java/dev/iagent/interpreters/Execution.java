@@ -43,7 +43,7 @@ final class Execution {
    * Waits for the run that has been asked for. If it is then not {@link #isAnswered answered}, the
    * process is of no more use.
    */
-  void follow(Connection connection, @Nullable Duration timeout, Cancellation cancellation)
+  void follow(ChildLink connection, @Nullable Duration timeout, Cancellation cancellation)
       throws IOException {
     var running = new Stopwatch();
     read(connection, () -> cancellation.isCancelled() || isPast(running, timeout));
@@ -91,7 +91,7 @@ final class Execution {
     return new ToolResult(failure == null, failure == null ? "done" : failure, text, images);
   }
 
-  private void stop(Connection connection, String summary, String cause) throws IOException {
+  private void stop(ChildLink connection, String summary, String cause) throws IOException {
     connection.send(Json.object().put("type", "interrupt"));
     var stopping = new Stopwatch();
     read(connection, () -> isPast(stopping, TIME_TO_STOP));
@@ -102,7 +102,7 @@ final class Execution {
             : cause + "; " + language + " did not stop and was ended, so " + ALL_LOST);
   }
 
-  private void read(Connection connection, BooleanSupplier giveUp) throws IOException {
+  private void read(ChildLink connection, BooleanSupplier giveUp) throws IOException {
     boolean alive = true;
     while (!answered && alive && !giveUp.getAsBoolean()) {
       // In this order, so that what was printed before a message or a crash is shown before it.

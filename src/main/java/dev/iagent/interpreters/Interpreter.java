@@ -49,7 +49,7 @@ final class Interpreter {
   private final Duration modelTimeout;
   private final Lock turn = new ReentrantLock();
   private final Map<String, JsonNode> sent = new HashMap<>();
-  private @Nullable Connection connection;
+  private @Nullable ChildLink connection;
 
   Interpreter(
       Language language,
@@ -111,7 +111,7 @@ final class Interpreter {
     Capture output = commands.capture(source, context.output());
     var execution = new Execution(output, language.name());
     try (output) {
-      Connection current = connect(execution);
+      ChildLink current = connect(execution);
       current.send(request.set("variables", unsentVariables()));
       try {
         execution.follow(current, context.byUser() ? null : modelTimeout, context.cancellation());
@@ -128,7 +128,7 @@ final class Interpreter {
     return execution.result();
   }
 
-  private Connection connect(Execution execution) {
+  private ChildLink connect(Execution execution) {
     if (connection != null && !connection.isUsable()) {
       String cause =
           connection.child().isAlive() ? "the sandbox's settings changed" : "it had ended";
@@ -142,7 +142,7 @@ final class Interpreter {
     return connection;
   }
 
-  private void disconnect(Connection ended, Execution execution) {
+  private void disconnect(ChildLink ended, Execution execution) {
     connection = null;
     sent.clear();
     ended.child().end();

@@ -33,7 +33,7 @@ record Java(Commands commands, Map<String, String> environment) implements Langu
   }
 
   @Override
-  public Connection start() {
+  public ChildLink start() {
     if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
       throw new IagentException(
           "This Java runtime has no JShell.",
@@ -43,11 +43,11 @@ record Java(Commands commands, Map<String, String> environment) implements Langu
     Path ours = Path.of(URI.create(location.toString()));
     return commands.isSandboxed() && Files.isRegularFile(ours)
         ? startOnCopyOf(ours)
-        : new Connection(commands.launch(command(ours.toString()), Map.of()));
+        : new ChildLink(commands.launch(command(ours.toString()), Map.of()));
   }
 
   /** The sandbox hides /tmp and other places where the jar may be, so it is sent in as input. */
-  private Connection startOnCopyOf(Path jar) {
+  private ChildLink startOnCopyOf(Path jar) {
     byte[] content;
     try {
       content = Files.readAllBytes(jar);
@@ -57,7 +57,7 @@ record Java(Commands commands, Map<String, String> environment) implements Langu
     String receive = "head -c " + content.length + " >" + COPY_IN_SANDBOX + " && exec \"$@\"";
     var command = new ArrayList<>(List.of("/bin/sh", "-c", receive, "sh"));
     command.addAll(command(COPY_IN_SANDBOX));
-    var connection = new Connection(commands.launch(command, Map.of()));
+    var connection = new ChildLink(commands.launch(command, Map.of()));
     connection.send(content);
     return connection;
   }

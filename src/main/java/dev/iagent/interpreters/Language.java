@@ -10,5 +10,5 @@ interface Language {
    *
    * @throws IagentException if the language is not installed
    */
-  Connection start();
+  ChildLink start();
 }

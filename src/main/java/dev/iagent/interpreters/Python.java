@@ -37,11 +37,11 @@ record Python(Commands commands, Map<String, String> environment) implements Lan
   }
 
   @Override
-  public Connection start() {
+  public ChildLink start() {
     ObjectNode sources = Json.object();
     MODULES.forEach(module -> sources.put(module, source(module)));
     List<String> command = List.of(program(), "-u", "-c", source("bootstrap"));
-    var connection = new Connection(commands.launch(command, plotSettings()));
+    var connection = new ChildLink(commands.launch(command, plotSettings()));
     connection.send(sources);
     return connection;
   }

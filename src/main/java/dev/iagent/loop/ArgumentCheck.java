@@ -74,7 +74,7 @@ public final class ArgumentCheck {
   }
 
   private static Optional<JsonNode> convert(JsonNode value, String type) {
-    JsonNode meant = value.isTextual() ? readText(value) : value;
+    JsonNode meant = value.isTextual() && !type.equals("string") ? readText(value) : value;
     return switch (type) {
       case "string" -> only(value.isValueNode(), TextNode.valueOf(value.asText()));
       case "integer" ->

@@ -96,7 +96,8 @@ final class AgentMagic implements Magic {
   private static AnswerSchema schema(String given, Session session) {
     return given.stripLeading().matches("(?s)[{\\[].*")
         ? AnswerSchema.parse(given, "--schema")
-        : AnswerSchema.parse(TextFiles.read(session.file(given), given, SCHEMA_BYTES), given);
+        : AnswerSchema.parse(
+            TextFiles.read(session.settings().file(given), given, SCHEMA_BYTES), given);
   }
 
   private static void define(Invocation call, RunningCell cell) {

@@ -48,7 +48,7 @@ final class CheckMagic implements Magic {
   /** A judge of a session's last run. */
   static Judge judge(Session session, Runs runs, RunContext context) {
     return new Judge(
-        session.lastRun().orElse(null),
+        session.lastRun().report().orElse(null),
         session.workbench().workspace(),
         command -> runs.probe(command, context));
   }

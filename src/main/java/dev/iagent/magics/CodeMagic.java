@@ -52,6 +52,6 @@ abstract sealed class CodeMagic implements Magic permits JavaMagic, PythonMagic 
   }
 
   private static String read(String name, RunningCell cell) {
-    return TextFiles.read(cell.session().file(name), name, CellParser.MOST_CHARACTERS);
+    return TextFiles.read(cell.settings().file(name), name, CellParser.MOST_CHARACTERS);
   }
 }

@@ -46,7 +46,7 @@ final class HistoryMagic implements Magic {
       save(call.value(SAVE).orElseThrow(), history, cell);
     } else if (call.has(LOAD)) {
       String name = call.value(LOAD).orElseThrow();
-      restore(cell.session().file(name), name, false, cell);
+      restore(cell.settings().file(name), name, false, cell);
     } else if (call.has(RESUME)) {
       Path log = SavedConversations.previous(history.log()).orElseThrow(HistoryMagic::noLog);
       restore(log, Formats.path(log), true, cell);
@@ -64,7 +64,7 @@ final class HistoryMagic implements Magic {
       throw new IagentException(
           "The conversation is empty, so nothing was saved.", "Run a task first.");
     }
-    SavedConversations.save(turns, cell.session().file(name), name, cell.session().secrets());
+    SavedConversations.save(turns, cell.settings().file(name), name, cell.session().secrets());
     cell.say("Saved " + Texts.count(turns.size(), "turn") + " to `" + name + "`.");
   }
 

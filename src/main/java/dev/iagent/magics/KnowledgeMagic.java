@@ -55,7 +55,7 @@ final class KnowledgeMagic implements Magic {
     if (paths.isEmpty() || paths.contains("")) {
       throw SPEC.misuse("%knowledge " + call.words().get(0) + " needs a file or a folder.");
     }
-    return paths.stream().map(path -> new Source(cell.session().file(path), path)).toList();
+    return paths.stream().map(path -> new Source(cell.settings().file(path), path)).toList();
   }
 
   private static void add(Knowledge knowledge, List<Source> sources, RunningCell cell) {

@@ -137,7 +137,7 @@ final class NoteMagic implements Magic {
       cell.show(Views.code(json, "json"));
       return;
     }
-    Path path = cell.session().file(file.get());
+    Path path = cell.settings().file(file.get());
     try {
       if (Files.exists(path) && !EXPORT_START.matcher(TextFiles.start(path)).lookingAt()) {
         throw new IagentException(
@@ -152,7 +152,7 @@ final class NoteMagic implements Magic {
   }
 
   private static void importFrom(String file, NoteStore notes, RunningCell cell) {
-    var imported = notes.importJson(TextFiles.read(cell.session().file(file), file, IMPORT_BYTES));
+    var imported = notes.importJson(TextFiles.read(cell.settings().file(file), file, IMPORT_BYTES));
     cell.say(
         "Imported %s from `%s`; %d already known."
             .formatted(Texts.count(imported.added(), "note"), file, imported.alreadyKnown()));

@@ -61,14 +61,15 @@ public final class Notebook implements CellLanguage {
 
   /** Does some work with this notebook, and reports on the last task that it ran, if any. */
   public RunReport reportOn(Runnable work) {
-    List<RunReport> before = session.lastRun().stream().toList();
+    List<RunReport> before = session.lastRun().report().stream().toList();
     IagentException failure = null;
     try {
       work.run();
     } catch (IagentException e) {
       failure = e;
     }
-    RunReport run = session.lastRun().filter(last -> !before.contains(last)).orElse(NO_RUN);
+    RunReport run =
+        session.lastRun().report().filter(last -> !before.contains(last)).orElse(NO_RUN);
     Secrets secrets = session.secrets();
     List<ToolCall> calls =
         run.calls().stream()

@@ -42,7 +42,7 @@ final class RecordMagic implements Magic {
 
   private static Recorder recorder(String name, RunningCell cell) {
     Session session = cell.session();
-    Path path = session.file(name);
+    Path path = session.settings().file(name);
     // Found now, before a reply has been paid for, and before a slip costs the user a notebook.
     if (Files.exists(path) && !Recorder.mayReplace(path)) {
       throw new IagentException(

@@ -47,7 +47,8 @@ final class ReplayMagic implements Magic {
   }
 
   private static Replay open(String name, boolean strict, Session session) {
-    return new Replay(name, TextFiles.read(session.file(name), name, RECORDING_BYTES), strict);
+    return new Replay(
+        name, TextFiles.read(session.settings().file(name), name, RECORDING_BYTES), strict);
   }
 
   private static String describe(Replay replay) {

@@ -40,11 +40,11 @@ record Trials(RunningCell cell, Map<String, Task> tasks, List<Check> checks) {
     var runs = new Runs(branch, new CellRun(cell.runs().cellId(), 0));
     try {
       runs.task(Objects.requireNonNull(tasks.get(trial.name())), context);
-      RunReport report = branch.lastRun().orElseThrow();
+      RunReport report = branch.lastRun().report().orElseThrow();
       Judge judge = CheckMagic.judge(branch, runs, context);
       return new Outcome(trial, report, checks.stream().map(judge::judge).toList());
     } catch (IagentException e) {
-      return unfinished(trial, branch.lastRun(), e);
+      return unfinished(trial, branch.lastRun().report(), e);
     }
   }
 

@@ -49,7 +49,7 @@ final class WorkspaceMagic implements Magic {
       Path template = call.value(FROM).map(name -> existingFolder(name, session)).orElse(null);
       session.workInTemporaryFolder(template, cell.context().cancellation());
     } else if (!call.words().isEmpty()) {
-      session.workIn(session.file(call.words().get(0)));
+      session.workIn(session.settings().file(call.words().get(0)));
     }
     if (!leftBehind.isEmpty()) {
       String names = leftBehind.stream().map(tool -> tool.spec().name()).collect(joining(", "));
@@ -69,11 +69,11 @@ final class WorkspaceMagic implements Magic {
   }
 
   private static Path existingFolder(String name, Session session) {
-    if (!Files.isDirectory(session.file(name))) {
+    if (!Files.isDirectory(session.settings().file(name))) {
       throw new IagentException(
           "There is no folder " + name + ".", "Name one from the notebook's folder.");
     }
-    return session.file(name);
+    return session.settings().file(name);
   }
 
   @Override

@@ -9,7 +9,7 @@ import dev.iagent.core.ToolSpec;
 
 /** One tool of a running server, under the name that models know it by. */
 record McpTool(
-    ToolSpec spec, Tool.Trust trust, String server, String ownName, Connection connection)
+    ToolSpec spec, Tool.Trust trust, String server, String ownName, ServerClient connection)
     implements Tool {
 
   @Override

@@ -19,7 +19,7 @@ final class Server implements AutoCloseable {
   private final String name;
   private final Entry entry;
   private final Surroundings surroundings;
-  private volatile @Nullable Connection connection;
+  private volatile @Nullable ServerClient connection;
   private volatile @Nullable String failure;
   private volatile Predicate<String> approved = tool -> false;
   private volatile boolean disabled;
@@ -47,7 +47,7 @@ final class Server implements AutoCloseable {
   /** Starts it, or starts it again after a crash, and gives what the user should be told. */
   List<String> start(Cancellation cancellation) {
     var notices = new ArrayList<String>();
-    Connection crashed = connection;
+    ServerClient crashed = connection;
     if (crashed != null) {
       connection = null;
       notices.add(
@@ -86,7 +86,7 @@ final class Server implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
-    Optional.ofNullable(connection).ifPresent(Connection::close);
+    Optional.ofNullable(connection).ifPresent(ServerClient::close);
   }
 
   private void connect(Cancellation cancellation) {
@@ -99,7 +99,7 @@ final class Server implements AutoCloseable {
       return;
     }
     approved = entry.approved();
-    var opening = new Connection(entry, surroundings);
+    var opening = new ServerClient(entry, surroundings);
     try {
       opening.open(cancellation);
     } catch (RuntimeException e) {
@@ -112,11 +112,11 @@ final class Server implements AutoCloseable {
     }
   }
 
-  private Optional<Connection> running() {
+  private Optional<ServerClient> running() {
     return Optional.ofNullable(connection).filter(open -> open.ending().isEmpty());
   }
 
-  private Tool tool(Offer offer, ToolNames names, Connection open) {
+  private Tool tool(Offer offer, ToolNames names, ServerClient open) {
     String known = names.claim(name, offer.name());
     var spec = new ToolSpec(known, offer.description(), offer.schema(), offer.readOnly());
     Tool.Trust hinted = offer.destructive() ? Tool.Trust.RISKY : Tool.Trust.USUAL;

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
 /** The SDK's client for one server, with waits that have a limit and can be interrupted. */
-final class Connection implements AutoCloseable {
+final class ServerClient implements AutoCloseable {
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final McpJsonMapper JSON = new JacksonMcpJsonMapper(MAPPER);
   private static final TypeReference<Map<String, Object>> ARGUMENTS = new TypeReference<>() {};
@@ -51,7 +51,7 @@ final class Connection implements AutoCloseable {
   private volatile List<Offer> offers = List.of();
 
   /** Starts the server's process, if it has one. */
-  Connection(Entry entry, Surroundings surroundings) {
+  ServerClient(Entry entry, Surroundings surroundings) {
     connectTimeout = entry.connectTimeout();
     executeTimeout = entry.executeTimeout();
     log = new Tail(surroundings.secrets());

@@ -11,12 +11,16 @@ import dev.iagent.workspace.LineFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +30,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ConversationLog {
   static final LineFormat FORMAT = new LineFormat("iagent-conversation", 1, "conversation");
+  private static final DateTimeFormatter TIME_IN_NAME =
+      DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss");
 
   private final JsonNode header;
   private final LineFile file;
@@ -39,6 +45,12 @@ public final class ConversationLog {
   public ConversationLog(Path path, Path workingFolder, String notebook, Secrets secrets) {
     this.header = FORMAT.header().put("folder", workingFolder.toString()).put("notebook", notebook);
     this.file = new LineFile(path, header, secrets);
+  }
+
+  /** A file name that sorts by time, and that no other kernel will choose. */
+  public static String newName() {
+    String now = TIME_IN_NAME.format(ZonedDateTime.now(ZoneId.systemDefault()));
+    return now + "-" + UUID.randomUUID().toString().substring(0, 6) + ".jsonl";
   }
 
   JsonNode header() {

@@ -50,7 +50,7 @@ final class ChatCalls {
   }
 
   /** Adds the calls to the draft, and returns what must go back with each: Gemini's signature. */
-  ArrayNode finish(Draft draft) {
+  ArrayNode finish(ReplyDraft draft) {
     ArrayNode extras = Json.array();
     for (Call call : calls) {
       if (!call.name.isEmpty() || !call.arguments.isEmpty()) {

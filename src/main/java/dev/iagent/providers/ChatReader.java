@@ -12,7 +12,7 @@ import java.util.Set;
 final class ChatReader implements ReplyReader {
   private static final Set<String> DETAIL_TEXTS = Set.of("text", "summary");
 
-  private final Draft draft;
+  private final ReplyDraft draft;
   private final Fingerprint fingerprint;
   private final ThinkTags tags;
   private final ChatCalls calls = new ChatCalls();
@@ -21,7 +21,7 @@ final class ChatReader implements ReplyReader {
   private boolean stopped;
 
   /** {@code fingerprint} is that of the request being answered. */
-  ChatReader(Draft draft, Fingerprint fingerprint) {
+  ChatReader(ReplyDraft draft, Fingerprint fingerprint) {
     this.fingerprint = fingerprint;
     this.draft = draft;
     this.tags = new ThinkTags(draft::addThinking, draft::addText);
@@ -111,7 +111,7 @@ final class ChatReader implements ReplyReader {
     long read = cache.path("cached_tokens").asLong(usage.path("prompt_cache_hit_tokens").asLong());
     long written = cache.path("cache_write_tokens").asLong();
     if (input + output > 0) {
-      draft.setTokens(new Tokens(input, read, written, output, Tokens.costIn(usage)));
+      draft.setTokens(new TokenCounts(input, read, written, output, TokenCounts.costIn(usage)));
     }
   }
 }

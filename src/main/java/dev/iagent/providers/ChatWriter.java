@@ -42,7 +42,7 @@ final class ChatWriter implements RequestWriter {
   }
 
   @Override
-  public ReplyReader reader(Draft draft) {
+  public ReplyReader reader(ReplyDraft draft) {
     updateFingerprint();
     return new ChatReader(draft, fingerprint);
   }
@@ -64,9 +64,9 @@ final class ChatWriter implements RequestWriter {
   }
 
   @Override
-  public void addInput(History.Input input) {
+  public void addInput(Dialogue.Input input) {
     var parts = new ArrayList<Part>();
-    for (History.Outcome outcome : input.results()) {
+    for (Dialogue.Outcome outcome : input.results()) {
       add("tool").put("tool_call_id", outcome.callId()).put("content", outcome.markedText());
       // A result can hold only text, so its images follow in a user message.
       if (!outcome.result().images().isEmpty()) {
@@ -97,13 +97,13 @@ final class ChatWriter implements RequestWriter {
         content.addObject().put("type", "text").put("text", text.text());
       } else if (part instanceof Part.Image image) {
         ObjectNode block = content.addObject().put("type", "image_url");
-        block.putObject("image_url").put("url", History.dataUrl(image));
+        block.putObject("image_url").put("url", Dialogue.dataUrl(image));
       }
     }
   }
 
   @Override
-  public void addOutput(History.Output output) {
+  public void addOutput(Dialogue.Output output) {
     updateFingerprint();
     boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(output.raw());
     ObjectNode message = add("assistant");
@@ -116,7 +116,7 @@ final class ChatWriter implements RequestWriter {
       message.remove(List.of("tool_calls", Fingerprint.FIELD));
     }
     for (int i = 0; i < output.calls().size(); i++) {
-      History.Call call = output.calls().get(i);
+      Dialogue.Call call = output.calls().get(i);
       ObjectNode sent = message.withArrayProperty("tool_calls").addObject();
       sent.put("id", call.id()).put("type", "function");
       sent.putObject("function").put("name", call.name()).put("arguments", call.arguments());

@@ -23,8 +23,9 @@ import java.util.stream.Stream;
  * A conversation made fit to send: user and model take turns, no turn is empty, call ids are legal
  * and unique, arguments are JSON objects, and raw turns from other sources are gone.
  */
-final class History {
+final class Dialogue {
   private static final Pattern USUAL_ID = Pattern.compile("[\\w-]{1,40}");
+  private static final Pattern UNFIT_IN_NAME = Pattern.compile("[^\\w-]");
   private static final Pattern STRICT_ID = Pattern.compile("[a-zA-Z0-9]{9}");
 
   sealed interface Turn {}
@@ -55,7 +56,7 @@ final class History {
   private final CallIds ids = new CallIds();
   private final Map<String, Deque<String>> sentIds = new HashMap<>();
 
-  History(Route route) {
+  Dialogue(Route route) {
     this.route = route;
     this.isLegalId = (route.has(Quirk.STRICT_TURNS) ? STRICT_ID : USUAL_ID).asMatchPredicate();
   }
@@ -122,7 +123,8 @@ final class History {
   // Servers parse past calls too, and would refuse every later request over one bad call. Its
   // result has already told the model what was wrong.
   private static Call call(String id, ToolCall call) {
-    String name = call.name().isEmpty() ? "unnamed" : call.name().replaceAll("[^\\w-]", "_");
+    String name =
+        call.name().isEmpty() ? "unnamed" : UNFIT_IN_NAME.matcher(call.name()).replaceAll("_");
     try {
       JsonNode input = Json.parse(call.arguments());
       return input.isObject()

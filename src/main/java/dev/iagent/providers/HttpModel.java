@@ -41,7 +41,7 @@ final class HttpModel implements Model {
       Optional<Reply> reply;
       do {
         reply =
-            new Attempt(written, new Draft(request, events), events, cancellation)
+            new Attempt(written, new ReplyDraft(request, events), events, cancellation)
                 .post(route.urls());
       } while (reply.isEmpty());
       if (route.has(Quirk.DROPS_OLD_MESSAGES)) {
@@ -63,14 +63,17 @@ final class HttpModel implements Model {
 
   private final class Attempt {
     private final WrittenRequest request;
-    private final Draft draft;
+    private final ReplyDraft draft;
     private final Consumer<Event> events;
     private final Cancellation cancellation;
     private final ObjectNode fields;
     private final ReplyReader reader;
 
     Attempt(
-        WrittenRequest request, Draft draft, Consumer<Event> events, Cancellation cancellation) {
+        WrittenRequest request,
+        ReplyDraft draft,
+        Consumer<Event> events,
+        Cancellation cancellation) {
       this.request = request;
       this.draft = draft;
       this.events = events;

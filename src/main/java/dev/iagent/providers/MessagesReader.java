@@ -14,7 +14,7 @@ final class MessagesReader implements ReplyReader {
   private static final String ARGUMENTS = "partial_json";
   private static final Set<String> GROWING = Set.of("text", "thinking", "signature", ARGUMENTS);
 
-  private final Draft draft;
+  private final ReplyDraft draft;
   private final Fingerprint fingerprint;
   private final Map<Integer, Fragments> blocks = new TreeMap<>();
   private final Map<String, Long> counts = new HashMap<>();
@@ -22,7 +22,7 @@ final class MessagesReader implements ReplyReader {
   private boolean over;
 
   /** {@code fingerprint} is that of the request being answered. */
-  MessagesReader(Draft draft, Fingerprint fingerprint) {
+  MessagesReader(ReplyDraft draft, Fingerprint fingerprint) {
     this.draft = draft;
     this.fingerprint = fingerprint;
   }
@@ -116,7 +116,7 @@ final class MessagesReader implements ReplyReader {
     long written = latest(usage, "cache_creation_input_tokens");
     long input = latest(usage, "input_tokens") + read + written;
     long output = latest(usage, "output_tokens");
-    draft.setTokens(new Tokens(input, read, written, output, Tokens.costIn(usage)));
+    draft.setTokens(new TokenCounts(input, read, written, output, TokenCounts.costIn(usage)));
   }
 
   private long latest(JsonNode usage, String field) {

@@ -40,7 +40,7 @@ final class MessagesWriter implements RequestWriter {
     }
     request.tools().forEach(tool -> addTool(body, tool));
     if (request.tools().isEmpty()) {
-      declarePastTools(body, new History(route).turnsOf(request.messages()));
+      declarePastTools(body, new Dialogue(route).turnsOf(request.messages()));
     }
     fingerprint.add(body.path("system"));
     fingerprint.add(body.path("tools"));
@@ -48,17 +48,17 @@ final class MessagesWriter implements RequestWriter {
   }
 
   @Override
-  public void addInput(History.Input input) {
+  public void addInput(Dialogue.Input input) {
     add("user", content(input));
   }
 
   @Override
-  public void addOutput(History.Output output) {
+  public void addOutput(Dialogue.Output output) {
     add("assistant", content(output));
   }
 
   @Override
-  public ReplyReader reader(Draft draft) {
+  public ReplyReader reader(ReplyDraft draft) {
     return new MessagesReader(draft, fingerprint);
   }
 
@@ -83,10 +83,11 @@ final class MessagesWriter implements RequestWriter {
   }
 
   // Some servers refuse past calls in a request that has no tools.
-  private static void declarePastTools(ObjectNode body, List<History.Turn> turns) {
+  private static void declarePastTools(ObjectNode body, List<Dialogue.Turn> turns) {
     turns.stream()
-        .flatMap(turn -> turn instanceof History.Output out ? out.calls().stream() : Stream.empty())
-        .map(History.Call::name)
+        .flatMap(
+            turn -> turn instanceof Dialogue.Output out ? out.calls().stream() : Stream.empty())
+        .map(Dialogue.Call::name)
         .distinct()
         .forEach(name -> addTool(body, ToolSpec.named(name, "No longer available.").build()));
     if (body.has("tools")) {
@@ -102,9 +103,9 @@ final class MessagesWriter implements RequestWriter {
         .set("input_schema", tool.schema());
   }
 
-  private static ArrayNode content(History.Input input) {
+  private static ArrayNode content(Dialogue.Input input) {
     ArrayNode content = Json.array();
-    for (History.Outcome outcome : input.results()) {
+    for (Dialogue.Outcome outcome : input.results()) {
       ObjectNode result = content.addObject().put("type", "tool_result");
       result.put("tool_use_id", outcome.callId()).put("content", outcome.text());
       if (!outcome.result().images().isEmpty()) {
@@ -119,9 +120,9 @@ final class MessagesWriter implements RequestWriter {
     return content;
   }
 
-  private ArrayNode content(History.Output output) {
+  private ArrayNode content(Dialogue.Output output) {
     ArrayNode content = Json.array();
-    Iterator<History.Call> calls = output.calls().iterator();
+    Iterator<Dialogue.Call> calls = output.calls().iterator();
     boolean samePast = fingerprint.isIn(output.raw());
     if (samePast || (route.has(Quirk.WANTS_REASONING) && !output.raw().isMissingNode())) {
       for (JsonNode block : output.raw().path("content")) {
@@ -138,7 +139,7 @@ final class MessagesWriter implements RequestWriter {
     return content;
   }
 
-  private static ObjectNode toolUse(ObjectNode block, History.Call call) {
+  private static ObjectNode toolUse(ObjectNode block, Dialogue.Call call) {
     block.put("type", "tool_use").put("id", call.id()).put("name", call.name());
     return block.set("input", call.input());
   }

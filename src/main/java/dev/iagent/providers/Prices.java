@@ -13,11 +13,11 @@ final class Prices {
 
   private Prices() {}
 
-  static Usage usage(Route route, Tokens tokens) {
+  static Usage usage(Route route, TokenCounts tokens) {
     return new Usage(tokens.input(), tokens.cacheRead(), tokens.output(), dollars(route, tokens));
   }
 
-  private static @Nullable Double dollars(Route route, Tokens tokens) {
+  private static @Nullable Double dollars(Route route, TokenCounts tokens) {
     if (route.has(Quirk.REPORTS_COST) || (!route.isVendorsOwn() && tokens.cost() != null)) {
       return tokens.cost();
     }

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** A reply while it arrives. Text and thinking are shown as they are added. */
-final class Draft {
+final class ReplyDraft {
   private static final int MOST_CHARACTERS = 4_000_000;
   private static final int MOST_CALLS = 1_000;
 
@@ -22,10 +22,10 @@ final class Draft {
   private final StringBuilder text = new StringBuilder();
   private final StringBuilder thinking = new StringBuilder();
   private final List<ToolCall> calls = new ArrayList<>();
-  private Tokens tokens = Tokens.UNREPORTED;
+  private TokenCounts tokens = TokenCounts.UNREPORTED;
   private boolean cutShort;
 
-  Draft(Request request, Consumer<Event> events) {
+  ReplyDraft(Request request, Consumer<Event> events) {
     this.events = events;
     this.ids = CallIds.after(request.messages());
   }
@@ -50,7 +50,7 @@ final class Draft {
     calls.add(new ToolCall(unique, name, arguments.isBlank() ? "{}" : arguments));
   }
 
-  void setTokens(Tokens counted) {
+  void setTokens(TokenCounts counted) {
     tokens = counted;
   }
 

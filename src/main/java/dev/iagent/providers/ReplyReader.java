@@ -2,7 +2,7 @@ package dev.iagent.providers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 
-/** Reads one protocol's events into a {@link Draft}. It is never given an error event. */
+/** Reads one protocol's events into a {@link ReplyDraft}. It is never given an error event. */
 interface ReplyReader {
   /** Takes an event, or the whole answer of a server that does not stream. */
   void read(JsonNode event);

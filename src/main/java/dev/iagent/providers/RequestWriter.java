@@ -8,10 +8,10 @@ interface RequestWriter {
   /** Returns all the fields but the conversation. It is called once, before any turn is added. */
   ObjectNode begin(Request request);
 
-  void addInput(History.Input input);
+  void addInput(Dialogue.Input input);
 
-  void addOutput(History.Output output);
+  void addOutput(Dialogue.Output output);
 
   /** The reader of the answer to the request as it now stands. */
-  ReplyReader reader(Draft draft);
+  ReplyReader reader(ReplyDraft draft);
 }

@@ -8,13 +8,13 @@ import java.util.TreeMap;
 
 /** Reads a Responses stream. Deltas are for display; calls and the raw turn are finished items. */
 final class ResponsesReader implements ReplyReader {
-  private final Draft draft;
+  private final ReplyDraft draft;
   private final Map<Integer, JsonNode> items = new TreeMap<>();
   private boolean textShown;
   private boolean thinkingShown;
   private boolean over;
 
-  ResponsesReader(Draft draft) {
+  ResponsesReader(ReplyDraft draft) {
     this.draft = draft;
   }
 
@@ -73,12 +73,12 @@ final class ResponsesReader implements ReplyReader {
     JsonNode usage = response.path("usage");
     JsonNode cache = usage.path("input_tokens_details");
     draft.setTokens(
-        new Tokens(
+        new TokenCounts(
             usage.path("input_tokens").asLong(),
             cache.path("cached_tokens").asLong(),
             cache.path("cache_write_tokens").asLong(),
             usage.path("output_tokens").asLong(),
-            Tokens.costIn(usage)));
+            TokenCounts.costIn(usage)));
     draft.stoppedFor(response.path("incomplete_details").path("reason").asText(""));
   }
 

@@ -47,13 +47,13 @@ final class ResponsesWriter implements RequestWriter {
   }
 
   @Override
-  public ReplyReader reader(Draft draft) {
+  public ReplyReader reader(ReplyDraft draft) {
     return new ResponsesReader(draft);
   }
 
   @Override
-  public void addInput(History.Input input) {
-    for (History.Outcome outcome : input.results()) {
+  public void addInput(Dialogue.Input input) {
+    for (Dialogue.Outcome outcome : input.results()) {
       ObjectNode item = items.addObject().put("type", "function_call_output");
       item.put("call_id", outcome.callId()).put("output", outcome.markedText());
       if (!outcome.result().images().isEmpty()) {
@@ -68,13 +68,13 @@ final class ResponsesWriter implements RequestWriter {
   }
 
   @Override
-  public void addOutput(History.Output output) {
+  public void addOutput(Dialogue.Output output) {
     boolean textIsInRaw =
         output.raw().valueStream().anyMatch(item -> item.path("type").asText().equals("message"));
     if (!textIsInRaw && !output.text().isBlank()) {
       items.addObject().put("role", "assistant").put("content", output.text());
     }
-    Iterator<History.Call> calls = output.calls().iterator();
+    Iterator<Dialogue.Call> calls = output.calls().iterator();
     for (JsonNode item : output.raw()) {
       if (!item.path("type").asText().equals("function_call")) {
         items.add(item);
@@ -85,7 +85,7 @@ final class ResponsesWriter implements RequestWriter {
     calls.forEachRemaining(call -> addCall(Json.object().put("type", "function_call"), call));
   }
 
-  private void addCall(ObjectNode item, History.Call call) {
+  private void addCall(ObjectNode item, Dialogue.Call call) {
     items.add(
         item.put("call_id", call.id()).put("name", call.name()).put("arguments", call.arguments()));
   }
@@ -97,7 +97,7 @@ final class ResponsesWriter implements RequestWriter {
         content.addObject().put("type", "input_text").put("text", text.text());
       } else if (part instanceof Part.Image image) {
         ObjectNode block = content.addObject().put("type", "input_image");
-        block.put("image_url", History.dataUrl(image)).put("detail", "auto");
+        block.put("image_url", Dialogue.dataUrl(image)).put("detail", "auto");
       }
     }
     return content;

@@ -9,8 +9,9 @@ import org.jspecify.annotations.Nullable;
  * @param input includes the tokens read from the cache and written to it
  * @param cost the server's own figure, if it gave one
  */
-record Tokens(long input, long cacheRead, long cacheWrite, long output, @Nullable Double cost) {
-  static final Tokens UNREPORTED = new Tokens(0, 0, 0, 0, null);
+record TokenCounts(
+    long input, long cacheRead, long cacheWrite, long output, @Nullable Double cost) {
+  static final TokenCounts UNREPORTED = new TokenCounts(0, 0, 0, 0, null);
 
   static @Nullable Double costIn(JsonNode usage) {
     return usage.path("cost").isNumber() ? usage.path("cost").asDouble() : null;

@@ -16,7 +16,7 @@ import okio.ByteString;
  */
 final class WrittenRequest {
   private final Protocol protocol;
-  private final History history;
+  private final Dialogue history;
   private final ArrayNode entries = Json.array();
   private final Buffer entryBytes = new Buffer();
   private final RequestWriter writer;
@@ -28,7 +28,7 @@ final class WrittenRequest {
 
   WrittenRequest(Route route, Request request) {
     this.protocol = route.protocol();
-    this.history = new History(route);
+    this.history = new Dialogue(route);
     this.writer = protocol.writer(route, entries);
     this.fields = writer.begin(request);
     this.request = request;
@@ -41,7 +41,7 @@ final class WrittenRequest {
     List<Message> messages = next.messages();
     boolean continues =
         messages.size() > known
-            && History.startsOutput(messages.get(known))
+            && Dialogue.startsOutput(messages.get(known))
             && messages.subList(0, known).equals(request.messages())
             && next.system().equals(request.system())
             && next.tools().equals(request.tools())
@@ -75,15 +75,15 @@ final class WrittenRequest {
     return fields().set(protocol.conversationField(), entries);
   }
 
-  ReplyReader reader(Draft draft) {
+  ReplyReader reader(ReplyDraft draft) {
     return writer.reader(draft);
   }
 
   private void add(List<Message> messages) {
-    for (History.Turn turn : history.turnsOf(messages)) {
-      if (turn instanceof History.Input input) {
+    for (Dialogue.Turn turn : history.turnsOf(messages)) {
+      if (turn instanceof Dialogue.Input input) {
         writer.addInput(input);
-      } else if (turn instanceof History.Output output) {
+      } else if (turn instanceof Dialogue.Output output) {
         writer.addOutput(output);
       }
     }

@@ -37,6 +37,9 @@ final class Ansi {
 
   /** A progress bar returns to the start of its line; only its last state is worth keeping. */
   private static String withoutOverwritten(String text) {
+    if (text.indexOf('\r') < 0) {
+      return text;
+    }
     return Arrays.stream(text.split("\n", -1))
         .map(line -> line.split("\r"))
         .map(states -> states.length == 0 ? "" : states[states.length - 1])

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
  * @param subject the one that says most, on one line
  * @param rest all that the subject does not show in full
  */
-record Arguments(String subject, Block rest) {
+record ArgumentsView(String subject, Block rest) {
   private static final List<String> TELLING =
       List.of("command", "pattern", "path", "url", "query", "expression", "code", "content");
   // Tools that are named after the language of their code.
@@ -31,7 +31,7 @@ record Arguments(String subject, Block rest) {
   private static final int MAX_VALUE = 4_000;
   private static final int MAX_ARGUMENTS = 30;
 
-  static Arguments read(ToolCall call, CallCard.Caller caller, Secrets secrets) {
+  static ArgumentsView read(ToolCall call, CallCard.Caller caller, Secrets secrets) {
     Map<String, String> values = values(secrets.mask(call.arguments()));
     if (!INTERPRETERS.contains(call.name()) || !values.keySet().equals(Set.of("code"))) {
       return of(values);
@@ -39,7 +39,7 @@ record Arguments(String subject, Block rest) {
     // The user's own code is in the cell, just above the card.
     String code = caller == CallCard.Caller.USER ? "" : values.getOrDefault("code", "");
     String subject = Plain.oneLine(code, MAX_SUBJECT);
-    return new Arguments(
+    return new ArgumentsView(
         subject, showsAll(subject, code) ? Block.NONE : Listing.draw(code, call.name()));
   }
 
@@ -47,7 +47,7 @@ record Arguments(String subject, Block rest) {
     return subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE;
   }
 
-  private static Arguments of(Map<String, String> values) {
+  private static ArgumentsView of(Map<String, String> values) {
     Optional<String> name =
         Stream.concat(TELLING.stream().filter(values::containsKey), values.keySet().stream())
             .findFirst();
@@ -62,7 +62,7 @@ record Arguments(String subject, Block rest) {
             .map(e -> line(e.getKey(), e.getValue()))
             .toList();
     Block more = Layout.more(values.size() - MAX_ARGUMENTS, "argument");
-    return new Arguments(subject, Block.stack(Block.stack(lines).inside(Style.TEXT), more));
+    return new ArgumentsView(subject, Block.stack(Block.stack(lines).inside(Style.TEXT), more));
   }
 
   private static Map<String, String> values(String json) {

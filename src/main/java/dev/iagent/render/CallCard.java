@@ -28,7 +28,7 @@ final class CallCard {
   }
 
   private final String name;
-  private final Arguments arguments;
+  private final ArgumentsView arguments;
   private final Caller caller;
   private final Secrets secrets;
   private final StringBuilder printed = new StringBuilder();
@@ -38,7 +38,7 @@ final class CallCard {
 
   CallCard(ToolCall call, Caller caller, Secrets secrets) {
     this.name = Plain.oneLine(call.name(), MAX_LABEL);
-    this.arguments = Arguments.read(call, caller, secrets);
+    this.arguments = ArgumentsView.read(call, caller, secrets);
     this.caller = caller;
     this.secrets = secrets;
   }

@@ -8,7 +8,6 @@ import java.util.regex.Pattern;
 /** Text as a terminal shows it. */
 final class Plain {
   private static final Pattern SPACES = Pattern.compile("\\s+");
-  private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\\n\\t]]");
   private static final int PICTURE_OF_NUL = 0x2400;
   private static final Pattern WIDE =
       Pattern.compile(
@@ -19,9 +18,14 @@ final class Plain {
 
   /** Swaps control characters, which would drive a terminal or vanish in a page, for pictures. */
   static String printable(String text) {
-    return CONTROL
-        .matcher(text.replace("\r\n", "\n"))
-        .replaceAll(control -> picture(control.group().charAt(0)));
+    char[] letters = text.replace("\r\n", "\n").toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      char c = letters[i];
+      if (Character.isISOControl(c) && c != '\n' && c != '\t') {
+        letters[i] = c < ' ' ? (char) (PICTURE_OF_NUL + c) : '\uFFFD';
+      }
+    }
+    return new String(letters);
   }
 
   static String oneLine(String text, int limit) {
@@ -55,9 +59,5 @@ final class Plain {
   static String pad(String text, int columns, boolean alignRight) {
     String gap = " ".repeat(Math.max(0, columns - width(text)));
     return alignRight ? gap + text : text + gap;
-  }
-
-  private static String picture(char control) {
-    return control < ' ' ? Character.toString(PICTURE_OF_NUL + control) : "\uFFFD";
   }
 }

@@ -17,8 +17,9 @@ import java.util.stream.Stream;
  * "What the model saw": the part of a request that is new since the step before. The whole request
  * in every step would make a notebook grow with the square of its steps.
  */
-final class Seen {
+final class RequestView {
   private static final int MAX_ENTRIES = 20;
+  private static final Html.Tag ROLE = Style.factLabel(8);
 
   /** How many characters of a prompt, and of any other message, are shown. */
   enum Detail {
@@ -38,13 +39,13 @@ final class Seen {
   private final Secrets secrets;
   private final List<Block> entries = new ArrayList<>();
 
-  private Seen(Detail detail, Secrets secrets) {
+  private RequestView(Detail detail, Secrets secrets) {
     this.detail = detail;
     this.secrets = secrets;
   }
 
   static Block draw(Event.StepStarted step, Detail detail, Secrets secrets) {
-    var seen = new Seen(detail, secrets);
+    var seen = new RequestView(detail, secrets);
     Request request = step.request();
     boolean firstStep = step.step() == 1;
     List<Message> messages = request.messages();
@@ -116,7 +117,7 @@ final class Seen {
   private void add(String role, String text, int limit) {
     if (!text.isBlank()) {
       String shown = Ansi.strip(Texts.cutMiddle(secrets.mask(text).strip(), limit));
-      Html fact = Style.FACT.of(Style.factLabel(8).of(role), Style.FACT_VALUE.of(shown));
+      Html fact = Style.FACT.of(ROLE.of(role), Style.FACT_VALUE.of(shown));
       entries.add(new Block(fact, role + ": " + shown));
     }
   }

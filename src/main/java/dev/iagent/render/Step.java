@@ -37,7 +37,7 @@ final class Step {
     this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
     this.messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
     this.start = start;
-    this.seen = Seen.draw(start, Seen.Detail.BRIEF, secrets);
+    this.seen = RequestView.draw(start, RequestView.Detail.BRIEF, secrets);
     this.secrets = secrets;
     this.calls = new Calls(CallCard.Caller.MODEL, secrets);
   }
@@ -48,7 +48,7 @@ final class Step {
 
   /** Unfolds the request, in full, for a person who is to reply to it. */
   void showRequest() {
-    seen = Seen.draw(start, Seen.Detail.FULL, secrets);
+    seen = RequestView.draw(start, RequestView.Detail.FULL, secrets);
     requestShown = true;
   }
 

@@ -63,7 +63,8 @@ final class Bookkeeping {
   private void report(String answer, Stopwatch stopwatch, @Nullable IagentException failure) {
     if (outermost) {
       runs.session()
-          .ran(
+          .lastRun()
+          .taskEnded(
               new RunReport(
                   answer, List.copyOf(calls), meter.totals(), stopwatch.elapsed(), failure));
     }

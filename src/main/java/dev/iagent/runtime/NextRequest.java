@@ -66,7 +66,7 @@ public final class NextRequest {
       cell.notice("There is nothing to summarise.");
       return;
     }
-    Cue cue = session.cue(agent, briefing, past, COMPACT_CUE, runs.cellId());
+    Cue cue = runs.cue(agent, briefing, past, COMPACT_CUE);
     var source = ModelSource.choose(agent, cue, session, UnaryOperator.identity(), cell);
     RunContext context = source.context().watchedBy(session.ledger().listener());
     var stopwatch = new Stopwatch();

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.iagent.core.Event;
 import dev.iagent.core.Json;
+import dev.iagent.core.Message;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.RunReport;
 import dev.iagent.core.ToolCall;
@@ -12,8 +13,10 @@ import dev.iagent.core.ToolSpec;
 import dev.iagent.core.Totals;
 import dev.iagent.loop.ArgumentCheck;
 import dev.iagent.memory.CellRun;
+import dev.iagent.replay.Cue;
 import dev.iagent.teams.Member;
 import dev.iagent.teams.Team;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -34,7 +37,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
   /** Runs a task, and returns the answer; empty if its condition did not hold. */
   public Optional<String> task(Task task, RunContext context) {
     Briefing briefing = briefing(task, context);
-    session.forgetLastRun();
+    session.lastRun().forget();
     if (task.condition() != null) {
       rewind.make(context);
       if (!probe(task.condition(), context).ok()) {
@@ -49,7 +52,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
 
   /** Has a team work on a task, whose own agent is only consulted, as a router. */
   public void team(Team team, Task task, RunContext context) {
-    session.forgetLastRun();
+    session.lastRun().forget();
     rewind.make(context);
     String names = team.members().stream().map(Member::name).collect(joining(", "));
     context.emit(started(team.mode().word() + " team", names, null));
@@ -77,6 +80,13 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     return Briefing.of(task.agent(), List.of(), new Delegation(this, task, List.of()), context);
   }
 
+  /** What a recording knows a task by. */
+  Cue cue(AgentDefinition agent, Briefing briefing, List<Message> past, String prompt) {
+    String who = session.branchLabel().orElse(agent.name());
+    Path workspace = session.workbench().workspace().root();
+    return new Cue(who, briefing.system().fromNotebook(), past, prompt, cell.cellId(), workspace);
+  }
+
   Event started(String agent, String model, @Nullable String recording) {
     Workbench workbench = session.workbench();
     return new Event.RunStarted(
@@ -95,8 +105,10 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     ToolResult result = runForUser(tool, arguments, context);
     var call = new ToolCall("", tool, session.secrets().mask(arguments));
     session.history().remember(cell, call, result);
-    session.calledDirectly(
-        new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null));
+    session
+        .lastRun()
+        .directCallEnded(
+            new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null));
     return finish(result, context);
   }
 

@@ -3,34 +3,25 @@ package dev.iagent.runtime;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
-import dev.iagent.core.RunReport;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
-import dev.iagent.replay.Cue;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.time.ZoneId;
-import java.time.ZonedDateTime;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.jspecify.annotations.Nullable;
 
 /** All that lasts from one cell to the next. Nothing is opened or started until a cell needs it. */
 public final class Session implements AutoCloseable {
-  private static final DateTimeFormatter LOG_NAME = DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss");
-
   private final Path folder;
   private final Map<String, String> environment;
   private final Secrets secrets;
@@ -43,8 +34,7 @@ public final class Session implements AutoCloseable {
   private final FolderTools folderTools;
   private final String branch;
   private final List<Tool> addedTools = new CopyOnWriteArrayList<>();
-  private @Nullable RunReport lastTask;
-  private @Nullable RunReport lastCall;
+  private final LastRun lastRun = new LastRun();
   private @Nullable History history;
   private @Nullable Workbench workbench;
 
@@ -111,28 +101,14 @@ public final class Session implements AutoCloseable {
     return addedTools;
   }
 
-  /** The last task, even one that failed; if there has been none, the last direct call. */
-  public synchronized Optional<RunReport> lastRun() {
-    return Optional.ofNullable(lastTask == null ? lastCall : lastTask);
+  public LastRun lastRun() {
+    return lastRun;
   }
 
   /** Forgets every conversation, and what checks would have looked at. */
   public void reset() {
     history().reset();
-    forgetLastRun();
-  }
-
-  synchronized void forgetLastRun() {
-    lastTask = null;
-    lastCall = null;
-  }
-
-  synchronized void ran(RunReport task) {
-    lastTask = task;
-  }
-
-  synchronized void calledDirectly(RunReport call) {
-    lastCall = call;
+    lastRun.forget();
   }
 
   ContextWindow windowOn(List<Message> whole) {
@@ -140,20 +116,8 @@ public final class Session implements AutoCloseable {
     return new ContextWindow(whole, history().summaries(), turns);
   }
 
-  Cue cue(
-      AgentDefinition agent,
-      Briefing briefing,
-      List<Message> past,
-      String prompt,
-      @Nullable String cellId) {
-    String who = branch.isEmpty() ? agent.name() : branch;
-    return new Cue(
-        who,
-        briefing.system().fromNotebook(),
-        past,
-        prompt,
-        cellId,
-        workbench().workspace().root());
+  Optional<String> branchLabel() {
+    return Optional.of(branch).filter(label -> !label.isEmpty());
   }
 
   /** Picks up edits to the settings files, and returns any new warnings about them. */
@@ -162,18 +126,6 @@ public final class Session implements AutoCloseable {
     warnings.addAll(guards.enforce());
     Diagnostics.setLevel(settings.text(Setting.LOG_LEVEL).orElseThrow());
     return warnings;
-  }
-
-  /** A file that the user names: from the working folder, or from {@code ~}. */
-  public Path file(String name) {
-    try {
-      boolean fromHome = name.equals("~") || name.startsWith("~/");
-      String home = environment.getOrDefault("HOME", System.getProperty("user.home"));
-      return folder.resolve(fromHome ? home + name.substring(1) : name).normalize();
-    } catch (InvalidPathException e) {
-      throw new IagentException(
-          "That is not a valid path: " + e.getReason() + ".", "Choose another name.");
-    }
   }
 
   public Path folder() {
@@ -206,13 +158,9 @@ public final class Session implements AutoCloseable {
 
   public synchronized History history() {
     if (history == null) {
-      String name =
-          "%s-%s.jsonl"
-              .formatted(
-                  LOG_NAME.format(ZonedDateTime.now(ZoneId.systemDefault())),
-                  UUID.randomUUID().toString().substring(0, 6));
       // Branches log apart, so that --resume does not take one for the notebook's conversation.
-      Path log = settings.home().resolve(branch.isEmpty() ? "logs" : "logs/branches").resolve(name);
+      Path logs = settings.home().resolve(branch.isEmpty() ? "logs" : "logs/branches");
+      Path log = logs.resolve(ConversationLog.newName());
       String notebook = environment.getOrDefault("JPY_SESSION_NAME", "");
       history = new History(new ConversationLog(log, folder, notebook, secrets));
     }

@@ -45,7 +45,7 @@ final class TaskRun {
   String run(Bookkeeping books, RunContext cell) {
     // All that can be refused comes first, before the conversation changes.
     String prompt = session.secrets().mask(session.variables().expand(task.prompt()));
-    Cue cue = session.cue(task.agent(), briefing, opening().past(), prompt, runs.cellId());
+    Cue cue = runs.cue(task.agent(), briefing, opening().past(), prompt);
     ModelSource source = ModelSource.choose(task.agent(), cue, session, this::compacting, cell);
     if (task.stepwise() && !source.canBeAnswered()) {
       throw new IagentException(

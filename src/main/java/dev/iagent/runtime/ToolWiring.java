@@ -31,7 +31,7 @@ final class ToolWiring {
     this.approvals =
         new Approvals(
             workspace.root(),
-            session.file("~"),
+            session.settings().file("~"),
             () -> session.settings().choice(Setting.APPROVAL, Approvals.Policy.class),
             commands::isSandboxed,
             session.secrets());

@@ -1,8 +1,9 @@
 package dev.iagent.settings;
 
+import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
 import dev.iagent.providers.ModelOptions;
-import dev.iagent.settings.SettingsFile.Format;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The settings of one kernel. No file is read until a value is wanted. */
 public final class Settings {
-  private static final String YAML_NAME = "iagent.yaml";
-
   /**
    * A setting as {@code %config} shows it.
    *
@@ -35,8 +34,7 @@ public final class Settings {
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final Layer environmentLayer;
-  private final List<SettingsFile> files = new ArrayList<>();
-  private final Map<Path, SettingsFile> userFiles = new HashMap<>();
+  private final SettingsFiles files;
   private final Map<Setting, String> notebook = new EnumMap<>(Setting.class);
   private final Map<String, String> typedVariables = new HashMap<>();
   private Set<String> reported = Set.of();
@@ -49,14 +47,12 @@ public final class Settings {
     environmentLayer = new Layer("environment", this.workingFolder, secrets);
     new TreeMap<>(environment)
         .forEach((name, value) -> environmentLayer.addVariable(new Assignment(name, value, 0)));
-    files.add(folderFile(".env", Format.DOT_ENV));
-    files.add(folderFile(YAML_NAME, Format.IAGENT_YAML));
-    files.add(folderFile("config.yaml", Format.MINI_AGENT));
+    files = new SettingsFiles(this.workingFolder, this.environment, secrets);
   }
 
   /** Reads one more file, which comes after the environment and before all other files. */
   public synchronized void addFile(Path file) {
-    files.add(0, SettingsFile.named(file.toAbsolutePath(), environment, secrets));
+    files.addFirst(file.toAbsolutePath());
     reload();
   }
 
@@ -115,7 +111,7 @@ public final class Settings {
   /** Keeps a vendor's key in the user's own file, and returns that file. */
   public synchronized Path saveForUser(String variableName, String value) {
     List<Layer> layers = current().layers();
-    Path file = layers.get(layers.size() - 1).folder().resolve(YAML_NAME);
+    Path file = layers.get(layers.size() - 1).folder().resolve(SettingsFiles.YAML_NAME);
     UserFile.save(file, variableName, learnKey(value));
     reload();
     return file;
@@ -146,7 +142,17 @@ public final class Settings {
 
   /** The file that lists MCP servers. It need not exist. */
   public Path mcpConfig() {
-    return resolve(workingFolder, text(Setting.MCP_CONFIG).orElseThrow());
+    return file(text(Setting.MCP_CONFIG).orElseThrow());
+  }
+
+  /** A file that the user names: from the working folder, or from {@code ~}. */
+  public Path file(String name) {
+    try {
+      return resolve(workingFolder, name);
+    } catch (InvalidPathException e) {
+      throw new IagentException(
+          "That is not a valid path: " + e.getReason() + ".", "Choose another name.");
+    }
   }
 
   public Path home() {
@@ -191,9 +197,8 @@ public final class Settings {
 
   private Precedence reload() {
     List<Layer> layers = new ArrayList<>(List.of(notebookLayer(notebook), environmentLayer));
-    files.forEach(file -> layers.add(file.load()));
-    Path userPath = home(new Precedence(layers)).resolve(YAML_NAME);
-    layers.add(userFiles.computeIfAbsent(userPath, this::userFile).load());
+    layers.addAll(files.loadNearby());
+    layers.add(files.loadUsers(home(new Precedence(layers))));
     loaded = new Precedence(layers);
     return loaded;
   }
@@ -203,14 +208,6 @@ public final class Settings {
     values.forEach((key, value) -> layer.addVariable(new Assignment(key.variable(), value, 0)));
     typedVariables.forEach((name, value) -> layer.addVariable(new Assignment(name, value, 0)));
     return layer;
-  }
-
-  private SettingsFile folderFile(String name, Format format) {
-    return new SettingsFile(workingFolder.resolve(name), name, format, environment, secrets);
-  }
-
-  private SettingsFile userFile(Path file) {
-    return new SettingsFile(file, file.toString(), Format.IAGENT_YAML, environment, secrets);
   }
 
   private String learnKey(String typed) {

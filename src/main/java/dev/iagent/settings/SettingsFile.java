@@ -58,7 +58,7 @@ final class SettingsFile {
     return layer;
   }
 
-  /** The text of a small file that a user wrote. */
+  /** Unlike other files, these may have stray bytes: a comment in GBK must not hide the keys. */
   static String read(Path file) {
     try {
       if (Files.size(file) > MAX_BYTES) {

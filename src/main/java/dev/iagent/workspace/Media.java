@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Images and PDFs in a form that a model can be shown. A file's content counts, not its name. */
 public final class Media {
@@ -18,6 +19,8 @@ public final class Media {
   private static final int LARGEST_IMAGE = 3_500_000;
   private static final int LARGEST_PDF = 50_000_000;
   private static final int SIGNATURE = 16;
+  // A text may start with these letters too, but has no control character after them.
+  private static final Pattern GIF = Pattern.compile("(?s)GIF8[79]a.*[\\x00-\\x08].*");
 
   private Media() {}
 
@@ -63,8 +66,7 @@ public final class Media {
     if (start.startsWith("\u00FF\u00D8\u00FF")) {
       return Optional.of("image/jpeg");
     }
-    // A text may start with these letters too, but has no control character after them.
-    if (start.matches("(?s)GIF8[79]a.*[\\x00-\\x08].*")) {
+    if (GIF.matcher(start).matches()) {
       return Optional.of("image/gif");
     }
     boolean isWebp = start.startsWith("RIFF") && start.startsWith("WEBPVP8", 8);

@@ -78,7 +78,8 @@ public final class Workspace {
     if (absolute.equals(root) || !absolute.startsWith(root)) {
       return absolute.equals(root) ? "." : FileNames.text(absolute);
     }
-    return FileNames.text(absolute).substring(FileNames.text(root).length()).replaceFirst("^/", "");
+    String rest = FileNames.text(absolute).substring(FileNames.text(root).length());
+    return rest.startsWith("/") ? rest.substring(1) : rest;
   }
 
   /** Writes a file for a tool: atomically, inside the workspace and outside its state folder. */

@@ -3,12 +3,11 @@ package dev.iagent.knowledge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Unwatched;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -51,7 +50,7 @@ class KnowledgeTest {
   }
 
   private String best(String query) throws IOException {
-    var context = new CallContext(text -> {}, Person.NOBODY, cancellation);
+    var context = Unwatched.context(text -> {}, cancellation);
     return knowledge()
         .tools()
         .get(0)

@@ -134,7 +134,7 @@ class EndpointTest {
 
   @Test
   void pricesFollowCacheAndLength() {
-    var tokens = new Tokens(1_000_000, 500_000, 100_000, 200_000, 0.25);
+    var tokens = new TokenCounts(1_000_000, 500_000, 100_000, 200_000, 0.25);
     assertThat(Prices.usage(route("claude-haiku-4-5", null), tokens).dollars())
         .isCloseTo(0.4 + 0.05 + 0.125 + 1, within(1e-9));
     assertThat(Prices.usage(route("gpt-6.2-sol", null), tokens).dollars())
@@ -142,10 +142,10 @@ class EndpointTest {
     assertThat(Prices.usage(route("openrouter", null), tokens).dollars()).isEqualTo(0.25);
     assertThat(Prices.usage(route("openai/new", null), tokens).dollars()).isNull();
     assertThat(Prices.usage(route("own", "http://a"), tokens).dollars()).isEqualTo(0.25);
-    var uncosted = new Tokens(1_000_000, 0, 0, 0, null);
+    var uncosted = new TokenCounts(1_000_000, 0, 0, 0, null);
     assertThat(Prices.usage(route("gpt-4o", "http://a"), uncosted).dollars()).isEqualTo(2.5);
     assertThat(Prices.usage(route("own", "http://a"), uncosted).dollars()).isNull();
-    assertThat(Prices.usage(route("gpt-4o", null), Tokens.UNREPORTED).dollars()).isNull();
+    assertThat(Prices.usage(route("gpt-4o", null), TokenCounts.UNREPORTED).dollars()).isNull();
   }
 
   @Test

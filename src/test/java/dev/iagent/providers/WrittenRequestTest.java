@@ -33,7 +33,7 @@ class WrittenRequestTest {
       var next = new Request("Be brief.", messages, TOOLS);
       var fresh = new WrittenRequest(route, next);
       if (!kept.extendTo(next)) {
-        assertThat(History.startsOutput(more.get(0))).isFalse();
+        assertThat(Dialogue.startsOutput(more.get(0))).isFalse();
         kept = new WrittenRequest(route, next);
       }
       assertThat(kept.bytes(kept.fields()).readUtf8()).isEqualTo(fresh.tree().toString());

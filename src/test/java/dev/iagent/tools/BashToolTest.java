@@ -2,10 +2,9 @@ package dev.iagent.tools;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
-import dev.iagent.core.Person;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.Unwatched;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +29,7 @@ class BashToolTest {
   void anInterruptKeepsTheOutputSoFar() {
     var stop = new Cancellation();
     try (var tools = new Toolbox(folder)) {
-      var context = new CallContext(text -> stop.cancel(), Person.NOBODY, stop);
+      var context = Unwatched.context(text -> stop.cancel(), stop);
       assertThat(tools.call(context, "bash", "command", "printf begun; sleep 30"))
           .isEqualTo(ToolResult.failed("cancelled", "begun\n[cancelled by the user]"));
     }

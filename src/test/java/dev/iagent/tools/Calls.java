@@ -1,13 +1,12 @@
 package dev.iagent.tools;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.Unwatched;
 import java.io.IOException;
 import java.util.List;
 
@@ -28,7 +27,7 @@ public record Calls(List<Tool> tools, Cancellation cancellation) {
     }
     Tool tool = tools.stream().filter(t -> t.spec().name().equals(name)).findFirst().orElseThrow();
     try {
-      return tool.call(arguments, new CallContext(text -> {}, Person.NOBODY, cancellation));
+      return tool.call(arguments, Unwatched.context(text -> {}, cancellation));
     } catch (IagentException e) {
       return ToolResult.failed("refused", e.getMessage());
     }

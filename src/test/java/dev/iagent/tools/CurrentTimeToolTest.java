@@ -3,10 +3,9 @@ package dev.iagent.tools;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
+import dev.iagent.core.Unwatched;
 import java.time.Clock;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -34,7 +33,7 @@ class CurrentTimeToolTest {
 
   private static String timeIn(String zone) {
     var clock = Clock.fixed(Instant.parse("2025-01-01T20:00:00Z"), ZoneId.of("Europe/Paris"));
-    var context = new CallContext(text -> {}, Person.NOBODY, new Cancellation());
+    var context = Unwatched.context(text -> {}, new Cancellation());
     return new CurrentTimeTool(clock).call(Json.object().put("timezone", zone), context).text();
   }
 }

@@ -5,10 +5,10 @@ import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.Unwatched;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Confinement;
@@ -37,7 +37,7 @@ public final class Toolbox implements AutoCloseable {
    * Calls a tool with names and values in turn. A refusal is a result with the summary "refused".
    */
   public ToolResult call(String name, Object... pairs) {
-    return call(new CallContext(text -> {}, Person.NOBODY, new Cancellation()), name, pairs);
+    return call(Unwatched.context(text -> {}, new Cancellation()), name, pairs);
   }
 
   public ToolResult call(CallContext context, String name, Object... pairs) {

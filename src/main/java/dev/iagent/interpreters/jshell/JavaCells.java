@@ -31,7 +31,7 @@ final class JavaCells {
           Tool.class.getName(),
           "static " + Bridge.class.getName() + ".variables");
 
-  private final Channel channel = new Channel();
+  private final KernelLink channel = new KernelLink();
   private final Engine engine = new Engine();
   private final JShell shell =
       JShell.builder().executionEngine(engine, Map.of()).compilerOptions("-parameters").build();

@@ -16,7 +16,7 @@ import java.util.concurrent.LinkedBlockingQueue;
  * Java's end of the line protocol that {@code Interpreter} describes. It takes the standard streams
  * for itself, and leaves code one output and an empty input.
  */
-final class Channel {
+final class KernelLink {
   private static final int PIECE = 50_000;
 
   private final BufferedReader requests =
@@ -25,7 +25,7 @@ final class Channel {
   private final BlockingQueue<JsonNode> inbox = new LinkedBlockingQueue<>();
   private volatile boolean interrupted;
 
-  Channel() {
+  KernelLink() {
     System.setIn(InputStream.nullInputStream());
     System.setErr(open(FileDescriptor.err));
     System.setOut(System.err);

@@ -16,18 +16,18 @@ import java.time.temporal.TemporalAccessor;
  *
  * @param timestamp ISO 8601, kept as text so that an imported one is exported unchanged
  */
-record Draft(String timestamp, String category, String content) {
+record NoteDraft(String timestamp, String category, String content) {
   static final int MAX_CONTENT = 100_000;
   static final int MAX_CATEGORY = 100;
 
   /** Tidies and checks a note. With no timestamp it is from now. */
-  static Draft of(String timestamp, String category, String content) {
+  static NoteDraft of(String timestamp, String category, String content) {
     if (content.isBlank()) {
       throw new IagentException("The note is empty.", "Give the text to remember.");
     }
     requireAtMost(MAX_CONTENT, content, "note");
     requireAtMost(MAX_CATEGORY, category, "category");
-    return new Draft(
+    return new NoteDraft(
         timestamp.isBlank() ? Instant.now().truncatedTo(ChronoUnit.MILLIS).toString() : timestamp,
         category.isBlank() ? NoteStore.DEFAULT_CATEGORY : category.strip(),
         content.strip());
@@ -44,8 +44,8 @@ record Draft(String timestamp, String category, String content) {
         : Instant.from(time);
   }
 
-  Draft masked(Secrets secrets) {
-    return new Draft(timestamp, secrets.mask(category), secrets.mask(content));
+  NoteDraft masked(Secrets secrets) {
+    return new NoteDraft(timestamp, secrets.mask(category), secrets.mask(content));
   }
 
   Note withId(long id) {

@@ -39,7 +39,7 @@ public final class NoteStore {
 
   /** Saves a note, unless its category has it already. A blank category is the default one. */
   public Recorded record(String content, String category) {
-    Draft draft = Draft.of("", category, content).masked(secrets);
+    NoteDraft draft = NoteDraft.of("", category, content).masked(secrets);
     return database.write(
         cancellation,
         tables -> {
@@ -90,18 +90,19 @@ public final class NoteStore {
 
   /** Every note, oldest first, in the form of Mini-Agent's {@code .agent_memory.json}. */
   public String exportJson() {
-    List<Draft> all = database.read(cancellation, List.of(), NoteTables::all);
+    List<NoteDraft> all = database.read(cancellation, List.of(), NoteTables::all);
     return NotesJson.write(all.stream().map(note -> note.masked(secrets)).toList());
   }
 
   /** Adds the notes of an export: all of them, or on any error none. */
   public Imported importJson(String json) {
-    List<Draft> drafts = NotesJson.read(json).stream().map(note -> note.masked(secrets)).toList();
+    List<NoteDraft> drafts =
+        NotesJson.read(json).stream().map(note -> note.masked(secrets)).toList();
     return database.write(
         cancellation,
         tables -> {
           int added = 0;
-          for (Draft draft : drafts) {
+          for (NoteDraft draft : drafts) {
             cancellation.throwIfCancelled();
             if (tables.idOf(draft) == 0) {
               tables.insert(draft);

@@ -45,14 +45,14 @@ record NoteTables(Sql sql) {
   }
 
   /** The id of the same note in the same category; 0 if there is none. */
-  long idOf(Draft note) throws SQLException {
+  long idOf(NoteDraft note) throws SQLException {
     return sql.number(
         "SELECT id FROM notes WHERE category = ? AND content = ?",
         categoryId(note.category()),
         note.content());
   }
 
-  long insert(Draft note) throws SQLException {
+  long insert(NoteDraft note) throws SQLException {
     long category =
         sql.number(
             "INSERT INTO categories (name, size) VALUES (?, 1)"
@@ -80,13 +80,13 @@ record NoteTables(Sql sql) {
     return category != 0;
   }
 
-  Draft get(long id) throws SQLException {
+  NoteDraft get(long id) throws SQLException {
     return drafts(SELECT + " WHERE notes.id = ?", id).stream()
         .findFirst()
         .orElseThrow(() -> new SQLException("note " + id + " is indexed but missing"));
   }
 
-  List<Draft> all() throws SQLException {
+  List<NoteDraft> all() throws SQLException {
     return drafts(SELECT + " ORDER BY notes.id");
   }
 
@@ -110,8 +110,10 @@ record NoteTables(Sql sql) {
         limit);
   }
 
-  private List<Draft> drafts(String statement, Object... values) throws SQLException {
+  private List<NoteDraft> drafts(String statement, Object... values) throws SQLException {
     return sql.list(
-        statement, row -> new Draft(row.getString(1), row.getString(2), row.getString(3)), values);
+        statement,
+        row -> new NoteDraft(row.getString(1), row.getString(2), row.getString(3)),
+        values);
   }
 }

@@ -16,9 +16,9 @@ final class NotesJson {
 
   private NotesJson() {}
 
-  static String write(List<Draft> notes) {
+  static String write(List<NoteDraft> notes) {
     ArrayNode array = Json.array();
-    for (Draft note : notes) {
+    for (NoteDraft note : notes) {
       array
           .addObject()
           .put("timestamp", note.timestamp())
@@ -28,12 +28,12 @@ final class NotesJson {
     return array.toPrettyString() + "\n";
   }
 
-  static List<Draft> read(String json) {
+  static List<NoteDraft> read(String json) {
     JsonNode entries = parse(json);
     if (!entries.isArray()) {
       throw new IagentException("Nothing was imported, as this is not a JSON array.", FORM);
     }
-    List<Draft> notes = new ArrayList<>();
+    List<NoteDraft> notes = new ArrayList<>();
     for (JsonNode entry : entries) {
       try {
         notes.add(draft(entry));
@@ -55,11 +55,12 @@ final class NotesJson {
     }
   }
 
-  private static Draft draft(JsonNode entry) {
+  private static NoteDraft draft(JsonNode entry) {
     if (!entry.has("content")) {
       throw new IagentException("It has no content.", FORM);
     }
-    var draft = Draft.of(text(entry, "timestamp"), text(entry, "category"), text(entry, "content"));
+    var draft =
+        NoteDraft.of(text(entry, "timestamp"), text(entry, "category"), text(entry, "content"));
     try {
       draft.saved();
     } catch (DateTimeException e) {

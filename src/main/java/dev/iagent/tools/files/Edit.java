@@ -8,8 +8,8 @@ import java.util.stream.IntStream;
 record Edit(String oldText, String newText) {
 
   Edit {
-    oldText = Document.plain(oldText);
-    newText = Document.plain(newText);
+    oldText = EditableText.plain(oldText);
+    newText = EditableText.plain(newText);
     if (oldText.isEmpty()) {
       throw new IagentException(
           "old_str is empty.", "Give the text to replace, or use write_file for a whole file.");
@@ -21,7 +21,7 @@ record Edit(String oldText, String newText) {
   }
 
   /** Where the old text starts in the plain text, leaving out matches that overlap. */
-  int[] placesIn(Document document, Cancellation cancellation) {
+  int[] placesIn(EditableText document, Cancellation cancellation) {
     String text = document.plain();
     IntStream.Builder places = IntStream.builder();
     for (int at = text.indexOf(oldText);
@@ -33,16 +33,16 @@ record Edit(String oldText, String newText) {
     return places.build().toArray();
   }
 
-  boolean isUniqueAt(int firstPlace, Document document) {
+  boolean isUniqueAt(int firstPlace, EditableText document) {
     return document.plain().indexOf(oldText, firstPlace + 1) < 0;
   }
 
   /** The text to save. What the old and new texts start and end with alike is left untouched. */
-  String applyAt(int[] places, Document document) {
+  String applyAt(int[] places, EditableText document) {
     int head = sharedStart();
     int tail = sharedEnd(head);
     String inserted = newText.substring(head, newText.length() - tail);
-    Document.Cursor cursor = document.cursor();
+    EditableText.Cursor cursor = document.cursor();
     var result = new StringBuilder();
     int copied = 0;
     for (int place : places) {

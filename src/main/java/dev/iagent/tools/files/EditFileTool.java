@@ -59,7 +59,7 @@ public final class EditFileTool implements Tool {
     String path = arguments.path("path").asText();
     var edit = new Edit(arguments.path("old_str").asText(), arguments.path("new_str").asText());
     TextFile file = TextFile.find(workspace, path);
-    var document = Document.of(read(file));
+    var document = EditableText.of(read(file));
     int[] places = edit.placesIn(document, context.cancellation());
     if (places.length == 0) {
       throw Mismatch.missing(file.name(), document, edit.oldText());

@@ -8,10 +8,10 @@ import dev.iagent.core.Texts;
  * @param saved as it is on disk
  * @param plain as a model reads and writes it: no byte order mark, and every line ended by LF
  */
-record Document(String saved, String plain) {
+record EditableText(String saved, String plain) {
 
-  static Document of(String saved) {
-    return new Document(saved, plain(saved));
+  static EditableText of(String saved) {
+    return new EditableText(saved, plain(saved));
   }
 
   static String plain(String text) {

@@ -14,7 +14,7 @@ final class Mismatch {
 
   private Mismatch() {}
 
-  static IagentException ambiguous(String name, Document document, int[] places) {
+  static IagentException ambiguous(String name, EditableText document, int[] places) {
     String lines =
         Arrays.stream(places)
             .limit(MOST_LINES_NAMED)
@@ -27,7 +27,7 @@ final class Mismatch {
         "Add the text around it to make it unique, or set replace_all.");
   }
 
-  static IagentException missing(String name, Document document, String wanted) {
+  static IagentException missing(String name, EditableText document, String wanted) {
     String problem = "old_str is not in " + name;
     if (wanted.contains(Secrets.MASK)) {
       return new IagentException(
@@ -39,7 +39,7 @@ final class Mismatch {
     return new IagentException(problem + hint + ".", COPY_IT);
   }
 
-  private static Optional<String> whitespaceHint(Document document, String wanted) {
+  private static Optional<String> whitespaceHint(EditableText document, String wanted) {
     String text = document.plain();
     String squeezed = squeeze(wanted);
     int index = squeezed.isEmpty() ? -1 : squeeze(text).indexOf(squeezed);
@@ -69,7 +69,7 @@ final class Mismatch {
         : "indentation, spaces at a line's end, or blank lines";
   }
 
-  private static Optional<String> firstLineHint(Document document, String wanted) {
+  private static Optional<String> firstLineHint(EditableText document, String wanted) {
     return wanted
         .strip()
         .lines()

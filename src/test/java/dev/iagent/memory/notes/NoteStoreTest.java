@@ -4,12 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.ToolResult;
+import dev.iagent.core.Unwatched;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -113,7 +112,7 @@ class NoteStoreTest {
   }
 
   private ToolResult call(int tool, String arguments) throws IOException {
-    var context = new CallContext(text -> {}, Person.NOBODY, new Cancellation());
+    var context = Unwatched.context(text -> {}, new Cancellation());
     return NoteTools.all(store()).get(tool).call(Json.parse(arguments), context);
   }
 }

@@ -3,11 +3,10 @@ package dev.iagent.tools.calculator;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.iagent.core.CallContext;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
-import dev.iagent.core.Person;
+import dev.iagent.core.Unwatched;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import net.jqwik.api.Arbitraries;
@@ -114,7 +113,7 @@ class CalculatorToolTest {
   }
 
   private static String calculate(String expression) {
-    var context = new CallContext(text -> {}, Person.NOBODY, new Cancellation());
+    var context = Unwatched.context(text -> {}, new Cancellation());
     return new CalculatorTool().call(Json.object().put("expression", expression), context).text();
   }
 }

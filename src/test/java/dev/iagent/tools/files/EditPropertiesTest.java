@@ -40,13 +40,13 @@ class EditPropertiesTest {
   void contextInsideTheMatchKeepsItsOwnLineEnds(
       @ForAll("mixed") String before, @ForAll("mixed") String after) {
     String saved = before + "X" + after;
-    String plain = Document.plain(saved);
+    String plain = EditableText.plain(saved);
     assertThat(apply(saved, plain, plain.replace("X", "YZ"))).isEqualTo(before + "YZ" + after);
   }
 
   private static String apply(String saved, String old, String replacement) {
     var edit = new Edit(old, replacement);
-    var document = Document.of(saved);
+    var document = EditableText.of(saved);
     return edit.applyAt(edit.placesIn(document, new Cancellation()), document);
   }
 }
