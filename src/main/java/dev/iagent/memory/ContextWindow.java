@@ -95,6 +95,9 @@ public record ContextWindow(List<Message> whole, Summaries summaries, int turns)
   }
 
   private int windowStart() {
+    if (turns >= whole.size()) {
+      return 0; // The usual case, which needs no walk through a long run at every step.
+    }
     int start = whole.size();
     for (long kept = 0; kept <= turns && start > 0; kept++) {
       start = turnStart(start - 1);

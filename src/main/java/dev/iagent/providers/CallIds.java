@@ -12,14 +12,13 @@ final class CallIds {
   private final Set<String> used = new HashSet<>();
   private int invented;
 
-  static CallIds after(List<Message> messages) {
-    var ids = new CallIds();
+  /** Takes the ids of the calls in these messages as used. */
+  void reserve(List<Message> messages) {
     for (Message message : messages) {
       if (message instanceof Message.Assistant assistant) {
-        assistant.calls().forEach(call -> ids.used.add(call.id()));
+        assistant.calls().forEach(call -> used.add(call.id()));
       }
     }
-    return ids;
   }
 
   /** Keeps {@code wanted} if it can. A new id has nine letters and digits, which suits everyone. */

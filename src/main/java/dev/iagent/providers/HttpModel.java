@@ -40,9 +40,7 @@ final class HttpModel implements Model {
       WrittenRequest written = write(request);
       Optional<Reply> reply;
       do {
-        reply =
-            new Attempt(written, new ReplyDraft(request, events), events, cancellation)
-                .post(route.urls());
+        reply = new Attempt(written, events, cancellation).post(route.urls());
       } while (reply.isEmpty());
       if (route.has(Quirk.DROPS_OLD_MESSAGES)) {
         truncation.check(request, reply.get().usage()).ifPresent(events);
@@ -69,13 +67,9 @@ final class HttpModel implements Model {
     private final ObjectNode fields;
     private final ReplyReader reader;
 
-    Attempt(
-        WrittenRequest request,
-        ReplyDraft draft,
-        Consumer<Event> events,
-        Cancellation cancellation) {
+    Attempt(WrittenRequest request, Consumer<Event> events, Cancellation cancellation) {
       this.request = request;
-      this.draft = draft;
+      this.draft = new ReplyDraft(request.callIds(), events);
       this.events = events;
       this.cancellation = cancellation;
       this.fields = optionalFields.withoutRefused(request.fields());

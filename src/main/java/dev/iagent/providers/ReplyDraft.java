@@ -5,7 +5,6 @@ import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Reply;
-import dev.iagent.core.Request;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolCall;
 import java.util.ArrayList;
@@ -25,9 +24,9 @@ final class ReplyDraft {
   private TokenCounts tokens = TokenCounts.UNREPORTED;
   private boolean cutShort;
 
-  ReplyDraft(Request request, Consumer<Event> events) {
+  ReplyDraft(CallIds ids, Consumer<Event> events) {
     this.events = events;
-    this.ids = CallIds.after(request.messages());
+    this.ids = ids;
   }
 
   void addText(String piece) {

@@ -12,11 +12,12 @@ import okio.ByteString;
 
 /**
  * A request as JSON. A run's next request is nearly always this one and two messages more, so it is
- * kept and extended: each message is written once, and a step costs the same however long the run.
+ * kept and extended: each message is written once, however long the run.
  */
 final class WrittenRequest {
   private final Protocol protocol;
   private final Dialogue history;
+  private final CallIds callIds = new CallIds();
   private final ArrayNode entries = Json.array();
   private final Buffer entryBytes = new Buffer();
   private final RequestWriter writer;
@@ -75,11 +76,17 @@ final class WrittenRequest {
     return fields().set(protocol.conversationField(), entries);
   }
 
+  /** Hands out the ids of the reply's calls. */
+  CallIds callIds() {
+    return callIds;
+  }
+
   ReplyReader reader(ReplyDraft draft) {
     return writer.reader(draft);
   }
 
   private void add(List<Message> messages) {
+    callIds.reserve(messages);
     for (Dialogue.Turn turn : history.turnsOf(messages)) {
       if (turn instanceof Dialogue.Input input) {
         writer.addInput(input);
