@@ -17,7 +17,7 @@ singleuser:
       exec:
         command: [sh, -c, "[ -e ~/lessons ] || cp -R /srv/classroom/lessons ~/lessons"]
   memory:
-    guarantee: 384M
+    guarantee: 512M
     # Java takes a quarter of the limit as its largest heap.
     limit: 2G
   cpu:
