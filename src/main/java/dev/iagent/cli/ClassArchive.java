@@ -1,9 +1,13 @@
 package dev.iagent.cli;
 
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.iagent.workspace.Folders;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.lang.System.Logger.Level;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -49,7 +53,11 @@ record ClassArchive(Path file, Path jar) {
 
   /** Lists the classes that a {@link Rehearsal} loads, and archives those. Says if that worked. */
   boolean make() throws InterruptedException {
-    try {
+    // Kernels that stop together each ask for a new archive, and one is enough.
+    try (var turn = FileChannel.open(file.resolveSibling("archiving.lock"), CREATE, WRITE)) {
+      if (turn.tryLock() == null) {
+        return false;
+      }
       Path scratch = Files.createTempDirectory(file.resolveSibling("."), "archiving-");
       try {
         return makeIn(scratch);
