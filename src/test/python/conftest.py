@@ -4,6 +4,7 @@ import signal
 
 import pytest
 from fake_model import FakeModel
+from filelock import FileLock
 from kernel_driver import JAR, Kernel, clean_environment, run_jar
 
 # A shell starts background jobs with SIGINT ignored, and kernels would inherit that.
@@ -11,12 +12,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
-def prefix(tmp_path_factory):
-    """A prefix in which the jar is installed."""
+def prefix(tmp_path_factory, worker_id):
+    """A prefix in which the jar is installed, by the first worker that needs it."""
     assert JAR.exists(), "Build the jar first: mvn -DskipTests package"
-    folder = tmp_path_factory.mktemp("prefix")
-    installed = run_jar("install", "--prefix", folder)
-    assert installed.returncode == 0, installed.stderr
+    own = tmp_path_factory.getbasetemp()
+    folder = (own if worker_id == "master" else own.parent) / "prefix"
+    with FileLock(folder.with_suffix(".lock")):
+        if not folder.exists():
+            installed = run_jar("install", "--prefix", folder)
+            assert installed.returncode == 0, installed.stderr
     return folder
 
 
