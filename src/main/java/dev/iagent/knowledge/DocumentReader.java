@@ -6,8 +6,8 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import dev.iagent.workspace.HtmlText;
 import dev.iagent.workspace.Media;
-import dev.iagent.workspace.ReadableText;
 import dev.iagent.workspace.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,7 +92,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
         throw new IagentException(
             file.name() + " is over " + Texts.count(MOST_BYTES, "byte") + ".", "Split it.");
       }
-      return ReadableText.of(Jsoup.parse(file.path()), MOST_BYTES);
+      return HtmlText.of(Jsoup.parse(file.path()), MOST_BYTES);
     } catch (IOException e) {
       throw IagentException.couldNot("read " + file.name(), e);
     }

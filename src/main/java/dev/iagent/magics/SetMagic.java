@@ -70,6 +70,6 @@ final class SetMagic implements Magic {
 
   @Override
   public List<String> suggest(Typing typing) {
-    return List.copyOf(typing.session().variables().all().keySet());
+    return List.copyOf(typing.session().variables().texts().keySet());
   }
 }

@@ -138,7 +138,7 @@ public final class McpServers implements ToolSource, AutoCloseable {
   }
 
   private Server serverFor(Map.Entry<String, JsonNode> listed) {
-    var entry = new Entry(listed.getValue());
+    var entry = new ServerEntry(listed.getValue());
     return servers.stream()
         .filter(server -> server.name().equals(listed.getKey()) && server.runsAs(entry))
         .findFirst()

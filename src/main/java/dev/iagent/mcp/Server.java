@@ -17,7 +17,7 @@ final class Server implements AutoCloseable {
   private static final int LONGEST_FAILURE = 4_000;
 
   private final String name;
-  private final Entry entry;
+  private final ServerEntry entry;
   private final Surroundings surroundings;
   private volatile @Nullable ServerClient connection;
   private volatile @Nullable String failure;
@@ -25,7 +25,7 @@ final class Server implements AutoCloseable {
   private volatile boolean disabled;
   private volatile boolean closed;
 
-  Server(String name, Entry entry, Surroundings surroundings) {
+  Server(String name, ServerEntry entry, Surroundings surroundings) {
     this.name = name;
     this.entry = entry;
     this.surroundings = surroundings;
@@ -36,7 +36,7 @@ final class Server implements AutoCloseable {
   }
 
   /** Whether it can stay as it is when the file changes to this. */
-  boolean runsAs(Entry wanted) {
+  boolean runsAs(ServerEntry wanted) {
     return entry.equals(wanted) && running().isPresent();
   }
 
@@ -116,7 +116,7 @@ final class Server implements AutoCloseable {
     return Optional.ofNullable(connection).filter(open -> open.ending().isEmpty());
   }
 
-  private Tool tool(Offer offer, ToolNames names, ServerClient open) {
+  private Tool tool(OfferedTool offer, ToolNames names, ServerClient open) {
     String known = names.claim(name, offer.name());
     var spec = new ToolSpec(known, offer.description(), offer.schema(), offer.readOnly());
     Tool.Trust hinted = offer.destructive() ? Tool.Trust.RISKY : Tool.Trust.USUAL;

@@ -48,10 +48,10 @@ final class ServerClient implements AutoCloseable {
   private final Tail log;
   private final McpAsyncClient client;
   private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
-  private volatile List<Offer> offers = List.of();
+  private volatile List<OfferedTool> offers = List.of();
 
   /** Starts the server's process, if it has one. */
-  ServerClient(Entry entry, Surroundings surroundings) {
+  ServerClient(ServerEntry entry, Surroundings surroundings) {
     connectTimeout = entry.connectTimeout();
     executeTimeout = entry.executeTimeout();
     log = new Tail(surroundings.secrets());
@@ -82,7 +82,7 @@ final class ServerClient implements AutoCloseable {
     keep(await(tools, connectTimeout, "connect_timeout", cancellation));
   }
 
-  List<Offer> offers() {
+  List<OfferedTool> offers() {
     return offers;
   }
 
@@ -112,10 +112,10 @@ final class ServerClient implements AutoCloseable {
   }
 
   private void keep(List<McpSchema.Tool> tools) {
-    offers = tools.stream().map(tool -> Offer.of(MAPPER.valueToTree(tool))).toList();
+    offers = tools.stream().map(tool -> OfferedTool.of(MAPPER.valueToTree(tool))).toList();
   }
 
-  private McpClientTransport stdio(Entry entry, Surroundings surroundings) {
+  private McpClientTransport stdio(ServerEntry entry, Surroundings surroundings) {
     Map<String, String> own = surroundings.expand(entry.env());
     Child child =
         Unconfined.launch(entry.argv(), surroundings.folder(), surroundings.basics(), own);

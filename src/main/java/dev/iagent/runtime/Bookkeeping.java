@@ -21,10 +21,19 @@ final class Bookkeeping {
   private final Meter meter = new Meter();
   private final List<ToolCall> calls = Collections.synchronizedList(new ArrayList<>());
 
-  /** Only the outermost run looks for changed files, since those inside it may overlap. */
-  Bookkeeping(Runs runs, boolean outermost) {
+  private Bookkeeping(Runs runs, boolean outermost) {
     this.runs = runs;
     this.outermost = outermost;
+  }
+
+  /** For the run that a cell starts. */
+  static Bookkeeping outermost(Runs runs) {
+    return new Bookkeeping(runs, true);
+  }
+
+  /** For a run inside another. It does not look for changed files, since such runs may overlap. */
+  static Bookkeeping inner(Runs runs) {
+    return new Bookkeeping(runs, false);
   }
 
   Meter meter() {
@@ -37,9 +46,12 @@ final class Bookkeeping {
     Workbench workbench = session.workbench();
     RunContext context =
         outer.watchedBy(meter.andThen(session.ledger().listener()).andThen(this::follow));
-    session.guards().hold(workbench.workspace());
-    Optional<Runnable> footprint =
-        workbench.footprints().filter(any -> outermost).map(prints -> prints.follow(runs.cell()));
+    session.heldLimits().hold(workbench.workspace());
+    Optional<Runnable> effect =
+        workbench
+            .taskEffects()
+            .filter(any -> outermost)
+            .map(effects -> effects.follow(runs.cell()));
     var stopwatch = new Stopwatch();
     boolean answered = false;
     try {
@@ -54,7 +66,7 @@ final class Bookkeeping {
       if (outermost) {
         session.history().log().takeFailure().ifPresent(e -> context.notice(e.getMessage()));
         workbench.reportChanges(runs.cell(), context);
-        footprint.ifPresent(Runnable::run);
+        effect.ifPresent(Runnable::run);
       }
       context.emit(new Event.RunEnded(answered, meter.totals(), stopwatch.elapsed()));
     }

@@ -46,17 +46,7 @@ record Delegation(Runs runs, Task origin, List<String> callers) {
 
       @Override
       public String consult(String title, String question) {
-        var own =
-            new Task(
-                origin.agent().withTools("none"),
-                origin.prompt(),
-                1,
-                true,
-                false,
-                null,
-                null,
-                null);
-        return Delegation.this.run(own, title, question, List.of(), context);
+        return Delegation.this.run(origin.asQuestion(), title, question, List.of(), context);
       }
     };
   }
@@ -75,6 +65,6 @@ record Delegation(Runs runs, Task origin, List<String> callers) {
             outer.person(),
             outer.cancellation());
     Briefing briefing = Briefing.of(task.agent(), helpers, this, inner);
-    return new TaskRun(runs, task, briefing, handover).run(new Bookkeeping(runs, false), inner);
+    return new TaskRun(runs, task, briefing, handover).run(Bookkeeping.inner(runs), inner);
   }
 }

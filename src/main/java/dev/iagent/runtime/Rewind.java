@@ -37,7 +37,7 @@ public final class Rewind {
     }
     Workbench workbench = session.workbench();
     Optional<Runnable> files =
-        workbench.footprints().map(prints -> prints.takeBack(cell, rewound, context));
+        workbench.taskEffects().map(effects -> effects.takeBack(cell, rewound, context));
     restore =
         () -> {
           history.restore(opening);

@@ -47,7 +47,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
       }
     }
     return Optional.of(
-        new TaskRun(this, task, briefing, "").run(new Bookkeeping(this, true), context));
+        new TaskRun(this, task, briefing, "").run(Bookkeeping.outermost(this), context));
   }
 
   /** Has a team work on a task, whose own agent is only consulted, as a router. */
@@ -56,7 +56,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     rewind.make(context);
     String names = team.members().stream().map(Member::name).collect(joining(", "));
     context.emit(started(team.mode().word() + " team", names, null));
-    new Bookkeeping(this, true)
+    Bookkeeping.outermost(this)
         .around(
             context,
             watched -> {
@@ -95,7 +95,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         recording,
         workbench.workspace().root(),
         session.history().log().path(),
-        workbench.sandbox());
+        workbench.describeSandbox());
   }
 
   /** Calls a tool with no model. The next task is told of the result. */

@@ -26,7 +26,7 @@ public final class Session implements AutoCloseable {
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final Settings settings;
-  private final Guards guards;
+  private final HeldLimits heldLimits;
   private final Variables variables;
   private final NamedAgents agents;
   private final Recordings recordings;
@@ -48,7 +48,7 @@ public final class Session implements AutoCloseable {
     this.environment = environment;
     this.secrets = new Secrets();
     this.settings = new Settings(this.folder, environment, secrets);
-    this.guards = new Guards(settings, this.folder);
+    this.heldLimits = new HeldLimits(settings, this.folder);
     this.variables = new Variables();
     this.agents = new NamedAgents();
     this.recordings = new Recordings();
@@ -62,7 +62,7 @@ public final class Session implements AutoCloseable {
     this.environment = trunk.environment;
     this.secrets = trunk.secrets;
     this.settings = trunk.settings;
-    this.guards = trunk.guards;
+    this.heldLimits = trunk.heldLimits;
     this.variables = trunk.variables;
     this.agents = trunk.agents;
     this.recordings = trunk.recordings;
@@ -123,7 +123,7 @@ public final class Session implements AutoCloseable {
   /** Picks up edits to the settings files, and returns any new warnings about them. */
   public List<String> refreshSettings() {
     List<String> warnings = new ArrayList<>(settings.refresh());
-    warnings.addAll(guards.enforce());
+    warnings.addAll(heldLimits.enforce());
     Diagnostics.setLevel(settings.text(Setting.LOG_LEVEL).orElseThrow());
     return warnings;
   }
@@ -202,8 +202,8 @@ public final class Session implements AutoCloseable {
     return folderTools;
   }
 
-  Guards guards() {
-    return guards;
+  HeldLimits heldLimits() {
+    return heldLimits;
   }
 
   Map<String, String> environment() {

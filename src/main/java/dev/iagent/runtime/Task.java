@@ -23,10 +23,24 @@ public record Task(
     @Nullable AnswerSchema schema) {
 
   Task handedTo(AgentDefinition other, String itsPrompt) {
-    return new Task(other, itsPrompt, maxSteps, false, stepwise, null, null, null);
+    return new Task(other, itsPrompt, maxSteps, /* fresh= */ false, stepwise, null, null, null);
+  }
+
+  /** The same prompt for one reply, with no tools and outside the conversation. */
+  Task asQuestion() {
+    return new Task(
+        agent.withTools("none"),
+        prompt,
+        /* maxSteps= */ 1,
+        /* fresh= */ true,
+        /* stepwise= */ false,
+        null,
+        null,
+        null);
   }
 
   public static Task of(AgentDefinition agent, String prompt, int maxSteps) {
-    return new Task(agent, prompt, maxSteps, false, false, null, null, null);
+    return new Task(
+        agent, prompt, maxSteps, /* fresh= */ false, /* stepwise= */ false, null, null, null);
   }
 }

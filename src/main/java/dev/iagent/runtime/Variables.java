@@ -39,7 +39,7 @@ public final class Variables {
   }
 
   /** The values as a task would hold them: text as it is, all else as JSON. */
-  public Map<String, String> all() {
+  public Map<String, String> texts() {
     Map<String, String> texts = new LinkedHashMap<>();
     values.forEach(
         (name, value) -> texts.put(name, value.isTextual() ? value.asText() : value.toString()));
@@ -48,7 +48,7 @@ public final class Variables {
 
   /** Fills in the defined variables, once; other braces are left as they are. */
   public String expand(String text) {
-    Map<String, String> texts = all();
+    Map<String, String> texts = texts();
     return REFERENCE
         .matcher(text)
         .replaceAll(

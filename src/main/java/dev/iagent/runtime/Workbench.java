@@ -35,7 +35,7 @@ public final class Workbench implements AutoCloseable {
   private final ChangeTracker tracker;
   private final TodoList todos = new TodoList();
   private final Undo undo;
-  private final Footprints footprints;
+  private final TaskEffects taskEffects;
   private final ToolWiring wiring;
   private final Extensions extensions;
   private final Toolbox builtIn;
@@ -50,7 +50,7 @@ public final class Workbench implements AutoCloseable {
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
     this.undo = new Undo(tracker);
-    this.footprints = new Footprints(undo, notes, todos);
+    this.taskEffects = new TaskEffects(undo, notes, todos);
     this.wiring = new ToolWiring(session, workspace, commands, tracker);
     this.extensions = new Extensions(session, workspace, commands, this::builtInNames);
     this.builtIn = wiring.builtIn(workspace, commands, extensions.python().tool(), notes, todos);
@@ -135,12 +135,12 @@ public final class Workbench implements AutoCloseable {
   }
 
   /** Empty unless the folder is temporary: in any other, nothing is taken back unasked. */
-  Optional<Footprints> footprints() {
-    return temporary ? Optional.of(footprints) : Optional.empty();
+  Optional<TaskEffects> taskEffects() {
+    return temporary ? Optional.of(taskEffects) : Optional.empty();
   }
 
   /** A few words on what confines commands. */
-  public String sandbox() {
+  public String describeSandbox() {
     return commands.describeSandbox();
   }
 

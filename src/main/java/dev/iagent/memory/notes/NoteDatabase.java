@@ -1,7 +1,7 @@
 package dev.iagent.memory.notes;
 
 import dev.iagent.core.Cancellation;
-import dev.iagent.workspace.search.Database;
+import dev.iagent.workspace.fulltext.Database;
 import java.nio.file.Path;
 import java.sql.SQLException;
 

@@ -1,7 +1,7 @@
 package dev.iagent.memory.notes;
 
-import dev.iagent.workspace.search.SearchText;
-import dev.iagent.workspace.search.Sql;
+import dev.iagent.workspace.fulltext.SearchText;
+import dev.iagent.workspace.fulltext.Sql;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;

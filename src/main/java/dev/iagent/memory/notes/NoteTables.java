@@ -1,8 +1,8 @@
 package dev.iagent.memory.notes;
 
-import dev.iagent.workspace.search.Database;
-import dev.iagent.workspace.search.SearchText;
-import dev.iagent.workspace.search.Sql;
+import dev.iagent.workspace.fulltext.Database;
+import dev.iagent.workspace.fulltext.SearchText;
+import dev.iagent.workspace.fulltext.Sql;
 import java.sql.SQLException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

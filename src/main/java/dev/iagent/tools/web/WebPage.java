@@ -6,8 +6,8 @@ import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolResult;
+import dev.iagent.workspace.HtmlText;
 import dev.iagent.workspace.Media;
-import dev.iagent.workspace.ReadableText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -88,7 +88,7 @@ final class WebPage {
     String kind = type == null ? "text/html" : type.type() + "/" + type.subtype();
     Charset declared = type == null ? null : type.charset(null);
     if (kind.equals("text/html") || kind.equals("application/xhtml+xml")) {
-      return ReadableText.of(parse(body, declared, url), MOST_SHOWN);
+      return HtmlText.of(parse(body, declared, url), MOST_SHOWN);
     }
     if (!TEXT_TYPE.matcher(kind).matches()) {
       throw new IagentException(

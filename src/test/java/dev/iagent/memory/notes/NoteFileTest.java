@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.Secrets;
-import dev.iagent.workspace.search.Sql;
+import dev.iagent.workspace.fulltext.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -141,7 +141,7 @@ class WebToolsTest {
   }
 
   @Test
-  void aPageBecomesReadableText() throws IOException {
+  void aPageBecomesHtmlText() throws IOException {
     String html =
         """
         <title>Cats</title><nav>Menu</nav><script>run()</script><h2>All <i>about</i> them</h2>

@@ -10,7 +10,7 @@ import org.jsoup.nodes.TextNode;
 import org.jsoup.select.NodeFilter;
 
 /** Writes what a reader would read of a page as light Markdown, without menus and scripts. */
-public final class ReadableText implements NodeFilter {
+public final class HtmlText implements NodeFilter {
   private static final Set<String> UNREAD =
       Set.of("script", "style", "template", "noscript", "svg", "iframe", "nav", "footer", "select");
 
@@ -23,14 +23,14 @@ public final class ReadableText implements NodeFilter {
   /** Where the last mark, such as a bullet, ended. A block that starts there stays on its line. */
   private int markEnd;
 
-  private ReadableText(int enough) {
+  private HtmlText(int enough) {
     this.enough = enough;
   }
 
   /** Stops once it has well over {@code limit} characters. */
   public static String of(Document page, int limit) {
     Element main = page.selectFirst("main:not([hidden]), [role=main]:not([hidden])");
-    var reader = new ReadableText(2 * limit);
+    var reader = new HtmlText(2 * limit);
     (main != null && main.hasText() ? main : page.body()).filter(reader);
     String body = reader.text.toString().strip();
     return page.title().isEmpty() || body.isEmpty() ? body : page.title() + "\n\n" + body;

@@ -1,4 +1,4 @@
-package dev.iagent.workspace.search;
+package dev.iagent.workspace.fulltext;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;

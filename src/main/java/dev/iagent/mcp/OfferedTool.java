@@ -7,14 +7,14 @@ import com.fasterxml.jackson.databind.JsonNode;
  *
  * @param name the server's own name for it, which a model may not be able to use
  */
-record Offer(
+record OfferedTool(
     String name, String description, JsonNode schema, boolean readOnly, boolean destructive) {
 
-  static Offer of(JsonNode tool) {
+  static OfferedTool of(JsonNode tool) {
     String name = tool.path("name").asText();
     String description = tool.path("description").asText();
     JsonNode hints = tool.path("annotations");
-    return new Offer(
+    return new OfferedTool(
         name,
         description.isBlank() ? tool.path("title").asText(name) : description,
         Schemas.portable(tool.path("inputSchema")),

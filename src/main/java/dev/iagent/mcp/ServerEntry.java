@@ -15,7 +15,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** One server's part of mcp.json. A field of the wrong kind is an error when it is asked for. */
-record Entry(JsonNode fields) {
+record ServerEntry(JsonNode fields) {
   private static final Duration USUAL_TIMEOUT = Duration.ofSeconds(60);
   private static final long LONGEST_SECONDS = Duration.ofDays(1).toSeconds();
 
@@ -39,7 +39,7 @@ record Entry(JsonNode fields) {
     if (command.isEmpty()) {
       throw new IagentException("It has neither a \"command\" nor a \"url\".", "Give it one.");
     }
-    JsonNode args = field("args", Entry::isPlainList, "a list, such as [\"-y\", \"NAME\"]");
+    JsonNode args = field("args", ServerEntry::isPlainList, "a list, such as [\"-y\", \"NAME\"]");
     return Stream.concat(Stream.of(command), args.valueStream().map(JsonNode::asText)).toList();
   }
 

@@ -1,4 +1,4 @@
-package dev.iagent.workspace.search;
+package dev.iagent.workspace.fulltext;
 
 import java.util.List;
 import java.util.Optional;

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 
 /** Keeps an agent from loosening its own limits by writing a settings file, now or from a job. */
-final class Guards {
+final class HeldLimits {
   private static final Map<Setting, List<String>> LOOSEST_FIRST =
       Map.of(
           Setting.SANDBOX, List.of("off", "auto", "on"),
@@ -23,7 +23,7 @@ final class Guards {
   private final Path folder;
   private final Map<Setting, String> held = new EnumMap<>(Setting.class);
 
-  Guards(Settings settings, Path folder) {
+  HeldLimits(Settings settings, Path folder) {
     this.settings = settings;
     this.folder = folder;
   }

@@ -13,8 +13,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /** What each task did to a temporary workspace, so that a rewind can take that back too. */
-final class Footprints {
-  private record Footprint(
+final class TaskEffects {
+  private record Effect(
       CellRun cell, long fromMark, long toMark, List<Note> notes, List<Todo> todosBefore) {
     boolean holdsChange(long mark) {
       return mark >= fromMark && mark < toMark;
@@ -32,9 +32,9 @@ final class Footprints {
   private final Undo undo;
   private final NoteStore notes;
   private final TodoList todos;
-  private final List<Footprint> prints = new ArrayList<>();
+  private final List<Effect> effects = new ArrayList<>();
 
-  Footprints(Undo undo, NoteStore notes, TodoList todos) {
+  TaskEffects(Undo undo, NoteStore notes, TodoList todos) {
     this.undo = undo;
     this.notes = notes;
     this.todos = todos;
@@ -47,7 +47,7 @@ final class Footprints {
     List<Todo> todosBefore = todos.items();
     return () -> {
       List<Note> made = notes.find(null, null, (int) Math.max(0, newestNote() - newest));
-      prints.add(new Footprint(cell, mark, undo.mark(), made, todosBefore));
+      effects.add(new Effect(cell, mark, undo.mark(), made, todosBefore));
     };
   }
 
@@ -58,21 +58,21 @@ final class Footprints {
    * @return what puts it all back
    */
   Runnable takeBack(CellRun cell, boolean laterToo, RunContext context) {
-    List<Footprint> all = List.copyOf(prints);
-    List<Footprint> gone =
+    List<Effect> all = List.copyOf(effects);
+    List<Effect> gone =
         all.stream()
-            .dropWhile(print -> !cell.repeats(print.cell()))
-            .filter(print -> laterToo || cell.repeats(print.cell()))
+            .dropWhile(effect -> !cell.repeats(effect.cell()))
+            .filter(effect -> laterToo || cell.repeats(effect.cell()))
             .toList();
     if (gone.isEmpty()) {
       return () -> {};
     }
-    prints.removeAll(gone);
+    effects.removeAll(gone);
     Undo.Reverted files =
-        undo.revert(mark -> gone.stream().anyMatch(print -> print.holdsChange(mark)));
+        undo.revert(mark -> gone.stream().anyMatch(effect -> effect.holdsChange(mark)));
     List<Note> made =
         notes.find(null, null, Integer.MAX_VALUE).stream()
-            .filter(note -> gone.stream().anyMatch(print -> print.holds(note)))
+            .filter(note -> gone.stream().anyMatch(effect -> effect.holds(note)))
             .sorted(Comparator.comparingLong(Note::id))
             .toList();
     made.forEach(note -> notes.delete(note.id()));
@@ -83,8 +83,8 @@ final class Footprints {
       files.restore().run();
       made.forEach(note -> notes.record(note.content(), note.category()));
       todos.replace(todosNow);
-      prints.clear();
-      prints.addAll(all);
+      effects.clear();
+      effects.addAll(all);
     };
   }
 

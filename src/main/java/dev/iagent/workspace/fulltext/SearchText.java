@@ -1,4 +1,4 @@
-package dev.iagent.workspace.search;
+package dev.iagent.workspace.fulltext;
 
 import java.text.Normalizer;
 import java.util.LinkedHashSet;
