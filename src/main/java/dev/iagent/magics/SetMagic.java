@@ -33,7 +33,7 @@ final class SetMagic implements Magic {
     Variables variables = cell.session().variables();
     if (call.words().isEmpty() && call.body() == null) {
       cell.show(
-          variables.all().isEmpty() ? Views.message("No variables yet.") : table(variables.all()));
+          variables.texts().isEmpty() ? Views.message("No variables yet.") : table(variables.texts()));
       return;
     }
     Words.Pair pair = assignment(call);
