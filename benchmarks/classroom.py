@@ -28,7 +28,7 @@ HUB_PORT = 443
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--learners", type=int, default=30, help="from 2 to 100 (default: 30)")
-    parser.add_argument("--lesson", default="04", help="its number (default: 04)")
+    parser.add_argument("--lesson", default="05", help="its number (default: 05)")
     parser.add_argument("--deadline", type=float, default=900, help="in seconds (default: 900)")
     options = parser.parse_args()
     lessons = sorted((CHECKOUT / "notebooks").glob(f"{options.lesson.zfill(2)}*.ipynb"))

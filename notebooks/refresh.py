@@ -1,9 +1,11 @@
-"""Runs tutorials and saves them with their outputs. See docs/contributing.md."""
+"""Runs lessons and saves them with their outputs. The kernel iagent must be installed."""
 
 import argparse
 import copy
+import json
 import os
 import re
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -11,7 +13,16 @@ import nbformat
 from nbclient import NotebookClient
 
 FOLDER = Path(__file__).resolve().parent
-REPLAY = re.compile(r"^%replay (\S+)$", re.MULTILINE)
+REPLAY = re.compile(r"^%replay (\S+\.jsonl)$", re.MULTILINE)
+
+# What would describe the author's computer, and what is saved in its place.
+PLACEHOLDERS = {
+    r"(/[\w.-]+)*/iagent-\d+": "WORKSPACE",
+    r"logs/\d{8}-\d{6}-\w+\.jsonl": "logs/LOG.jsonl",
+    r"([d-][rwx-]{9}\S? +\d+) \S+ +\S+": r"\1 user group",  # A line of ls -l
+}
+# Durations, the time of day, and the bar that shares a run's time between model and tools.
+TIMINGS = re.compile(r"[\d.]+ m?s\b|\d\d:\d\d(:\d\d)?|(width|flex):[\d.]+%?")
 
 
 def main() -> None:
@@ -21,27 +32,52 @@ def main() -> None:
         "--record", action="store_true", help="first record anew, from the configured model"
     )
     options = parser.parse_args()
-    for path in options.notebooks or sorted(FOLDER.rglob("[0-9]*.ipynb")):
+    for path in options.notebooks or sorted(FOLDER.rglob("*.ipynb")):
         if ".ipynb_checkpoints" not in path.parts:
             refresh(path, record=options.record)
 
 
 def refresh(path: Path, *, record: bool) -> None:
-    notebook = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)  # type: ignore[no-untyped-call]
+    saved = nbformat.reads(path.read_text(encoding="utf-8"), as_version=4)  # type: ignore[no-untyped-call]
     if record:
-        live = copy.deepcopy(notebook)
+        live = copy.deepcopy(saved)
         for cell in live.cells:
             cell.source = REPLAY.sub(r"%record \1", cell.source)
         execute(live, path.parent, dict(os.environ))
-    # With a home of its own, so that no setting or path of the author's is saved.
-    with tempfile.TemporaryDirectory() as home:
-        execute(notebook, path.parent, {"PATH": os.environ["PATH"], "HOME": home})
+    notebook = replayed(saved, path.parent)
+    for cell, before in zip(notebook.cells, saved.cells, strict=True):
+        if cell.cell_type == "code":
+            outputs = [with_placeholders(output) for output in cell.outputs]
+            # Outputs that differ only in timings are kept, so that a diff shows what matters.
+            same = without_timings(outputs) == without_timings(before.outputs)
+            cell.outputs = before.outputs if same else outputs
     path.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8")  # type: ignore[no-untyped-call]
     print(f"Saved {path.name}")
 
 
+def replayed(saved: nbformat.NotebookNode, folder: Path) -> nbformat.NotebookNode:
+    """Runs it in a copy of its folder and an empty home, away from the author's settings."""
+    notebook = copy.deepcopy(saved)
+    private = shutil.ignore_patterns(".*", "iagent.yaml", "config.yaml")
+    with tempfile.TemporaryDirectory() as home:
+        lessons = shutil.copytree(folder, Path(home, "lessons"), ignore=private)
+        execute(notebook, lessons, {"PATH": os.environ["PATH"], "HOME": home})
+    return notebook
+
+
 def execute(notebook: nbformat.NotebookNode, folder: Path, environment: dict[str, str]) -> None:
     NotebookClient(notebook, record_timing=False).execute(cwd=str(folder), env=environment)
+
+
+def with_placeholders(output: nbformat.NotebookNode) -> nbformat.NotebookNode:
+    for media_type in output.get("data", {}):
+        for pattern, placeholder in PLACEHOLDERS.items():
+            output.data[media_type] = re.sub(pattern, placeholder, output.data[media_type])
+    return output
+
+
+def without_timings(outputs: list[nbformat.NotebookNode]) -> str:
+    return TIMINGS.sub("", json.dumps(outputs, sort_keys=True))
 
 
 if __name__ == "__main__":

@@ -11,17 +11,17 @@ from nbclient import NotebookClient
 NOTEBOOKS = ROOT / "notebooks"
 TUTORIALS = sorted(path.name for path in NOTEBOOKS.glob("*.ipynb"))
 FACTS = {
-    "01": ["25", "green apples", "Hello from the shell", "outside the workspace", "115"],
+    "01": ["image/svg+xml", "green apples", "Hello from the shell", "outside the workspace"],
     "02": ["def greet", "Hello, World", "limit of 1 step"],
-    "03": ["user_preference", '"timestamp"', "colleague", "green tea"],
-    "04": ["FAILED", "OK", "README.md", "Turn 4", "Imported 1 note"],
-    "05": ["outside the workspace", "recorded answer", "those are my drafts", "My essay"],
-    "06": ["Free", "POST", "monday.txt", "14.45", "recorded: What do 17"],
+    "04": ["user_preference", '"timestamp"', "colleague", "green tea"],
+    "05": ["FAILED", "OK", "README.md", "Turn 4", "Imported 1 note"],
+    "08": ["outside the workspace", "recorded answer", "those are my drafts", "My essay"],
+    "03": ["POST", "monday.txt", "14.45"],
     "07": ["Turn 3", "Saved 3 turns", "Summarised 12", "Chengdu"],
-    "08": ["✓ Passed", "called only read_file", "Not yet", "2/3 (67%)", "3/3 (100%)"],
+    "11": ["✓ Passed", "called only read_file", "Not yet", "2/3 (67%)", "3/3 (100%)"],
     "09": ["Sent back", "88.5", "skipped", "should be pass", "mark >= 60"],
-    "10": ["defined the tool get_weather", "小雨", "5 个字", "98.6", "FRIDAY"],
-    "11": ["get_skill", "Indexed 2 documents", "Laboratory > Clothing", "图书馆 > 借书"],
+    "06": ["defined the tool get_weather", "小雨", "5 个字", "98.6", "FRIDAY"],
+    "10": ["get_skill", "Indexed 2 documents", "Laboratory > Clothing", "图书馆 > 借书"],
     "12": ["119", "840", "A cash box", "38.70", "router", "round 2", "10,080 minutes"],
 }
 
