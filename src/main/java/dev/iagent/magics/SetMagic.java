@@ -33,7 +33,9 @@ final class SetMagic implements Magic {
     Variables variables = cell.session().variables();
     if (call.words().isEmpty() && call.body() == null) {
       cell.show(
-          variables.texts().isEmpty() ? Views.message("No variables yet.") : table(variables.texts()));
+          variables.texts().isEmpty()
+              ? Views.message("No variables yet.")
+              : table(variables.texts()));
       return;
     }
     Words.Pair pair = assignment(call);
