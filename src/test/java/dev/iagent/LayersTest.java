@@ -22,6 +22,7 @@ class LayersTest {
           "interpreters",
           "knowledge",
           "learner",
+          "local",
           "loop",
           "mcp",
           "memory",

@@ -75,6 +75,9 @@ public sealed interface Event {
   /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
   record Notice(String text) implements Event {}
 
+  /** News of slow work, such as a download. Each replaces the one before, until it is over. */
+  record Progress(String text, boolean over) implements Event {}
+
   /**
    * An event of a run inside this one: a team's member, or an agent called as a tool.
    *

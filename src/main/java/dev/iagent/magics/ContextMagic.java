@@ -8,7 +8,6 @@ import dev.iagent.render.Views;
 import dev.iagent.runtime.AgentDefinition;
 import dev.iagent.runtime.Models;
 import dev.iagent.runtime.NextRequest;
-import dev.iagent.settings.Setting;
 import java.util.List;
 import java.util.Optional;
 
@@ -42,7 +41,7 @@ final class ContextMagic implements Magic {
       next.compact(cell.context());
     }
     if (!call.has(RAW)) {
-      cell.show(ContextBar.draw(next.parts(), cell.settings().integer(Setting.CONTEXT_WINDOW)));
+      cell.show(ContextBar.draw(next.parts(), Models.contextWindow(agent, cell.settings())));
       return;
     }
     Optional<Endpoint> endpoint = Models.endpoint(agent, cell.settings());

@@ -54,11 +54,15 @@ record MagicSpec(
             ? Invocation.ofText(command, flags)
             : Invocation.ofWords(command, flags);
     if (call.words().size() > takes.mostWords) {
-      String extra = Texts.cutEnd(call.words().get(takes.mostWords), 60);
-      throw misuse(
-          "%" + name + " did not expect '" + extra + "' (a name with spaces needs quotes).");
+      throw unexpected(call.words().get(takes.mostWords));
     }
     return call;
+  }
+
+  IagentException unexpected(String word) {
+    String extra = Texts.cutEnd(word, 60);
+    return misuse(
+        "%" + name + " did not expect '" + extra + "' (a name with spaces needs quotes).");
   }
 
   IagentException misuse(String problem) {

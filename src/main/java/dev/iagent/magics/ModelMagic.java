@@ -4,6 +4,7 @@ import dev.iagent.core.Answers;
 import dev.iagent.core.Person;
 import dev.iagent.core.Reply;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.local.LocalName;
 import dev.iagent.providers.Endpoint;
 import dev.iagent.providers.Presets;
 import dev.iagent.render.Formats;
@@ -11,6 +12,7 @@ import dev.iagent.render.Output;
 import dev.iagent.render.Table;
 import dev.iagent.render.Views;
 import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.LocalModels;
 import dev.iagent.runtime.Models;
 import dev.iagent.settings.Setting;
 import java.util.LinkedHashMap;
@@ -25,12 +27,12 @@ final class ModelMagic implements Magic {
   private static final MagicSpec SPEC =
       new MagicSpec(
           "model",
-          "[PROVIDER/MODEL | human]",
+          "[PROVIDER/MODEL | local [FILE] | human]",
           "Shows or sets the model. A missing key is asked for in a password prompt, so that it is"
-              + " never typed into a cell.",
-          MagicSpec.Takes.ONE_WORD,
+              + " never typed into a cell. `local` needs no key: it runs a model on this computer, from a GGUF file or a 2.5 GB download.",
+          MagicSpec.Takes.WORDS,
           List.of(),
-          List.of("%model deepseek", "%model ollama/qwen3:4b", "%model human"));
+          List.of("%model deepseek", "%model ollama/qwen3:4b", "%model local", "%model human"));
 
   @Override
   public MagicSpec spec() {
@@ -39,14 +41,15 @@ final class ModelMagic implements Magic {
 
   @Override
   public void run(Invocation call, RunningCell cell) {
-    AgentDefinition agent =
-        call.word().map(AgentDefinition.MAIN::withModel).orElse(AgentDefinition.MAIN);
+    Optional<String> named = named(call.words());
+    AgentDefinition agent = named.map(AgentDefinition.MAIN::withModel).orElse(AgentDefinition.MAIN);
     if (Models.isHuman(agent, cell.settings())) {
-      call.word().ifPresent(human -> cell.settings().set(Setting.MODEL, human));
+      named.ifPresent(human -> cell.settings().set(Setting.MODEL, human));
       cell.say("The model is `human`: at each step you see the request, and type the reply.");
     } else {
-      call.word().ifPresentOrElse(model -> choose(model, cell), () -> show(cell));
+      named.ifPresentOrElse(model -> choose(model, cell), () -> show(cell));
     }
+    LocalModels.stopUnchosen(cell.session());
     cell.session()
         .recordings()
         .replay()
@@ -56,15 +59,26 @@ final class ModelMagic implements Magic {
                     "Tasks that `" + replay.name() + "` holds are replayed until `%replay off`."));
   }
 
+  /** The one word that names the model: "local FILE" is short for "local/FILE". */
+  private static Optional<String> named(List<String> words) {
+    int most = !words.isEmpty() && words.get(0).equalsIgnoreCase(LocalName.WORD) ? 2 : 1;
+    if (words.size() > most) {
+      throw SPEC.unexpected(words.get(most));
+    }
+    return words.isEmpty() ? Optional.empty() : Optional.of(String.join("/", words));
+  }
+
   private static void show(RunningCell cell) {
     Optional<Endpoint> endpoint = Models.endpoint(AgentDefinition.MAIN, cell.settings());
     if (endpoint.isEmpty()) {
-      cell.say("No model is set. `%model PROVIDER` or `%model PROVIDER/MODEL` chooses one.");
+      cell.say(
+          "No model is set. `%model PROVIDER` or `%model PROVIDER/MODEL` chooses one, and `%model local` runs one on this computer.");
       cell.show(providers());
       return;
     }
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Server", endpoint.get().baseUrl());
+    boolean local = LocalModels.of(AgentDefinition.MAIN, cell.settings()).isPresent();
+    facts.put("Server", local ? "llama-server, on this computer" : endpoint.get().baseUrl());
     facts.put("Protocol", endpoint.get().protocol());
     endpoint.get().missingKey().ifPresent(variable -> facts.put("Key", variable + " is not set"));
     cell.show(Views.facts(endpoint.get().name(), facts));
@@ -73,8 +87,12 @@ final class ModelMagic implements Magic {
   private static void choose(String model, RunningCell cell) {
     Endpoint endpoint =
         Models.endpoint(AgentDefinition.MAIN.withModel(model), cell.settings()).orElseThrow();
-    cell.settings().set(Setting.MODEL, model);
-    endpoint.missingKey().ifPresent(variable -> askForKey(variable, cell));
+    if (LocalName.of(model).isPresent()) {
+      LocalModels.choose(model, cell.session(), cell.context());
+    } else {
+      cell.settings().set(Setting.MODEL, model);
+      endpoint.missingKey().ifPresent(variable -> askForKey(variable, cell));
+    }
     cell.say("The model is `" + endpoint.name() + "`.");
   }
 
@@ -113,7 +131,7 @@ final class ModelMagic implements Magic {
   static List<String> choices() {
     Stream<String> hosted =
         Presets.all().stream().map(preset -> preset.name() + "/" + preset.defaultModel());
-    return Stream.concat(hosted, Stream.of(Reply.HUMAN)).toList();
+    return Stream.concat(hosted, Stream.of(LocalName.WORD, Reply.HUMAN)).toList();
   }
 
   @Override

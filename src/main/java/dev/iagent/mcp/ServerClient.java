@@ -7,6 +7,7 @@ import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.IagentException;
 import dev.iagent.workspace.process.Child;
+import dev.iagent.workspace.process.Tail;
 import dev.iagent.workspace.process.Unconfined;
 import io.modelcontextprotocol.client.McpAsyncClient;
 import io.modelcontextprotocol.client.McpClient;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.iagent.core.Texts;
 import dev.iagent.workspace.process.Child;
+import dev.iagent.workspace.process.Tail;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.TypeRef;
 import io.modelcontextprotocol.spec.McpClientTransport;
@@ -81,7 +82,7 @@ final class StdioTransport implements McpClientTransport {
   }
 
   private void listen(Consumer<JSONRPCMessage> receiver) {
-    Thread errors = daemon(this::keepErrors);
+    Thread errors = daemon(() -> log.readAll(child.errors()));
     errors.start();
     var line = new StringBuilder();
     try (Reader output = new BufferedReader(new InputStreamReader(child.output(), UTF_8))) {
@@ -111,17 +112,6 @@ final class StdioTransport implements McpClientTransport {
       // Many servers log to the wrong stream.
     }
     log.accept(line + "\n");
-  }
-
-  private void keepErrors() {
-    var buffer = new char[4096];
-    try (Reader errors = new InputStreamReader(child.errors(), UTF_8)) {
-      for (int count = errors.read(buffer); count >= 0; count = errors.read(buffer)) {
-        log.accept(new String(buffer, 0, count));
-      }
-    } catch (IOException e) {
-      // The server has been ended.
-    }
   }
 
   private String ending(Thread errors) {

@@ -36,6 +36,8 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       beginStep(start);
     } else if (event instanceof Event.Notice notice) {
       notice(Layout.notice(secrets.mask(notice.text())));
+    } else if (event instanceof Event.Progress progress) {
+      showProgress(progress);
     } else if (event instanceof Event.ApprovalAsked asked) {
       notice(Asides.approval(asked, secrets));
     } else if (event instanceof Event.Nested inner) {
@@ -153,6 +155,16 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       displays.add(notice.output());
     }
     displays.changed();
+  }
+
+  private void showProgress(Event.Progress progress) {
+    String text = secrets.mask(progress.text());
+    var line = new Block(Style.MESSAGE.of(Layout.withCode(text)), text);
+    if (progress.over()) {
+      notice(line);
+    } else if (step == null) {
+      showForNow(line);
+    }
   }
 
   private void showFiles(List<FileChange> changes) {

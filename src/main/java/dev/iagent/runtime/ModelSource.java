@@ -33,8 +33,7 @@ record ModelSource(
       Session session,
       UnaryOperator<Model> aroundHosted,
       RunContext cell) {
-    Supplier<Optional<NamedModel>> live =
-        () -> Models.connect(agent, session.settings(), aroundHosted, cell.person());
+    Supplier<Optional<NamedModel>> live = () -> Models.connect(agent, session, aroundHosted, cell);
     Optional<Recorder> recorder = session.recordings().recorder();
     recorder.ifPresent(to -> session.workbench().ignore(to.path()));
     UnaryOperator<RunContext> recorded =

@@ -5,6 +5,8 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
+import dev.iagent.local.Host;
+import dev.iagent.local.LocalServers;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
@@ -32,6 +34,7 @@ public final class Session implements AutoCloseable {
   private final Recordings recordings;
   private final Ledger ledger;
   private final FolderTools folderTools;
+  private final LocalServers localServers;
   private final String branch;
   private final List<Tool> addedTools = new CopyOnWriteArrayList<>();
   private final LastRun lastRun = new LastRun();
@@ -55,6 +58,8 @@ public final class Session implements AutoCloseable {
     this.ledger = new Ledger();
     this.branch = "";
     this.folderTools = new FolderTools(this);
+    this.localServers =
+        new LocalServers(new Host(environment, settings::variable, settings::file, secrets));
   }
 
   private Session(Session trunk, String branch) {
@@ -69,6 +74,7 @@ public final class Session implements AutoCloseable {
     this.ledger = trunk.ledger;
     this.branch = branch;
     this.folderTools = trunk.folderTools;
+    this.localServers = trunk.localServers;
   }
 
   /**
@@ -124,6 +130,7 @@ public final class Session implements AutoCloseable {
   public List<String> refreshSettings() {
     List<String> warnings = new ArrayList<>(settings.refresh());
     warnings.addAll(heldLimits.enforce());
+    LocalModels.stopUnchosen(this);
     Diagnostics.setLevel(settings.text(Setting.LOG_LEVEL).orElseThrow());
     return warnings;
   }
@@ -202,6 +209,10 @@ public final class Session implements AutoCloseable {
     return folderTools;
   }
 
+  LocalServers localServers() {
+    return localServers;
+  }
+
   HeldLimits heldLimits() {
     return heldLimits;
   }
@@ -215,6 +226,7 @@ public final class Session implements AutoCloseable {
     closeWorkbench();
     if (branch.isEmpty()) {
       folderTools.close();
+      localServers.close();
     }
   }
 

@@ -85,7 +85,7 @@ final class TaskRun {
   }
 
   private Model compacting(Model live) {
-    int limit = session.settings().integer(Setting.CONTEXT_WINDOW).orElse(0);
+    int limit = Models.contextWindow(task.agent(), session.settings()).orElse(0);
     return new CompactingModel(live, () -> window, limit);
   }
 

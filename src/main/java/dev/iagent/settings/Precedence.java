@@ -1,6 +1,7 @@
 package dev.iagent.settings;
 
 import dev.iagent.core.IagentException;
+import dev.iagent.local.LocalName;
 import dev.iagent.providers.Presets;
 import java.util.List;
 import java.util.Locale;
@@ -47,7 +48,7 @@ record Precedence(List<Layer> layers) {
 
   private boolean applies(Layer layer, Setting setting) {
     return switch (setting) {
-      case BASE_URL -> !servesAnotherModel(layer);
+      case BASE_URL -> !servesAnotherModel(layer) && !isBelowLocalModel(layer);
       case API_KEY, PROTOCOL -> from(layer).leadsToSameServerAs(this);
       default -> true;
     };
@@ -58,6 +59,12 @@ record Precedence(List<Layer> layers) {
     return layer.has(Setting.MODEL)
         && !layer.value(Setting.MODEL).equals(value(Setting.MODEL))
         && provider().isPresent();
+  }
+
+  /** Whether a higher layer has chosen a local model, which no address is meant for. */
+  private boolean isBelowLocalModel(Layer layer) {
+    return value(Setting.MODEL).flatMap(LocalName::of).isPresent()
+        && layers.indexOf(winner(Setting.MODEL).orElseThrow()) < layers.indexOf(layer);
   }
 
   /** The settings as they were before any layer above this one had its say. */

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The one declaration of each setting. Checks, help and completion all come from it. */
 public enum Setting {
-  MODEL(ValueType.TEXT, null, "The model: PROVIDER/MODEL, or with base_url the server's own name."),
+  MODEL(
+      ValueType.TEXT,
+      null,
+      "The model: PROVIDER/MODEL, `local`, or with base_url the server's own name."),
   BASE_URL(ValueType.URL, null, "The address of any compatible server."),
   API_KEY(ValueType.KEY, null, "The key for that model or server."),
   PROTOCOL(ValueType.oneOf("chat", "responses", "messages"), null, "The API the server speaks."),

@@ -2,6 +2,7 @@ package dev.iagent.settings;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
+import dev.iagent.local.LocalName;
 import dev.iagent.providers.ModelOptions;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -172,6 +173,9 @@ public final class Settings {
   public synchronized ModelOptions modelOptions(String model) {
     Map<Setting, String> chosen = new EnumMap<>(notebook);
     chosen.put(Setting.MODEL, Setting.MODEL.parse(model));
+    if (LocalName.of(model).isPresent()) {
+      chosen.remove(Setting.BASE_URL);
+    }
     List<Layer> layers = new ArrayList<>(current().layers());
     layers.set(0, notebookLayer(chosen));
     return modelOptions(new Precedence(layers));

@@ -1,13 +1,18 @@
-package dev.iagent.mcp;
+package dev.iagent.workspace.process;
 
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Texts;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** The end of what a server has logged, which usually says why it failed. */
-final class Tail implements Consumer<String> {
+public final class Tail implements Consumer<String> {
   private static final int KEPT = 16_000;
   private static final int SHOWN_LINES = 12;
   private static final int SHOWN_PER_LINE = 300;
@@ -15,7 +20,7 @@ final class Tail implements Consumer<String> {
   private final StringBuilder kept = new StringBuilder();
   private final Secrets secrets;
 
-  Tail(Secrets secrets) {
+  public Tail(Secrets secrets) {
     this.secrets = secrets;
   }
 
@@ -29,8 +34,20 @@ final class Tail implements Consumer<String> {
     }
   }
 
+  /** Keeps what a stream holds, until it ends. */
+  public void readAll(InputStream stream) {
+    var buffer = new char[4096];
+    try (Reader text = new InputStreamReader(stream, StandardCharsets.UTF_8)) {
+      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
+        accept(new String(buffer, 0, count));
+      }
+    } catch (IOException e) {
+      // The server has been ended.
+    }
+  }
+
   /** The last lines under a heading, or nothing if it has been silent. */
-  synchronized String lastWords() {
+  public synchronized String lastWords() {
     List<String> lines =
         secrets.mask(kept.toString()).lines().filter(line -> !line.isBlank()).toList();
     return lines.isEmpty()
