@@ -1,6 +1,7 @@
 package dev.iagent.local;
 
 import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.workspace.FileNames;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
+import java.util.function.Consumer;
 
 /** One run of llama-server, on a free loopback port and behind a key that only it is told. */
 public final class LlamaServer {
@@ -66,12 +68,18 @@ public final class LlamaServer {
   /** A client of this server, whose errors say so if the cause is that the server has died. */
   public Model watching(Model client) {
     return (request, events, cancellation) -> {
+      Consumer<Event> watched =
+          event -> {
+            if (event instanceof Event.Notice) { // Of a retry, which may be hopeless.
+              requireAlive(cancellation);
+            }
+            events.accept(event);
+          };
       try {
-        return client.reply(request, events, cancellation);
+        return client.reply(request, watched, cancellation);
       } catch (IagentException e) {
-        cancellation.throwIfCancelled();
-        awaitLastWords(cancellation);
-        throw isAlive() ? e : death("Run the cell again to restart it.");
+        requireAlive(cancellation);
+        throw e;
       }
     };
   }
@@ -126,6 +134,14 @@ public final class LlamaServer {
       return status == HttpURLConnection.HTTP_OK;
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  private void requireAlive(Cancellation cancellation) {
+    cancellation.throwIfCancelled();
+    awaitLastWords(cancellation);
+    if (!isAlive()) {
+      throw death("Run the cell again to restart it.");
     }
   }
 

@@ -29,10 +29,14 @@ public final class LocalModels {
   public static void choose(String model, Session session, RunContext cell) {
     LocalName name = LocalName.of(model).orElseThrow();
     session.localServers().check(name);
-    session.settings().unset(Setting.BASE_URL);
-    session.settings().set(Setting.MODEL, model);
+    Settings settings = session.settings();
+    if (settings.setInNotebook(Setting.BASE_URL)) {
+      // Its key goes too, or the next provider to be chosen would be sent it.
+      Stream.of(Setting.BASE_URL, Setting.API_KEY, Setting.PROTOCOL).forEach(settings::unset);
+    }
+    settings.set(Setting.MODEL, model);
     stopUnchosen(session); // First, as a laptop may have no room for both.
-    session.localServers().serve(name, contextTokens(session.settings()), cell);
+    session.localServers().serve(name, contextTokens(settings), cell);
   }
 
   /** Stops the servers of models that neither the notebook nor a named agent has any longer. */

@@ -56,6 +56,17 @@ class ModelChoiceTest extends SettingsFixture {
   }
 
   @Test
+  void aLocalModelLeavesALowerAddressBehindButNotItsOwn() throws IOException {
+    write("iagent.yaml", "base_url: https://proxy.test/v1");
+    Settings settings = settings();
+    settings.set(Setting.MODEL, "local");
+    assertThat(settings.modelOptions().baseUrl()).isNull();
+    settings.set(Setting.BASE_URL, "https://mine.test/v1");
+    assertThat(choice(settings)).containsExactly("local", "https://mine.test/v1", null, null);
+    assertThat(settings.modelOptions("local/x.gguf").baseUrl()).isNull();
+  }
+
+  @Test
   void aProvidersModelLeavesALowerLayersServerBehind() throws IOException {
     write("config.yaml", miniAgentConfig());
     assertThat(choice(settings("IAGENT_MODEL", "deepseek/deepseek-flash")))
