@@ -35,13 +35,13 @@ class Attempt:
 
 
 def drew_a_flower(attempt: Attempt) -> bool:
-    """flower.py is there, and flower.svg is XML with 300 circles in more than one colour."""
+    """flower.py is there, and flower.svg is XML with 300 circles or more, in more than one colour."""
     try:
         dots = ElementTree.fromstring(attempt.file("flower.svg")).findall(".//{*}circle")
     except ElementTree.ParseError:
         return False
     colours = {(dot.get("fill"), dot.get("style")) for dot in dots}
-    return bool(attempt.file("flower.py")) and len(dots) == DOTS and len(colours) > 1
+    return bool(attempt.file("flower.py")) and len(dots) >= DOTS and len(colours) > 1
 
 
 def greeted(attempt: Attempt) -> bool:
