@@ -70,7 +70,7 @@ def test_the_to_do_list_is_drawn_as_a_checklist(kernel):
     todos = '[{"content": "读", "status": "completed"}, "<b>write</b>"]'
     kernel.run(f"%tool todo_write todos={todos}")
     result = kernel.run("%tool todo_read")
-    assert "☑ 读\n☐ <b>write</b>" in result.text
+    assert "☑ 读\n  ☐ <b>write</b>" in result.text
     assert "<b>write" not in result.html
     assert (
         "no status soon"

@@ -28,10 +28,11 @@ final class CallCard {
   }
 
   private final String name;
-  private final ArgumentsView arguments;
   private final Caller caller;
   private final Secrets secrets;
   private final StringBuilder printed = new StringBuilder();
+  private ArgumentsView arguments;
+  private Block drawing = Block.NONE;
   private boolean started;
   private boolean paused;
   private @Nullable Block finished;
@@ -60,6 +61,12 @@ final class CallCard {
     paused = true;
   }
 
+  /** Shows a drawing in place of the arguments and the result, which would both repeat it. */
+  void showInstead(Block drawing) {
+    this.drawing = drawing;
+    arguments = new ArgumentsView("", Block.NONE);
+  }
+
   void print(String text) {
     paused = false;
     printed.append(text);
@@ -74,6 +81,10 @@ final class CallCard {
         result.ok()
             ? new Block(Style.SPAN.of(Accent.GREEN.text().of("✓ "), summary), "✓ " + summary)
             : Block.of(Accent.RED.bold(), "✕ " + summary);
+    if (result.ok() && !drawing.isEmpty()) {
+      finished = card(status, time, false, true, drawing);
+      return;
+    }
     Block body =
         Block.stack(
             Ansi.draw(Texts.cutMiddle(secrets.mask(result.text()), caller.maxResult)),

@@ -5,12 +5,15 @@ import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /** Cards in the order of their calls, however the calls overlap, with notices between them. */
 final class Calls {
   private record Entry(ToolCall call, CallCard card, List<Supplier<Block>> notices) {}
+
+  private static final Set<String> TODO_TOOLS = Set.of("todo_write", "todo_read");
 
   private final CallCard.Caller caller;
   private final Secrets secrets;
@@ -41,6 +44,15 @@ final class Calls {
 
   void finish(ToolCall call, ToolResult result, String time) {
     find(call, card -> true).finish(result, time);
+  }
+
+  /** Gives the list to the running to-do call, which need not be the one last heard from. */
+  void showTodos(Block checklist) {
+    entries.stream()
+        .filter(entry -> TODO_TOOLS.contains(entry.call().name()))
+        .map(Entry::card)
+        .filter(card -> card.isStarted() && !card.isFinished())
+        .forEach(card -> card.showInstead(checklist));
   }
 
   /** Adds a notice under the call that was last heard from. */

@@ -23,7 +23,7 @@ public final class KeptTrace implements Consumer<Event> {
   @Override
   public void accept(Event event) {
     if (event instanceof Event.RunStarted run) {
-      model = run.model() + (run.recording() == null ? "" : " (replayed)");
+      model = RunFrame.player(run);
     }
     trace.accept(event);
   }

@@ -13,6 +13,7 @@ final class NestedRun {
   private final String title;
   private final Secrets secrets;
   private final KeptTrace trace;
+  private String model = "";
   private String answer = "";
   private @Nullable Block finished;
 
@@ -23,15 +24,19 @@ final class NestedRun {
   }
 
   void accept(Event event) {
+    // It needs no header: the panel names who runs, and the outer run says where.
+    if (event instanceof Event.RunStarted run) {
+      model = RunFrame.player(run);
+      return;
+    }
     trace.accept(event);
     if (event instanceof Event.Replied replied) {
       answer = secrets.mask(replied.reply().message().text());
     } else if (event instanceof Event.RunEnded end) {
       Block status =
           end.answered()
-              ? Block.of(
-                  Style.QUIET, Texts.count(end.totals().steps(), "step") + " · " + trace.model())
-              : Block.of(Accent.RED.bold(), "✕ stopped");
+              ? Block.of(Style.QUIET, byModel(Texts.count(end.totals().steps(), "step")))
+              : Block.of(Accent.RED.bold(), byModel("✕ stopped"));
       finished = panel(end.answered() ? answer : "", status, !end.answered(), trace.finish());
     }
   }
@@ -39,7 +44,11 @@ final class NestedRun {
   Block draw() {
     return finished != null
         ? finished
-        : panel("", Block.of(Style.QUIET, "working…"), true, trace.soFar());
+        : panel("", Block.of(Style.QUIET, byModel("working…")), true, trace.soFar());
+  }
+
+  private String byModel(String state) {
+    return model.isEmpty() ? state : state + " · " + model;
   }
 
   private Block panel(String said, Block status, boolean open, Block body) {

@@ -9,24 +9,36 @@ import dev.iagent.core.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.regex.Pattern;
 
 /** The header and the footer of a run. */
 final class RunFrame {
+  // The name of a `%workspace --temp` folder tells a reader nothing, and differs at every run.
+  private static final Pattern TEMPORARY = Pattern.compile(".*[/\\\\]iagent-\\d{10,}");
+
   private RunFrame() {}
+
+  /** Who plays the model, for a place that has no room for a header. */
+  static String player(Event.RunStarted run) {
+    return run.model() + (run.recording() == null ? "" : " (replayed)");
+  }
 
   static Block header(Event.RunStarted run) {
     String who = run.agent() == null ? run.model() : run.agent() + " · " + run.model();
-    String workspace = Formats.path(run.workspace());
+    Block workspace =
+        TEMPORARY.matcher(run.workspace().toString()).matches()
+            ? Block.of(Style.SPAN, "a temporary folder")
+            : Block.of(Style.MONO, Formats.path(run.workspace()));
     Block badge = run.recording() == null ? Block.NONE : Layout.badge(Accent.AMBER, "replayed");
-    Html where = Style.WHERE.of(" in ", Style.MONO.of(workspace), " ");
+    Html where = Style.WHERE.of(" in ", workspace.html(), " ");
     var title =
         new Block(
             Style.DIV.of(Style.BOLD.of(who), where, badge.html()),
-            (who + " in " + workspace + " " + badge.text()).strip());
+            (who + " in " + workspace.text() + " " + badge.text()).strip());
 
     var details = new StringJoiner(" · ");
     if (run.recording() != null) {
-      details.add("from " + run.recording() + " (" + run.model() + ")");
+      details.add("from " + run.recording());
     }
     details.add(run.sandbox()).add("log: " + Formats.path(run.log()));
     return Block.stack(title, Block.of(Style.SMALL_PRINT, details.toString())).inside(Style.HEADER);

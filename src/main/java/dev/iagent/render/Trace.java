@@ -52,7 +52,7 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     } else if (event instanceof Event.DataShown data) {
       show(Layout.row("Data", DataView.draw(data.value())).output());
     } else if (event instanceof Event.TodosShown shown) {
-      notice(Asides.checklist(shown.todos()));
+      tellCalls(calls -> calls.showTodos(Asides.checklist(shown.todos())));
     } else if (event instanceof Event.FilesChanged files) {
       showFiles(files.changes());
     } else if (event instanceof Event.RunEnded end) {

@@ -17,6 +17,7 @@ import dev.iagent.core.Message;
 import dev.iagent.core.Part;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Secrets;
+import dev.iagent.core.Todo;
 import dev.iagent.core.ToolCall;
 import dev.iagent.core.ToolResult;
 import dev.iagent.core.Usage;
@@ -94,7 +95,53 @@ class TraceTest {
             replied(Reply.Origin.LIVE_AFTER_MISS, said));
 
     assertThat(run.page().text())
-        .contains("critic", "replayed", "a.jsonl (scripted)", "out of order", "live not in the");
+        .contains("critic", "replayed", "scripted", "a.jsonl", "out of order", "live not in the");
+  }
+
+  @Test
+  void aTemporaryWorkspaceIsNotNamed() {
+    Path made = Path.of("/tmp/iagent-9726417869016267661");
+    Path named = Path.of("/tmp/iagent-2");
+
+    assertThat(showing(new Event.RunStarted(null, "m", null, made, Events.HOME, "on")).text())
+        .startsWith("m in a temporary folder\n");
+    assertThat(showing(new Event.RunStarted(null, "m", null, named, Events.HOME, "on")).text())
+        .startsWith("m in " + named);
+  }
+
+  @Test
+  void aNestedRunNamesItsModelAndDoesNotRepeatTheHeader() {
+    FakeScreen run =
+        showing(
+            started(),
+            new Event.Nested(1, "critic", started()),
+            new Event.Nested(1, "critic", step(1)),
+            new Event.Nested(1, "critic", replied("", "Too long.")),
+            new Event.Nested(1, "critic", ended(true)),
+            ended(true));
+
+    assertThat(run.text()).containsOnlyOnce("log.jsonl").contains("critic  2 steps · qwen3");
+  }
+
+  @Test
+  void theToDoListIsShownOnceAndInItsOwnCard() {
+    ToolCall write = call("todo_write", "todos", "[Pack]");
+    FakeScreen calls =
+        showing(
+            new Event.CallStarted(write),
+            new Event.CallStarted(LS),
+            new Event.TodosShown(List.of(new Todo("Pack", Todo.Status.PENDING))),
+            finished(write, ToolResult.ok("0 of 1 done", "[pending] Pack")),
+            finished(LS, LISTED));
+
+    assertThat(calls.text())
+        .isEqualTo(
+            """
+            ▸ todo_write  ✓ 0 of 1 done  12 ms
+              ☐ Pack
+            ▸ bash  ls  ✓ exit 0  12 ms
+              a.py""");
+    assertThat(calls.page().text()).containsOnlyOnce("Pack");
   }
 
   @Test
