@@ -18,6 +18,7 @@ class Reply:
     finish: str | None = "stop"  # None cuts the stream off.
     hold: threading.Event | None = None  # The stream waits for it, after the text.
     input_tokens: int = 100
+    rest: str = ""  # More text, after the hold.
 
 
 @dataclass
@@ -117,6 +118,8 @@ class _Handler(BaseHTTPRequestHandler):
                 self._delta({field: text[start : start + 8]})
         if reply.hold:
             reply.hold.wait(60)
+        if reply.rest:
+            self._delta({"content": reply.rest})
         for index, (name, arguments) in enumerate(reply.calls):
             written = arguments if isinstance(arguments, str) else json.dumps(arguments)
             function = {"name": name, "arguments": written}

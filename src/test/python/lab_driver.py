@@ -1,20 +1,24 @@
-"""Drives real JupyterLab in Chromium, for what only a front end can show."""
+"""Drives real JupyterLab in Chromium, for the browser tests and the screenshots."""
 
 import json
 import os
-import secrets
+import re
 import shutil
-import socket
 import subprocess
 import sys
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-import nbformat
-from kernel_driver import PORTS, TIMEOUT, wait_until
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 NO_CHROMIUM = "There is no chromium on the PATH. Install it, or set CHROMIUM to a browser's path."
+TIMEOUT = 60
+ADDRESS = re.compile(r"(http://127\.0\.0\.1:[1-9]\d*/lab\?token=\w+)\s")
+COUNTED = re.compile(r"\[\d+\]")
 
 # These keep the browser off the network.
 FLAGS = [
@@ -27,103 +31,137 @@ FLAGS = [
 ]
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "docmanager-extension/plugin": {"autosave": False},
     # Else only the cells in view are on the page.
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
-PANEL = "window.jupyterapp?.shell.currentWidget"
+# Variables that keep Jupyter out of the user's own settings and list of trusted notebooks.
+OWN_FOLDERS = [
+    "JUPYTER_CONFIG_DIR",
+    "JUPYTER_DATA_DIR",
+    "JUPYTER_RUNTIME_DIR",
+    "JUPYTERLAB_SETTINGS_DIR",
+    "JUPYTERLAB_WORKSPACES_DIR",
+]
+
+
+class LabNotebook:
+    """An open notebook. Cells count from 0."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        _wait_for(page, "panel.context.isReady && panel.isRevealed")
+        _wait_for(page, "panel.sessionContext.session?.kernel?.connectionStatus === 'connected'")
+        _wait_for(page, "panel.sessionContext.kernelDisplayStatus === 'idle'")
+
+    def cell(self, index: int) -> Locator:
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def output(self, index: int) -> Locator:
+        return self.cell(index).locator(".jp-OutputArea")
+
+    def editor(self, index: int) -> Locator:
+        return self.cell(index).locator(".cm-content")
+
+    def edit(self, index: int, source: str) -> None:
+        """Types over a cell, and leaves the cursor at its end."""
+        self._select(index)
+        self.page.keyboard.press("ControlOrMeta+a")
+        self.page.keyboard.insert_text(source)
+        typed = f"panel.model.cells.get({index}).sharedModel.source"
+        _wait_for(self.page, f"{typed} === {json.dumps(source)}")
+
+    def start(self, index: int) -> None:
+        """Shift-Enter in a cell."""
+        self._select(index)
+        self.page.keyboard.press("Shift+Enter")
+
+    def wait_for_end(self, index: int) -> None:
+        """Waits for a cell's first run to end. After an error, Jupyter drops what was queued."""
+        expect(self.cell(index).locator(".jp-InputPrompt")).to_contain_text(COUNTED)
+        _wait_for(self.page, "panel.sessionContext.kernelDisplayStatus === 'idle'")
+
+    def run_from(self, index: int) -> None:
+        """Run > Run Selected Cell and All Below, to the end."""
+        self._select(index)
+        self.command("notebook:run-all-below")
+
+    def command(self, name: str, **arguments: object) -> None:
+        """Does what the menu item with this command does, to the end."""
+        _finish(self.page, f"jupyterapp.commands.execute({name!r}, {json.dumps(arguments)})")
+
+    def contents(self) -> Any:
+        """The notebook's JSON as Lab would save it now."""
+        return json.loads(self.page.evaluate("panel.context.model.toString()"))
+
+    def _select(self, index: int) -> None:
+        self.editor(index).click()
+        _wait_for(self.page, f"panel.content.activeCellIndex === {index}")
+
+
+class Lab:
+    """One page of JupyterLab, which shows one notebook at a time."""
+
+    def __init__(self, page: Page, root: Path) -> None:
+        self.page = page
+        self.root = root
+        _wait_for(page, "window.jupyterapp")
+        _finish(page, "jupyterapp.restored")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        _finish(page, "jupyterapp.shell.collapseLeft()")
+
+    @contextmanager
+    def open(self, path: Path) -> Iterator[LabNotebook]:
+        """Opens a notebook with a new kernel. Afterwards both go, and nothing is saved."""
+        arguments = json.dumps({"path": path.relative_to(self.root).as_posix()})
+        opening = f"jupyterapp.commands.execute('docmanager:open', {arguments})"
+        _finish(self.page, f"window.panel = await {opening}")
+        try:
+            yield LabNotebook(self.page)
+        finally:
+            _finish(self.page, "panel.sessionContext.shutdown().finally(() => panel.dispose())")
 
 
 @contextmanager
-def open_in_lab(path, env, scratch):
-    """Yields a `LabNotebook` whose kernel is ready. Lab's settings and log go in `scratch`."""
-    with _server(path.parent, env, scratch) as (url, token), sync_playwright() as playwright:
+def start_lab(root: Path, env: dict[str, str], scratch: Path, scale: float = 1) -> Iterator[Lab]:
+    """Serves `root`, with Lab's settings and log in `scratch`. `scale` is pixels per point."""
+    expect.set_options(timeout=TIMEOUT * 1000)
+    with _server(root, env, scratch) as server, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=FLAGS)
         try:
-            page = browser.new_page()
+            page = browser.new_page(device_scale_factor=scale)
             page.set_default_timeout(TIMEOUT * 1000)
-            page.goto(f"{url}/lab/tree/{path.name}?token={token}")
-            yield LabNotebook(page)
+            page.goto(_address(server, scratch))
+            yield Lab(page, root)
         finally:
             browser.close()
 
 
-class LabNotebook:
-    """An open notebook. Cells count from 0, and each method returns once its work is over."""
-
-    def __init__(self, page):
-        self.page = page
-        self._wait_for(f"{PANEL}?.context?.isReady")
-        self._wait_for(f"{PANEL}.sessionContext.session?.kernel?.connectionStatus === 'connected'")
-        self._wait_for(f"{PANEL}.sessionContext.kernelDisplayStatus === 'idle'")
-        page.wait_for_selector("#jupyterlab-splash", state="detached")
-
-    def edit(self, index, source):
-        """Types over a cell."""
-        self._editor(index).click()
-        self.page.keyboard.press("ControlOrMeta+a")
-        self.page.keyboard.insert_text(source)
-        wait_until(lambda: self.contents().cells[index].source == source)
-
-    def run_from(self, index):
-        """Run > Run Selected Cell and All Below."""
-        self._editor(index).click()
-        self._wait_for(f"{PANEL}.content.activeCellIndex === {index}")
-        self.command("notebook:run-all-below")
-
-    def command(self, name):
-        """Does what the menu item with this command does."""
-        # Awaiting the command itself would have no time limit.
-        self.page.evaluate(
-            """name => {
-                window.commandIsOver = false;
-                jupyterapp.commands.execute(name).finally(() => window.commandIsOver = true);
-            }""",
-            name,
-        )
-        self._wait_for("window.commandIsOver")
-
-    def contents(self):
-        """The notebook as Lab would save it now."""
-        return nbformat.reads(self.page.evaluate(f"{PANEL}.context.model.toString()"), 4)
-
-    def _editor(self, index):
-        return self.page.locator(".jp-Notebook .jp-Cell").nth(index).locator(".cm-content")
-
-    def _wait_for(self, condition):
-        self.page.wait_for_function(f"() => {condition}", polling=50)
-
-
 @contextmanager
-def _server(folder, env, scratch):
+def _server(root: Path, env: dict[str, str], scratch: Path) -> Iterator[subprocess.Popen[bytes]]:
     for plugin, values in SETTINGS.items():
         file = scratch / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values))
-    own = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR"]
-    own += ["JUPYTERLAB_SETTINGS_DIR", "JUPYTERLAB_WORKSPACES_DIR"]
-    port, token, log = next(PORTS), secrets.token_hex(16), scratch / "lab.log"
     options = [
         "--no-browser",
         "--allow-root",
         "--ip=127.0.0.1",
-        f"--port={port}",
-        "--ServerApp.port_retries=0",
+        "--port=0",
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
     ]
-    with log.open("wb") as output:
+    with (scratch / "lab.log").open("wb") as log:
         server = subprocess.Popen(
             [sys.executable, "-m", "jupyterlab", *options],
-            cwd=folder,
-            env=env | {name: str(scratch / name) for name in own} | {"JUPYTER_TOKEN": token},
+            cwd=root,
+            env=env | {name: str(scratch / name) for name in OWN_FOLDERS},
             stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
+            stdout=log,
+            stderr=log,
         )
     try:
-        wait_until(lambda: server.poll() is not None or _listens(port))
-        assert server.poll() is None, log.read_text(encoding="utf-8")
-        yield f"http://127.0.0.1:{port}", token
+        yield server
     finally:
         server.terminate()  # It stops its kernels first.
         try:
@@ -132,6 +170,20 @@ def _server(folder, env, scratch):
             server.kill()
 
 
-def _listens(port):
-    with socket.socket() as probe:
-        return probe.connect_ex(("127.0.0.1", port)) == 0
+def _address(server: subprocess.Popen[bytes], scratch: Path) -> str:
+    """Waits for the server to log its address, which holds its port and token."""
+    deadline = time.monotonic() + TIMEOUT
+    while not (found := ADDRESS.search(log := (scratch / "lab.log").read_text(errors="replace"))):
+        if server.poll() is not None or time.monotonic() > deadline:
+            raise RuntimeError(f"JupyterLab did not start:\n{log}")
+        time.sleep(0.05)
+    return found.group(1)
+
+
+def _finish(page: Page, work: str) -> None:
+    """Awaits a JavaScript expression. Playwright's own `evaluate` would have no time limit."""
+    page.wait_for_function(f"async () => {{ await ({work}); return true; }}")
+
+
+def _wait_for(page: Page, condition: str) -> None:
+    page.wait_for_function(f"() => Boolean({condition})", polling=50)
