@@ -26,7 +26,7 @@ record ArgumentsView(String subject, Block rest) {
   // Tools that are named after the language of their code.
   private static final Set<String> INTERPRETERS = Set.of("python", "java");
   private static final int MAX_SUBJECT = 160;
-  // A longer subject may not fit its line, so it is repeated in the body.
+  // A longer subject may not fit its line, so a model's is repeated in the body.
   private static final int SURELY_VISIBLE = 50;
   private static final int MAX_VALUE = 4_000;
   private static final int MAX_ARGUMENTS = 30;
@@ -34,7 +34,7 @@ record ArgumentsView(String subject, Block rest) {
   static ArgumentsView read(ToolCall call, CallCard.Caller caller, Secrets secrets) {
     Map<String, String> values = values(secrets.mask(call.arguments()));
     if (!INTERPRETERS.contains(call.name()) || !values.keySet().equals(Set.of("code"))) {
-      return of(values);
+      return of(values, caller);
     }
     // The user's own code is in the cell, just above the card.
     String code = caller == CallCard.Caller.USER ? "" : values.getOrDefault("code", "");
@@ -47,13 +47,13 @@ record ArgumentsView(String subject, Block rest) {
     return subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE;
   }
 
-  private static ArgumentsView of(Map<String, String> values) {
+  private static ArgumentsView of(Map<String, String> values, CallCard.Caller caller) {
     Optional<String> name =
         Stream.concat(TELLING.stream().filter(values::containsKey), values.keySet().stream())
             .findFirst();
     String whole = name.map(values::get).orElse("");
     String subject = Plain.oneLine(whole, MAX_SUBJECT);
-    if (showsAll(subject, whole)) {
+    if (caller == CallCard.Caller.USER || showsAll(subject, whole)) {
       name.ifPresent(values::remove);
     }
     List<Block> lines =

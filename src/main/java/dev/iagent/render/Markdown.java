@@ -34,6 +34,7 @@ import org.commonmark.node.StrongEmphasis;
 import org.commonmark.node.Text;
 import org.commonmark.node.ThematicBreak;
 import org.commonmark.parser.Parser;
+import org.commonmark.renderer.text.TextContentRenderer;
 
 /** Draws Markdown that nobody has vetted: raw HTML stays text, and nothing remote is loaded. */
 final class Markdown extends AbstractVisitor {
@@ -43,6 +44,8 @@ final class Markdown extends AbstractVisitor {
   private static final Parser PROSE = parser().build();
   private static final Parser WITH_MATHS =
       parser().customInlineContentParserFactory(new Formula.Finder()).build();
+  private static final TextContentRenderer WORDS =
+      TextContentRenderer.builder().extensions(List.of(TablesExtension.create())).build();
 
   private final List<Html> parts = new ArrayList<>();
 
@@ -59,6 +62,12 @@ final class Markdown extends AbstractVisitor {
 
   static Block answer(String text) {
     return draw(text, WITH_MATHS).inside(Style.ANSWER);
+  }
+
+  /** How a text begins, on one line and without its marks. */
+  static String gist(String text, int length) {
+    Node start = PROSE.parse(Texts.cutEnd(text, 10 * length));
+    return Plain.oneLine(WORDS.render(start), length);
   }
 
   private static Parser.Builder parser() {

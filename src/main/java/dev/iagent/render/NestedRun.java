@@ -52,7 +52,7 @@ final class NestedRun {
   }
 
   private Block panel(String said, Block status, boolean open, Block body) {
-    var heading = new Block(Html.of(Style.TURN.of(title), Plain.oneLine(said, GIST)), title);
+    var heading = new Block(Html.of(Style.TURN.of(title), Markdown.gist(said, GIST)), title);
     return Layout.panel(heading, status, open, body.inside(Style.INSET));
   }
 }

@@ -116,11 +116,20 @@ class TraceTest {
             started(),
             new Event.Nested(1, "critic", started()),
             new Event.Nested(1, "critic", step(1)),
-            new Event.Nested(1, "critic", replied("", "Too long.")),
+            new Event.Nested(1, "critic", replied("", "Too **long**.")),
             new Event.Nested(1, "critic", ended(true)),
             ended(true));
 
     assertThat(run.text()).containsOnlyOnce("log.jsonl").contains("critic  2 steps · qwen3");
+    assertThat(run.page().select("summary").first().text()).contains("Too long.");
+  }
+
+  @Test
+  void aLongCommandIsRepeatedInFullOnlyIfTheModelWroteIt() {
+    ToolCall echo = call("bash", "command", "echo " + "word ".repeat(20));
+
+    assertThat(showing(step(1), replied("", "", echo)).text()).contains("command: echo");
+    assertThat(showing(new Event.CallStarted(echo)).text()).doesNotContain("command:");
   }
 
   @Test
