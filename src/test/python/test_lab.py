@@ -20,7 +20,8 @@ pytestmark = pytest.mark.skipif(not CHROMIUM, reason=NO_CHROMIUM)
 LOOKS = """elements => elements.map(element => {
     const style = getComputedStyle(element);
     const names = ["display", "color", "backgroundColor", "opacity", "font", "border", "padding"];
-    return [element.tagName, element.textContent, element.open, ...names.map(name => style[name])];
+    const facts = [element.tagName, element.textContent, element.open, element.src];
+    return [...facts, ...names.map(name => style[name])];
 })"""
 DRAWN = ".jp-OutputArea .mathjax_ignore, .jp-OutputArea .mathjax_ignore *"
 
