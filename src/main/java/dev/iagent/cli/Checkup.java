@@ -53,10 +53,14 @@ record Checkup(Session session, Commands commands) {
   }
 
   private static Finding kernelSpec() {
-    String remedy = "For notebooks, run: java -jar iagent.jar install";
+    KernelSpec own = KernelSpec.aroundThisJar();
+    String install = own.belongsToPip() ? "iagent install" : "java -jar iagent.jar install";
+    String remedy = "For notebooks, run: " + install;
     Path spec = Destination.installedSpec().orElse(null);
     if (spec == null) {
-      return Finding.warn("Jupyter has no iagent kernel.", remedy);
+      return own.belongsToPip()
+          ? Finding.ok(own.folder() + "; for a Jupyter in another environment, run: " + install)
+          : Finding.warn("Jupyter has no iagent kernel.", remedy);
     }
     String text = TextFiles.read(spec, spec.toString(), 100_000);
     var program = new File(Json.parseObject(text).map(it -> it.at("/argv/0").asText()).orElse(""));

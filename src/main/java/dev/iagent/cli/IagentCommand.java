@@ -10,6 +10,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 
@@ -43,6 +44,10 @@ final class IagentCommand {
           boolean noArchive)
       throws InterruptedException {
     var spec = new KernelSpec(destination.kernelFolder());
+    if (spec.isThisWheel()) {
+      System.out.println("pip has already installed the iagent kernel in " + spec.folder());
+      return;
+    }
     spec.install();
     if (!noArchive && !spec.archive().make()) {
       System.out.println("This Java made no class archive, so the kernel will start more slowly.");
@@ -55,6 +60,17 @@ final class IagentCommand {
     Path folder = destination.kernelFolder();
     new KernelSpec(folder).uninstall();
     System.out.println("Removed the iagent kernel from " + folder);
+  }
+
+  @Command(description = "Copies the lessons to a folder. Files that are there stay as they are.")
+  void tutorial(
+      @Parameters(paramLabel = "DIR", description = "It is made if need be.") String dir) {
+    Path folder = Path.of(dir).toAbsolutePath().normalize();
+    Lessons.Copy copy = Lessons.copyTo(folder);
+    System.out.printf(
+        "The lessons are in %s (files copied: %d; already there and left alone: %d).%n"
+            + "To open them, run in that folder: jupyter lab%n",
+        folder, copy.written(), copy.kept());
   }
 
   private static int report(Exception failure, CommandLine command, ParseResult parsed)

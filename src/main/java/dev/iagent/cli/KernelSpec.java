@@ -24,10 +24,30 @@ record KernelSpec(Path folder) {
   private static final String SPEC = "kernel.json";
   private static final String JAR = "iagent.jar";
   private static final String ARCHIVE = "iagent.jsa";
+  private static final String PIP_UNINSTALL = "pip uninstall iagent-kernel";
   private static final List<String> LOGOS =
       List.of("logo-32x32.png", "logo-64x64.png", "logo-svg.svg");
 
+  /** The folder of the running jar, which may or may not be a kernelspec. */
+  static KernelSpec aroundThisJar() {
+    return new KernelSpec(Installation.jar().resolveSibling(""));
+  }
+
+  /** Whether the wheel put it here. Then its files are for pip to change. */
+  boolean belongsToPip() {
+    return Files.exists(folder.resolve("launcher/launch.py"));
+  }
+
+  boolean isThisWheel() {
+    try {
+      return belongsToPip() && Files.isSameFile(folder.resolve(JAR), Installation.jar());
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
   void install() {
+    refuseIfPips();
     try {
       Files.createDirectories(folder);
       write(JAR, Files.readAllBytes(Installation.jar()));
@@ -45,10 +65,14 @@ record KernelSpec(Path folder) {
   }
 
   void uninstall() {
+    refuseIfPips();
     if (!Files.isDirectory(folder)) {
       throw new IagentException(
           "There is no iagent kernel in " + folder + ".",
-          "Give the option that it was installed with; `jupyter kernelspec list` shows where it is.");
+          aroundThisJar().belongsToPip()
+              ? "To remove the one that pip installed, run: " + PIP_UNINSTALL
+              : "Give the option that it was installed with; `jupyter kernelspec list` shows where"
+                  + " it is.");
     }
     try (Stream<Path> files = Files.walk(folder)) {
       for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
@@ -56,6 +80,13 @@ record KernelSpec(Path folder) {
       }
     } catch (IOException e) {
       throw IagentException.couldNot("remove " + folder, e);
+    }
+  }
+
+  private void refuseIfPips() {
+    if (belongsToPip()) {
+      throw new IagentException(
+          "The kernel in " + folder + " belongs to pip.", "To remove it, run: " + PIP_UNINSTALL);
     }
   }
 
