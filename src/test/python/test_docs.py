@@ -15,7 +15,8 @@ def prose(page):
 
 def links(page):
     """Each link within the project, as a path and a heading."""
-    for target in re.findall(r"]\(([^):\s]+)\)", re.sub(r"`[^`\n]*`", "", prose(page))):
+    text = re.sub(r"`[^`\n]*`", "", prose(page))
+    for target in re.findall(r'(?:]\(|src=")([^):\s"]+)[)"]', text):
         path, _, heading = target.partition("#")
         yield (page.parent / path).resolve() if path else page, heading
 
