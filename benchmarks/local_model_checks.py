@@ -35,7 +35,7 @@ class Attempt:
 
 
 def drew_a_flower(attempt: Attempt) -> bool:
-    """flower.py is there, and flower.svg is XML with 300 circles or more, in more than one colour."""
+    """flower.py is there, and flower.svg is XML with 300 circles or more, in several colours."""
     try:
         dots = ElementTree.fromstring(attempt.file("flower.svg")).findall(".//{*}circle")
     except ElementTree.ParseError:

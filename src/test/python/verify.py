@@ -20,7 +20,13 @@ MCP_PACKAGES = [
     "@modelcontextprotocol/server-everything@2026.8.31",
     "@modelcontextprotocol/server-filesystem@2026.8.31",
 ]
-SOURCES = ["benchmarks/*.py", "install/**/*.py", "notebooks/*.py", "src/main/**/*.py"]
+SOURCES = [
+    "benchmarks/*.py",
+    "install/**/*.py",
+    "notebooks/*.py",
+    "notebooks/servers/*.py",
+    "src/main/**/*.py",
+]
 
 
 def run(*arguments):
