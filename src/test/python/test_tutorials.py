@@ -116,7 +116,7 @@ def test_refresh_saves_placeholders_for_paths(course, jupyter_env):
     refresh = [sys.executable, course / "refresh.py", path]
     subprocess.run(refresh, env=jupyter_env, check=True, timeout=TIMEOUT)
 
-    for placeholder in ["scripted in WORKSPACE", "logs/LOG.jsonl", "1 user group"]:
+    for placeholder in ["The workspace is `WORKSPACE`", "logs/LOG.jsonl", "1 user group"]:
         assert placeholder in shown(read(path))
     assert not MACHINE.search(path.read_text(encoding="utf-8"))
 
@@ -130,8 +130,9 @@ def run(kernel, cell, source, answers=None):
 
 
 def assert_shows_its_facts(name, text):
-    for fact in ["[replayed]", *FACTS[name]]:
+    for fact in FACTS[name]:
         assert fact in text
+    assert re.search(r"[\[(]replayed[])]", text)
     assert "out of order" not in text
     # Only the date, and a test run's time and traceback, depend on when and where a lesson runs.
     assert name in {"02", "zh/02", "05"} or "differs from the recording" not in text

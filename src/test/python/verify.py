@@ -76,4 +76,5 @@ if __name__ == "__main__":
     run("ruff", "check", ".", *typed_sources())
     run("ruff", "format", "--check", ".", *typed_sources())
     run("mypy", "--strict", *typed_sources())
-    run("pytest", "--numprocesses=2", "--dist=loadscope", "--durations=5")
+    # Three keep two cores busy, since a test often waits.
+    run("pytest", "--numprocesses=3", "--dist=loadscope", "--durations=5")
