@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,7 +20,10 @@ IN_SDIST = "project"
 PROJECT = HERE / IN_SDIST if (HERE / "PKG-INFO").exists() else HERE.parent
 SOURCE_FILES = ["pom.xml", "LICENSE"]
 SOURCE_FOLDERS = [".mvn", "kernel", "notebooks", "src/main"]
-LEFT_OUT = shutil.ignore_patterns(".env", ".iagent", ".ipynb_checkpoints", "__pycache__")
+# These may hold the builder's keys or notes. runnable.xml keeps the same out of the jar.
+LEFT_OUT = shutil.ignore_patterns(".*", "iagent.yaml", "config.yaml", "__pycache__")
+# A field that is named like a key, and is neither empty nor a ${VARIABLE}.
+WRITTEN_KEY = re.compile(rb'(?i)(key|token|secret|password|authorization)"\s*:\s*"[^"$]+"')
 GET_A_JDK = "Install JDK 17 or later, from https://adoptium.net for example."
 
 
@@ -46,6 +50,9 @@ class JarHook(BuildHookInterface):  # type: ignore[type-arg]
 
 
 def copy_sources(copy: Path) -> Path:
+    for servers in (PROJECT / "notebooks").rglob("mcp.json"):
+        if WRITTEN_KEY.search(servers.read_bytes()):
+            sys.exit(f"{servers} would hand out a key. Move it to .env, and write ${{NAME}} there.")
     for folder in SOURCE_FOLDERS:
         shutil.copytree(PROJECT / folder, copy / folder, ignore=LEFT_OUT)
     for file in SOURCE_FILES:

@@ -32,9 +32,10 @@
       <outputDirectory>lessons</outputDirectory>
       <excludes>
         <exclude>refresh.py</exclude>
-        <exclude>**/.env</exclude>
-        <exclude>**/.iagent/**</exclude>
-        <exclude>**/.ipynb_checkpoints/**</exclude>
+        <!-- These may hold the builder's keys or notes. install/hatch_build.py has the same list. -->
+        <exclude>**/.*/**</exclude>
+        <exclude>**/iagent.yaml</exclude>
+        <exclude>**/config.yaml</exclude>
         <exclude>**/__pycache__/**</exclude>
       </excludes>
     </fileSet>

@@ -51,9 +51,9 @@ def test_tutorial_copies_the_lessons_and_keeps_a_learners_work(tmp_path):
         files = (path for path in folder.rglob("*") if path.is_file())
         return {PurePosixPath(path.relative_to(folder)): path.read_bytes() for path in files}
 
-    private = {"refresh.py", ".env", ".iagent", ".ipynb_checkpoints", "__pycache__"}
+    private = re.compile(r"(^|/)(\.|refresh\.py|iagent\.yaml|config\.yaml|__pycache__)")
     lessons = contents(ROOT / "notebooks")
-    lessons = {path: content for path, content in lessons.items() if not private & {*path.parts}}
+    lessons = {path: content for path, content in lessons.items() if not private.search(str(path))}
     folder = tmp_path / "my" / "course"
     assert run_jar("tutorial", folder).returncode == 0
     assert contents(folder) == lessons

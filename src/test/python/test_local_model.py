@@ -185,6 +185,10 @@ def test_a_server_that_fails_says_why(start_kernel, env, model, home, tmp_path):
     kernel.interrupt()
     assert kernel.wait(loading).status == "error"
     await_end(starts(home)[1])
+    assert "HTTP 404" in kernel.run("%model local hf:a/b/missing.gguf").evalue
+    model.will("Still the old one.")
+    assert "Still the old one." in kernel.run("Hello").text
+    assert len(starts(home)) == 2
 
     crashed = kernel.run("%model local '小 model.gguf'\n%agent --fresh Crash now")
     assert "exited with code 3" in crashed.evalue and "out of memory" in crashed.evalue
@@ -197,6 +201,8 @@ def test_the_command_line_says_how_to_install_the_server(env, model, home, tmp_p
     missing = run_jar(*command, env=clean_environment(home) | env | {"PATH": str(tmp_path)})
     assert "install/start --local" in missing.stdout + missing.stderr
     assert not (home / ".cache").exists()
+    doctor = run_jar("doctor", "--model", "local/absent.gguf", env=clean_environment(home) | env)
+    assert doctor.returncode == 1 and "There is no file" in doctor.stdout
 
     model.will("From nearby.")
     assert "From nearby." in run_jar(*command, env=clean_environment(home) | env).stdout

@@ -55,6 +55,12 @@ def test_an_older_recording_stays_until_the_first_reply(recorded, agent, model):
     assert "Succeed" in recorded.read_text().splitlines()[1]
 
 
+def test_a_replay_says_that_the_recording_goes_on(agent):
+    agent.run("%record a.jsonl\nHello")
+    assert "Still recording to `a.jsonl`" in agent.run("%replay a.jsonl").text
+    assert "Still recording" not in agent.run("%record off\n%replay a.jsonl").text
+
+
 def test_a_recording_begun_late_plays_after_the_same_past(recorded, agent, model, kernel):
     model.will("Late answer.")
     agent.run("%record late.jsonl\nThird")

@@ -20,6 +20,7 @@ from test_install import SPEC, assert_one_line_error, write_program
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="uses shell scripts as programs")
 JAVA_HOME = Path(JAVA).resolve().parents[1]
 BUILD_TIMEOUT = 600
+PRIVATE = (".env", ".env.bak", "iagent.yaml", "zh/config.yaml")
 
 
 def run(*command, timeout=TIMEOUT, **options):
@@ -48,7 +49,8 @@ def new_environment(folder):
 def copy_checkout(folder):
     built = shutil.ignore_patterns("target", ".venv", ".git")
     shutil.copytree(ROOT, folder, ignore=built)
-    (folder / "notebooks" / ".env").write_text("DEEPSEEK_API_KEY=the-teachers")
+    for name in PRIVATE:
+        (folder / "notebooks" / name).write_text("DEEPSEEK_API_KEY: the-teachers")
     return folder
 
 
@@ -113,7 +115,7 @@ def student(home, students_path):
 def test_a_lesson_runs_without_the_checkout(installed, request, student, tmp_path, monkeypatch):
     environment = request.getfixturevalue(installed)
     succeed(environment / "bin" / "iagent", "tutorial", tmp_path, env=student)
-    assert not (tmp_path / ".env").exists()
+    assert not [name for name in PRIVATE if (tmp_path / name).exists()]
     lesson = nbformat.read(min(tmp_path.glob("*.ipynb")), as_version=4)
     monkeypatch.setenv("JUPYTER_PATH", str(environment / "share" / "jupyter"))
 
@@ -204,7 +206,7 @@ def test_an_sdist_stands_alone_and_its_build_names_what_is_missing(student, tmp_
     shutil.rmtree(checkout)
     (sdist,) = tmp_path.glob("*.tar.gz")
     with tarfile.open(sdist) as files:
-        assert not [name for name in files.getnames() if name.endswith("/.env")]
+        assert not [name for name in files.getnames() if name.endswith(PRIVATE)]
     succeed("tar", "-xzf", sdist, "-C", tmp_path)
     unpacked = tmp_path / sdist.name.removesuffix(".tar.gz")
 
@@ -212,3 +214,5 @@ def test_an_sdist_stands_alone_and_its_build_names_what_is_missing(student, tmp_
     write_program(tmp_path / "bin" / "mvn", "exit 1")
     only_maven = student | {"PATH": str(tmp_path / "bin"), "JAVA_HOME": ""}
     assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=only_maven), "Install JDK 17")
+    (unpacked / "project/notebooks/mcp.json").write_text('{"env": {"JINA_API_KEY": "mine"}}')
+    assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=student), "hand out a key")

@@ -4,8 +4,10 @@ import dev.iagent.cli.Finding.Status;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
+import dev.iagent.local.LocalName;
 import dev.iagent.providers.Endpoint;
 import dev.iagent.runtime.AgentDefinition;
+import dev.iagent.runtime.LocalModels;
 import dev.iagent.runtime.Models;
 import dev.iagent.runtime.Session;
 import dev.iagent.workspace.TextFiles;
@@ -19,6 +21,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 
 /** Looks at each thing that iagent needs. It sends no request, and starts no MCP server. */
@@ -81,13 +84,20 @@ record Checkup(Session session, Commands commands) {
     if (Models.isHuman(AgentDefinition.MAIN, session.settings())) {
       return Finding.ok("human: you type the replies");
     }
+    Optional<LocalName> local = LocalModels.of(AgentDefinition.MAIN, session.settings());
+    if (local.isPresent()) {
+      LocalModels.check(local.get(), session);
+      return Finding.ok(local.get().shown() + ", which the first task starts");
+    }
     Endpoint endpoint =
         Models.endpoint(AgentDefinition.MAIN, session.settings())
             .orElseThrow(
                 () ->
                     new IagentException(
                         "No model is set, so only recordings can be replayed.",
-                        "Put a key such as DEEPSEEK_API_KEY=… in .env, or set base_url and model."));
+                        "The lessons need no more. For tasks of your own, put a key such as"
+                            + " DEEPSEEK_API_KEY=… or IAGENT_MODEL=local in .env, or set base_url"
+                            + " and model."));
     endpoint.connect(); // Throws if a key is needed and missing. It sends nothing.
     return Finding.ok(endpoint + "; no key is missing");
   }

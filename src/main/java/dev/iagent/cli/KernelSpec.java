@@ -47,7 +47,7 @@ record KernelSpec(Path folder) {
   }
 
   void install() {
-    refuseIfPips();
+    refuseIfInstalledByPip();
     try {
       Files.createDirectories(folder);
       write(JAR, Files.readAllBytes(Installation.jar()));
@@ -65,7 +65,7 @@ record KernelSpec(Path folder) {
   }
 
   void uninstall() {
-    refuseIfPips();
+    refuseIfInstalledByPip();
     if (!Files.isDirectory(folder)) {
       throw new IagentException(
           "There is no iagent kernel in " + folder + ".",
@@ -83,7 +83,7 @@ record KernelSpec(Path folder) {
     }
   }
 
-  private void refuseIfPips() {
+  private void refuseIfInstalledByPip() {
     if (belongsToPip()) {
       throw new IagentException(
           "The kernel in " + folder + " belongs to pip.", "To remove it, run: " + PIP_UNINSTALL);

@@ -30,7 +30,7 @@ public class IagentException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return (problem + " " + remedy).strip();
+    return (problem + (problem.contains("\n") ? "\n" : " ") + remedy).strip();
   }
 
   public String problem() {

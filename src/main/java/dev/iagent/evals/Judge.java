@@ -23,6 +23,7 @@ public final class Judge {
   private static final int LONGEST_QUOTE = 400;
   private static final int MOST_NAMES = 12;
   private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+  private static final Pattern ONLY_A_STATUS = Pattern.compile("\\[exit \\d+]");
 
   private final @Nullable RunReport run;
   private final Workspace workspace;
@@ -96,9 +97,13 @@ public final class Judge {
 
   private Optional<String> commandFails(String command) {
     ToolResult result = shell.apply(command);
-    return result.ok()
-        ? Optional.empty()
-        : Optional.of("The command failed with " + quoted(result.text()) + ".");
+    if (result.ok()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ONLY_A_STATUS.matcher(result.text()).matches()
+            ? "The command did not succeed: " + result.text() + "."
+            : "The command failed with " + quoted(result.text()) + ".");
   }
 
   private Optional<String> lacksFile(String path) {

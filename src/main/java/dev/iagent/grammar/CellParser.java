@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -30,6 +31,9 @@ public final class CellParser {
   private static final Pattern JSON_CALL = Pattern.compile("[^\\h{]+\\h*(?=\\{)");
   private static final Pattern INDENT = Pattern.compile("^[\\h\\u200B\\uFEFF]+");
   private static final Set<String> CONTINUED = Set.of("agent", "note");
+  // What other agents' users type from habit.
+  private static final Map<String, String> SLASH_COMMANDS =
+      Map.of("/help", "%help", "/clear", "%reset", "/history", "%history", "/stats", "%usage");
 
   private final Collection<String> names;
   private final Deque<String> lines;
@@ -172,6 +176,10 @@ public final class CellParser {
     if (meant.isPresent()) {
       throw new IagentException(
           "There is a space after the %.", "Write %" + meant.get() + otherwise);
+    }
+    if (SLASH_COMMANDS.containsKey(line)) {
+      throw new IagentException(
+          "Commands start with % here.", "Write " + SLASH_COMMANDS.get(line) + otherwise);
     }
     if (last != null && STRAY_ARGUMENT.matcher(line).matches()) {
       throw new IagentException(

@@ -37,7 +37,8 @@ record Java(Commands commands, Map<String, String> environment) implements Langu
     if (ModuleLayer.boot().findModule("jdk.jshell").isEmpty()) {
       throw new IagentException(
           "This Java runtime has no JShell.",
-          "Install a full JDK, 17 or newer, and install the kernel again with it.");
+          "Install a full JDK, 17 or newer, and set JAVA_HOME to it. If pip did not install the"
+              + " kernel, install it again with that JDK.");
     }
     var location = Java.class.getProtectionDomain().getCodeSource().getLocation();
     Path ours = Path.of(URI.create(location.toString()));

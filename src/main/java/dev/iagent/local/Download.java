@@ -88,10 +88,8 @@ final class Download {
     }
     done = Files.exists(part) ? Files.size(part) : 0;
     requireRoom(facts.size() - done);
-    if (done < facts.size()) {
-      hub.read(path, done, (start, bytes) -> save(start, bytes, facts), context.cancellation());
-    }
-    if (done < facts.size()) {
+    Hub.Receiver saver = (start, bytes) -> save(start, bytes, facts);
+    if (done < facts.size() && hub.read(path, done, saver, context.cancellation()) < facts.size()) {
       throw new IOException("the connection closed early");
     }
     check(facts);
@@ -108,7 +106,7 @@ final class Download {
     }
   }
 
-  private void save(long start, InputStream bytes, Hub.Facts facts) throws IOException {
+  private long save(long start, InputStream bytes, Hub.Facts facts) throws IOException {
     try (var file = new RandomAccessFile(part.toFile(), "rw")) {
       file.setLength(start);
       file.seek(start);
@@ -123,6 +121,7 @@ final class Download {
                     name, hub.host(), size(done), size(facts.size()), 100 * done / facts.size()));
       }
       file.getFD().sync(); // Or a power cut could leave the real name on half the bytes.
+      return done;
     }
   }
 

@@ -33,9 +33,9 @@ final class Hub {
    */
   record Facts(long size, String version, Optional<String> sha256) {}
 
-  /** Takes a file's bytes, of which the first is number {@code start}. */
+  /** Takes a file's bytes, of which the first is number {@code start}, and says where they end. */
   interface Receiver {
-    void receive(long start, InputStream bytes) throws IOException;
+    long receive(long start, InputStream bytes) throws IOException;
   }
 
   private interface Handler<T> {
@@ -59,16 +59,15 @@ final class Hub {
     return get(path, "0-0", cancellation, Hub::facts);
   }
 
-  /** Asks for a file from {@code start} on. A mirror may send all of it instead. */
-  void read(String path, long start, Receiver receiver, Cancellation cancellation)
+  /** Reads a file from {@code start} on, and says how far it got. A mirror may begin at 0. */
+  long read(String path, long start, Receiver receiver, Cancellation cancellation)
       throws IOException {
-    Handler<Boolean> pass =
+    Handler<Long> pass =
         response -> {
           boolean resumed = response.code() == PARTIAL_CONTENT;
-          receiver.receive(resumed ? start : 0, response.body().byteStream());
-          return resumed;
+          return receiver.receive(resumed ? start : 0, response.body().byteStream());
         };
-    get(path, start + "-", cancellation, pass);
+    return get(path, start + "-", cancellation, pass);
   }
 
   private <T> T get(String path, String range, Cancellation cancellation, Handler<T> handler)

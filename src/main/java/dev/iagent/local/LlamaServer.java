@@ -45,15 +45,15 @@ public final class LlamaServer {
   private final Child child;
   private final List<Thread> readers;
 
-  LlamaServer(Host host, Weights weights, int contextTokens) {
-    host.secrets().add(key);
-    log = new Tail(host.secrets());
-    var inherited = new HashMap<>(Unconfined.withoutKeys(host.environment(), host.secrets()));
+  LlamaServer(LlamaProgram program, Weights weights, int contextTokens) {
+    program.secrets().add(key);
+    log = new Tail(program.secrets());
+    var inherited = new HashMap<>(program.inheritedVariables());
     DEFAULTS.forEach(inherited::putIfAbsent);
     Path folder = Objects.requireNonNull(weights.file().getParent());
     // Not as an argument, which every user of the computer can read.
     Map<String, String> own = Map.of("LLAMA_API_KEY", key);
-    child = Unconfined.launch(command(host, weights, contextTokens), folder, inherited, own);
+    child = Unconfined.launch(command(program, weights, contextTokens), folder, inherited, own);
     readers = List.of(read(child.output()), read(child.errors()));
   }
 
@@ -89,7 +89,8 @@ public final class LlamaServer {
     while (!answers()) {
       if (!isAlive()) {
         awaitLastWords(cancellation);
-        throw death("Check the file, update llama.cpp, or lower context_window to save memory.");
+        throw exitError(
+            "Check the file, update llama.cpp, or lower context_window to save memory.");
       }
       cancellation.sleep(POLL_PAUSE);
     }
@@ -103,14 +104,19 @@ public final class LlamaServer {
     child.end();
   }
 
-  IagentException death(String remedy) {
+  /** How it ended, what happens next, and the end of its log. */
+  String describeExit(String next) {
+    return exitError(next).getMessage();
+  }
+
+  private IagentException exitError(String remedy) {
     return new IagentException(
         "llama-server exited with code " + child.exitCode().orElseThrow() + ".",
         remedy + log.lastWords());
   }
 
-  private List<String> command(Host host, Weights weights, int contextTokens) {
-    var command = new ArrayList<>(List.of(host.program(), "--jinja"));
+  private List<String> command(LlamaProgram program, Weights weights, int contextTokens) {
+    var command = new ArrayList<>(List.of(program.find(), "--jinja"));
     command.addAll(List.of("--model", FileNames.text(weights.file())));
     command.addAll(List.of("--host", LOOPBACK, "--port", Integer.toString(port)));
     // One slot has the whole context, and reuses its last prompt.
@@ -141,7 +147,7 @@ public final class LlamaServer {
     cancellation.throwIfCancelled();
     awaitLastWords(cancellation);
     if (!isAlive()) {
-      throw death("Run the cell again to restart it.");
+      throw exitError("Run the cell again to restart it.");
     }
   }
 

@@ -8,9 +8,9 @@ import java.util.regex.Pattern;
 /**
  * The name of a local model: {@code local}, {@code local/FILE} or {@code local/hf:OWNER/REPO/FILE}.
  *
- * @param weights what follows {@code local/}
+ * @param source what follows {@code local/}
  */
-public record LocalName(String weights) {
+public record LocalName(String source) {
   public static final String WORD = "local";
 
   private static final String ON_HUB = "hf:";
@@ -30,18 +30,18 @@ public record LocalName(String weights) {
 
   /** The name to show and record, which tells nothing of the user's folders. */
   public String shown() {
-    return WORD + "/" + weights.replaceFirst(".*[/\\\\]", "").replaceFirst("(?i)\\.gguf$", "");
+    return WORD + "/" + source.replaceFirst(".*[/\\\\]", "").replaceFirst("(?i)\\.gguf$", "");
   }
 
   /** OWNER/REPO/FILE, if the weights come from Hugging Face. */
   Optional<String> hubPath() {
-    if (!weights.startsWith(ON_HUB)) {
+    if (!source.startsWith(ON_HUB)) {
       return Optional.empty();
     }
-    String path = weights.substring(ON_HUB.length());
+    String path = source.substring(ON_HUB.length());
     if (!HUB_PATH.matcher(path).matches()) {
       throw new IagentException(
-          Texts.cutEnd(weights, 100) + " does not name a GGUF file on Hugging Face.",
+          Texts.cutEnd(source, 100) + " does not name a GGUF file on Hugging Face.",
           "Write hf:OWNER/REPOSITORY/FILE.gguf, as in " + DEFAULT + ".");
     }
     return Optional.of(path);

@@ -22,7 +22,8 @@ public final class LocalServers implements AutoCloseable {
   private static final Map<Plan, Shared> RUNNING = new HashMap<>();
   private static final Duration PAUSE = Duration.ofMillis(50);
 
-  private final Host host;
+  private final LlamaProgram program;
+  private final ModelFiles files;
   private final Map<LocalName, Plan> held = new HashMap<>();
   private boolean closed;
 
@@ -30,16 +31,17 @@ public final class LocalServers implements AutoCloseable {
 
   private record Shared(LlamaServer server, Set<LocalServers> users) {}
 
-  public LocalServers(Host host) {
-    this.host = host;
+  public LocalServers(LlamaProgram program, ModelFiles files) {
+    this.program = program;
+    this.files = files;
   }
 
   /** Throws if the model could not start for want of the program or the file. It starts nothing. */
   public void check(LocalName name) {
     if (name.hubPath().isEmpty()) {
-      host.weights(name).check();
+      files.weights(name).check();
     }
-    host.program();
+    program.find();
   }
 
   /** The model's server, ready for requests. It is downloaded and started if need be. */
@@ -48,7 +50,7 @@ public final class LocalServers implements AutoCloseable {
       context.cancellation().sleep(PAUSE);
     }
     try {
-      var plan = new Plan(host.weights(name), contextTokens);
+      var plan = new Plan(files.weights(name), contextTokens);
       synchronized (RUNNING) {
         Shared shared = RUNNING.get(plan);
         if (shared != null && shared.server().isAlive()) {
@@ -56,11 +58,11 @@ public final class LocalServers implements AutoCloseable {
         }
         if (shared != null) {
           RUNNING.remove(plan);
-          context.notice(shared.server().death("It is being started again.").getMessage());
+          context.notice(shared.server().describeExit("It is being started again."));
         }
       }
       check(name);
-      host.fetch(name, context);
+      files.fetch(name, context);
       return start(name, plan, context);
     } finally {
       STARTING.unlock();
@@ -107,7 +109,7 @@ public final class LocalServers implements AutoCloseable {
       if (closed) {
         throw new CancelledException();
       }
-      var server = new LlamaServer(host, plan.weights(), plan.contextTokens());
+      var server = new LlamaServer(program, plan.weights(), plan.contextTokens());
       var shared = new Shared(server, new HashSet<>());
       RUNNING.put(plan, shared);
       return hold(name, plan, shared);

@@ -44,6 +44,12 @@ final class ReplayMagic implements Magic {
                 recordings.play(
                     name.equalsIgnoreCase("off") ? null : open(name, strict, cell.session())));
     cell.say(recordings.replay().map(ReplayMagic::describe).orElse("Not replaying."));
+    if (recordings.replay().isPresent()) {
+      recordings
+          .recorder()
+          .ifPresent(
+              to -> cell.warn("Still recording to `" + to.name() + "`, until `%record off`."));
+    }
   }
 
   private static Replay open(String name, boolean strict, Session session) {

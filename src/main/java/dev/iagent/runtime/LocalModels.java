@@ -25,27 +25,36 @@ public final class LocalModels {
         .filter(name -> Models.options(agent, settings).baseUrl() == null);
   }
 
-  /** Makes a local model the notebook's, and starts it. A slip in its name changes nothing. */
+  /** Throws if the model could not start for want of its program or file. It starts nothing. */
+  public static void check(LocalName name, Session session) {
+    session.localServers().check(name);
+  }
+
+  /** Starts a local model, and makes it the notebook's. If it fails to, the old choice stands. */
   public static void choose(String model, Session session, RunContext cell) {
     LocalName name = LocalName.of(model).orElseThrow();
-    session.localServers().check(name);
+    check(name, session);
     Settings settings = session.settings();
+    keepOnly(AgentDefinition.MAIN.withModel(model), session); // A laptop may have no room for two.
+    session.localServers().serve(name, contextTokens(settings), cell);
     if (settings.setInNotebook(Setting.BASE_URL)) {
       // Its key goes too, or the next provider to be chosen would be sent it.
       Stream.of(Setting.BASE_URL, Setting.API_KEY, Setting.PROTOCOL).forEach(settings::unset);
     }
     settings.set(Setting.MODEL, model);
-    stopUnchosen(session); // First, as a laptop may have no room for both.
-    session.localServers().serve(name, contextTokens(settings), cell);
   }
 
   /** Stops the servers of models that neither the notebook nor a named agent has any longer. */
   public static void stopUnchosen(Session session) {
+    keepOnly(AgentDefinition.MAIN, session);
+  }
+
+  private static void keepOnly(AgentDefinition main, Session session) {
     Stream<AgentDefinition> named = session.agents().names().stream().map(session.agents()::named);
     session
         .localServers()
         .keepOnly(
-            Stream.concat(Stream.of(AgentDefinition.MAIN), named)
+            Stream.concat(Stream.of(main), named)
                 .flatMap(agent -> Models.name(agent, session.settings()).stream())
                 .flatMap(model -> LocalName.of(model).stream())
                 .toList());

@@ -5,8 +5,9 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
-import dev.iagent.local.Host;
+import dev.iagent.local.LlamaProgram;
 import dev.iagent.local.LocalServers;
+import dev.iagent.local.ModelFiles;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
@@ -59,7 +60,9 @@ public final class Session implements AutoCloseable {
     this.branch = "";
     this.folderTools = new FolderTools(this);
     this.localServers =
-        new LocalServers(new Host(environment, settings::variable, settings::file, secrets));
+        new LocalServers(
+            new LlamaProgram(environment, secrets),
+            new ModelFiles(settings::variable, settings::file));
   }
 
   private Session(Session trunk, String branch) {
@@ -126,7 +129,7 @@ public final class Session implements AutoCloseable {
     return Optional.of(branch).filter(label -> !label.isEmpty());
   }
 
-  /** Picks up edits to the settings files, and returns any new warnings about them. */
+  /** Picks up edits to the settings files, puts them into effect, and returns any new warnings. */
   public List<String> refreshSettings() {
     List<String> warnings = new ArrayList<>(settings.refresh());
     warnings.addAll(heldLimits.enforce());

@@ -79,6 +79,7 @@ class GrammarTest {
             "%nte x",
             "%Note x",
             "% note x",
+            "/clear",
             "% nte x",
             "%",
             "%%",
