@@ -115,6 +115,6 @@ def growth(contestant: Contestant) -> Figures:
 
 
 SHORT_RUNS = Trial(short_runs, (IAGENT, SMOLAGENTS), rounds=15)
-LONG_RUNS = Trial(long_runs, (IAGENT, SMOLAGENTS), rounds=2)
+LONG_RUNS = Trial(long_runs, (IAGENT, SMOLAGENTS), rounds=3)
 TOKEN_DELAY = Trial(token_delay, (IAGENT,), rounds=2)
 GROWTH = Trial(growth, (IAGENT,), rounds=1)

@@ -1,7 +1,6 @@
 package dev.iagent.core;
 
 import java.util.List;
-import java.util.Locale;
 
 /** Small jobs on text that every layer has. */
 public final class Texts {
@@ -16,7 +15,11 @@ public final class Texts {
 
   /** "1,200". Not by String.format, which a step would call often enough to show in a profile. */
   public static String number(long n) {
-    return n > -1_000 && n < 1_000 ? Long.toString(n) : String.format(Locale.ROOT, "%,d", n);
+    var digits = new StringBuilder(Long.toString(n));
+    for (int at = digits.length() - 3; at > (n < 0 ? 1 : 0); at -= 3) {
+      digits.insert(at, ',');
+    }
+    return digits.toString();
   }
 
   /** "a, b", or past the limit "a, b, c and 7 others". */

@@ -7,7 +7,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.BiConsumer;
 
 /** Turns one cell's outputs into display messages. */
@@ -52,7 +51,7 @@ final class CellScreen implements Screen, AutoCloseable {
   }
 
   private final class Display implements Live {
-    private final Map<String, String> address = Map.of("display_id", UUID.randomUUID().toString());
+    private final Map<String, String> address = Map.of("display_id", Channel.newId());
     private Output latest;
     private Output drawn;
 

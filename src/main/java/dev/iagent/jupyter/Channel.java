@@ -55,6 +55,11 @@ final class Channel extends JupyterSocket {
     }
   }
 
+  /** An id that no other message or display has, of this kernel or another. */
+  static String newId() {
+    return SESSION + "_" + SERIAL.incrementAndGet();
+  }
+
   /** Admits only clients that know the matching public key. */
   void encryptWith(byte[] curveSecretKey) {
     setCurveServer(true);
@@ -114,7 +119,7 @@ final class Channel extends JupyterSocket {
       @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
     var header =
         new Header<>(
-            SESSION + "_" + SERIAL.incrementAndGet(),
+            newId(),
             Header.KERNEL_USERNAME,
             SESSION,
             new KernelTimestamp(Instant.now().truncatedTo(ChronoUnit.MICROS).toString()),

@@ -32,6 +32,8 @@ final class Http {
   private static final MediaType JSON = MediaType.get("application/json");
   // One for each scheme, so that a local model does not wait while certificates are loaded.
   private static final Map<Boolean, OkHttpClient> CLIENTS = new ConcurrentHashMap<>();
+  // A session has few, and parsing one at every step shows in a profile.
+  private static final Map<String, HttpUrl> ADDRESSES = new ConcurrentHashMap<>();
   private static final ExecutorService SENDERS =
       Executors.newCachedThreadPool(
           task -> {
@@ -85,7 +87,7 @@ final class Http {
 
   private static Request request(String url, Map<String, String> headers, Buffer body)
       throws IOException {
-    HttpUrl address = HttpUrl.parse(url);
+    HttpUrl address = ADDRESSES.computeIfAbsent(url, HttpUrl::parse);
     if (address == null) {
       throw new UnknownHostException();
     }

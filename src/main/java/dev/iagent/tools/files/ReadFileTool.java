@@ -60,7 +60,10 @@ public final class ReadFileTool implements Tool {
       String text = "[" + file.name() + " is an image: " + facts + "]";
       return new ToolResult(true, "image", text, List.of(image.get()));
     }
-    Optional<String> pdf = Media.pdfText(file.path(), file.name(), context.cancellation());
+    Optional<String> pdf =
+        file.isBinary()
+            ? Media.pdfText(file.path(), file.name(), context.cancellation())
+            : Optional.empty();
     if (pdf.isEmpty() && file.isBinary()) {
       return ToolResult.failed("binary", file.binary().problem());
     }
