@@ -78,7 +78,7 @@ public final class Models {
           on this computer  %model local downloads a small one (2.5 GB), and needs no key
           your own server   %config base_url=http://localhost:11434/v1 model=NAME
           yourself          %model human shows you the request, and you type the reply
-          with no key       %replay FILE plays a recording, as the tutorials do\
+          with no key       %replay FILE plays a recording, as the lessons do\
         """);
   }
 }
