@@ -7,6 +7,8 @@ import dev.iagent.core.IagentException;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
+import java.nio.channels.ClosedChannelException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -58,6 +60,7 @@ record Connection(
   private static Connection bind(
       KernelConnectionProperties properties, HMACGenerator signer, Optional<byte[]> curveKey) {
     var zmq = ZMQ.context(1);
+    zmq.setNotificationExceptionHandler((thread, failure) -> report(failure));
     var iopub = new Channel(zmq, SocketType.PUB, signer, KernelConnectionProperties::getIopubPort);
     var stdin =
         new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getStdinPort);
@@ -73,6 +76,13 @@ record Connection(
       channel.bind(properties);
     }
     return new Connection(zmq, publisher, stdin, heartbeat, control, shell);
+  }
+
+  // As a socket closes, JeroMQ may signal it just after it has gone. Nothing is lost by that.
+  private static void report(Throwable failure) {
+    boolean harmless = failure.getCause() instanceof ClosedChannelException;
+    System.getLogger("dev.iagent")
+        .log(harmless ? Level.DEBUG : Level.ERROR, "ZeroMQ's thread met an error.", failure);
   }
 
   /** Delivers what is unsent, and wakes the threads of the other three sockets to close them. */
