@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Json;
 import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.SearchPath;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -58,11 +58,8 @@ record Python(Commands commands, Map<String, String> environment) implements Lan
   }
 
   private String program() {
-    return environment.entrySet().stream()
-        .filter(variable -> variable.getKey().equalsIgnoreCase("PATH"))
-        .flatMap(path -> Arrays.stream(path.getValue().split(File.pathSeparator)))
-        .flatMap(folder -> PROGRAMS.stream().map(program -> new File(folder, program)))
-        .filter(file -> file.isAbsolute() && file.isFile() && file.canExecute())
+    return SearchPath.of(environment)
+        .programs(PROGRAMS)
         .map(File::getPath)
         .findFirst()
         .orElseThrow(

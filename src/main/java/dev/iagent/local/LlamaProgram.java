@@ -2,9 +2,10 @@ package dev.iagent.local;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
+import dev.iagent.workspace.process.SearchPath;
 import dev.iagent.workspace.process.Unconfined;
 import java.io.File;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /** The program llama-server, as this kernel finds it and may run it. */
@@ -22,10 +23,8 @@ public final class LlamaProgram {
 
   /** Its path; else an error that says how to install it. */
   String find() {
-    String path = environment.getOrDefault("PATH", environment.getOrDefault("Path", ""));
-    return Arrays.stream(path.split(File.pathSeparator))
-        .map(folder -> new File(folder, WINDOWS ? "llama-server.exe" : "llama-server"))
-        .filter(file -> file.isAbsolute() && file.isFile() && file.canExecute())
+    return SearchPath.of(environment)
+        .programs(List.of(WINDOWS ? "llama-server.exe" : "llama-server"))
         .map(File::getPath)
         .findFirst()
         .orElseThrow(

@@ -19,7 +19,7 @@ final class Bash {
   static String find(Programs programs) {
     Optional<String> found =
         WINDOWS
-            ? gitBashPlaces().filter(Programs::isProgram).map(File::getPath).findFirst()
+            ? gitBashPlaces().filter(SearchPath::isProgram).map(File::getPath).findFirst()
             : programs.find("bash").or(Bash::systemBash);
     return found.orElseThrow(
         () ->
@@ -38,7 +38,7 @@ final class Bash {
   }
 
   private static Optional<String> systemBash() {
-    return Optional.of("/bin/bash").filter(path -> Programs.isProgram(new File(path)));
+    return Optional.of("/bin/bash").filter(path -> SearchPath.isProgram(new File(path)));
   }
 
   // The bash.exe on PATH starts WSL, which sees other paths. Git's is found beside git.exe.

@@ -3,7 +3,7 @@ package dev.iagent.workspace.process;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -13,15 +13,11 @@ import java.util.Optional;
  */
 record Programs(Map<String, String> environment, Path workspace) {
   Optional<String> find(String name) {
-    return Arrays.stream(environment.getOrDefault("PATH", "").split(File.pathSeparator))
-        .map(folder -> new File(folder, name))
-        .filter(file -> isProgram(file) && !isInWorkspace(file))
+    return new SearchPath(environment.getOrDefault("PATH", ""))
+        .programs(List.of(name))
+        .filter(file -> !isInWorkspace(file))
         .map(File::getPath)
         .findFirst();
-  }
-
-  static boolean isProgram(File file) {
-    return file.isAbsolute() && file.isFile() && file.canExecute();
   }
 
   private boolean isInWorkspace(File file) {

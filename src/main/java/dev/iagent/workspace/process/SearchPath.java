@@ -1,0 +1,31 @@
+package dev.iagent.workspace.process;
+
+import java.io.File;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The folders of a PATH variable. A relative one is passed over. */
+public record SearchPath(String folders) {
+  /** Whatever the case of the variable's name, since Windows writes Path. */
+  public static SearchPath of(Map<String, String> environment) {
+    return new SearchPath(
+        environment.entrySet().stream()
+            .filter(variable -> variable.getKey().equalsIgnoreCase("PATH"))
+            .map(Map.Entry::getValue)
+            .collect(Collectors.joining(File.pathSeparator)));
+  }
+
+  /** The programs that have any of these names, in the order of their folders. */
+  public Stream<File> programs(List<String> names) {
+    return Arrays.stream(folders.split(File.pathSeparator))
+        .flatMap(folder -> names.stream().map(name -> new File(folder, name)))
+        .filter(SearchPath::isProgram);
+  }
+
+  static boolean isProgram(File file) {
+    return file.isAbsolute() && file.isFile() && file.canExecute();
+  }
+}
