@@ -116,6 +116,7 @@ def test_refresh_saves_placeholders_for_paths(course, jupyter_env):
     refresh = [sys.executable, course / "refresh.py", path]
     subprocess.run(refresh, env=jupyter_env, check=True, timeout=TIMEOUT)
 
+    assert "scripted in a temporary folder" in shown(read(path))
     for placeholder in ["The workspace is `WORKSPACE`", "logs/LOG.jsonl", "1 user group"]:
         assert placeholder in shown(read(path))
     assert not MACHINE.search(path.read_text(encoding="utf-8"))

@@ -26,6 +26,7 @@ public sealed interface Event {
       String model,
       @Nullable String recording,
       Path workspace,
+      boolean workspaceIsTemporary,
       Path log,
       String sandbox)
       implements Event {}

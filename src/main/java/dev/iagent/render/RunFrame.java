@@ -9,13 +9,9 @@ import dev.iagent.core.Usage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
-import java.util.regex.Pattern;
 
 /** The header and the footer of a run. */
 final class RunFrame {
-  // The name of a `%workspace --temp` folder tells a reader nothing, and differs at every run.
-  private static final Pattern TEMPORARY = Pattern.compile(".*[/\\\\]iagent-\\d{10,}");
-
   private RunFrame() {}
 
   /** Who plays the model, for a place that has no room for a header. */
@@ -25,8 +21,9 @@ final class RunFrame {
 
   static Block header(Event.RunStarted run) {
     String who = run.agent() == null ? run.model() : run.agent() + " · " + run.model();
+    // A temporary folder's name tells a reader nothing, and differs at every run.
     Block workspace =
-        TEMPORARY.matcher(run.workspace().toString()).matches()
+        run.workspaceIsTemporary()
             ? Block.of(Style.SPAN, "a temporary folder")
             : Block.of(Style.MONO, Formats.path(run.workspace()));
     Block badge = run.recording() == null ? Block.NONE : Layout.badge(Accent.AMBER, "replayed");

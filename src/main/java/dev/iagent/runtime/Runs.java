@@ -94,6 +94,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         model,
         recording,
         workbench.workspace().root(),
+        workbench.isTemporary(),
         session.history().log().path(),
         workbench.describeSandbox());
   }
