@@ -59,6 +59,6 @@ public record CompactingModel(Model model, Supplier<ContextWindow> window, long 
         new Summariser(model).summarise(now.sentBefore(cut.getAsInt()), events, cancellation);
     // The run's listener adopts it, as it does one that is replayed.
     events.accept(new Event.Summarised(cut.getAsInt(), summary));
-    return Optional.of(new Request(request.system(), now.messages(), request.tools()));
+    return Optional.of(request.withMessages(now.messages()));
   }
 }

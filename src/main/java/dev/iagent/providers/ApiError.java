@@ -36,6 +36,12 @@ record ApiError(int status, String message, String labels) {
       words(
           "model_not_found|(unknown|invalid|no such) model|not a valid model|^model: "
               + "|model.{0,120}(not found|not exist)");
+  private static final Pattern NO_TOOLS =
+      words(
+          "(not|n't) support (tool|function)|support tool use|tools param requires"
+              + "|enable-auto-tool-choice|(unsupported|unknown|unrecognized) [\\w ]{0,30}\\W{1,4}tools\\b(?![.\\[])"
+              + "|\\b(tools|tool (use|calls|calling)|function.call(s|ing)?)\\W{1,4}"
+              + "((is|are) )?(currently )?(not (supported|enabled|allowed|permitted)|unsupported)");
   private static final Pattern PASSING =
       words("overloaded|server_error|api_error|rate.limit|unavailable|timeout|code=100[012]\\b");
 
@@ -93,6 +99,10 @@ record ApiError(int status, String message, String labels) {
 
   boolean isUnknownModel() {
     return status < 429 && says(NO_MODEL);
+  }
+
+  boolean refusesTools() {
+    return says(NO_TOOLS);
   }
 
   /** Groq makes an error of a malformed call, and the model's next try may be better. */

@@ -30,8 +30,16 @@ final class ChatWriter implements RequestWriter {
     ObjectNode body = route.newBody(route.vendor().limitField());
     body.putObject("stream_options").put("include_usage", true);
     route.effort().ifPresent(effort -> body.put("reasoning_effort", effort));
-    if (route.vendor().thinkingSwitch(route.thinking()) instanceof ObjectNode fields) {
+    String position = route.effort().isPresent() ? "level" : route.thinking();
+    if (route.vendor().thinkingSwitch(position) instanceof ObjectNode fields) {
       body.setAll(fields);
+    }
+    if (route.vendor().constantFields() instanceof ObjectNode fields) {
+      body.setAll(fields);
+    }
+    if (request.replySchema() != null) {
+      ObjectNode format = body.putObject("response_format").put("type", "json_schema");
+      format.putObject("json_schema").put("name", "reply").set("schema", request.replySchema());
     }
     request.tools().forEach(tool -> addTool(body, tool));
     fingerprint.add(body.path("tools"));

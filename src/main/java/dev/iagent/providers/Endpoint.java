@@ -4,10 +4,16 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.core.Request;
 import dev.iagent.core.Secrets;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A model that the settings name. Nothing is sent until it is asked for a reply. */
 public final class Endpoint {
+  private static final double LOCAL_TEMPERATURE = 0.6;
+  private static final int LOCAL_MAX_TOKENS = 4_096;
+
   private final Route route;
 
   private Endpoint(Route route) {
@@ -21,6 +27,31 @@ public final class Endpoint {
    */
   public static Optional<Endpoint> resolve(ModelOptions options) {
     return new RouteFinder(options).find().map(Endpoint::new);
+  }
+
+  /**
+   * A server that iagent has started. Each request says how to sample, since Ollama would otherwise
+   * use 1.0 in place of the model's own values.
+   *
+   * @param name is sent as the model, and shown
+   * @param tuning gives the temperature, token limit, thinking and context window
+   */
+  public static Endpoint local(
+      String name, String baseUrl, @Nullable String key, ModelOptions tuning) {
+    var options =
+        new ModelOptions(
+            name,
+            baseUrl,
+            key,
+            Protocol.CHAT.label(),
+            Objects.requireNonNullElse(tuning.temperature(), LOCAL_TEMPERATURE),
+            Objects.requireNonNullElse(tuning.maxTokens(), LOCAL_MAX_TOKENS),
+            Objects.requireNonNullElse(tuning.thinking(), "off"),
+            tuning.contextWindow(),
+            any -> Optional.empty());
+    List<BaseUrl> urls = List.of(BaseUrl.parse(baseUrl, "The local server's address"));
+    var sent = new ApiKey("the local server's settings", Objects.requireNonNullElse(key, ""));
+    return new Endpoint(new Route(Vendor.OWN_SERVER, urls, Protocol.CHAT, name, sent, options));
   }
 
   /** A Chat Completions server that is not there, for showing what a request looks like. */
@@ -39,7 +70,8 @@ public final class Endpoint {
         .protocol()
         .headers(route.key().isSet() ? Secrets.MASK : "")
         .forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
-    return text + "\n" + new WrittenRequest(route, request).tree().toPrettyString();
+    Request sent = route.has(Quirk.TEXT_ONLY) ? PlainText.forImages(request) : request;
+    return text + "\n" + new WrittenRequest(route, sent).tree().toPrettyString();
   }
 
   /** For display: "deepseek/deepseek-flash", or only the model's name on an unknown server. */

@@ -3,6 +3,7 @@ package dev.iagent.providers;
 import dev.iagent.core.ContextOverflowException;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Texts;
+import dev.iagent.core.ToolsRefusedException;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
@@ -44,6 +45,9 @@ final class Failures {
     if (error.isOverflow()) {
       return new ContextOverflowException(
           report("The conversation is too long for " + route.name(), error));
+    }
+    if (error.refusesTools()) {
+      return new ToolsRefusedException(report(route.name() + " takes no tools", error));
     }
     if (error.isUnknownModel()) {
       return new IagentException(

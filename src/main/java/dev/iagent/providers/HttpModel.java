@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
+import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
@@ -28,6 +29,7 @@ final class HttpModel implements Model {
   private final OptionalFields optionalFields = new OptionalFields();
   private final TruncationWatch truncation = new TruncationWatch();
   private @Nullable WrittenRequest last;
+  private boolean saidNoImages;
 
   HttpModel(Route route) {
     this.route = route;
@@ -37,7 +39,7 @@ final class HttpModel implements Model {
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     try {
-      WrittenRequest written = write(request);
+      WrittenRequest written = write(fitted(request, events));
       Optional<Reply> reply;
       do {
         reply = new Attempt(written, events, cancellation).post(route.urls());
@@ -50,6 +52,22 @@ final class HttpModel implements Model {
       cancellation.throwIfCancelled();
       throw failures.of(e);
     }
+  }
+
+  private Request fitted(Request request, Consumer<Event> events) {
+    List<Message> all = request.messages();
+    if (!route.has(Quirk.TEXT_ONLY) || !PlainText.hasImages(all)) {
+      return request;
+    }
+    int unanswered = all.size();
+    while (unanswered > 0 && !(all.get(unanswered - 1) instanceof Message.Assistant)) {
+      unanswered--;
+    }
+    if (!saidNoImages && PlainText.hasImages(all.subList(unanswered, all.size()))) {
+      saidNoImages = true;
+      events.accept(new Event.Notice(route.name() + " takes no images, so they are left out."));
+    }
+    return PlainText.forImages(request);
   }
 
   private WrittenRequest write(Request request) {

@@ -18,6 +18,8 @@ enum Quirk {
   CACHES_ON_REQUEST,
   /** Refuses its own thinking once anything before it has changed; see {@link Fingerprint}. */
   BINDS_THINKING,
+  /** Is sent no images. */
+  TEXT_ONLY,
   /** Refuses a temperature. */
   FIXED_TEMPERATURE,
   /** Refuses a temperature unless thinking is off. */

@@ -36,7 +36,9 @@ record Route(
   }
 
   boolean has(Quirk quirk) {
-    return vendor.has(quirk) || Vendor.modelHas(model, quirk);
+    // A local model is named after its file, which says nothing of how our server behaves.
+    return vendor.has(quirk)
+        || (!vendor.equals(Vendor.OWN_SERVER) && Vendor.modelHas(model, quirk));
   }
 
   /** Marks the turns that may come back here as they were sent. */

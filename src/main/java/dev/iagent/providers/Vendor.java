@@ -16,6 +16,9 @@ record Vendor(JsonNode entry) {
   /** What is assumed of a server that is no known vendor's. */
   static final Vendor ANY_SERVER = new Vendor(FILE.path("any_server"));
 
+  /** A server that iagent has started: llama-server or Ollama. */
+  static final Vendor OWN_SERVER = new Vendor(FILE.path("own_server"));
+
   static Optional<Vendor> named(String name) {
     return ALL.stream().filter(vendor -> vendor.name().equalsIgnoreCase(name)).findFirst();
   }
@@ -81,9 +84,14 @@ record Vendor(JsonNode entry) {
     return entry.path("limit_field").asText("max_tokens");
   }
 
-  /** The Chat Completions fields that turn thinking "on" or "off". */
+  /** The Chat Completions fields that turn thinking "on" or "off", or go with a "level". */
   JsonNode thinkingSwitch(String position) {
     return entry.path("thinking").path(position);
+  }
+
+  /** The Chat Completions fields that every request has. */
+  JsonNode constantFields() {
+    return entry.path("fields");
   }
 
   boolean has(Quirk quirk) {

@@ -46,6 +46,8 @@ final class WrittenRequest {
             && messages.subList(0, known).equals(request.messages())
             && next.system().equals(request.system())
             && next.tools().equals(request.tools())
+            // As text, since equal trees may differ in their order, which the reply follows.
+            && String.valueOf(next.replySchema()).equals(String.valueOf(request.replySchema()))
             && !next.tools().isEmpty(); // With none, the fields may depend on past calls.
     if (continues) {
       add(messages.subList(known, messages.size()));
