@@ -1,95 +1,115 @@
-"""What counts as a pass, for each task of the first four lessons."""
+"""What a task is, and the means of judging an attempt at one by its files or its answer."""
 
+import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
-from datetime import date
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
 
-DOTS = 300
-NUMBERS = ("no|zero", "one", "two", "three")
+from local_model_sandbox import confined
+
+SCRIPT_SECONDS = 10
 
 
 @dataclass(frozen=True)
 class Attempt:
-    """A task that the model has answered: its messages as the log has them, and its folder."""
+    """What an agent left: its folder, and its last answer, which is empty if it gave none."""
 
-    messages: list[dict[str, Any]]
-    workspace: Path
+    folder: Path
+    answer: str
+    starting_files: Mapping[str, str]
 
-    @property
-    def answer(self) -> str:
-        return str(self.messages[-1]["text"])
-
-    def results(self, *tools: str) -> str:
-        """What the calls of those tools gave, where they succeeded."""
-        calls = [call for message in self.messages for call in message.get("calls", [])]
-        ids = {call["id"] for call in calls if call["name"] in tools}
-        return "\n".join(m["text"] for m in self.messages if m.get("call") in ids and m["ok"])
-
-    def file(self, name: str) -> str:
-        path = self.workspace / name
+    def text(self, name: str) -> str:
+        path = self.folder / name
         return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
 
+    def lines(self, name: str) -> list[str]:
+        return [line.strip() for line in self.text(name).splitlines() if line.strip()]
 
-def drew_a_flower(attempt: Attempt) -> bool:
-    """flower.py is there, and flower.svg is XML with 300 circles or more, in several colours."""
-    try:
-        dots = ElementTree.fromstring(attempt.file("flower.svg")).findall(".//{*}circle")
-    except ElementTree.ParseError:
-        return False
-    colours = {(dot.get("fill"), dot.get("style")) for dot in dots}
-    return bool(attempt.file("flower.py")) and len(dots) >= DOTS and len(colours) > 1
+    def json(self, name: str) -> object:
+        try:
+            return json.loads(self.text(name))
+        except ValueError:
+            return None
 
+    def kept(self, *names: str) -> bool:
+        return all(self.text(name) == self.starting_files[name] for name in names)
 
-def greeted(attempt: Attempt) -> bool:
-    """hello.py defines greet, and a command printed the greeting."""
-    printed = attempt.results("bash")
-    return "def greet(" in attempt.file("hello.py") and bool(re.search("Hello, +World", printed))
+    def printed(self, script: str, files: Mapping[str, str] | None = None) -> str:
+        """What a script prints in a copy of the folder with these files, or nothing if it fails.
 
-
-def counted(attempt: Attempt) -> bool:
-    """The shell gave the date and the files' names, and the answer has their number."""
-    names = [file.name for file in attempt.workspace.glob("*.py")]
-    printed = attempt.results("bash")
-    number = "|".join([str(len(names)), *NUMBERS[len(names) : len(names) + 1]])
-    said = rf"\b({number})\b\W+(python\W+)?file|(files?|count|total)\b[^\n\d]*\b({number})\b"
-    return (
-        str(date.today().year) in printed
-        and all(name in printed for name in names)
-        and bool(re.search(said, attempt.answer, re.IGNORECASE))
-    )
-
-
-def wrote_the_takings(attempt: Attempt) -> bool:
-    """A file holds 15."""
-    texts = (attempt.file(str(path)) for path in attempt.workspace.rglob("[!.]*"))
-    return bool(attempt.results("write_file")) and any(
-        re.search(r"(?<![\d.])15(\.0+)?(?!\.?\d)", text) for text in texts
-    )
+        Other data than the task's shows up a script that only prints the expected result.
+        """
+        with tempfile.TemporaryDirectory() as scratch:
+            copy = shutil.copytree(self.folder, Path(scratch, "copy"), symlinks=True)
+            write_files(copy, files or {})
+            try:
+                run = subprocess.run(
+                    confined([sys.executable, "-X", "utf8", script], copy),
+                    cwd=copy,
+                    env={},
+                    stdin=subprocess.DEVNULL,
+                    capture_output=True,
+                    timeout=SCRIPT_SECONDS,
+                    check=False,
+                )
+            except subprocess.TimeoutExpired:
+                return ""
+        return run.stdout.decode(errors="replace").strip() if run.returncode == 0 else ""
 
 
-def took_a_note(attempt: Attempt) -> bool:
-    """record_note succeeded, and was given both facts."""
-    calls = [call for message in attempt.messages for call in message.get("calls", [])]
-    noted = " ".join(call["arguments"] for call in calls if call["name"] == "record_note").lower()
-    return bool(attempt.results("record_note")) and "green tea" in noted and "biology" in noted
+@dataclass(frozen=True, kw_only=True)
+class Task:
+    """Each of the `cells` starts a new conversation, with the folder and notes of the one before.
+
+    `solution` is a shell command that does the work, and `answer` what to say after it.
+    `bluff` is what an agent that did nothing might say.
+    """
+
+    name: str
+    cells: list[str]
+    files: Mapping[str, str] = field(default_factory=dict)
+    check: Callable[[Attempt], bool]
+    solution: str = ""
+    answer: str = "Done."
+    bluff: str
+
+    @property
+    def kind(self) -> str:
+        return self.name.rpartition("-")[0]
+
+    def passes(self, folder: Path, answer: str) -> bool:
+        return self.check(Attempt(folder, answer, self.files))
 
 
-def recalled(attempt: Attempt) -> bool:
-    """recall_notes gave one of the facts, and the answer has it."""
-    found, answer = attempt.results("recall_notes").lower(), attempt.answer.lower()
-    return any(fact in found and fact in answer for fact in ("green tea", "biology"))
+def write_files(folder: Path, files: Mapping[str, str]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.unlink(missing_ok=True)  # An agent may have left a link there.
+        path.write_text(text, encoding="utf-8")
 
 
-# Each by words that its cell has, and no other.
-CHECKS: dict[str, Callable[[Attempt], bool]] = {
-    "Write flower.py": drew_a_flower,
-    "Create hello.py": greeted,
-    "count the Python files": counted,
-    "Write the takings": wrote_the_takings,
-    "record a note": took_a_note,
-    "Do you remember me": recalled,
-}
+def numbers(text: str) -> list[Decimal]:
+    """A comma before three digits separates thousands."""
+    found = re.findall(r"\d{1,3}(?:,\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)?", text)
+    return [Decimal(each.replace(",", "")) for each in found]
+
+
+def has_number(text: str, number: float) -> bool:
+    return Decimal(str(number)) in numbers(text)
+
+
+def has(text: str, *words: str) -> bool:
+    return all(word.casefold() in text.casefold() for word in words)
+
+
+def picks(text: str, right: str, *others: str) -> bool:
+    """To list every candidate is not to choose one."""
+    return has(text, right) and not has(text, *others)
