@@ -12,7 +12,7 @@ from typing import Any
 
 import gguf
 import numpy as np
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 
 ARCHITECTURE = gguf.MODEL_ARCH.SMOLLM3
@@ -57,6 +57,7 @@ def to_float32(weights: Bfloat16Bits) -> NDArray[np.float32]:
 
 def add_hyperparameters(writer: gguf.GGUFWriter, config: Json) -> None:
     """Describe the shape of the network."""
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_BF16)  # Ollama will not quantise without it.
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -116,6 +117,14 @@ def convert(source: Path, target: Path) -> None:
     writer.close()
 
 
+def download(repository: str, folder: Path) -> None:
+    """Fetch each file by name, since some mirrors cannot list a repository."""
+    index = hf_hub_download(repository, "model.safetensors.index.json", local_dir=folder)
+    shards = sorted(set(read_json(Path(index))["weight_map"].values()))
+    for name in ("config.json", "tokenizer.json", *shards):
+        hf_hub_download(repository, name, local_dir=folder)
+
+
 def main() -> None:
     """Download what is still missing, then convert."""
     parser = argparse.ArgumentParser(description=__doc__)
@@ -123,11 +132,7 @@ def main() -> None:
     parser.add_argument("downloads", type=Path, help="folder for the downloaded files")
     parser.add_argument("target", type=Path, help="GGUF file to write")
     arguments = parser.parse_args()
-    snapshot_download(
-        arguments.repository,
-        local_dir=arguments.downloads,
-        allow_patterns=["config.json", "tokenizer.json", "*.safetensors"],
-    )
+    download(arguments.repository, arguments.downloads)
     convert(arguments.downloads, arguments.target)
 
 

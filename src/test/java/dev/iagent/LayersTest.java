@@ -27,6 +27,7 @@ class LayersTest {
           "mcp",
           "memory",
           "providers",
+          "rails",
           "replay",
           "skills",
           "teams",

@@ -20,6 +20,7 @@ public sealed interface Event {
    * @param model the model's name; on replay the recorded one's, or "scripted"
    * @param recording the file being replayed, as the user named it
    * @param sandbox a few words on what confines commands
+   * @param toolsLeftOut how many tools the model is not told of, because it is small
    */
   record RunStarted(
       @Nullable String agent,
@@ -28,11 +29,18 @@ public sealed interface Event {
       Path workspace,
       boolean workspaceIsTemporary,
       Path log,
-      String sandbox)
+      String sandbox,
+      int toolsLeftOut)
       implements Event {}
 
   /** The model is about to be sent {@code request}. Steps count from 1. */
   record StepStarted(int step, int maxSteps, Request request) implements Event {}
+
+  /** The model is sent this in place of the step's request. */
+  record RequestRewritten(Request request) implements Event {}
+
+  /** A guard rail has stepped in. {@code text} says how, in a sentence. */
+  record Intervened(String text) implements Event {}
 
   /** A summary stands, from now on, for the conversation's first {@code covers} messages. */
   record Summarised(int covers, Reply summary) implements Event {}

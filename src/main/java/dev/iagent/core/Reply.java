@@ -22,7 +22,11 @@ public record Reply(
     /** From a recorded turn with the same prompt but another past. */
     REPLAYED_OUT_OF_ORDER,
     /** From the configured model, because the recording had no reply. */
-    LIVE_AFTER_MISS
+    LIVE_AFTER_MISS;
+
+    public boolean isReplayed() {
+      return this == REPLAYED || this == REPLAYED_OUT_OF_ORDER;
+    }
   }
 
   public Reply from(Origin newOrigin) {

@@ -22,16 +22,16 @@ public final class LocalServers implements AutoCloseable {
   private static final Map<Plan, Shared> RUNNING = new HashMap<>();
   private static final Duration PAUSE = Duration.ofMillis(50);
 
-  private final LlamaProgram program;
+  private final ServerProgram program;
   private final ModelFiles files;
   private final Map<LocalName, Plan> held = new HashMap<>();
   private boolean closed;
 
   private record Plan(Weights weights, int contextTokens) {}
 
-  private record Shared(LlamaServer server, Set<LocalServers> users) {}
+  private record Shared(LocalServer server, Set<LocalServers> users) {}
 
-  public LocalServers(LlamaProgram program, ModelFiles files) {
+  public LocalServers(ServerProgram program, ModelFiles files) {
     this.program = program;
     this.files = files;
   }
@@ -45,7 +45,7 @@ public final class LocalServers implements AutoCloseable {
   }
 
   /** The model's server, ready for requests. It is downloaded and started if need be. */
-  public LlamaServer serve(LocalName name, int contextTokens, RunContext context) {
+  public LocalServer serve(LocalName name, int contextTokens, RunContext context) {
     while (!STARTING.tryLock()) {
       context.cancellation().sleep(PAUSE);
     }
@@ -59,6 +59,7 @@ public final class LocalServers implements AutoCloseable {
         if (shared != null) {
           RUNNING.remove(plan);
           context.notice(shared.server().describeExit("It is being started again."));
+          shared.server().stop();
         }
       }
       check(name);
@@ -85,13 +86,14 @@ public final class LocalServers implements AutoCloseable {
     }
   }
 
-  private LlamaServer start(LocalName name, Plan plan, RunContext context) {
+  private LocalServer start(LocalName name, Plan plan, RunContext context) {
     context.emit(new Event.Progress("Loading `" + name.shown() + "`…", /* over= */ false));
     String outcome = "`" + name.shown() + "` did not start.";
     try {
-      LlamaServer server = launch(name, plan);
+      LocalServer server = launch(name, plan);
       server.awaitReady(context.cancellation());
-      outcome = "Started llama-server, which stops with the kernel.";
+      server.warnings().forEach(context::notice);
+      outcome = server.describeStart();
       return server;
     } catch (RuntimeException e) {
       synchronized (RUNNING) {
@@ -104,19 +106,19 @@ public final class LocalServers implements AutoCloseable {
     }
   }
 
-  private LlamaServer launch(LocalName name, Plan plan) {
+  private LocalServer launch(LocalName name, Plan plan) {
     synchronized (RUNNING) {
       if (closed) {
         throw new CancelledException();
       }
-      var server = new LlamaServer(program, plan.weights(), plan.contextTokens());
+      var server = program.launch(plan.weights(), plan.contextTokens());
       var shared = new Shared(server, new HashSet<>());
       RUNNING.put(plan, shared);
       return hold(name, plan, shared);
     }
   }
 
-  private LlamaServer hold(LocalName name, Plan plan, Shared shared) {
+  private LocalServer hold(LocalName name, Plan plan, Shared shared) {
     held.put(name, plan);
     shared.users().add(this);
     stopUnused(); // Such as the same model with another context.

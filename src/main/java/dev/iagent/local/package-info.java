@@ -1,2 +1,2 @@
-/** A model on this computer: fetches its weights, and runs llama.cpp's server on them. */
+/** A model on this computer: fetches its weights, and runs a server on them. */
 package dev.iagent.local;

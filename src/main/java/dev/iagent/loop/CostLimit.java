@@ -22,10 +22,15 @@ public record CostLimit(Model model, Meter meter, double dollars) implements Mod
               Locale.ROOT, "The run has cost $%.4f, and max_cost is $%s.", spent, dollars),
           "Ask the agent to continue, or raise max_cost.");
     }
-    if (spent == null && sofar.steps() == 1) {
+    Reply reply = model.reply(request, events, cancellation);
+    if (sofar.steps() == 0 && reply.usage().dollars() == null && mayCost(reply)) {
       events.accept(
           new Event.Notice("This model's price is unknown, so `max_cost` cannot stop it."));
     }
-    return model.reply(request, events, cancellation);
+    return reply;
+  }
+
+  private static boolean mayCost(Reply reply) {
+    return !reply.origin().isReplayed() && !reply.model().equals(Reply.HUMAN);
   }
 }

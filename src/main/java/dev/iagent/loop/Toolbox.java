@@ -19,6 +19,7 @@ import dev.iagent.core.ToolSpec;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,14 +40,26 @@ public final class Toolbox {
           "The call was not run: the token limit cut its arguments short. Make a smaller call.");
 
   private final Map<String, Tool> tools = new LinkedHashMap<>();
+  private final List<ToolSpec> specs;
 
   /** Of two tools with one name, the first is kept. */
   public Toolbox(List<Tool> tools) {
-    tools.forEach(tool -> this.tools.putIfAbsent(tool.spec().name(), tool));
+    this(tools, UnaryOperator.identity());
   }
 
+  private Toolbox(Collection<Tool> tools, UnaryOperator<List<ToolSpec>> choice) {
+    tools.forEach(tool -> this.tools.putIfAbsent(tool.spec().name(), tool));
+    this.specs = choice.apply(this.tools.values().stream().map(Tool::spec).toList());
+  }
+
+  /** What a model is told. */
   public List<ToolSpec> specs() {
-    return tools.values().stream().map(Tool::spec).toList();
+    return specs;
+  }
+
+  /** Tells a model of only some tools. The rest still run, as a recording may call them. */
+  public Toolbox telling(List<ToolSpec> some) {
+    return new Toolbox(tools.values(), all -> some);
   }
 
   public List<String> names() {

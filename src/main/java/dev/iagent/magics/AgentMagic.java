@@ -18,7 +18,8 @@ final class AgentMagic implements Magic {
   private static final Flag MAX_STEPS =
       new Flag("max-steps", "N", "Stops after N replies of the model.");
   private static final Flag TOOLS =
-      new Flag("tools", "a,b|read-only|none", "Offers only these tools. A named agent can be one.");
+      new Flag(
+          "tools", "a,b|all|read-only|none", "Offers only these tools. A named agent can be one.");
   private static final Flag FRESH =
       new Flag("fresh", "", "Neither reads nor joins the conversation.");
   private static final Flag DEFINE =

@@ -78,7 +78,7 @@ final class ModelMagic implements Magic {
     }
     Map<String, String> facts = new LinkedHashMap<>();
     boolean local = LocalModels.of(AgentDefinition.MAIN, cell.settings()).isPresent();
-    facts.put("Server", local ? "llama-server, on this computer" : endpoint.get().baseUrl());
+    facts.put("Server", local ? "on this computer" : endpoint.get().baseUrl());
     facts.put("Protocol", endpoint.get().protocol());
     endpoint.get().missingKey().ifPresent(variable -> facts.put("Key", variable + " is not set"));
     cell.show(Views.facts(endpoint.get().name(), facts));
@@ -89,6 +89,7 @@ final class ModelMagic implements Magic {
         Models.endpoint(AgentDefinition.MAIN.withModel(model), cell.settings()).orElseThrow();
     if (LocalName.of(model).isPresent()) {
       LocalModels.choose(model, cell.session(), cell.context());
+      LocalModels.warm(cell.runs(), cell.context());
     } else {
       cell.settings().set(Setting.MODEL, model);
       endpoint.missingKey().ifPresent(variable -> askForKey(variable, cell));

@@ -30,7 +30,7 @@ record Typing(List<String> before, String word, Session session) {
   List<String> toolLists() {
     String done = word.substring(0, word.lastIndexOf(',') + 1);
     return Stream.concat(
-            Stream.of("none", "read-only"), toolNames().stream().map(name -> done + name))
+            Stream.of("all", "none", "read-only"), toolNames().stream().map(name -> done + name))
         .toList();
   }
 

@@ -24,6 +24,13 @@ final class Asides {
     return Block.stack(why, Block.of(Style.TEXT, secrets.mask(text)).inside(Style.CODE_BLOCK));
   }
 
+  static Block guardRail(String text) {
+    Block badge = Layout.badge(Accent.BLUE, "Guard rail");
+    return new Block(
+        Style.INSET.of(badge.html(), " ", Style.QUIET.of(Layout.withCode(text))),
+        badge.text() + " " + text);
+  }
+
   static Block summary(Event.Summarised made) {
     String title = "Summarised " + Texts.count(made.covers(), "earlier message") + " to make room";
     return Layout.panel(

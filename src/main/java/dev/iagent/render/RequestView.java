@@ -2,7 +2,6 @@ package dev.iagent.render;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.iagent.core.Event;
 import dev.iagent.core.Message;
 import dev.iagent.core.Part;
 import dev.iagent.core.Request;
@@ -44,10 +43,9 @@ final class RequestView {
     this.secrets = secrets;
   }
 
-  static Block draw(Event.StepStarted step, Detail detail, Secrets secrets) {
+  /** {@code firstStep}: no request has been shown that this one goes on from. */
+  static Block draw(Request request, boolean firstStep, Detail detail, Secrets secrets) {
     var seen = new RequestView(detail, secrets);
-    Request request = step.request();
-    boolean firstStep = step.step() == 1;
     List<Message> messages = request.messages();
     int start = lastIndexOf(firstStep ? Message.User.class : Message.Assistant.class, messages);
     if (firstStep) {

@@ -37,6 +37,10 @@ final class RunFrame {
     if (run.recording() != null) {
       details.add("from " + run.recording());
     }
+    if (run.toolsLeftOut() > 0) {
+      details.add(
+          "a few tools in short, for a small model (--tools all adds " + run.toolsLeftOut() + ")");
+    }
     details.add(run.sandbox()).add("log: " + Formats.path(run.log()));
     return Block.stack(title, Block.of(Style.SMALL_PRINT, details.toString())).inside(Style.HEADER);
   }

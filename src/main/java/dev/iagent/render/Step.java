@@ -19,9 +19,9 @@ final class Step {
   private static final int GIST = 140;
 
   private final Block label;
-  private final int messages;
+  private int messages;
   private final Event.StepStarted start;
-  private Block seen;
+  private Block seen = Block.NONE;
   private boolean requestShown;
   private final Secrets secrets;
   private final Calls calls;
@@ -31,15 +31,19 @@ final class Step {
   private Event.@Nullable Replied replied;
 
   Step(Event.StepStarted start, Secrets secrets) {
-    Request request = start.request();
     String step = "Step " + start.step();
     String limit = "/" + start.maxSteps();
     this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
-    this.messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
     this.start = start;
-    this.seen = RequestView.draw(start, RequestView.Detail.BRIEF, secrets);
     this.secrets = secrets;
     this.calls = new Calls(CallCard.Caller.MODEL, secrets);
+    saw(start.request(), start.step() == 1);
+  }
+
+  /** Sets what the model is sent; {@code isFirst} shows the system prompt and tools too. */
+  void saw(Request request, boolean isFirst) {
+    messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
+    seen = RequestView.draw(request, isFirst, RequestView.Detail.BRIEF, secrets);
   }
 
   Calls calls() {
@@ -48,7 +52,7 @@ final class Step {
 
   /** Unfolds the request, in full, for a person who is to reply to it. */
   void showRequest() {
-    seen = RequestView.draw(start, RequestView.Detail.FULL, secrets);
+    seen = RequestView.draw(start.request(), start.step() == 1, RequestView.Detail.FULL, secrets);
     requestShown = true;
   }
 
@@ -83,7 +87,7 @@ final class Step {
     boolean streaming = replied == null && !over;
     Block opening =
         Block.stack(
-            saw(thought.isEmpty()),
+            request(thought.isEmpty()),
             Block.stack(earlyNotices),
             origin(),
             cutShort(),
@@ -101,7 +105,7 @@ final class Step {
             opening, waiting ? quietly("Waiting for the model…") : words, calls.draw(over)));
   }
 
-  private Block saw(boolean withTime) {
+  private Block request(boolean withTime) {
     Usage usage = replied == null ? Usage.NONE : replied.reply().usage();
     long tokens = usage.input();
     long cached = usage.cachedInput();

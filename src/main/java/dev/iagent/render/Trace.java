@@ -2,6 +2,7 @@ package dev.iagent.render;
 
 import dev.iagent.core.Event;
 import dev.iagent.core.FileChange;
+import dev.iagent.core.Request;
 import dev.iagent.core.Secrets;
 import java.util.HashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
   private final Map<Long, NestedRun> nested = new HashMap<>();
   private boolean inRun;
   private boolean closed;
+  private String rewrittenSystem = "";
   private @Nullable Step step;
   private @Nullable Calls directCalls;
 
@@ -31,11 +33,14 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
     }
     if (event instanceof Event.RunStarted run) {
       inRun = true;
+      rewrittenSystem = "";
       show(RunFrame.header(run).output());
     } else if (event instanceof Event.StepStarted start) {
       beginStep(start);
     } else if (event instanceof Event.Notice notice) {
       notice(Layout.notice(secrets.mask(notice.text())));
+    } else if (event instanceof Event.Intervened rail) {
+      notice(Asides.guardRail(secrets.mask(rail.text())));
     } else if (event instanceof Event.Progress progress) {
       showProgress(progress);
     } else if (event instanceof Event.ApprovalAsked asked) {
@@ -113,6 +118,10 @@ public final class Trace implements Consumer<Event>, AutoCloseable {
       step.say(delta.text());
     } else if (event instanceof Event.Replied replied) {
       step.reply(replied);
+    } else if (event instanceof Event.RequestRewritten rewritten) {
+      Request sent = rewritten.request();
+      step.saw(sent, !sent.system().equals(rewrittenSystem));
+      rewrittenSystem = sent.system();
     } else if (event instanceof Event.ReplyWanted) {
       step.showRequest();
     } else if (event instanceof Event.CallPaused) {

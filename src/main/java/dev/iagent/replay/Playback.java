@@ -72,6 +72,9 @@ public final class Playback implements Model {
     for (JsonNode summary : current.reply().path("summaries")) {
       events.accept(new Event.Summarised(summary.path("covers").asInt(), read(summary)));
     }
+    for (JsonNode rail : current.reply().path("guard_rails")) {
+      events.accept(new Event.Intervened(portable.local(rail.asText())));
+    }
     Reply reply = read(current.reply());
     Message.Assistant message = reply.message();
     if (!message.thinking().isEmpty()) {

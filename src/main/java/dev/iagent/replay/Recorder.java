@@ -65,6 +65,7 @@ public final class Recorder {
     private final Cue cue;
     private final Portable portable;
     private final List<JsonNode> summaries = new ArrayList<>();
+    private final List<String> interventions = new ArrayList<>();
     private @Nullable RecordedTurn turn;
     private final CallPlaces places = new CallPlaces();
 
@@ -81,6 +82,8 @@ public final class Recorder {
           addReply(replied.reply());
         } else if (event instanceof Event.Summarised summarised) {
           summaries.add(summaryOf(summarised));
+        } else if (event instanceof Event.Intervened rail) {
+          interventions.add(portable.text(rail.text()));
         } else if (event instanceof Event.CallFinished finished
             && turn != null
             && places.of(finished.call()) > 0) {
@@ -133,6 +136,8 @@ public final class Recorder {
         line.putArray("summaries").addAll(summaries);
         summaries.clear();
       }
+      interventions.forEach(text -> line.withArrayProperty("guard_rails").add(text));
+      interventions.clear();
       putUnlessEmpty(line, "thinking", portable.text(reply.message().thinking()));
       line.setAll(portable.replyLine(reply.message()));
       if (reply.cutShort()) {

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Who an agent is. Null stands for the notebook's own choice.
  *
- * @param tools "none", "read-only", or names between commas
+ * @param tools "none", "all", "read-only", or names between commas
  */
 public record AgentDefinition(
     String name, String instructions, @Nullable String model, @Nullable String tools) {

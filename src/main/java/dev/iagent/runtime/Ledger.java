@@ -44,9 +44,7 @@ public final class Ledger {
   }
 
   private synchronized Meter meterFor(Reply reply) {
-    boolean replayed =
-        reply.origin() == Reply.Origin.REPLAYED
-            || reply.origin() == Reply.Origin.REPLAYED_OUT_OF_ORDER;
+    boolean replayed = reply.origin().isReplayed();
     return meters.computeIfAbsent(new Account(reply.model(), replayed), unused -> new Meter());
   }
 }

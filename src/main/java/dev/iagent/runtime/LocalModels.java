@@ -1,16 +1,20 @@
 package dev.iagent.runtime;
 
+import dev.iagent.core.ContextOverflowException;
 import dev.iagent.core.Model;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
 import dev.iagent.core.RunContext;
-import dev.iagent.local.LlamaServer;
+import dev.iagent.core.Texts;
 import dev.iagent.local.LocalName;
+import dev.iagent.local.LocalServer;
+import dev.iagent.memory.TokenEstimate;
 import dev.iagent.providers.Endpoint;
 import dev.iagent.providers.ModelOptions;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Joins the settings, a local model's server and the client that talks to it. */
 public final class LocalModels {
@@ -60,33 +64,48 @@ public final class LocalModels {
                 .toList());
   }
 
+  /** Has the server read the start of the next request, while the user reads the notebook. */
+  public static void warm(Runs runs, RunContext cell) {
+    Session session = runs.session();
+    AgentDefinition agent = AgentDefinition.MAIN;
+    LocalName name = of(agent, session.settings()).orElse(null);
+    if (name != null) {
+      LocalServer server =
+          session.localServers().serve(name, contextTokens(session.settings()), cell);
+      var oneToken =
+          new ModelOptions(null, null, null, null, null, 1, null, null, any -> Optional.empty());
+      Request next = new NextRequest(runs, Briefing.asItStands(agent, session)).request();
+      server.warm(client(server, name, oneToken), next);
+    }
+  }
+
   static Model connect(LocalName name, ModelOptions options, Session session, RunContext cell) {
-    LlamaServer server =
-        session.localServers().serve(name, contextTokens(session.settings()), cell);
-    return server.watching(endpoint(name, server.baseUrl(), server.key(), options).connect());
+    int limit = contextTokens(session.settings());
+    LocalServer server = session.localServers().serve(name, limit, cell);
+    Model model = server.watching(client(server, name, options));
+    return (request, events, cancellation) -> {
+      if (server.cutsSilently() && TokenEstimate.of(request) > limit) {
+        throw new ContextOverflowException(
+            "The request is longer than the context_window of "
+                + Texts.count(limit, "token")
+                + ".");
+      }
+      Reply reply = model.reply(request, events, cancellation);
+      return new Reply(
+          reply.message(), reply.usage(), reply.cutShort(), name.shown(), reply.origin());
+    };
   }
 
   static Endpoint unstarted(LocalName name, ModelOptions options) {
-    return endpoint(name, "http://" + LlamaServer.LOOPBACK + "/v1", null, options);
+    return Endpoint.local(name.shown(), LocalServer.ANY_URL, null, options);
   }
 
   static int contextTokens(Settings settings) {
     return settings.integer(Setting.CONTEXT_WINDOW).orElse(CONTEXT_TOKENS);
   }
 
-  private static Endpoint endpoint(
-      LocalName name, String baseUrl, @Nullable String key, ModelOptions tuning) {
-    return Endpoint.resolve(
-            new ModelOptions(
-                name.shown(),
-                baseUrl,
-                key,
-                "chat",
-                tuning.temperature(),
-                tuning.maxTokens(),
-                tuning.thinking(),
-                tuning.contextWindow(),
-                variable -> Optional.empty()))
-        .orElseThrow();
+  private static Model client(LocalServer server, LocalName name, ModelOptions options) {
+    return Endpoint.local(server.model(name), server.baseUrl(), server.key().orElse(null), options)
+        .connect();
   }
 }

@@ -32,10 +32,14 @@ public final class NextRequest {
   private final ContextWindow window;
 
   public NextRequest(Runs runs, AgentDefinition agent, RunContext context) {
+    this(runs, runs.briefing(agent, context));
+  }
+
+  NextRequest(Runs runs, Briefing briefing) {
     this.runs = runs;
     this.session = runs.session();
-    this.agent = agent;
-    this.briefing = runs.briefing(agent, context);
+    this.agent = briefing.agent();
+    this.briefing = briefing;
     Opening opening = session.history().opening(agent.name(), new CellRun(null, -1), false, false);
     this.past = opening.past();
     this.task = opening.withDirectCalls(new Message.User(PLACEHOLDER));
@@ -46,9 +50,10 @@ public final class NextRequest {
   public Map<String, Long> parts() {
     long summary = window.summaryText().map(TokenEstimate::of).orElse(0L);
     long next = TokenEstimate.of(List.of(task));
+    Request request = briefing.request(window.messages(), session);
     Map<String, Long> parts = new LinkedHashMap<>();
-    parts.put("System prompt", TokenEstimate.of(briefing.system().whole()));
-    parts.put("Tools", TokenEstimate.ofTools(briefing.tools().specs()));
+    parts.put("System prompt", TokenEstimate.of(request.system()));
+    parts.put("Tools", TokenEstimate.ofTools(request.tools()));
     parts.put("Summary", summary);
     parts.put("History", TokenEstimate.of(window.messages()) - summary - next);
     parts.put("Direct calls", task.attachments().isEmpty() ? 0 : next);
@@ -56,7 +61,7 @@ public final class NextRequest {
   }
 
   public Request request() {
-    return new Request(briefing.system().whole(), window.messages(), briefing.tools().specs());
+    return Rails.asSent(briefing.request(window.messages(), session), agent, session);
   }
 
   /** Summarises the whole conversation now. It is recorded and replayed as a task of its own. */

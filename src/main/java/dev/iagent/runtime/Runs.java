@@ -55,7 +55,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     session.lastRun().forget();
     rewind.make(context);
     String names = team.members().stream().map(Member::name).collect(joining(", "));
-    context.emit(started(team.mode().word() + " team", names, null));
+    context.emit(started(team.mode().word() + " team", names, null, 0));
     Bookkeeping.outermost(this)
         .around(
             context,
@@ -87,7 +87,7 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
     return new Cue(who, briefing.system().fromNotebook(), past, prompt, cell.cellId(), workspace);
   }
 
-  Event started(String agent, String model, @Nullable String recording) {
+  Event started(String agent, String model, @Nullable String recording, int toolsLeftOut) {
     Workbench workbench = session.workbench();
     return new Event.RunStarted(
         agent.isEmpty() ? null : agent,
@@ -96,7 +96,8 @@ public record Runs(Session session, CellRun cell, Rewind rewind) {
         workbench.workspace().root(),
         workbench.isTemporary(),
         session.history().log().path(),
-        workbench.describeSandbox());
+        workbench.describeSandbox(),
+        toolsLeftOut);
   }
 
   /** Calls a tool with no model. The next task is told of the result. */

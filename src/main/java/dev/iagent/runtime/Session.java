@@ -5,9 +5,9 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
-import dev.iagent.local.LlamaProgram;
 import dev.iagent.local.LocalServers;
 import dev.iagent.local.ModelFiles;
+import dev.iagent.local.ServerProgram;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
@@ -61,7 +61,7 @@ public final class Session implements AutoCloseable {
     this.folderTools = new FolderTools(this);
     this.localServers =
         new LocalServers(
-            new LlamaProgram(environment, secrets),
+            new ServerProgram(environment, secrets),
             new ModelFiles(settings::variable, settings::file));
   }
 

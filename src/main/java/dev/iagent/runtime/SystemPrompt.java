@@ -2,7 +2,6 @@ package dev.iagent.runtime;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.iagent.loop.Toolbox;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import dev.iagent.workspace.TextFiles;
@@ -13,12 +12,12 @@ import java.util.stream.Stream;
 
 /**
  * What an agent is told before any task. It holds nothing that changes between steps, such as the
- * time, so that providers can cache it.
+ * time of day, so that servers can cache it.
  *
- * @param whole the built-in prompt, the user's own, AGENTS.md and the agent's instructions
+ * @param instructions the user's own prompt, AGENTS.md and the agent's instructions
  * @param fromNotebook the part that every reader of the notebook has too
  */
-record SystemPrompt(String whole, String fromNotebook) {
+record SystemPrompt(String instructions, String fromNotebook) {
   private static final String AGENTS_FILE = "AGENTS.md";
   private static final int AGENTS_FILE_BYTES = 100_000;
 
@@ -34,7 +33,7 @@ record SystemPrompt(String whole, String fromNotebook) {
           + " work.";
   private static final String RECORD = "Call record_note for facts that you are asked to remember.";
 
-  static SystemPrompt of(AgentDefinition agent, Toolbox tools, Session session) {
+  static SystemPrompt of(AgentDefinition agent, Session session) {
     Settings settings = session.settings();
     String own = settings.systemPrompt().orElse("");
     boolean ownIsInNotebook =
@@ -42,12 +41,15 @@ record SystemPrompt(String whole, String fromNotebook) {
             || settings.setInNotebook(Setting.SYSTEM_PROMPT_PATH);
     String workspaceRules = agentsFile(session.workbench().workspace());
     return new SystemPrompt(
-        session.secrets().mask(join(builtIn(tools), own, workspaceRules, agent.instructions())),
+        session.secrets().mask(join(own, workspaceRules, agent.instructions())),
         session.secrets().mask(join(ownIsInNotebook ? own : "", agent.instructions())));
   }
 
-  private static String builtIn(Toolbox tools) {
-    List<String> names = tools.names();
+  String whole(List<String> tools, String situation) {
+    return join(builtIn(tools), situation, instructions);
+  }
+
+  private static String builtIn(List<String> names) {
     return Stream.of(
             ROLE,
             names.isEmpty() ? "" : TOOLS,

@@ -5,6 +5,7 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.Part;
+import dev.iagent.core.Request;
 import dev.iagent.core.Reviewer;
 import dev.iagent.core.RunContext;
 import dev.iagent.core.Transcript;
@@ -46,7 +47,7 @@ final class TaskRun {
     // All that can be refused comes first, before the conversation changes.
     String prompt = session.secrets().mask(session.variables().expand(task.prompt()));
     Cue cue = runs.cue(task.agent(), briefing, opening().past(), prompt);
-    ModelSource source = ModelSource.choose(task.agent(), cue, session, this::compacting, cell);
+    ModelSource source = ModelSource.choose(task.agent(), cue, session, this::decorated, cell);
     if (task.stepwise() && !source.canBeAnswered()) {
       throw new IagentException(
           "--step asks before each call, and with allow_stdin off nobody can answer.",
@@ -57,9 +58,12 @@ final class TaskRun {
 
     try (var turn = session.history().begin(opening(), message)) {
       window = session.windowOn(turn.messages());
-      cell.emit(runs.started(task.agent().name(), source.model().name(), source.recording()));
+      Request first = briefing.request(turn.messages(), session);
+      int leftOut = briefing.tools().specs().size() - first.tools().size();
+      String model = source.model().name();
+      cell.emit(runs.started(task.agent().name(), model, source.recording(), leftOut));
 
-      AgentLoop loop = loop(source, books.meter());
+      AgentLoop loop = loop(source, first, books.meter());
       return books.around(source.context(), context -> work(turn, loop, context));
     }
   }
@@ -69,7 +73,7 @@ final class TaskRun {
     return loop.run(window.over(turn), reviewer, context.watchedBy(this::follow));
   }
 
-  private AgentLoop loop(ModelSource source, Meter meter) {
+  private AgentLoop loop(ModelSource source, Request first, Meter meter) {
     Model chosen = source.model().model();
     Model model =
         session
@@ -81,12 +85,12 @@ final class TaskRun {
         task.stepwise()
             ? briefing.tools().decorated(tool -> new SteppedTool(tool, ArgumentCheck::check))
             : briefing.tools();
-    return new AgentLoop(model, tools, briefing.system().whole(), task.maxSteps());
+    return new AgentLoop(model, tools.telling(first.tools()), first.system(), task.maxSteps());
   }
 
-  private Model compacting(Model live) {
+  private Model decorated(Model live) {
     int limit = Models.contextWindow(task.agent(), session.settings()).orElse(0);
-    return new CompactingModel(live, () -> window, limit);
+    return new CompactingModel(Rails.around(live, task, session), () -> window, limit);
   }
 
   private void follow(Event event) {

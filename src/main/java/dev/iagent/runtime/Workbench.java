@@ -39,6 +39,7 @@ public final class Workbench implements AutoCloseable {
   private final ToolWiring wiring;
   private final Extensions extensions;
   private final Toolbox builtIn;
+  private final Situation situation;
 
   Workbench(Path folder, boolean temporary, Session session) {
     Secrets secrets = session.secrets();
@@ -47,6 +48,8 @@ public final class Workbench implements AutoCloseable {
     this.commands =
         new Commands(
             workspace, session.environment(), secrets, () -> confinement(session.settings()));
+    this.situation =
+        new Situation(workspace, commands, () -> session.settings().isOn(Setting.NETWORK));
     this.notes = new NoteStore(workspace.stateFolder(), secrets);
     this.tracker = new ChangeTracker(workspace, session.settings().home());
     this.undo = new Undo(tracker);
@@ -124,6 +127,10 @@ public final class Workbench implements AutoCloseable {
     return name.equals(java.spec().name())
         ? new Toolbox(wiring.onFiles(List.of(java)))
         : toolsHolding(List.of(name), context);
+  }
+
+  Situation situation() {
+    return situation;
   }
 
   Set<String> builtInNames() {

@@ -30,6 +30,10 @@ public enum Setting {
       ValueType.DECIMAL,
       null,
       "The most US dollars that one task may cost, where prices are known."),
+  GUARD_RAILS(
+      ValueType.oneOf("on", "off", "strict"),
+      "on",
+      "Mends a model's slips, and keeps a local one on its task; `strict` treats any model as local."),
   HISTORY_TURNS(
       ValueType.WHOLE,
       null,

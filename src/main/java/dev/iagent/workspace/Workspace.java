@@ -82,6 +82,10 @@ public final class Workspace {
     return rest.startsWith("/") ? rest.substring(1) : rest;
   }
 
+  public Listing listing() {
+    return Listing.of(this);
+  }
+
   /** Writes a file for a tool: atomically, inside the workspace and outside its state folder. */
   public void write(String path, byte[] bytes) {
     Path file = resolve(path);

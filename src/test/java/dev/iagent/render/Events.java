@@ -28,7 +28,14 @@ final class Events {
 
   static Event started() {
     return new Event.RunStarted(
-        null, "qwen3", null, HOME.resolve("demo"), false, HOME.resolve("log.jsonl"), "no sandbox");
+        null,
+        "qwen3",
+        null,
+        HOME.resolve("demo"),
+        false,
+        HOME.resolve("log.jsonl"),
+        "no sandbox",
+        0);
   }
 
   static Event step(int number, Message... messages) {

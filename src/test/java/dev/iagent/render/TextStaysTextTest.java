@@ -135,9 +135,10 @@ class TextStaysTextTest {
     var user = new Message.User(text, List.of(new Part.Text(text)));
     FakeScreen run =
         FakeScreen.showing(
-            new Event.RunStarted(text, text, text, Events.HOME, false, Events.HOME, text),
+            new Event.RunStarted(text, text, text, Events.HOME, false, Events.HOME, text, 0),
             Events.step(1, user),
             new Event.Notice(text),
+            new Event.Intervened(text),
             Events.replied(text, text, call, notJson),
             finished(call, result),
             new Event.CallPrinted(notJson, text),

@@ -1,4 +1,4 @@
-"""Install conda-forge's llama.cpp in the folder that is named, for `install/start --local`.
+"""Install conda-forge's Ollama in the folder that is named, for `install/start --local`.
 
 Rattler is conda's machinery as a Python package, so the user needs no conda and no compiler.
 """
@@ -11,7 +11,7 @@ import rattler  # type: ignore[import-not-found]
 
 async def install(folder: str) -> None:
     this_computer = rattler.VirtualPackage.detect()
-    packages = await rattler.solve(["conda-forge"], ["llama.cpp"], virtual_packages=this_computer)
+    packages = await rattler.solve(["conda-forge"], ["ollama"], virtual_packages=this_computer)
     await rattler.install(packages, folder)
 
 

@@ -1,0 +1,60 @@
+package dev.iagent.rails;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.core.Message;
+import dev.iagent.core.ToolSpec;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The tools that a small model is told of. All twenty would be nine tenths of its request. */
+public final class FewTools {
+  private record Brief(String description, Set<String> parameters) {}
+
+  private static final Map<String, Brief> USUAL =
+      Map.of(
+          "read_file", new Brief("Read a file.", Set.of("path", "offset")),
+          "write_file",
+              new Brief("Create a file, or replace all of it.", Set.of("path", "content")),
+          "edit_file",
+              new Brief("Replace exact text in a file.", Set.of("path", "old_str", "new_str")),
+          "bash", new Brief("Run a shell command, and see its output.", Set.of("command")),
+          "record_note", new Brief("Save a fact for later conversations.", Set.of("content")),
+          "recall_notes", new Brief("Read the saved facts.", Set.of("query")));
+  // A task that has one of these words usually means the command.
+  private static final Set<String> ALSO_COMMANDS = Set.of("python", "ls", "grep", "glob");
+
+  private FewTools() {}
+
+  /** The usual few in short, then any that the notebook has added or has named in its words. */
+  public static List<ToolSpec> choose(
+      List<ToolSpec> all, Set<String> builtIn, String instructions, List<Message> messages) {
+    String words =
+        messages.stream()
+            .map(message -> message instanceof Message.User user ? user.prompt() : "")
+            .collect(Collectors.joining("\n", instructions + "\n", ""));
+    Stream<ToolSpec> usual = all.stream().filter(tool -> USUAL.containsKey(tool.name()));
+    Stream<ToolSpec> others =
+        all.stream()
+            .filter(tool -> !USUAL.containsKey(tool.name()))
+            .filter(tool -> !builtIn.contains(tool.name()) || isNamed(tool.name(), words));
+    return Stream.concat(usual.map(FewTools::inShort), others).toList();
+  }
+
+  private static boolean isNamed(String tool, String words) {
+    String after = ALSO_COMMANDS.contains(tool) ? "`? ?(tool\\b|工具)" : "(?![\\w/]|\\.\\w)";
+    return Pattern.compile("(?i)(?<![\\w./])" + tool + after).matcher(words).find();
+  }
+
+  private static ToolSpec inShort(ToolSpec tool) {
+    Brief brief = Objects.requireNonNull(USUAL.get(tool.name()));
+    ObjectNode schema = tool.schema().deepCopy();
+    ObjectNode parameters = schema.withObjectProperty("properties").retain(brief.parameters());
+    parameters.forEach(parameter -> ((ObjectNode) parameter).remove("description"));
+    return new ToolSpec(tool.name(), brief.description(), schema, tool.readOnly());
+  }
+}

@@ -1,0 +1,160 @@
+package dev.iagent.rails;
+
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.iagent.core.Json;
+import dev.iagent.core.Message;
+import dev.iagent.core.Part;
+import dev.iagent.core.Request;
+import dev.iagent.core.Texts;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.ToolSpec;
+import dev.iagent.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A request rewritten so that each reply is one JSON object, with one call. A message is always
+ * rewritten in the same way, so that the server's cache of the earlier steps holds.
+ */
+final class JsonDialogue {
+  private static final int RESTATED_CHARACTERS = 600;
+  private static final String FORMAT =
+      """
+      Each of your replies is one JSON object: {"thought": "…", "tool": "…", "arguments": {…}}. \
+      The thought is one short sentence that says what to do next. You see the tool's result \
+      before your next reply.
+
+      Tools:
+      """;
+
+  private final Request original;
+  private final ToolSpec finish;
+
+  JsonDialogue(Request original) {
+    this.original = original;
+    String name = "final_answer";
+    while (Steps.offers(original, name)) {
+      name += "_";
+    }
+    this.finish =
+        ToolSpec.named(name, "Reply to the user, once nothing is left to do.")
+            .required("answer", ToolSpec.Type.STRING, "")
+            .build();
+  }
+
+  /** The tool with which the model answers. */
+  String finishName() {
+    return finish.name();
+  }
+
+  /** The tool of a call that has just been repeated to no effect. */
+  Optional<String> withheld() {
+    List<Message.Result> latest = Steps.latestResults(original, 4);
+    return latest.stream()
+        .skip(1)
+        .filter(earlier -> Steps.isRepeat(earlier, latest.get(0)))
+        .map(earlier -> earlier.call().name())
+        .filter(name -> !name.equals(StopRepeats.POLL))
+        .findFirst();
+  }
+
+  Request request(Workspace workspace) {
+    List<ToolSpec> tools = Stream.concat(original.tools().stream(), Stream.of(finish)).toList();
+    String list = tools.stream().map(JsonDialogue::describe).collect(joining("\n"));
+    String withheld = withheld().orElse("");
+    var schema =
+        new ReplySchema(workspace.listing(), NamedFiles.in(Steps.task(original), workspace));
+    return new Request(
+        FORMAT + list + "\n\n" + original.system(), // What changes least comes first.
+        messages(),
+        List.of(),
+        schema.of(tools.stream().filter(tool -> !tool.name().equals(withheld)).toList()));
+  }
+
+  private List<Message> messages() {
+    List<Message> sent = new ArrayList<>();
+    String task = "";
+    String thought = "";
+    for (Message message : original.messages()) {
+      if (message instanceof Message.User user) {
+        task = user.isAside() ? task : user.prompt();
+        sent.add(user);
+      } else if (message instanceof Message.Assistant reply && reply.calls().isEmpty()) {
+        String answer = Json.object().put("answer", reply.text()).toString();
+        sent.add(reply(lastLine(reply.thinking()), new ToolCall("", finish.name(), answer)));
+      } else if (message instanceof Message.Assistant reply) {
+        thought = lastLine(reply.thinking());
+      } else if (message instanceof Message.Result result) {
+        sent.add(reply(thought, result.call()));
+        sent.add(result(result, task));
+      }
+    }
+    return sent;
+  }
+
+  private static Message reply(String thought, ToolCall call) {
+    JsonNode arguments = Json.parseObject(call.arguments()).orElseGet(Json::object);
+    String text =
+        "{\"thought\": %s, \"tool\": %s, \"arguments\": %s}"
+            .formatted(
+                TextNode.valueOf(thought.isEmpty() ? firstThought(call) : thought),
+                TextNode.valueOf(call.name()),
+                arguments
+                    .propertyStream()
+                    .map(field -> TextNode.valueOf(field.getKey()) + ": " + field.getValue())
+                    .collect(joining(", ", "{", "}")));
+    return new Message.Assistant(text, "", List.of(), null);
+  }
+
+  // For a call that this model did not write. An empty thought would be copied.
+  private static String firstThought(ToolCall call) {
+    return call.name().equals("read_file")
+        ? "First I need to see what is in " + Steps.path(call) + "."
+        : "The next step needs " + call.name() + ".";
+  }
+
+  private Message result(Message.Result done, String task) {
+    String text =
+        """
+        %s of %s:
+        %s
+
+        The task: %s
+        If any part of it is not done yet, do that next. Otherwise call %s.\
+        """
+            .formatted(
+                done.result().ok() ? "Result" : "Failure",
+                done.call().name(),
+                done.result().text().stripTrailing(),
+                Texts.cutMiddle(task, RESTATED_CHARACTERS),
+                finish.name());
+    return new Message.User(text, List.<Part>copyOf(done.result().images()));
+  }
+
+  private static String describe(ToolSpec tool) {
+    String parameters =
+        tool.schema()
+            .path("properties")
+            .propertyStream()
+            .filter(field -> !field.getValue().path("description").asText().isEmpty())
+            .map(JsonDialogue::describe)
+            .collect(joining());
+    return "- " + tool.signature() + ": " + tool.description() + parameters;
+  }
+
+  private static String describe(Map.Entry<String, JsonNode> parameter) {
+    return "\n  " + parameter.getKey() + ": " + parameter.getValue().path("description").asText();
+  }
+
+  // Another model's thinking, or this one's with thinking on, may run to pages.
+  private static String lastLine(String thinking) {
+    String text = thinking.strip();
+    return Texts.cutEnd(text.substring(text.lastIndexOf('\n') + 1), RESTATED_CHARACTERS);
+  }
+}

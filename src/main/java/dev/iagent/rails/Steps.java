@@ -1,0 +1,88 @@
+package dev.iagent.rails;
+
+import dev.iagent.core.Json;
+import dev.iagent.core.Message;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.ToolCall;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+
+/** What the guard rails read from a request, and the small changes that they make. */
+final class Steps {
+  private Steps() {}
+
+  /** The user's words in the task that is under way. */
+  static String task(Request request) {
+    List<Message> messages = request.messages();
+    for (int i = messages.size() - 1; i >= 0; i--) {
+      if (messages.get(i) instanceof Message.User user && !user.isAside()) {
+        return user.prompt();
+      }
+    }
+    return "";
+  }
+
+  /** The latest results since the user or a reviewer last spoke, newest first. */
+  static List<Message.Result> latestResults(Request request, int most) {
+    List<Message.Result> results = new ArrayList<>();
+    List<Message> messages = request.messages();
+    for (int i = messages.size() - 1; i >= 0 && results.size() < most; i--) {
+      if (messages.get(i) instanceof Message.User) {
+        break;
+      } else if (messages.get(i) instanceof Message.Result result) {
+        results.add(result);
+      }
+    }
+    return Collections.unmodifiableList(results);
+  }
+
+  /** Whether they are the same call with the same result. */
+  static boolean isRepeat(Message.Result one, Message.Result other) {
+    return one.call().name().equals(other.call().name())
+        && one.result().equals(other.result())
+        && (one.call().arguments().equals(other.call().arguments())
+            || Json.parseObject(one.call().arguments())
+                .filter(a -> Json.parseObject(other.call().arguments()).equals(Optional.of(a)))
+                .isPresent());
+  }
+
+  static boolean offers(Request request, String tool) {
+    return request.tools().stream().anyMatch(spec -> spec.name().equals(tool));
+  }
+
+  /** Empty if the call has no path. */
+  static String path(ToolCall call) {
+    return Json.parseObject(call.arguments()).map(json -> json.path("path").asText()).orElse("");
+  }
+
+  /** A call that did not come from a provider, with an id that every provider takes. */
+  static ToolCall newCall(String name, String arguments) {
+    return new ToolCall(
+        UUID.randomUUID().toString().replace("-", "").substring(0, 9), name, arguments);
+  }
+
+  /** The request with a word from us at its end. The conversation does not keep it. */
+  static Request nudged(Request request, String words) {
+    List<Message> messages = new ArrayList<>(request.messages());
+    messages.add(Message.User.aside(words));
+    return request.withMessages(messages);
+  }
+
+  static Reply saying(Reply reply, Message.Assistant message) {
+    return new Reply(message, reply.usage(), reply.cutShort(), reply.model(), reply.origin());
+  }
+
+  /** The second reply, charged for the first too. */
+  static Reply inPlaceOf(Reply first, Reply second) {
+    return new Reply(
+        second.message(),
+        first.usage().plus(second.usage()),
+        second.cutShort(),
+        second.model(),
+        second.origin());
+  }
+}
