@@ -40,4 +40,5 @@ with Path(os.environ["STARTS"]).open("a") as starts:
     print(json.dumps(start), file=starts)
 if b"broken" in weights:
     die("unknown model architecture")
+print(weights[4:200].decode(errors="replace"), file=sys.stderr, flush=True)  # As its log.
 HTTPServer((option("--host"), int(option("--port"))), Handler).serve_forever()

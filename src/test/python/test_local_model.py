@@ -207,3 +207,30 @@ def test_the_command_line_says_how_to_install_the_server(env, model, home, tmp_p
     model.will("From nearby.")
     assert "From nearby." in run_jar(*command, env=clean_environment(home) | env).stdout
     await_end(starts(home)[0])
+
+
+@pytest.mark.parametrize(
+    ("log", "slow"),
+    [
+        ("system_info: n_threads = 2 | CPU : SSE3 = 1 | LLAMAFILE = 1 |", True),
+        ("system_info: n_threads = 2 | CPU : AVX = 1 | AVX2 = 1 |", False),
+        ("system_info: CPU : SSE3 = 1\nload_tensors: offloaded 37/37 layers to GPU", False),
+        ("msg=system CPU.0.LLAMAFILE=1 compiler=cgo(gcc)", True),
+        ("A log that does not say", False),
+    ],
+)
+def test_a_server_with_no_vector_instructions_gets_a_warning(
+    start_kernel, env, tmp_path, log, slow
+):
+    (tmp_path / "m.gguf").write_text(f"GGUF{log}")
+    assert ("ten times slower" in start_kernel(env=env).run("%model local m.gguf").text) == slow
+
+
+def test_the_start_of_the_first_request_is_read_while_the_user_reads(start_kernel, env, model):
+    kernel = start_kernel(env=env)
+    kernel.run("%model local '小 model.gguf'")
+    wait_until(lambda: model.requests)
+    kernel.run("Hello")
+    warming, real = model.requests
+    assert warming["max_tokens"] == 1 and warming["messages"][0] == real["messages"][0]
+    assert (real["temperature"], real["top_p"]) == (0.6, 0.95)

@@ -105,12 +105,21 @@ record CallMender(List<ToolSpec> tools) {
     arguments.forEachEntry(
         (key, value) -> {
           String name =
-              parameter(key, tool).filter(n -> !arguments.has(n) && !mended.has(n)).orElse(key);
+              parameter(key, tool).filter(meant -> claims(arguments, meant, tool) == 1).orElse(key);
           if (!(key.isEmpty() && isNothing(value))) {
             mended.set(name, value(value, tool.parameter(name).path("type").asText()));
           }
         });
     return mended;
+  }
+
+  /** How many of the keys are, or could stand for, one parameter. */
+  private static long claims(JsonNode arguments, String name, ToolSpec tool) {
+    return arguments
+        .propertyStream()
+        .map(Map.Entry::getKey)
+        .filter(key -> parameter(key, tool).orElse(key).equals(name))
+        .count();
   }
 
   private static Optional<String> parameter(String key, ToolSpec tool) {

@@ -42,9 +42,10 @@ final class StrayTags {
         : new Message.Assistant(text, thinking.toString(), message.calls(), message.raw());
   }
 
-  /** Whether a tag that follows this is neither in code nor one of a pair that is being shown. */
+  /** Whether a tag that follows this is not in code or JSON, nor one of a pair on show. */
   private static boolean isProse(String before) {
-    return before.chars().filter(c -> c == '`').count() % 2 == 0
+    return !before.contains("{\"")
+        && before.chars().filter(c -> c == '`').count() % 2 == 0
         && !ANY_OPEN.matcher(before).find();
   }
 

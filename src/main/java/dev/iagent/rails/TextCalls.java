@@ -43,7 +43,9 @@ final class TextCalls {
     String inside = OUTER_TAGS.matcher(unfenced).replaceAll("");
     boolean tagged = inside.length() < unfenced.length();
     List<ToolCall> calls = new ArrayList<>();
-    for (String block : BETWEEN.split(inside)) {
+    // The tags may also stand inside a string.
+    boolean isOneBlock = !LooseJson.values(inside).isEmpty();
+    for (String block : isOneBlock ? new String[] {inside} : BETWEEN.split(inside)) {
       List<ToolCall> found =
           block.strip().startsWith("<function=")
               ? fromTags(block.strip())
@@ -100,6 +102,9 @@ final class TextCalls {
       return Optional.empty();
     }
     JsonNode arguments = given.orElseGet(() -> json.<ObjectNode>deepCopy().without(name.get()));
+    if (arguments.path("type").asText().equals("object") && arguments.has("properties")) {
+      return Optional.empty(); // A tool's declaration.
+    }
     return Optional.of(
         Steps.newCall(
             json.get(name.get()).asText(),

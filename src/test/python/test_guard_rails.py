@@ -1,0 +1,178 @@
+"""Guard rails for any model, those for a small one, and what a model is told of its situation."""
+
+import json
+import threading
+from datetime import date
+
+import pytest
+from fake_model import Reply, call
+
+AS_TEXT = '<tool_call>{"name": "calculator", "arguments": {"expression": "6*7"}}</tool_call>'
+
+
+def test_a_call_as_text_runs_and_its_replay_shows_the_mending(agent, model, start_kernel):
+    model.will(AS_TEXT, "Done.")
+    live = agent.run("%record r.jsonl\nMultiply.")
+    assert model.sent("tool") == ["42"] and "<tool_call>" not in json.dumps(model.requests[-1])
+    replayed = start_kernel().run("%replay r.jsonl\nMultiply.")
+    for result in (live, replayed):
+        assert "[Guard rail] Mended a call" in result.text and "▸ calculator" in result.text
+
+
+def test_an_empty_reply_is_asked_for_again_once(agent, model):
+    model.will(Reply(), "Here.", Reply(), Reply())
+    result = agent.run("Speak.")
+    assert "Here." in result.text and "asked again" in result.text
+    assert "1 step · 200 tokens in" in result.text
+    assert "empty" in model.sent("user")[-1]
+    assert "said nothing" in agent.run("Again.").text
+    assert len(model.requests) == 4 and model.sent("user", 2) == ["Speak.", "Again."]
+
+
+@pytest.mark.parametrize("circle", [["1+1"], ["1+1", "2+2"]])
+def test_a_model_that_repeats_itself_is_told_and_then_stopped(agent, model, circle):
+    model.will(*[call("calculator", expression=each) for each in circle * 6])
+    result = agent.run("Add.")
+    assert "6 times" in result.evalue and len(model.requests) == 6 * len(circle)
+    told = ["repeated" in model.sent("user", n)[-1] for n in range(len(model.requests))]
+    assert told.index(True) == 3 * len(circle)
+    assert agent.run("Go on.").status == "ok"
+
+
+def test_polling_and_changing_results_are_no_loop(agent, model):
+    model.will(call("bash", command="sleep 60", run_in_background=True))
+    agent.run("Start.")
+    job = next(word for word in model.sent("tool")[0].replace(".", " ").split() if word[-1] == "1")
+    model.will(*[call("bash_output", bash_id=job)] * 8)
+    model.will(*[call("bash", command="echo >> n; wc -l n")] * 8)
+    result = agent.run("Wait.")
+    assert "running" in model.sent("tool")[5]
+    assert result.status == "ok" and "Guard rail" not in result.text
+
+
+def test_one_setting_turns_them_off(agent, model):
+    model.will(*[call("calculator", expression="1")] * 8, AS_TEXT, Reply())
+    result = agent.run("%config guard_rails=off\nAdd.")
+    assert "<tool_call>" in result.text and "Guard rail" not in result.text
+    assert "said nothing" in agent.run("Speak.").text
+
+
+def test_a_limit_that_cannot_hold_is_named_at_the_first_reply(agent):
+    assert "`max_cost` cannot stop it" in agent.run("%config max_cost=1\nHello").text
+
+
+def test_the_model_is_told_what_it_cannot_guess(agent, model, tmp_path):
+    (tmp_path / "data").mkdir()
+    for name in ("data/销售.csv", ".env", "two\nlines"):
+        (tmp_path / name).touch()
+    agent.run("%config network=off\nLook.")
+    [system] = model.sent("system")
+    for fact in (str(date.today()), "Linux", "network is off", "data/销售.csv", '"two\\nlines"'):
+        assert fact in system
+    assert ".env" not in system
+    agent.run("%agent --tools calculator Add.")
+    assert "销售" not in model.sent("system")[0]
+
+
+def test_the_start_of_the_request_changes_only_for_news(agent, model, tmp_path):
+    model.will(call("write_file", path="own.txt", content="x"))
+    agent.run("Write.")
+    agent.run("Go on.")
+    assert len({model.sent("system", n)[0] for n in range(3)}) == 1
+    (tmp_path / "upload.csv").touch()
+    agent.run("And now?")
+    assert "own.txt, upload.csv" in model.sent("system")[0]
+
+
+def turn(tool, /, **arguments):
+    return json.dumps({"thought": f"Use {tool}.", "tool": tool, "arguments": arguments})
+
+
+def choices(request):
+    """The arguments' schemas of the calls that the server would let through, by tool."""
+    fields = [c["properties"] for c in request["response_format"]["json_schema"]["schema"]["anyOf"]]
+    return {each["tool"]["const"]: each["arguments"].get("properties") for each in fields}
+
+
+@pytest.fixture
+def small(start_kernel, model):
+    return start_kernel(env=model.env | {"IAGENT_GUARD_RAILS": "strict"})
+
+
+def test_a_small_model_makes_one_call_at_a_time(small, model, tmp_path):
+    model.will(
+        turn("write_file", path="hello.py", content="print(6 * 7)"),
+        turn("bash", command="python3 hello.py"),
+        turn("final_answer", answer="它打印了 **42**。"),
+    )
+    result = small.run("Write hello.py and run it.")
+    assert "<b>42</b>" in result.html and "Use bash." in result.text
+    assert "--tools all" in result.text and "Each of your replies" in result.html
+
+    first, second, last = model.requests
+    assert "tools" not in first and len(first["messages"][0]["content"]) < 2000
+    assert last["messages"][:4] == second["messages"] and second["messages"][:2] == first["messages"]
+    assert "42\n" in model.sent("user")[-1] and "Write hello.py and" in model.sent("user")[-1]
+    assert choices(last)["read_file"]["path"]["enum"] == ["hello.py"]
+
+    small.run("%config guard_rails=on\nAnd with any other model?")
+    assert model.sent("assistant")[-1] == "它打印了 **42**。" and len(model.sent("tool")) == 2
+
+
+def test_an_answer_is_shown_as_it_comes_and_never_as_json(small, model):
+    hold = threading.Event()
+    whole = turn("final_answer", answer="First half 好, second half")
+    cut = whole.index("597d")
+    model.will(Reply(whole[:cut], hold=hold, rest=whole[cut:]))
+    sent = small.send("Talk.")
+    assert "{" not in small.wait(sent, until=lambda result: "First half" in result.text).text
+    hold.set()
+    assert "First half 好, second half" in small.wait(sent).text
+
+
+def test_a_reply_that_is_cut_short_runs_nothing(small, model, tmp_path):
+    model.will(Reply(turn("write_file", path="a.txt", content="abc")[:-2], finish="length"))
+    model.will(Reply(turn("final_answer", answer="So far so good")[:-8], finish="length"))
+    result = small.run("Write.")
+    assert not (tmp_path / "a.txt").exists() and "token limit" in model.sent("user")[-1]
+    assert "So far so" in result.text and "cut short" in result.text
+
+
+def test_a_small_model_gets_a_few_tools_and_those_that_are_asked_for(small, model):
+    small.run("Write a Python script.")
+    usual = set(choices(model.requests[-1]))
+    assert len(usual) <= 8 and {"bash", "write_file", "final_answer"} <= usual
+    small.run("%%python\n@tool\ndef final_answer(x: int) -> int:\n    'Doubles.'\n    return 2 * x")
+    small.run("Call todo_write.")
+    assert set(choices(model.requests[-1])) == usual | {"todo_write", "final_answer_"}
+    assert "--tools all" not in small.run("%agent --tools all Go").text
+    assert {"web_search", "grep"} <= set(choices(model.requests[-1]))
+    small.run("%agent --tools none Go")
+    assert "response_format" not in model.requests[-1]
+
+
+def test_a_recording_may_call_a_tool_that_a_small_model_is_not_told_of(agent, small, model):
+    model.will(call("glob", pattern="*.jsonl"))
+    agent.run("%record r.jsonl\nFind.")
+    result = small.run("%replay r.jsonl --strict\nFind.")
+    assert result.status == "ok" and "✕" not in result.text and "differs" not in result.text
+
+
+def test_named_files_are_read_first_and_unread_ones_are_not_overwritten(small, model, tmp_path):
+    (tmp_path / "名单.txt").write_text("Ada\n")
+    (tmp_path / "big.txt").write_text("x\n" * 5000)
+    (tmp_path / "keep.txt").write_text("precious\n")
+    overwrite = turn("write_file", path="./keep.txt", content="new\n")
+    model.will(overwrite, turn("final_answer", answer="Left."), overwrite)
+    result = small.run("看看名单.txt和 big.txt。")
+    assert "Ada" in model.sent("user", 0)[-1] and len(model.sent("user", 0)) == 2
+    assert "precious" in model.sent("user", 1)[-1] and result.text.count("[Guard rail]") >= 2
+    assert (tmp_path / "keep.txt").read_text() == "precious\n"
+    small.run("Replace it.")
+    assert (tmp_path / "keep.txt").read_text() == "new\n"
+
+
+def test_a_repeated_tool_is_withheld_for_a_step(small, model):
+    model.will(*[turn("bash", command="true")] * 2, turn("recall_notes"))
+    assert "`bash` is withheld" in small.run("Go.").text
+    assert ["bash" in choices(request) for request in model.requests] == [True, True, False, True]
