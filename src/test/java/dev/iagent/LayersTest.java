@@ -35,7 +35,7 @@ class LayersTest {
   private static final List<Set<String>> FROM_THE_GROUND_UP =
       List.of(
           Set.of("core"),
-          Set.of("workspace", "grammar"),
+          Set.of("workspace", "grammar", "net"),
           PARTS,
           Set.of("settings", "runtime", ""),
           Set.of("render", "magics"),

@@ -3,6 +3,10 @@ package dev.iagent.core;
 /** The request holds more than the model can read at once. */
 public final class ContextOverflowException extends IagentException {
   public ContextOverflowException(String problem) {
-    super(problem, "Start afresh with %reset, attach less, or use a model with a larger context.");
+    this(problem, "Start afresh with %reset, attach less, or use a model with a larger context.");
+  }
+
+  public ContextOverflowException(String problem, String remedy) {
+    super(problem, remedy);
   }
 }

@@ -6,6 +6,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import dev.iagent.core.Event;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.RunContext;
+import dev.iagent.net.NetworkFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -63,6 +64,9 @@ final class Download {
       throw IagentException.couldNot("save " + target, e);
     } catch (IOException e) {
       context.cancellation().throwIfCancelled();
+      if (e instanceof NetworkFailure failure) {
+        throw failure.explained();
+      }
       throw new IagentException(
           "The download from %s failed: %s.".formatted(hub.host(), IagentException.reason(e)),
           "Run the cell again to go on, or set HF_ENDPOINT to a mirror such as"

@@ -2,13 +2,16 @@ package dev.iagent.local;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
+import dev.iagent.net.Network;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import okhttp3.Call;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -20,10 +23,10 @@ final class Hub {
   static final String USUAL = "https://huggingface.co";
 
   private static final int PARTIAL_CONTENT = 206;
+  private static final int MOST_REDIRECTS = 10;
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(1);
 
-  private final OkHttpClient client =
-      new OkHttpClient.Builder().readTimeout(LONGEST_SILENCE).build();
+  private final Network network;
   private final HttpUrl address;
 
   /**
@@ -39,16 +42,18 @@ final class Hub {
   }
 
   private interface Handler<T> {
-    T handle(Response response) throws IOException;
+    /** {@code steps} has the headers of each redirect, and then the response's own. */
+    T handle(Response response, List<Headers> steps) throws IOException;
   }
 
-  Hub(String address) {
+  Hub(String address, Network network) {
     HttpUrl parsed = HttpUrl.parse(address.strip());
     if (parsed == null) {
       throw new IagentException(
           VARIABLE + " is not a web address.", "Give one such as https://hf-mirror.com.");
     }
     this.address = parsed;
+    this.network = network;
   }
 
   String host() {
@@ -63,7 +68,7 @@ final class Hub {
   long read(String path, long start, Receiver receiver, Cancellation cancellation)
       throws IOException {
     Handler<Long> pass =
-        response -> {
+        (response, steps) -> {
           boolean resumed = response.code() == PARTIAL_CONTENT;
           return receiver.receive(resumed ? start : 0, response.body().byteStream());
         };
@@ -74,18 +79,27 @@ final class Hub {
       throws IOException {
     String inMainBranch = path.replaceFirst("^[^/]+/[^/]+/", "$0resolve/main/");
     HttpUrl url = address.newBuilder().addPathSegments(inMainBranch).build();
-    Call call =
-        client.newCall(new Request.Builder().url(url).header("Range", "bytes=" + range).build());
-    try (var unused = cancellation.onCancel(call::cancel);
-        Response response = call.execute()) {
-      if (!response.isSuccessful()) {
-        throw refusal(path, response.code());
+    var steps = new ArrayList<Headers>();
+    while (steps.size() <= MOST_REDIRECTS) {
+      OkHttpClient client = network.clientFor(url).readTimeout(LONGEST_SILENCE).build();
+      Call call =
+          client.newCall(new Request.Builder().url(url).header("Range", "bytes=" + range).build());
+      try (var unused = cancellation.onCancel(call::cancel);
+          Response response = call.execute()) {
+        steps.add(response.headers());
+        if (response.isSuccessful()) {
+          return handler.handle(response, steps);
+        }
+        url = response.isRedirect() ? url.resolve(header(response, "Location")) : null;
+        if (url == null) {
+          throw refusal(path, response.code());
+        }
       }
-      return handler.handle(response);
     }
+    throw new IOException("it redirects without end");
   }
 
-  private static Facts facts(Response response) throws IOException {
+  private static Facts facts(Response response, List<Headers> steps) throws IOException {
     String size =
         response.code() == PARTIAL_CONTENT
             ? header(response, "Content-Range").replaceFirst(".*/", "")
@@ -95,8 +109,9 @@ final class Hub {
     }
     // The hub gives the checksum as it redirects to its store, whose ETag is some other hash.
     Optional<String> sha256 =
-        Stream.iterate(response, Objects::nonNull, Response::priorResponse)
-            .map(step -> header(step, "X-Linked-ETag").replace("\"", ""))
+        steps.stream()
+            .flatMap(step -> step.values("X-Linked-ETag").stream())
+            .map(tag -> tag.replace("\"", ""))
             .filter(tag -> tag.matches("[0-9a-f]{64}"))
             .findFirst();
     String version = size + " " + sha256.orElse(header(response, "ETag"));

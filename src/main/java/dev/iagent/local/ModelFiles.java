@@ -1,6 +1,7 @@
 package dev.iagent.local;
 
 import dev.iagent.core.RunContext;
+import dev.iagent.net.Network;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import java.util.function.Function;
  * @param files finds a file that the user names
  */
 public record ModelFiles(
-    Function<String, Optional<String>> variables, Function<String, Path> files) {
+    Function<String, Optional<String>> variables, Function<String, Path> files, Network network) {
 
   /** The model's file, which need not be there yet. */
   Weights weights(LocalName name) {
@@ -25,7 +26,7 @@ public record ModelFiles(
     Path file = weights(name).file();
     Optional<String> path = name.hubPath();
     if (path.isPresent() && !Files.exists(file)) {
-      var hub = new Hub(variable(Hub.VARIABLE).orElse(Hub.USUAL));
+      var hub = new Hub(variable(Hub.VARIABLE).orElse(Hub.USUAL), network);
       new Download(hub, path.get(), file, context).run();
     }
   }

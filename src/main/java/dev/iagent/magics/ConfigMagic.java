@@ -53,7 +53,7 @@ final class ConfigMagic implements Magic {
     cleared.forEach(settings::unset);
     changes.forEach(settings::set);
     cell.show(table(settings, setting -> named.isEmpty() || named.contains(setting)));
-    if (changes.containsKey(Setting.API_KEY)) {
+    if (changes.containsKey(Setting.API_KEY) || changes.containsKey(Setting.HEADERS)) {
       cell.warn("A key in a cell is saved with the notebook. Use `%model` or `.env` instead.");
     }
   }

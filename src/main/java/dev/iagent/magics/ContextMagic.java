@@ -41,7 +41,7 @@ final class ContextMagic implements Magic {
       next.compact(cell.context());
     }
     if (!call.has(RAW)) {
-      cell.show(ContextBar.draw(next.parts(), Models.contextWindow(agent, cell.settings())));
+      cell.show(ContextBar.draw(next.parts(), Models.contextWindow(agent, cell.session())));
       return;
     }
     Optional<Endpoint> endpoint = Models.endpoint(agent, cell.settings());

@@ -8,6 +8,7 @@ import dev.iagent.core.RunContext;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Tool;
 import dev.iagent.core.ToolSource;
+import dev.iagent.net.Network;
 import dev.iagent.workspace.TextFiles;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,10 +51,11 @@ public final class McpServers implements ToolSource, AutoCloseable {
       Map<String, String> environment,
       Function<String, Optional<String>> variables,
       Secrets secrets,
+      Network network,
       Supplier<Set<String>> takenNames) {
     this.file = mcpJson.toAbsolutePath();
     Path folder = Objects.requireNonNullElse(file.getParent(), file);
-    this.surroundings = new Surroundings(folder, environment, variables, secrets);
+    this.surroundings = new Surroundings(folder, environment, variables, secrets, network);
     this.takenNames = takenNames;
   }
 

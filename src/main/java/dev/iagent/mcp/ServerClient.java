@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.CancelledException;
 import dev.iagent.core.IagentException;
+import dev.iagent.net.Network;
+import dev.iagent.net.NetworkFailure;
 import dev.iagent.workspace.process.Child;
 import dev.iagent.workspace.process.Tail;
 import dev.iagent.workspace.process.Unconfined;
@@ -21,6 +23,7 @@ import io.modelcontextprotocol.spec.McpSchema;
 import java.math.BigDecimal;
 import java.net.ConnectException;
 import java.net.URI;
+import java.net.UnknownHostException;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.util.List;
@@ -32,6 +35,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
+import okhttp3.Headers;
+import okhttp3.HttpUrl;
+import okhttp3.OkHttpClient;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 
@@ -59,7 +65,7 @@ final class ServerClient implements AutoCloseable {
     McpClientTransport transport =
         entry
             .url()
-            .map(url -> http(url, surroundings.expand(entry.headers())))
+            .map(url -> http(url, surroundings.expand(entry.headers()), surroundings.network()))
             .orElseGet(() -> stdio(entry, surroundings));
     String version =
         Objects.requireNonNullElse(getClass().getPackage().getImplementationVersion(), "dev");
@@ -123,12 +129,19 @@ final class ServerClient implements AutoCloseable {
     return new StdioTransport(child, JSON, log, this::end);
   }
 
-  private static McpClientTransport http(URI url, Map<String, String> headers) {
+  private static McpClientTransport http(URI url, Map<String, String> headers, Network network) {
+    HttpUrl address = HttpUrl.parse(url.toString());
+    if (address == null) {
+      throw ServerEntry.badAddress();
+    }
+    // A stream of events may be silent for hours. Each wait has its own limit.
+    OkHttpClient client = network.clientFor(address).readTimeout(Duration.ZERO).build();
     HttpRequest.Builder request = HttpRequest.newBuilder();
     headers.forEach((name, value) -> addHeader(request, name, value));
     String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
     return HttpClientStreamableHttpTransport.builder(url.resolve("/").toString())
         .endpoint(url.getRawQuery() == null ? path : path + "?" + url.getRawQuery())
+        .clientBuilder(new SdkHttpClient(client))
         .requestBuilder(request)
         .jsonMapper(JSON)
         .maxResponseSize(StdioTransport.LONGEST_MESSAGE)
@@ -137,6 +150,8 @@ final class ServerClient implements AutoCloseable {
 
   private static void addHeader(HttpRequest.Builder request, String name, String value) {
     try {
+      Headers.of(
+          name, value.strip()); // OkHttp is stricter, and would quote the value in its error.
       request.header(name, value.strip());
     } catch (IllegalArgumentException e) {
       throw new IagentException(
@@ -188,7 +203,10 @@ final class ServerClient implements AutoCloseable {
   }
 
   private static String reason(Throwable failure) {
-    if (failure instanceof ConnectException) {
+    if (failure instanceof NetworkFailure) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
       return "Nothing answers at its \"url\".";
     }
     if (failure instanceof McpHttpClientTransportAuthorizationException refusal) {

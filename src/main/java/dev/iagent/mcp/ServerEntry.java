@@ -127,7 +127,11 @@ record ServerEntry(JsonNode fields) {
     } catch (URISyntaxException e) {
       // Reported below, without the address, which may hold a key.
     }
-    throw new IagentException(
+    throw badAddress();
+  }
+
+  static IagentException badAddress() {
+    return new IagentException(
         "Its \"url\" is not a web address.", "Give one that starts with http:// or https://.");
   }
 }

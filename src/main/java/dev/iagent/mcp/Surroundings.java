@@ -2,6 +2,7 @@ package dev.iagent.mcp;
 
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
+import dev.iagent.net.Network;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,7 +22,8 @@ record Surroundings(
     Path folder,
     Map<String, String> environment,
     Function<String, Optional<String>> variables,
-    Secrets secrets) {
+    Secrets secrets,
+    Network network) {
   private static final Pattern BASIC =
       Pattern.compile(
           "PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\\w+|TZ|TMPDIR|TEMP|TMP"

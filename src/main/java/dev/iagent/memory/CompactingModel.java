@@ -9,21 +9,23 @@ import dev.iagent.core.Request;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 
 /**
  * Summarises old messages when a request nears the context limit, or when the provider says that it
  * is past it.
  *
- * @param limit in tokens; 0 if it is not known
+ * @param tokens the limit; 0 while it is not known
  */
-public record CompactingModel(Model model, Supplier<ContextWindow> window, long limit)
+public record CompactingModel(Model model, Supplier<ContextWindow> window, IntSupplier tokens)
     implements Model {
   private static final double FULL = 0.8;
   private static final int MOST_SUMMARIES = 3;
 
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    long limit = tokens.getAsInt();
     Summaries summaries = window.get().summaries();
     Request next = request;
     long correction = summaries.correction(request.messages());
@@ -34,7 +36,7 @@ public record CompactingModel(Model model, Supplier<ContextWindow> window, long 
     for (int made = 0; ; made++) {
       try {
         Reply reply = model.reply(next, events, cancellation);
-        if (limit > 0) {
+        if (tokens.getAsInt() > 0) {
           summaries.corrected(reply.message(), reply.usage().input() - TokenEstimate.of(next));
         }
         return reply;
@@ -49,6 +51,7 @@ public record CompactingModel(Model model, Supplier<ContextWindow> window, long 
   /** The request again with a summary, if there are at least {@code worth} tokens to summarise. */
   private Optional<Request> compact(
       Request request, long worth, Consumer<Event> events, Cancellation cancellation) {
+    long limit = tokens.getAsInt();
     ContextWindow now = window.get();
     long sent = TokenEstimate.of(request.messages());
     OptionalInt cut = now.cutKeeping((limit > 0 ? Math.min(limit, sent) : sent) / 4);

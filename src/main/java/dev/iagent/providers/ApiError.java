@@ -19,7 +19,8 @@ record ApiError(int status, String message, String labels) {
   private static final Pattern BILLING =
       words(
           "insufficient_quota|credit_balance|usage_limit_exceeded|spend_limit|billing_error"
-              + "|insufficient.(balance|credits)|credit balance is too low|(crossed|exceeded).budget|budget.exceeded|余额不足|code=1008\\b");
+              + "|insufficient.(balance|credits)|credit balance is too low|(crossed|exceeded).budget|budget.exceeded|余额不足|code=1008\\b"
+              + "|PerDayPer");
   private static final Pattern OVERFLOW =
       words(
           "context.(length|window|size|limit).{0,40}exceed|exceed.{0,60}context.(length|window|size|limit)"
@@ -42,6 +43,11 @@ record ApiError(int status, String message, String labels) {
               + "|enable-auto-tool-choice|(unsupported|unknown|unrecognized) [\\w ]{0,30}\\W{1,4}tools\\b(?![.\\[])"
               + "|\\b(tools|tool (use|calls|calling)|function.call(s|ing)?)\\W{1,4}"
               + "((is|are) )?(currently )?(not (supported|enabled|allowed|permitted)|unsupported)");
+  private static final Pattern OVER_ALLOWANCE = words("request too large.*tokens per min");
+  // LM Studio says so with status 200.
+  private static final Pattern WRONG_PATH = words("unexpected endpoint");
+  private static final Pattern USE_RESPONSES =
+      words("(use|only).{0,40}(v1/responses|responses (api|endpoint))");
   private static final Pattern PASSING =
       words("overloaded|server_error|api_error|rate.limit|unavailable|timeout|code=100[012]\\b");
 
@@ -73,7 +79,9 @@ record ApiError(int status, String message, String labels) {
         Stream.of("/type", "/code", "/param", "/status", "/details/error_code")
             .map(field -> error.at(field).asText(""))
             .collect(Collectors.joining(" ", "", " code=" + code));
-    return new ApiError(status, messageOf(error), labels);
+    // Only these tell Gemini's daily quota from its limit for a minute.
+    String quotas = String.join(" ", error.findValuesAsText("quotaId"));
+    return new ApiError(status, messageOf(error), (labels + " " + quotas).strip());
   }
 
   /** A missing node for what is not JSON. */
@@ -90,7 +98,31 @@ record ApiError(int status, String message, String labels) {
   }
 
   boolean isOverflow() {
-    return status != 429 && (status == 413 || says(OVERFLOW));
+    return isOverAllowance() || (status != 429 && (status == 413 || says(OVERFLOW)));
+  }
+
+  /** One request is more than the account may send in a minute, so no wait helps. */
+  boolean isOverAllowance() {
+    return says(OVER_ALLOWANCE);
+  }
+
+  boolean isBadRequest() {
+    return status == 400 || status == 415 || status == 422;
+  }
+
+  boolean isWrongPath() {
+    return !pointsToResponses()
+        && !refusesTools()
+        && !isUnknownModel()
+        && (status == 404 || status == 405 || says(WRONG_PATH));
+  }
+
+  boolean pointsToResponses() {
+    return says(USE_RESPONSES);
+  }
+
+  boolean names(String field) {
+    return says(Pattern.compile("\\b" + field + "\\b"));
   }
 
   boolean isBadKey() {
@@ -102,7 +134,7 @@ record ApiError(int status, String message, String labels) {
   }
 
   boolean refusesTools() {
-    return says(NO_TOOLS);
+    return says(NO_TOOLS) && !pointsToResponses();
   }
 
   /** Groq makes an error of a malformed call, and the model's next try may be better. */
@@ -113,7 +145,7 @@ record ApiError(int status, String message, String labels) {
         || (status == 200 && says(PASSING));
   }
 
-  private boolean says(Pattern pattern) {
+  boolean says(Pattern pattern) {
     return pattern.matcher(message).find() || pattern.matcher(labels).find();
   }
 
@@ -135,7 +167,7 @@ record ApiError(int status, String message, String labels) {
     return (title.find() ? title.group(1) : body.replaceAll("<[^<>]*>", " ")).strip();
   }
 
-  private static Pattern words(String regex) {
+  static Pattern words(String regex) {
     return Pattern.compile(regex, Pattern.CASE_INSENSITIVE);
   }
 }

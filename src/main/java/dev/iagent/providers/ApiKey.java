@@ -1,7 +1,6 @@
 package dev.iagent.providers;
 
 import dev.iagent.core.IagentException;
-import dev.iagent.core.Secrets;
 
 /**
  * A key, and the variable or setting that it comes from.
@@ -21,13 +20,6 @@ record ApiKey(String name, String value) {
           "The key in " + name + " holds a line break or a character that is not ASCII.",
           "Copy the key again, with nothing around it.");
     }
-  }
-
-  /** Servers quote the key in some of their errors. */
-  String hideIn(String text) {
-    var secrets = new Secrets();
-    secrets.add(value);
-    return secrets.mask(text);
   }
 
   @Override

@@ -3,8 +3,10 @@ package dev.iagent.providers;
 import dev.iagent.core.IagentException;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A server's address, taken apart.
@@ -23,6 +25,11 @@ record BaseUrl(String origin, String path, String query) {
               + "(?<path>/[^?#\\s]*)?(?<query>\\?[^#\\s]*)?",
           Pattern.CASE_INSENSITIVE);
 
+  // What the windows of Ollama, LM Studio, vLLM and their like show besides the base.
+  private static final Pattern OTHER_PAGE =
+      Pattern.compile(
+          "(/api(/v\\d)?)?(/(chat/completions|chat|completions?|generate|models|tags|docs))?$");
+
   /** The error names the setting and leaves out its value, which may hold a password. */
   static BaseUrl parse(String text, String setting) {
     Matcher url = FORM.matcher(text.strip());
@@ -33,9 +40,31 @@ record BaseUrl(String origin, String path, String query) {
           "Write it like http://localhost:8000/v1, with no user name or password in it.");
     }
     return new BaseUrl(
-        url.group("origin").toLowerCase(Locale.ROOT),
+        reachable(url.group("origin").toLowerCase(Locale.ROOT)),
         Objects.requireNonNullElse(url.group("path"), "").replaceFirst("/+$", ""),
         Objects.requireNonNullElse(url.group("query"), ""));
+  }
+
+  // A server says that it listens at 0.0.0.0 or [::], which not every system connects to.
+  private static String reachable(String origin) {
+    return origin
+        .replaceFirst("//0\\.0\\.0\\.0(?=:|$)", "//127.0.0.1")
+        .replace("//[::]", "//localhost");
+  }
+
+  /** The /v1 beside whichever of a server's pages this is. */
+  BaseUrl versioned() {
+    String root = OTHER_PAGE.matcher(path).replaceFirst("");
+    return withPath(root.matches(".*/v\\d\\w*(/.*)?") ? root : root + "/v1");
+  }
+
+  /** The protocol whose whole address this is, if any. */
+  Optional<Protocol> pastedProtocol() {
+    return Stream.of(Protocol.values()).filter(each -> path.endsWith(each.path())).findFirst();
+  }
+
+  boolean isAzure() {
+    return origin.matches("https://.*\\.(openai|services\\.ai|cognitiveservices)\\.azure\\.com");
   }
 
   BaseUrl withPath(String newPath) {
@@ -44,8 +73,10 @@ record BaseUrl(String origin, String path, String query) {
 
   /** Where requests are posted. People also paste that whole address as the base. */
   String endpoint(Protocol protocol) {
-    if (path.endsWith(protocol.path())) {
-      return origin + path + query;
+    Optional<Protocol> pasted = pastedProtocol();
+    if (pasted.isPresent()) {
+      String base = path.substring(0, path.length() - pasted.get().path().length());
+      return origin + base + protocol.path() + query;
     }
     // Anthropic's own clients add the version, so its imitators publish addresses without one.
     boolean lacksVersion = protocol == Protocol.MESSAGES && !path.matches(".*/v\\d\\w*");

@@ -1,5 +1,6 @@
 package dev.iagent.providers;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Part;
@@ -30,8 +31,10 @@ final class ChatWriter implements RequestWriter {
     ObjectNode body = route.newBody(route.vendor().limitField());
     body.putObject("stream_options").put("include_usage", true);
     route.effort().ifPresent(effort -> body.put("reasoning_effort", effort));
-    String position = route.effort().isPresent() ? "level" : route.thinking();
-    if (route.vendor().thinkingSwitch(position) instanceof ObjectNode fields) {
+    if (route.has(Quirk.PASSES_ON_CACHING) && route.has(Quirk.CACHES_ON_REQUEST)) {
+      body.putObject("cache_control").put("type", "ephemeral");
+    }
+    if (thinkingSwitch() instanceof ObjectNode fields) {
       body.setAll(fields);
     }
     if (route.vendor().constantFields() instanceof ObjectNode fields) {
@@ -53,6 +56,16 @@ final class ChatWriter implements RequestWriter {
   public ReplyReader reader(ReplyDraft draft) {
     updateFingerprint();
     return new ChatReader(draft, fingerprint);
+  }
+
+  /** A relay passes fields on to a model's maker, who knows nothing of chat templates. */
+  private JsonNode thinkingSwitch() {
+    boolean level = route.effort().isPresent();
+    boolean relayed =
+        route.vendor().equals(Vendor.ANY_SERVER)
+            && (level || route.has(Quirk.REASONING_FIXES_TEMPERATURE));
+    Vendor reader = relayed ? Vendor.makerOf(route.model()).orElse(route.vendor()) : route.vendor();
+    return reader.thinkingSwitch(level ? "level" : route.thinking());
   }
 
   private static void addTool(ObjectNode body, ToolSpec tool) {
@@ -116,12 +129,12 @@ final class ChatWriter implements RequestWriter {
     boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(output.raw());
     ObjectNode message = add("assistant");
     message.put("content", output.text().isBlank() ? null : output.text());
-    if (route.has(Quirk.WANTS_REASONING)) {
-      message.put("reasoning_content", "");
-    }
     if (!stale && output.raw() instanceof ObjectNode raw) {
       message.setAll(raw);
       message.remove(List.of("tool_calls", Fingerprint.FIELD));
+    }
+    if (route.has(Quirk.WANTS_REASONING) && message.path("reasoning_content").asText().isEmpty()) {
+      message.put("reasoning_content", " "); // Some of DeepSeek's models refuse an empty one.
     }
     for (int i = 0; i < output.calls().size(); i++) {
       Dialogue.Call call = output.calls().get(i);

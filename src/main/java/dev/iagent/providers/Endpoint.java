@@ -4,9 +4,12 @@ import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.core.Request;
 import dev.iagent.core.Secrets;
+import dev.iagent.net.Network;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A model that the settings name. Nothing is sent until it is asked for a reply. */
@@ -70,7 +73,12 @@ public final class Endpoint {
         .protocol()
         .headers(route.key().isSet() ? Secrets.MASK : "")
         .forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
-    Request sent = route.has(Quirk.TEXT_ONLY) ? PlainText.forImages(request) : request;
+    route
+        .options()
+        .headers()
+        .keySet()
+        .forEach(name -> text.append(name + ": " + Secrets.MASK + "\n"));
+    Request sent = Workarounds.knownFor(route).applyTo(request);
     return text + "\n" + new WrittenRequest(route, sent).tree().toPrettyString();
   }
 
@@ -95,18 +103,36 @@ public final class Endpoint {
   }
 
   /**
-   * The model, with retries. This is cheap: all models share one HTTP client.
+   * How many tokens the model can read at once; 0 while that is not known. A server may say so only
+   * after its first reply, and the user cannot give it more than it says.
+   */
+  public IntSupplier contextWindow(ModelClient client) {
+    Integer set = route.options().contextWindow();
+    int listed = set != null ? set : Prices.contextWindow(route).orElse(0);
+    return () -> {
+      int said = client.window(route).orElse(listed);
+      return set == null ? said : Math.min(set, said);
+    };
+  }
+
+  /** The model on a client of its own, so that what is learnt of its server goes with it. */
+  public Model connect() {
+    return connect(new ModelClient(new Network(route.options().variables(), Path::of)));
+  }
+
+  /**
+   * The model, with retries. This is cheap, and opens no connection.
    *
    * @throws IagentException if the key is missing or malformed
    */
-  public Model connect() {
+  public Model connect(ModelClient client) {
     if (missingKey().isPresent()) {
       throw new IagentException(
           name() + " needs a key, and " + route.key().name() + " is not set.",
           "Run %model " + name() + " to enter it, or set it in the environment or in .env.");
     }
     route.key().checkCharacters();
-    return new RetryingModel(new HttpModel(route));
+    return new RetryingModel(new HttpModel(route, client));
   }
 
   @Override

@@ -2,16 +2,21 @@ package dev.iagent.providers;
 
 import dev.iagent.core.ContextOverflowException;
 import dev.iagent.core.IagentException;
+import dev.iagent.core.Request;
 import dev.iagent.core.Texts;
 import dev.iagent.core.ToolsRefusedException;
+import dev.iagent.net.Network;
+import dev.iagent.net.NetworkFailure;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.util.Objects;
+import java.util.Optional;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.HttpUrl;
 
 /** Puts what went wrong into a cause and a remedy, and says whether another try could help. */
 final class Failures {
@@ -22,9 +27,13 @@ final class Failures {
   private static final int LONGEST_QUOTE = 500;
 
   private final Route route;
+  private final Request request;
+  private final Network network;
 
-  Failures(Route route) {
+  Failures(Route route, Request request, Network network) {
     this.route = route;
+    this.request = request;
+    this.network = network;
   }
 
   static IagentException tooLarge(String limit) {
@@ -42,11 +51,24 @@ final class Failures {
     if (error.isBadKey()) {
       return badKey(error);
     }
+    if (error.isOverAllowance()) {
+      // A summary may still bring the request under the limit.
+      return new ContextOverflowException(
+          report("The request is more than this account may send in a minute", error),
+          "Send less, with %reset, %agent --tools or a lower max_tokens; or raise the account's"
+              + " limit, or choose another model with %model.");
+    }
     if (error.isOverflow()) {
       return new ContextOverflowException(
           report("The conversation is too long for " + route.name(), error));
     }
-    if (error.refusesTools()) {
+    if (error.pointsToResponses() && route.protocol() != Protocol.RESPONSES) {
+      return new IagentException(
+          report(route.name() + " needs the responses protocol", error),
+          "Run %config protocol=responses if the server has it, or choose another model with"
+              + " %model.");
+    }
+    if (error.refusesTools() && !request.tools().isEmpty()) {
       return new ToolsRefusedException(report(route.name() + " takes no tools", error));
     }
     if (error.isUnknownModel()) {
@@ -55,17 +77,24 @@ final class Failures {
           "Check the name, or on a local server pull or load it, and choose it with %model.");
     }
     if (advice.shouldRetry().orElse(error.mayPass())) {
-      String what = error.status() == 429 ? " is at its rate limit" : " failed to answer";
-      return new TransientFailure(report(route.name() + what, error), RUN_AGAIN, advice.delay());
+      boolean limited = error.status() == 429;
+      String what = limited ? " is at its rate limit" : " failed to answer";
+      return new TransientFailure(
+          report(route.name() + what, error), RUN_AGAIN, advice.delay(), limited);
     }
     return refusal(error);
   }
 
   IagentException of(IOException e) {
+    if (e instanceof NetworkFailure failure) {
+      IagentException said = failure.explained();
+      return failure.mayPass() ? new TransientFailure(said.problem(), said.remedy()) : said;
+    }
     String server = route.url().toString();
     if (e instanceof UnknownHostException) {
       return new TransientFailure(
-          "The host of " + server + " was not found.", "Check the address and your network.");
+          "The host of " + server + " was not found.",
+          "Check the address and your network. If that needs a proxy, set HTTPS_PROXY.");
     }
     if (e instanceof ConnectException || e instanceof NoRouteToHostException) {
       return new TransientFailure(
@@ -77,11 +106,12 @@ final class Failures {
         || (e instanceof SSLException && reason.matches("(?i).*(PKIX|plaintext|TLS packet).*"))) {
       return new IagentException(
           "No secure connection to " + server + " could be made: " + reason,
-          "Use http:// for a server without TLS, or add its certificate to Java's trust store.");
+          "Use http:// for a server without TLS, or else the name that its certificate has.");
     }
     if (e instanceof SocketTimeoutException) {
       return new TransientFailure(
-          server + " did not answer in time.", "Check the server and your network.");
+          server + " did not answer in time.",
+          "Check the server and your network. If that needs a proxy, set HTTPS_PROXY.");
     }
     return new TransientFailure(
         "The connection to " + server + " was cut off before the reply was complete: " + reason,
@@ -110,27 +140,44 @@ final class Failures {
   }
 
   private IagentException refusal(ApiError error) {
-    if (error.status() / 100 == 3 || error.status() == 404 || error.status() == 405) {
-      String what = error.status() < 400 ? " redirects elsewhere" : " has no such API or model";
+    if (error.status() / 100 == 3 || error.isWrongPath()) {
+      String what =
+          error.status() / 100 == 3 ? " redirects elsewhere" : " has no such API or model";
       return new IagentException(report(route.url() + what, error), CHECK_ADDRESS);
     }
-    return new IagentException(
-        report(route.name() + " refused the request", error),
-        error.status() == 403
-            ? "Check that the key in " + route.key().name() + " may use this model from here."
-            : "Check the settings with %config, or start afresh with %reset.");
+    return new IagentException(report(route.name() + " refused the request", error), remedy(error));
+  }
+
+  /** Offers only what could change this request. */
+  private String remedy(ApiError error) {
+    if (error.status() == 403) {
+      return "Check that the key in " + route.key().name() + " may use this model from here.";
+    }
+    if (error.names("max_(completion_|output_)?tokens")) {
+      return "Set max_tokens within the model's limits, with %config.";
+    }
+    return "Check model, base_url and the other settings with %config."
+        + (request.tools().isEmpty() ? "" : " If it takes no tools, use %agent --tools none.")
+        + (request.messages().size() > 1 ? " If it objects to an earlier message, %reset." : "");
   }
 
   private String report(String what, ApiError error) {
     return what + status(error) + (error.message().isBlank() ? "." : ": " + quote(error.message()));
   }
 
-  private static String status(ApiError error) {
-    return error.status() == 200 ? "" : " (HTTP " + error.status() + ")";
+  // Without TLS, there is no telling the proxy's own answer from the server's.
+  private String status(ApiError error) {
+    String way =
+        Optional.ofNullable(HttpUrl.parse(route.url().origin()))
+            .filter(url -> !url.isHttps())
+            .flatMap(network::proxyFor)
+            .map(proxy -> ", through the proxy " + proxy)
+            .orElse("");
+    return error.status() == 200 ? "" : " (HTTP " + error.status() + way + ")";
   }
 
   private String quote(String words) {
-    String line = route.key().hideIn(words).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
+    String line = route.hideSecretsIn(words).replaceAll("[\\s\\p{Cntrl}]+", " ").strip();
     String cut = Texts.cutEnd(line, LONGEST_QUOTE);
     return cut.matches(".*[.!?…。]") ? cut : cut + ".";
   }

@@ -1,20 +1,18 @@
 package dev.iagent.providers;
 
 import dev.iagent.core.Cancellation;
+import dev.iagent.net.Network;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.List;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import okhttp3.Call;
-import okhttp3.ConnectionSpec;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
@@ -23,17 +21,14 @@ import okhttp3.Request;
 import okhttp3.RequestBody;
 import okhttp3.Response;
 import okio.Buffer;
+import org.jspecify.annotations.Nullable;
 
-/** Posts JSON in such a way that an interrupt ends the wait at any stage. */
+/** Sends one run's requests in such a way that an interrupt ends the wait at any stage. */
 final class Http {
   /** A local model can take minutes over a long prompt before it sends a byte. */
   private static final Duration LONGEST_SILENCE = Duration.ofMinutes(10);
 
   private static final MediaType JSON = MediaType.get("application/json");
-  // One for each scheme, so that a local model does not wait while certificates are loaded.
-  private static final Map<Boolean, OkHttpClient> CLIENTS = new ConcurrentHashMap<>();
-  // A session has few, and parsing one at every step shows in a profile.
-  private static final Map<String, HttpUrl> ADDRESSES = new ConcurrentHashMap<>();
   private static final ExecutorService SENDERS =
       Executors.newCachedThreadPool(
           task -> {
@@ -46,18 +41,39 @@ final class Http {
     T handle(Response response) throws IOException;
   }
 
-  private Http() {}
+  private record Target(HttpUrl url, OkHttpClient client) {}
 
-  static <T> T post(
+  private final Network network;
+  // A run has few, and setting one up at every step shows in a profile.
+  private final Map<String, Target> targets = new HashMap<>();
+
+  Http(Network network) {
+    this.network = network;
+  }
+
+  /** Posts JSON; with no body, it gets. */
+  <T> T send(
       String url,
       Map<String, String> headers,
-      Buffer body,
+      @Nullable Buffer body,
       Cancellation cancellation,
       Handler<T> handler)
       throws IOException {
     cancellation.throwIfCancelled();
-    Request request = request(url, headers, body);
-    Call call = CLIENTS.computeIfAbsent(request.isHttps(), Http::client).newCall(request);
+    Target target = targets.computeIfAbsent(url, this::target);
+    if (target == null) {
+      throw new UnknownHostException();
+    }
+    var request = new Request.Builder().url(target.url()).header("User-Agent", "iagent");
+    headers.forEach(request::header);
+    if (body != null) {
+      request.post(RequestBody.create(body.snapshot(), JSON));
+    }
+    return await(target.client().newCall(request.build()), cancellation, handler);
+  }
+
+  private static <T> T await(Call call, Cancellation cancellation, Handler<T> handler)
+      throws IOException {
     var answer = new CompletableFuture<Response>();
     Runnable stop =
         () -> {
@@ -66,7 +82,7 @@ final class Http {
         };
     try (var unused = cancellation.onCancel(stop)) {
       // On a thread of its own, because looking up a host name cannot be cancelled.
-      SENDERS.execute(() -> send(call, answer));
+      SENDERS.execute(() -> execute(call, answer));
       try (Response response = answer.join()) {
         return handler.handle(response);
       }
@@ -75,28 +91,19 @@ final class Http {
     }
   }
 
-  private static OkHttpClient client(boolean https) {
-    return new OkHttpClient.Builder()
-        .connectionSpecs(List.of(https ? ConnectionSpec.MODERN_TLS : ConnectionSpec.CLEARTEXT))
-        .readTimeout(LONGEST_SILENCE)
-        .writeTimeout(LONGEST_SILENCE)
-        .followRedirects(false) // A redirect would take the key along to another server.
-        .addNetworkInterceptor(Http::sendWithoutDelay)
-        .build();
-  }
-
-  private static Request request(String url, Map<String, String> headers, Buffer body)
-      throws IOException {
-    HttpUrl address = ADDRESSES.computeIfAbsent(url, HttpUrl::parse);
-    if (address == null) {
-      throw new UnknownHostException();
+  private @Nullable Target target(String address) {
+    HttpUrl url = HttpUrl.parse(address);
+    if (url == null) {
+      return null;
     }
-    return new Request.Builder()
-        .url(address)
-        .headers(Headers.of(headers))
-        .header("User-Agent", "iagent")
-        .post(RequestBody.create(body.snapshot(), JSON))
-        .build();
+    return new Target(
+        url,
+        network
+            .clientFor(url)
+            .readTimeout(LONGEST_SILENCE)
+            .writeTimeout(LONGEST_SILENCE)
+            .addNetworkInterceptor(Http::sendWithoutDelay)
+            .build());
   }
 
   // Else the end of a request waits, often 40 ms, until the server has acknowledged its start.
@@ -105,7 +112,7 @@ final class Http {
     return chain.proceed(chain.request());
   }
 
-  private static void send(Call call, CompletableFuture<Response> answer) {
+  private static void execute(Call call, CompletableFuture<Response> answer) {
     try {
       Response response = call.execute();
       if (!answer.complete(response)) {

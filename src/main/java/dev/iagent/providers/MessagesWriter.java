@@ -67,6 +67,10 @@ final class MessagesWriter implements RequestWriter {
       return;
     }
     ObjectNode thinking = body.putObject("thinking");
+    if (route.has(Quirk.THINKS_BETWEEN_TOOLS) && "off".equals(route.options().thinking())) {
+      thinking.put("type", "between_tools");
+      return;
+    }
     if (route.thinking().equals("off")) {
       thinking.put("type", "disabled");
       return;

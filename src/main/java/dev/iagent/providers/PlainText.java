@@ -2,45 +2,69 @@ package dev.iagent.providers;
 
 import dev.iagent.core.Message;
 import dev.iagent.core.Part;
-import dev.iagent.core.Request;
 import dev.iagent.core.ToolResult;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Puts text in place of what a model cannot take. The stored conversation keeps the original. */
 final class PlainText {
-  static final String NO_IMAGE = "[An image is left out here, because you cannot see images.]";
+  static final String NO_IMAGE = "[An image is left out here, because you cannot be sent it.]";
 
   private PlainText() {}
 
-  static boolean hasImages(List<Message> messages) {
-    return messages.stream().anyMatch(PlainText::hasImage);
+  static String notice(Route route) {
+    return route.name() + " takes no images, so they are left out.";
   }
 
-  static Request forImages(Request request) {
-    return request.withMessages(request.messages().stream().map(PlainText::forImages).toList());
+  static List<Part.Image> imagesIn(List<Message> messages) {
+    return messages.stream().flatMap(PlainText::imagesIn).toList();
   }
 
-  private static boolean hasImage(Message message) {
-    return message instanceof Message.User user
-        ? user.attachments().stream().anyMatch(Part.Image.class::isInstance)
-        : message instanceof Message.Result result && !result.result().images().isEmpty();
-  }
-
-  private static Message forImages(Message message) {
-    if (!hasImage(message)) {
+  static Message forImages(Message message, Predicate<Part.Image> unwanted) {
+    if (imagesIn(message).noneMatch(unwanted)) {
       return message;
     }
     if (message instanceof Message.User user) {
       return new Message.User(
           user.prompt(),
           user.attachments().stream()
-              .map(part -> part instanceof Part.Image ? new Part.Text(NO_IMAGE) : part)
+              .map(p -> p instanceof Part.Image i && unwanted.test(i) ? new Part.Text(NO_IMAGE) : p)
               .toList());
     }
     var seen = (Message.Result) message;
     ToolResult result = seen.result();
-    String text = result.text() + ("\n" + NO_IMAGE).repeat(result.images().size());
+    List<Part.Image> kept = result.images().stream().filter(unwanted.negate()).toList();
+    String text = result.text() + ("\n" + NO_IMAGE).repeat(result.images().size() - kept.size());
     return new Message.Result(
-        seen.call(), new ToolResult(result.ok(), result.summary(), text, List.of()));
+        seen.call(), new ToolResult(result.ok(), result.summary(), text, kept));
+  }
+
+  /** The call is told with its result, so that the model has no such text of its own to imitate. */
+  static Message forCalls(Message message) {
+    if (message instanceof Message.Assistant reply && !reply.calls().isEmpty()) {
+      return new Message.Assistant(reply.text(), reply.thinking(), List.of(), null);
+    }
+    if (message instanceof Message.Result done) {
+      String text =
+          "The tool %s was called with %s, and gave:\n%s"
+              .formatted(done.call().name(), done.call().arguments(), done.result().text());
+      var parts = new ArrayList<Part>(List.of(new Part.Text(text)));
+      parts.addAll(done.result().images());
+      return new Message.User("", parts);
+    }
+    return message;
+  }
+
+  private static Stream<Part.Image> imagesIn(Message message) {
+    if (message instanceof Message.User user) {
+      return user.attachments().stream()
+          .filter(Part.Image.class::isInstance)
+          .map(Part.Image.class::cast);
+    }
+    return message instanceof Message.Result done
+        ? done.result().images().stream()
+        : Stream.empty();
   }
 }

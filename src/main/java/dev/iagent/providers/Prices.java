@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.core.Usage;
 import java.util.Map;
+import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Turns token counts into dollars, by prices.json. */
+/** What prices.json says of a model: what its tokens cost, and how many it reads at once. */
 final class Prices {
   private static final JsonNode MODELS = DataFile.read("prices.json").path("models");
   private static final double TOKENS_PER_PRICE = 1e6;
@@ -17,11 +19,24 @@ final class Prices {
     return new Usage(tokens.input(), tokens.cacheRead(), tokens.output(), dollars(route, tokens));
   }
 
+  static OptionalInt contextWindow(Route route) {
+    // OpenRouter's models are other vendors', and it writes claude-haiku-4-5 with a dot.
+    Stream<JsonNode> entries =
+        route.has(Quirk.REPORTS_COST)
+            ? Stream.of(route.model(), route.model().replace('.', '-')).map(Prices::listPrice)
+            : Stream.of(entry(route));
+    return entries.mapToInt(entry -> entry.path("context").asInt()).filter(n -> n > 0).findFirst();
+  }
+
+  private static JsonNode entry(Route route) {
+    return route.isVendorsOwn() ? MODELS.path(route.name()) : listPrice(route.model());
+  }
+
   private static @Nullable Double dollars(Route route, TokenCounts tokens) {
     if (route.has(Quirk.REPORTS_COST) || (!route.isVendorsOwn() && tokens.cost() != null)) {
       return tokens.cost();
     }
-    JsonNode price = route.isVendorsOwn() ? MODELS.path(route.name()) : listPrice(route.model());
+    JsonNode price = entry(route);
     if (price.isMissingNode() || tokens.input() == 0) {
       return null;
     }

@@ -16,11 +16,17 @@ enum Quirk {
   DROPS_OLD_MESSAGES,
   /** Caches a prompt only if asked to. */
   CACHES_ON_REQUEST,
+  /** Takes a request to cache in Chat Completions too. */
+  PASSES_ON_CACHING,
   /** Refuses its own thinking once anything before it has changed; see {@link Fingerprint}. */
   BINDS_THINKING,
   /** Is sent no images. */
   TEXT_ONLY,
-  /** Refuses a temperature. */
+  /** Cannot stop thinking, so "off" means its lowest effort. */
+  ALWAYS_THINKS,
+  /** In Messages, its least is to think only between calls. */
+  THINKS_BETWEEN_TOOLS,
+  /** Refuses or ignores a temperature. */
   FIXED_TEMPERATURE,
   /** Refuses a temperature unless thinking is off. */
   REASONING_FIXES_TEMPERATURE,

@@ -9,12 +9,14 @@ import dev.iagent.core.Texts;
 import dev.iagent.core.ToolCall;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
 
 /** A reply while it arrives. Text and thinking are shown as they are added. */
 final class ReplyDraft {
   private static final int MOST_CHARACTERS = 4_000_000;
   private static final int MOST_CALLS = 1_000;
+  private static final int LONGEST_REASON = 80;
 
   private final Consumer<Event> events;
   private final CallIds ids;
@@ -23,6 +25,7 @@ final class ReplyDraft {
   private final List<ToolCall> calls = new ArrayList<>();
   private TokenCounts tokens = TokenCounts.UNREPORTED;
   private boolean cutShort;
+  private String unknownReason = "";
 
   ReplyDraft(CallIds ids, Consumer<Event> events) {
     this.events = events;
@@ -55,7 +58,12 @@ final class ReplyDraft {
 
   /** Takes the reason for which the model stopped, in the words of any protocol. */
   void stoppedFor(String reason) {
-    switch (reason) {
+    // Gemini's have two parts, as in "content_filter: RECITATION".
+    switch (reason.split(":", 2)[0].strip().toLowerCase(Locale.ROOT)) {
+      case "", "stop", "end_turn", "stop_sequence", "eos", "tool_calls", "tool_use" -> {}
+      case "function_call_filter", "malformed_function_call" ->
+          throw new TransientFailure(
+              "The model wrote a tool call that its provider could not read.", Failures.RUN_AGAIN);
       case "length",
           "model_length",
           "max_tokens",
@@ -69,11 +77,14 @@ final class ReplyDraft {
       case "error", "network_error", "insufficient_system_resource", "schema_enforcement_failed" ->
           throw new TransientFailure(
               "The provider gave up on the reply (" + reason + ").", Failures.RUN_AGAIN);
-      default -> {}
+      default -> unknownReason = Texts.cutEnd(reason, LONGEST_REASON);
     }
   }
 
   Reply toReply(Route route, JsonNode rawTurn) {
+    if (!unknownReason.isEmpty() && calls.isEmpty() && text.toString().isBlank()) {
+      events.accept(new Event.Notice("The provider ended the reply with: " + unknownReason));
+    }
     var raw = new Message.Raw(route.source(), rawTurn);
     var message = new Message.Assistant(text.toString(), thinking.toString(), calls, raw);
     return new Reply(

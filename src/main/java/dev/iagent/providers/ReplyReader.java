@@ -4,6 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 
 /** Reads one protocol's events into a {@link ReplyDraft}. It is never given an error event. */
 interface ReplyReader {
+  /** Whether plain JSON looks like the answer of a server that does not stream. */
+  static boolean isWholeReply(JsonNode json) {
+    return json.has("choices") || json.has("output") || json.has("content");
+  }
+
   /** Takes an event, or the whole answer of a server that does not stream. */
   void read(JsonNode event);
 

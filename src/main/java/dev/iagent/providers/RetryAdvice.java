@@ -6,15 +6,16 @@ import java.util.Optional;
 import okhttp3.Headers;
 import org.jspecify.annotations.Nullable;
 
-/** What a response's headers say about trying again. */
+/** What a response says about trying again. */
 record RetryAdvice(Optional<Boolean> shouldRetry, Optional<Duration> delay) {
   static final RetryAdvice NONE = new RetryAdvice(Optional.empty(), Optional.empty());
 
-  static RetryAdvice in(Headers headers) {
+  static RetryAdvice in(Headers headers, String body) {
     Optional<Duration> delay =
         duration(headers.get("retry-after-ms"), 1)
             .or(() -> duration(headers.get("Retry-After"), 1000))
-            .or(() -> until(headers.getInstant("Retry-After")));
+            .or(() -> until(headers.getInstant("Retry-After")))
+            .or(() -> googlesDelay(body));
     Optional<Boolean> shouldRetry =
         Optional.ofNullable(headers.get("x-should-retry")).map(Boolean::parseBoolean);
     return new RetryAdvice(shouldRetry, delay);
@@ -24,6 +25,11 @@ record RetryAdvice(Optional<Boolean> shouldRetry, Optional<Duration> delay) {
     return Optional.ofNullable(number)
         .filter(text -> text.matches("\\d+(\\.\\d+)?"))
         .map(text -> Duration.ofMillis(Math.round(Double.parseDouble(text) * unitInMillis)));
+  }
+
+  private static Optional<Duration> googlesDelay(String body) {
+    String seconds = ApiError.parseLeniently(body).findPath("retryDelay").asText();
+    return duration(seconds.replaceFirst("s$", ""), 1000);
   }
 
   private static Optional<Duration> until(@Nullable Instant date) {

@@ -8,6 +8,7 @@ import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
 import dev.iagent.core.Texts;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,7 +17,9 @@ import java.util.function.Consumer;
 /** Tries again after a passing failure, unless the reader has already seen part of the reply. */
 final class RetryingModel implements Model {
   private static final int RETRIES = 3;
-  private static final long FIRST_WAIT_MILLIS = 500;
+  private static final List<Long> WAITS_MILLIS = List.of(500L, 1_000L, 2_000L);
+  // Most limits are counted by the minute, so these add up to one even when cut by a quarter.
+  private static final List<Long> RATE_LIMIT_WAITS_MILLIS = List.of(5_000L, 25_000L, 50_000L);
   private static final Duration LONGEST_WAIT = Duration.ofMinutes(2);
 
   private final Model model;
@@ -53,7 +56,8 @@ final class RetryingModel implements Model {
   private static Duration waitBefore(int retry, TransientFailure failure) {
     // The random part keeps a classroom that failed together from retrying together.
     double share = ThreadLocalRandom.current().nextDouble(0.75, 1);
-    Duration backoff = Duration.ofMillis(Math.round((FIRST_WAIT_MILLIS << (retry - 1)) * share));
+    List<Long> waits = failure.isRateLimit() ? RATE_LIMIT_WAITS_MILLIS : WAITS_MILLIS;
+    Duration backoff = Duration.ofMillis(Math.round(waits.get(retry - 1) * share));
     Duration wait = failure.askedDelay().orElse(backoff);
     if (wait.compareTo(LONGEST_WAIT) > 0) {
       throw new IagentException(

@@ -2,7 +2,9 @@ package dev.iagent.providers;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Json;
+import dev.iagent.core.Secrets;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +28,33 @@ record Route(
     return urls.get(0);
   }
 
+  Route speaking(Protocol other) {
+    return new Route(vendor, urls, other, model, key, options);
+  }
+
+  /** The same, at the path where such a server most likely has its API. */
+  Route atUsualPath() {
+    String own = vendor.path(protocol);
+    BaseUrl url =
+        url().path().isEmpty() && !own.isEmpty() ? url().withPath(own) : url().versioned();
+    return new Route(vendor, List.of(url), protocol, model, key, options);
+  }
+
+  /** The user's own come last, and so replace ours. */
+  Map<String, String> headers() {
+    Map<String, String> headers = protocol.headers(key.value());
+    headers.putAll(options.headers());
+    return headers;
+  }
+
+  /** Servers quote the key in some of their errors. */
+  String hideSecretsIn(String text) {
+    var secrets = new Secrets();
+    secrets.add(key.value());
+    options.headers().values().forEach(secrets::add);
+    return secrets.mask(text);
+  }
+
   /** False for a proxy, whose prices and need of a key are unknown. */
   boolean isVendorsOwn() {
     return vendor.owns(url());
@@ -46,9 +75,10 @@ record Route(
     return protocol.label() + " " + url().origin() + " " + model;
   }
 
-  /** The user's thinking setting, or "" if there is none. */
+  /** The user's thinking setting, as near as the model allows; "" if there is none. */
   String thinking() {
-    return Objects.requireNonNullElse(options.thinking(), "");
+    String set = Objects.requireNonNullElse(options.thinking(), "");
+    return set.equals("off") && has(Quirk.ALWAYS_THINKS) ? "low" : set;
   }
 
   /** The thinking setting, if it names an effort. */

@@ -9,6 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Works out from settings and vendors' variables which server, model and key are meant. */
 final class RouteFinder {
+  private static final String AZURE_PATH = "/openai/v1";
+
   private final ModelOptions options;
   private final String typed;
 
@@ -29,7 +31,12 @@ final class RouteFinder {
 
   private Optional<Vendor> configuredVendor() {
     Optional<Vendor> vendor =
-        Vendor.ALL.stream().filter(this::hasOwnKey).findFirst().or(this::redirectedVendor);
+        Vendor.ALL.stream()
+            .filter(this::hasOwnKey)
+            .findFirst()
+            .or(this::redirectedVendor)
+            // Last, since GOOGLE_API_KEY is often there for another of Google's services.
+            .or(() -> Vendor.ALL.stream().filter(v -> otherKey(v).isPresent()).findFirst());
     if (vendor.isEmpty() && given(options.apiKey()).isPresent()) {
       throw new IagentException(
           "api_key is set, but nothing says whose key it is.",
@@ -54,7 +61,9 @@ final class RouteFinder {
     boolean prefixed = prefix().equalsIgnoreCase(vendor.name());
     String bare = prefixed ? typed.substring(prefix().length()).replaceFirst("^/", "") : typed;
     Optional<BaseUrl> redirect =
-        variable(vendor.urlVariable()).map(url -> BaseUrl.parse(url, vendor.urlVariable()));
+        variable(vendor.urlVariable())
+            .map(url -> BaseUrl.parse(url, vendor.urlVariable()))
+            .or(() -> vendor.hostVariable().flatMap(name -> host(name, vendor)));
     if (redirect.isEmpty()) {
       var urls = new ArrayList<>(List.of(vendor.url()));
       vendor.olderUrl().ifPresent(urls::add);
@@ -69,21 +78,51 @@ final class RouteFinder {
     return route(owner.orElse(Vendor.ANY_SERVER), List.of(url), model, key(vendor));
   }
 
+  /** Reads OLLAMA_HOST as Ollama does: with no scheme, a missing host or port is the usual one. */
+  private Optional<BaseUrl> host(String name, Vendor vendor) {
+    String usualPort = vendor.url().origin().replaceFirst(".*:", ":");
+    return variable(name)
+        .map(value -> value.equals("::") ? "[::]" : value.replaceFirst("^:", "localhost:"))
+        .map(
+            value ->
+                value.contains("://")
+                    ? value
+                    : "http://" + value.replaceFirst("^(\\[.*]|[^:/]+)(?=/|$)", "$1" + usualPort))
+        .map(url -> BaseUrl.parse(url, name));
+  }
+
   private Route route(Vendor vendor, List<BaseUrl> urls, String model, ApiKey key) {
-    String path = urls.get(0).path();
-    Protocol usual = path.matches(".*/anthropic(/v1)?") ? Protocol.MESSAGES : vendor.protocol();
-    Protocol protocol = given(options.protocol()).map(Protocol::named).orElse(usual);
-    List<BaseUrl> complete =
-        urls.stream()
-            .map(url -> needsPath(vendor, url) ? url.withPath(vendor.path(protocol)) : url)
-            .toList();
+    Protocol protocol =
+        given(options.protocol())
+            .map(Protocol::named)
+            .or(urls.get(0)::pastedProtocol)
+            .orElseGet(() -> usualProtocol(vendor, urls.get(0), model));
+    List<BaseUrl> complete = urls.stream().map(url -> completed(url, vendor, protocol)).toList();
     String name = model.isEmpty() ? vendor.defaultModel() : model;
     return new Route(vendor, complete, protocol, name, key, options);
   }
 
-  // Mini-Agent's files give only the vendor's host.
-  private static boolean needsPath(Vendor vendor, BaseUrl url) {
-    return vendor.owns(url) && (url.path().isEmpty() || url.equals(vendor.url()));
+  private static Protocol usualProtocol(Vendor vendor, BaseUrl url, String model) {
+    if (url.path().matches(".*/anthropic(/v1)?")) {
+      return Protocol.MESSAGES;
+    }
+    // In Chat Completions, OpenAI's newer models take no tools while they think.
+    boolean openAiAtAzure =
+        url.isAzure()
+            && (url.path().isEmpty() || url.path().equals(AZURE_PATH))
+            && Vendor.modelHas(model, Quirk.REASONING_FIXES_TEMPERATURE);
+    return openAiAtAzure ? Protocol.RESPONSES : vendor.protocol();
+  }
+
+  // Mini-Agent's files give only the vendor's host, and so does a local server's window.
+  private static BaseUrl completed(BaseUrl url, Vendor vendor, Protocol protocol) {
+    if (url.isAzure() && url.path().isEmpty()) {
+      return url.withPath(AZURE_PATH);
+    }
+    boolean bare = url.path().isEmpty() && (vendor.owns(url) || vendor.has(Quirk.KEYLESS));
+    return bare || (vendor.owns(url) && url.equals(vendor.url()))
+        ? url.withPath(vendor.path(protocol))
+        : url;
   }
 
   private ApiKey key(Vendor vendor) {
@@ -91,7 +130,15 @@ final class RouteFinder {
     String variable = vendor.keyVariable();
     return setting.isPresent() || variable == null
         ? new ApiKey(ApiKey.SETTING, setting.orElse(""))
-        : new ApiKey(variable, variable(variable).orElse(""));
+        : keyIn(variable).or(() -> otherKey(vendor)).orElse(new ApiKey(variable, ""));
+  }
+
+  private Optional<ApiKey> otherKey(Vendor vendor) {
+    return vendor.otherKeyVariable().flatMap(this::keyIn);
+  }
+
+  private Optional<ApiKey> keyIn(String name) {
+    return variable(name).map(value -> new ApiKey(name, value));
   }
 
   private IagentException unknownProvider() {

@@ -48,6 +48,16 @@ record Vendor(JsonNode entry) {
     return entry.path("key_variable").textValue();
   }
 
+  /** Another name for that variable, which the vendor's own clients also read. */
+  Optional<String> otherKeyVariable() {
+    return Optional.ofNullable(entry.path("other_key_variable").textValue());
+  }
+
+  /** The variable in which the vendor's own clients look for a host, and perhaps a port. */
+  Optional<String> hostVariable() {
+    return Optional.ofNullable(entry.path("host_variable").textValue());
+  }
+
   String urlVariable() {
     return name().toUpperCase(Locale.ROOT) + "_BASE_URL";
   }

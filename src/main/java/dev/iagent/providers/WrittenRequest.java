@@ -56,6 +56,10 @@ final class WrittenRequest {
     return continues;
   }
 
+  Protocol protocol() {
+    return protocol;
+  }
+
   /** A copy of all the fields but the conversation, for the caller to trim. */
   ObjectNode fields() {
     return Json.object().setAll(fields);

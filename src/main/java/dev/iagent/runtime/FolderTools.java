@@ -95,6 +95,7 @@ final class FolderTools implements ToolSource, AutoCloseable {
               session.environment(),
               settings::variable,
               session.secrets(),
+              session.network(),
               () -> session.workbench().extensions().namesBeside(this));
     }
     return servers;

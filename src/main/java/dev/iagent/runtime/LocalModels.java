@@ -43,7 +43,8 @@ public final class LocalModels {
     session.localServers().serve(name, contextTokens(settings), cell);
     if (settings.setInNotebook(Setting.BASE_URL)) {
       // Its key goes too, or the next provider to be chosen would be sent it.
-      Stream.of(Setting.BASE_URL, Setting.API_KEY, Setting.PROTOCOL).forEach(settings::unset);
+      Stream.of(Setting.BASE_URL, Setting.API_KEY, Setting.HEADERS, Setting.PROTOCOL)
+          .forEach(settings::unset);
     }
     settings.set(Setting.MODEL, model);
   }

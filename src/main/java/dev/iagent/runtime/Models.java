@@ -13,7 +13,9 @@ import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntSupplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** Finds the live model that the settings name. */
 public final class Models {
@@ -34,10 +36,24 @@ public final class Models {
   }
 
   /** How many tokens the agent's model can read at once, if that is known. */
-  public static OptionalInt contextWindow(AgentDefinition agent, Settings settings) {
-    return LocalModels.of(agent, settings).isPresent()
-        ? OptionalInt.of(LocalModels.contextTokens(settings))
-        : settings.integer(Setting.CONTEXT_WINDOW);
+  public static OptionalInt contextWindow(AgentDefinition agent, Session session) {
+    return IntStream.of(contextLimit(agent, session).getAsInt()).filter(n -> n > 0).findFirst();
+  }
+
+  /** The same, or 0, for a run to ask at each step: a server may tell it with its first reply. */
+  static IntSupplier contextLimit(AgentDefinition agent, Session session) {
+    Settings settings = session.settings();
+    if (LocalModels.of(agent, settings).isPresent()) {
+      return () -> LocalModels.contextTokens(settings);
+    }
+    IntSupplier set = () -> settings.integer(Setting.CONTEXT_WINDOW).orElse(0);
+    try {
+      return endpoint(agent, settings)
+          .map(to -> to.contextWindow(session.modelClient()))
+          .orElse(set);
+    } catch (IagentException e) {
+      return set; // A task reports what is wrong with the choice of model.
+    }
   }
 
   public static boolean isHuman(AgentDefinition agent, Settings settings) {
@@ -65,7 +81,8 @@ public final class Models {
       return Optional.of(new NamedModel(local.get().shown(), aroundHosted.apply(model)));
     }
     return endpoint(agent, settings)
-        .map(to -> new NamedModel(to.name(), aroundHosted.apply(to.connect())));
+        .map(
+            to -> new NamedModel(to.name(), aroundHosted.apply(to.connect(session.modelClient()))));
   }
 
   static IagentException noModel() {

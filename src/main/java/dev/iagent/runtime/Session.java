@@ -11,6 +11,8 @@ import dev.iagent.local.ServerProgram;
 import dev.iagent.memory.ContextWindow;
 import dev.iagent.memory.ConversationLog;
 import dev.iagent.memory.History;
+import dev.iagent.net.Network;
+import dev.iagent.providers.ModelClient;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
 import java.io.IOException;
@@ -29,6 +31,8 @@ public final class Session implements AutoCloseable {
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final Settings settings;
+  private final Network network;
+  private final ModelClient modelClient;
   private final HeldLimits heldLimits;
   private final Variables variables;
   private final NamedAgents agents;
@@ -52,6 +56,8 @@ public final class Session implements AutoCloseable {
     this.environment = environment;
     this.secrets = new Secrets();
     this.settings = new Settings(this.folder, environment, secrets);
+    this.network = new Network(settings::variable, settings::file);
+    this.modelClient = new ModelClient(network);
     this.heldLimits = new HeldLimits(settings, this.folder);
     this.variables = new Variables();
     this.agents = new NamedAgents();
@@ -62,7 +68,7 @@ public final class Session implements AutoCloseable {
     this.localServers =
         new LocalServers(
             new ServerProgram(environment, secrets),
-            new ModelFiles(settings::variable, settings::file));
+            new ModelFiles(settings::variable, settings::file, network));
   }
 
   private Session(Session trunk, String branch) {
@@ -70,6 +76,8 @@ public final class Session implements AutoCloseable {
     this.environment = trunk.environment;
     this.secrets = trunk.secrets;
     this.settings = trunk.settings;
+    this.network = trunk.network;
+    this.modelClient = trunk.modelClient;
     this.heldLimits = trunk.heldLimits;
     this.variables = trunk.variables;
     this.agents = trunk.agents;
@@ -206,6 +214,14 @@ public final class Session implements AutoCloseable {
   public void workInTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
     replaceWorkbench(Workbench.temporary(template, this, cancellation));
     reset();
+  }
+
+  Network network() {
+    return network;
+  }
+
+  ModelClient modelClient() {
+    return modelClient;
   }
 
   FolderTools folderTools() {

@@ -23,6 +23,7 @@ import dev.iagent.replay.Cue;
 import dev.iagent.settings.Setting;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** One task, from the choice of its model to the report of what it did. */
 final class TaskRun {
@@ -89,7 +90,7 @@ final class TaskRun {
   }
 
   private Model decorated(Model live) {
-    int limit = Models.contextWindow(task.agent(), session.settings()).orElse(0);
+    IntSupplier limit = Models.contextLimit(task.agent(), session);
     return new CompactingModel(Rails.around(live, task, session), () -> window, limit);
   }
 

@@ -69,6 +69,7 @@ final class ToolWiring {
         settings.text(Setting.SEARCH_PROVIDER).orElseThrow(),
         settings.text(Setting.SEARCH_BASE_URL).orElse(null),
         settings.text(Setting.WIKIPEDIA_BASE_URL).orElse(null),
-        settings::variable);
+        settings::variable,
+        session.network());
   }
 }

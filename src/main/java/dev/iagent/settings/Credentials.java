@@ -20,6 +20,8 @@ final class Credentials {
       Pattern.compile(
           "(?i)(://[^\\s/:@]*+:(?=[^\\s/]*@)|[?&](?:api[-_]?key|key|token|password)=)"
               + "((?<=:)[^\\s/]*(?=@)|[^\\s&]++)");
+  // A proxy's address may lack its scheme, and its password may hold a slash.
+  private static final Pattern PROXY_LOGIN = Pattern.compile("(?:\\w+://)?+[^:]*+:(.*)@[^@]*");
   private static final Pattern PLACEHOLDER =
       Pattern.compile("(?i)(sk-)?(your[-_ ].*(key|here).*|<.*>|x{3,}|\\.{3}|change[-_]?me)");
   private static final Pattern LOOSE_LINE =
@@ -33,6 +35,10 @@ final class Credentials {
       secrets.add(value.strip());
     }
     IN_URL.matcher(value).results().forEach(found -> secrets.add(found.group(2)));
+    Matcher login = PROXY_LOGIN.matcher(value.strip());
+    if (name.endsWith("_PROXY") && login.matches()) {
+      secrets.add(login.group(1));
+    }
   }
 
   /** Adds the keys that can be made out in a file that does not parse. */

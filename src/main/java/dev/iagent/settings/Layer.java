@@ -3,6 +3,7 @@ package dev.iagent.settings;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
 import dev.iagent.core.Spelling;
+import dev.iagent.providers.ExtraHeaders;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -132,7 +133,15 @@ final class Layer {
       if (setting.isSecret()) {
         secrets.add(value.strip());
       }
+      if (setting == Setting.HEADERS) {
+        ExtraHeaders.parse(value.strip()).values().forEach(this::hideHeader);
+      }
     }
+  }
+
+  private void hideHeader(String value) {
+    secrets.add(value);
+    secrets.add(value.replaceFirst("(?i)^(Bearer|Basic) +", ""));
   }
 
   // Other programs set the same variable, to values that mean nothing here.

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /**
  * Decides which layer a setting comes from. The first that has it wins, except that an address, a
- * key and a protocol stay with the model or server that they were written for.
+ * key, headers and a protocol stay with the model or server that they were written for.
  *
  * @param layers from the highest down
  */
@@ -49,7 +49,7 @@ record Precedence(List<Layer> layers) {
   private boolean applies(Layer layer, Setting setting) {
     return switch (setting) {
       case BASE_URL -> !servesAnotherModel(layer) && !isBelowLocalModel(layer);
-      case API_KEY, PROTOCOL -> from(layer).leadsToSameServerAs(this);
+      case API_KEY, HEADERS, PROTOCOL -> from(layer).leadsToSameServerAs(this);
       default -> true;
     };
   }

@@ -17,6 +17,7 @@ public enum Setting {
       "The model: PROVIDER/MODEL, `local`, or with base_url the server's own name."),
   BASE_URL(ValueType.URL, null, "The address of any compatible server."),
   API_KEY(ValueType.KEY, null, "The key for that model or server."),
+  HEADERS(ValueType.HEADERS, null, "More HTTP headers for it, as `Name: value; Other: value`."),
   PROTOCOL(ValueType.oneOf("chat", "responses", "messages"), null, "The API the server speaks."),
   TEMPERATURE(ValueType.DECIMAL, null, "How freely the model samples; 0 is the most repeatable."),
   MAX_TOKENS(ValueType.COUNT, null, "The longest reply, in tokens."),
@@ -117,7 +118,7 @@ public enum Setting {
   }
 
   public boolean isSecret() {
-    return type.equals(ValueType.KEY);
+    return type.equals(ValueType.KEY) || type.equals(ValueType.HEADERS);
   }
 
   /** The standard form of a typed value; else an error that says what is expected. */

@@ -3,6 +3,7 @@ package dev.iagent.settings;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Secrets;
 import dev.iagent.local.LocalName;
+import dev.iagent.providers.ExtraHeaders;
 import dev.iagent.providers.ModelOptions;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -192,7 +193,8 @@ public final class Settings {
         from.value(Setting.MAX_TOKENS).map(Integer::valueOf).orElse(null),
         from.value(Setting.THINKING).orElse(null),
         from.value(Setting.CONTEXT_WINDOW).map(Integer::valueOf).orElse(null),
-        this::variable);
+        this::variable,
+        from.value(Setting.HEADERS).map(ExtraHeaders::parse).orElse(Map.of()));
   }
 
   private synchronized Precedence current() {

@@ -1,5 +1,6 @@
 package dev.iagent.settings;
 
+import dev.iagent.providers.ExtraHeaders;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -16,6 +17,8 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType TEXT = matching("some text", "(?s).+");
   static final ValueType PATH = matching("the path of a file or folder", "[^\\p{Cntrl}*?\"<>|]+");
   static final ValueType KEY = matching("the key alone, with no spaces", "\\p{Graph}+");
+  static final ValueType HEADERS =
+      matching("headers such as X-Team: blue; X-Key: 123, in ASCII", ExtraHeaders.FORM);
   static final ValueType COUNT = matching("a whole number from 1 up", "[1-9]\\d{0,8}");
   static final ValueType WHOLE = matching("a whole number from 0 up", "\\d{1,9}");
   static final ValueType DECIMAL =

@@ -55,6 +55,10 @@ class EndpointTest {
     "groq/openai/x, , groq/openai/x, https://api.groq.com/openai/v1/chat/completions",
     "ollama/qwen3:4b, , ollama/qwen3:4b, http://localhost:11434/v1/chat/completions",
     "qwen3, http://localhost:11434, ollama/qwen3, http://localhost:11434/v1/chat/completions",
+    "q, http://0.0.0.0:11434/, ollama/q, http://127.0.0.1:11434/v1/chat/completions",
+    "q, http://[::]:8000/v1/responses, q, http://localhost:8000/v1/responses",
+    "gpt-6-sol, https://a.openai.azure.com, gpt-6-sol, https://a.openai.azure.com/openai/v1/responses",
+    "phi, https://a.openai.azure.com/openai/v1, phi, https://a.openai.azure.com/openai/v1/chat/completions",
     "M2, https://api.minimaxi.com, minimax/M2, https://api.minimaxi.com/v1/chat/completions",
     "M2, https://api.minimax.io/anthropic, minimax/M2, https://api.minimax.io/anthropic/v1/messages",
     "openai/x, HTTP://my_llm:8000/v1//, openai/x, http://my_llm:8000/v1/chat/completions",
@@ -93,6 +97,46 @@ class EndpointTest {
   void anotherVendorsVariableMovesThatVendor() {
     Route route = route("anthropic/claude-x", null, "ANTHROPIC_BASE_URL", "http://a.example");
     assertThat(route.source()).isEqualTo("messages http://a.example claude-x");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "OLLAMA_HOST, 0.0.0.0, http://127.0.0.1:11434/v1",
+    "OLLAMA_HOST, :9000, http://localhost:9000/v1",
+    "OLLAMA_HOST, [::1], http://[::1]:11434/v1",
+    "OLLAMA_HOST, box:9000, http://box:9000/v1",
+    "OLLAMA_HOST, https://box, https://box/v1",
+    "OLLAMA_BASE_URL, http://box:9000, http://box:9000/v1"
+  })
+  void ollamaIsFoundWhereItsVariablesSay(String name, String value, String url) {
+    assertThat(resolve("ollama/q", null, name, value).baseUrl()).isEqualTo(url);
+  }
+
+  @Test
+  void variablesMeantForOtherProgramsDoNotChangeTheModel() {
+    assertThat(Endpoint.resolve(options(null, null, "OLLAMA_HOST", "0.0.0.0"))).isEmpty();
+    assertThat(route(null, null, "GOOGLE_API_KEY", KEY).key())
+        .isEqualTo(new ApiKey("GOOGLE_API_KEY", KEY));
+    assertThat(resolve(null, null, "GOOGLE_API_KEY", KEY, "GROQ_API_KEY", KEY).name())
+        .startsWith("groq/");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "gpt-4o, , 128000",
+    "gpt-4o, http://a, 128000",
+    "openrouter, , 200000",
+    "x, http://a, 0"
+  })
+  void contextWindowsAreKnown(String model, String url, int tokens) {
+    assertThat(resolve(model, url).contextWindow(FakeProvider.client()).getAsInt())
+        .isEqualTo(tokens);
+  }
+
+  @Test
+  void everyPricedModelHasAWindow() {
+    assertThat(DataFile.read("prices.json").path("models"))
+        .allMatch(model -> model.path("context").asInt() >= 128_000);
   }
 
   @Test

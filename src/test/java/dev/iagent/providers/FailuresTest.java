@@ -30,6 +30,7 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import org.junit.jupiter.api.AfterEach;
@@ -72,6 +73,10 @@ class FailuresTest {
           429 | {'error':{'message':'No deployments available - crossed budget'}}     | out of credit
           500 | {'error':{'message':'insufficient balance (1008)'}}                   | out of credit
           200 | {'base_resp':{'status_code':1008,'status_msg':'Pay.'}}                | out of credit
+          429 | [{'error':{'details':[{'violations':[{'quotaId':'RequestsPerDayPerModel'}]}]}}] | out of credit or quota
+          413 | {'error':{'message':'Request too large for m on tokens per minute'}}  | may send in a minute
+          400 | {'error':{'message':'max_tokens must be at most 8192'}}               | Set max_tokens
+          200 | data: {'choices':[{'finish_reason':'content_filter: RECITATION'}]}    | content filter
           404 | {'error':{'message':'model x not found, try pulling it first'}}       | no model called deepseek-flash
           400 | {'error':{'message':'Model Not Exist'}}                               | no model called deepseek-flash
           404 |                                                                       | Check base_url
@@ -112,6 +117,7 @@ class FailuresTest {
           chat      | 502 | <html><head><title>Bad Gateway</title></head></html>                     | (HTTP 502): Bad Gateway.
           chat      | 400 | {'error':{'code':'tool_use_failed','message':'Bad call'}}                | Bad call.
           chat      | 200 | data: {'choices':[{'finish_reason':'insufficient_system_resource'}]}     | gave up
+          chat      | 200 | data: {'choices':[{'finish_reason':'function_call_filter: MALFORMED_FUNCTION_CALL'}]} | could not read
           chat      | 200 | data: {'choices':[{'del                                                  | cut off
           messages  | 200 | data: {'type':'error','error':{'type':'overloaded_error','message':'Busy'}} | Busy.
           responses | 200 | data: {'type':'error','code':'server_error','message':'Oops'}            | Oops.
@@ -130,6 +136,37 @@ class FailuresTest {
     assertThatThrownBy(() -> provider.ask("chat")).hasMessageContaining("rate limit");
     assertThat(provider.requests).hasSize(4);
     assertThat(provider.notices()).hasSize(3).allMatch(text -> text.contains("in 0.1 s"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "[{'error':{'code':429,'details':[{},{'retryDelay':'12s'}]}}] | 12.0",
+        "Slow down | [345]\\.\\d"
+      })
+  void aRateLimitWithNoHeaderIsWaitedOut(String body, String seconds) {
+    provider.answer(error(429, body));
+    Consumer<Event> stopAtTheNotice =
+        event -> {
+          provider.events.add(event);
+          provider.cancellation.cancel();
+        };
+    var request = new Request("", List.of(HI), List.of());
+    assertThatThrownBy(
+            () -> provider.model("chat").reply(request, stopAtTheNotice, provider.cancellation))
+        .isInstanceOf(CancelledException.class);
+    assertThat(provider.notices())
+        .singleElement()
+        .asString()
+        .containsPattern("in " + seconds + " s");
+  }
+
+  @Test
+  void anUnknownReasonForAnEmptyReplyIsShown() {
+    provider.answer(stream("{'choices':[{'finish_reason':'other: LANGUAGE'}]}")).ask("chat");
+    assertThat(provider.notices())
+        .containsExactly("The provider ended the reply with: other: LANGUAGE");
   }
 
   @Test
@@ -195,7 +232,12 @@ class FailuresTest {
       var options = new ModelOptions(null, null, null, null, null, null, null, null, variables());
       var route =
           new Route(Vendor.ANY_SERVER, urls, Protocol.CHAT, "m", new ApiKey("", ""), options);
-      assertThat(provider.answer(ok("chat")).ask(new HttpModel(route), HI).message().text())
+      assertThat(
+              provider
+                  .answer(ok("chat"))
+                  .ask(new HttpModel(route, FakeProvider.client()), HI)
+                  .message()
+                  .text())
           .isEqualTo("ok");
     }
   }

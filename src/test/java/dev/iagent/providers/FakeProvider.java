@@ -9,9 +9,11 @@ import dev.iagent.core.Model;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
 import dev.iagent.core.ToolSpec;
+import dev.iagent.net.Network;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,6 +38,7 @@ final class FakeProvider implements AutoCloseable {
 
   final List<Event> events = new CopyOnWriteArrayList<>();
   final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
+  volatile String loadedModels = "{}";
   final Cancellation cancellation = new Cancellation();
   private final Queue<Function<JsonNode, MockResponse>> answers = new ConcurrentLinkedQueue<>();
   private final MockWebServer server = new MockWebServer();
@@ -45,6 +48,9 @@ final class FakeProvider implements AutoCloseable {
         new Dispatcher() {
           @Override
           public MockResponse dispatch(RecordedRequest request) {
+            if (request.getTarget().equals("/api/ps")) {
+              return error(200, loadedModels).build();
+            }
             requests.add(request);
             var answer = answers.poll();
             return answer == null
@@ -114,6 +120,10 @@ final class FakeProvider implements AutoCloseable {
   @Override
   public void close() {
     server.close();
+  }
+
+  static ModelClient client() {
+    return new ModelClient(new Network(variables(), Path::of));
   }
 
   static Model connect(ModelOptions options) {

@@ -144,7 +144,7 @@ class RequestsTest {
   @Test
   void foreignTurnsGetWhatTheVendorInsistsOn() {
     assertJson(
-        send("chat", provider.vendor("deepseek"), PAST).at("/messages/2/reasoning_content"), "''");
+        send("chat", provider.vendor("deepseek"), PAST).at("/messages/2/reasoning_content"), "' '");
     assertJson(
         send("chat", provider.vendor("gemini"), PAST).at("/messages/2/tool_calls/0/extra_content"),
         "{'google':{'thought_signature':'skip_thought_signature_validator'}}");
@@ -152,6 +152,15 @@ class RequestsTest {
         send("chat", provider.vendor("openai", "mistral-small", null, null, null), PAST);
     assertThat(mistral.findValuesAsText("tool_call_id")).containsExactly("call00001", "call00002");
     assertThat(mistral.findValuesAsText("role")).endsWith("tool", "assistant", "user");
+  }
+
+  @Test
+  void openRouterIsAskedToCacheClaudeAlone() {
+    assertJson(
+        send("chat", provider.vendor("openrouter"), PAST[0]).path("cache_control"),
+        "{'type':'ephemeral'}");
+    Model other = provider.vendor("openrouter", "openrouter/qwen/qwen3", null, null, null);
+    assertThat(send("chat", other, PAST[0]).has("cache_control")).isFalse();
   }
 
   @Test
@@ -170,6 +179,15 @@ class RequestsTest {
           """
           chat      | deepseek  | deepseek         | off  | {'temperature':0.5,'max_tokens':4096,'thinking':{'type':'disabled'}}
           chat      | minimax   | minimax          |      | {'temperature':0.5,'max_completion_tokens':4096}
+          chat      | minimax   | minimax          | off  | {'temperature':0.5,'max_completion_tokens':4096,'thinking':{'type':'disabled'}}
+          chat      | groq      | groq             | off  | {'temperature':0.5,'max_tokens':4096,'reasoning_effort':'low'}
+          chat      | gemini    | gemini           | off  | {'max_tokens':4096,'reasoning_effort':'low'}
+          chat      | openai    | gpt-6.2-sol      | off  | {'max_tokens':4096,'reasoning_effort':'low'}
+          chat      | openai    | gpt-6-sol        | off  | {'temperature':0.5,'max_tokens':4096,'reasoning_effort':'none'}
+          chat      | openai    | qwen3            | high | {'temperature':0.5,'max_tokens':4096,'reasoning_effort':'high','chat_template_kwargs':{'enable_thinking':true}}
+          messages  | anthropic | anthropic        | off  | {'max_tokens':4096,'thinking':{'type':'between_tools'}}
+          messages  | anthropic | claude-sonnet-5  | off  | {'max_tokens':4096,'thinking':{'type':'disabled'}}
+          messages  | anthropic | claude-opus-5-5  | off  | {'max_tokens':4096,'thinking':{'type':'adaptive','display':'summarized'},'output_config':{'effort':'low'}}
           chat      | openai    | gpt-5.5          | high | {'max_tokens':4096,'reasoning_effort':'high'}
           chat      | openai    | qwen3            | off  | {'temperature':0.5,'max_tokens':4096,'chat_template_kwargs':{'enable_thinking':false}}
           messages  | anthropic | claude-opus-4-7  |      | {'max_tokens':4096}

@@ -149,6 +149,36 @@ class StreamsTest {
   }
 
   @Test
+  void ollamaAtAnyAddressIsAskedForItsWindow() {
+    provider.loadedModels =
+        "{'models':[{'name':'x:1b','context_length':9},{'name':'m:latest','context_length':4096}]}";
+    var options =
+        new ModelOptions(
+            "m", provider.url(), null, null, null, null, null, null, FakeProvider.variables());
+    Endpoint endpoint = Endpoint.resolve(options).orElseThrow();
+    ModelClient client = FakeProvider.client();
+    var window = endpoint.contextWindow(client);
+    assertThat(window.getAsInt()).isZero();
+    for (int run = 0; run < 2; run++) {
+      provider.answer(stream("{'system_fingerprint':'fp_ollama'}", "[DONE]"));
+      provider.ask(endpoint.connect(client), new Message.User("Hi"));
+    }
+    assertThat(window.getAsInt()).isEqualTo(4096);
+    assertThat(provider.notices()).singleElement().asString().contains("only 4,096 tokens");
+  }
+
+  @Test
+  void ollamasCountStandingStillIsReported() {
+    Model model = provider.vendor("ollama");
+    Message task = new Message.User("word ".repeat(600));
+    Message reply = new Message.Assistant("ok", "", List.of(), null);
+    provider.answer(stream("{'usage':{'prompt_tokens':3500}}", "[DONE]")).ask(model, task);
+    provider.answer(stream("{'usage':{'prompt_tokens':3520}}", "[DONE]"));
+    provider.ask(model, task, reply, task);
+    assertThat(provider.notices()).singleElement().asString().contains("dropped the start");
+  }
+
+  @Test
   void ollamaReadingTooLittleIsReportedOnce() {
     Model model = provider.vendor("ollama");
     for (int words : new int[] {4_000, 20_000, 20_000}) {

@@ -3,12 +3,16 @@ package dev.iagent.tools.web;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.IagentException;
 import dev.iagent.core.Stopwatch;
+import dev.iagent.net.Network;
+import dev.iagent.net.NetworkFailure;
+import dev.iagent.net.ProxyServer;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -28,10 +32,8 @@ import org.jspecify.annotations.Nullable;
 final class Fetcher {
   static final int MOST_BYTES = 10_000_000;
   private static final Duration LONGEST_TIME = Duration.ofSeconds(30);
-  private static final OkHttpClient CLIENT =
-      new OkHttpClient.Builder().followRedirects(false).readTimeout(LONGEST_TIME).build();
 
-  private final OkHttpClient client;
+  private final Network network;
   private final @Nullable AddressGuard guard;
   private final Duration time;
   private final Stopwatch stopwatch = new Stopwatch();
@@ -52,27 +54,18 @@ final class Fetcher {
     }
   }
 
-  Fetcher(@Nullable AddressGuard guard, Duration time) {
+  Fetcher(Network network, @Nullable AddressGuard guard, Duration time) {
+    this.network = network;
     this.guard = guard;
     this.time = time;
-    // The guard would not see where a proxy connects, nor a connection kept from another call.
-    this.client =
-        guard == null
-            ? CLIENT
-            : CLIENT
-                .newBuilder()
-                .socketFactory(guard)
-                .proxy(Proxy.NO_PROXY)
-                .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS))
-                .build();
   }
 
-  static Fetcher open() {
-    return new Fetcher(null, LONGEST_TIME);
+  static Fetcher open(Network network) {
+    return new Fetcher(network, null, LONGEST_TIME);
   }
 
-  static Fetcher guardedBy(AddressGuard guard) {
-    return new Fetcher(guard, LONGEST_TIME);
+  static Fetcher guardedBy(AddressGuard guard, Network network) {
+    return new Fetcher(network, guard, LONGEST_TIME);
   }
 
   /** An address that the user set, with a path added. */
@@ -89,10 +82,11 @@ final class Fetcher {
   Answer send(Request.Builder builder, Cancellation cancellation) {
     cancellation.throwIfCancelled();
     Request request = builder.header("User-Agent", "iagent (Jupyter kernel for AI agents)").build();
-    Call call = client.newCall(request);
+    Optional<ProxyServer> proxy = network.proxyFor(request.url());
+    Call call = client(request.url(), proxy.isPresent()).newCall(request);
     var answer = new CompletableFuture<Answer>();
     // On a thread of its own, since nothing can stop the look-up of a name.
-    var thread = new Thread(() -> download(call, answer), "web-request");
+    var thread = new Thread(() -> download(call, proxy, answer), "web-request");
     thread.setDaemon(true);
     thread.start();
     try (var unused = cancellation.onCancel(() -> answer.cancel(false))) {
@@ -105,10 +99,25 @@ final class Fetcher {
     }
   }
 
-  private void download(Call call, CompletableFuture<Answer> answer) {
+  private OkHttpClient client(HttpUrl url, boolean proxied) {
+    OkHttpClient.Builder client = network.clientFor(url).readTimeout(LONGEST_TIME);
+    if (guard != null && !proxied) {
+      // The guard would not see a connection kept from another call.
+      client
+          .proxy(Proxy.NO_PROXY)
+          .socketFactory(guard)
+          .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS));
+    }
+    return client.build();
+  }
+
+  private void download(Call call, Optional<ProxyServer> proxy, CompletableFuture<Answer> answer) {
     try {
       if (guard != null) {
         guard.check(call.request().url());
+        if (proxy.isPresent()) {
+          guard.checkForProxy(call.request().url(), proxy.get());
+        }
       }
       try (Response response = call.execute()) {
         byte[] body = response.body().byteStream().readNBytes(MOST_BYTES + 1);
@@ -123,6 +132,12 @@ final class Fetcher {
 
   // The cause's own message is left out: it can quote the server, which can quote a key.
   private IagentException explain(Throwable cause, String host) {
+    if (cause instanceof IagentException explained) {
+      return explained;
+    }
+    if (cause instanceof NetworkFailure failure) {
+      return failure.explained();
+    }
     if (cause instanceof AddressGuard.Refused) {
       return new IagentException(
           host + " is refused, because it is a private address or does not lead to a public one.",

@@ -1,5 +1,6 @@
 package dev.iagent.tools.web;
 
+import dev.iagent.net.Network;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param searchBaseUrl stands in for the provider's own address
  * @param wikipediaBaseUrl stands in for https://{language}.wikipedia.org
  * @param variables looks up TAVILY_API_KEY, BRAVE_API_KEY and SEARXNG_URL
+ * @param clients sets up each request's proxy and certificates
  */
 public record WebOptions(
     boolean network,
@@ -19,7 +21,8 @@ public record WebOptions(
     String searchProvider,
     @Nullable String searchBaseUrl,
     @Nullable String wikipediaBaseUrl,
-    Function<String, Optional<String>> variables) {
+    Function<String, Optional<String>> variables,
+    Network clients) {
 
   Optional<String> variable(String name) {
     return variables.apply(name).map(String::strip).filter(value -> !value.isEmpty());

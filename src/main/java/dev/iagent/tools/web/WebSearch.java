@@ -27,7 +27,7 @@ final class WebSearch {
 
   ToolResult search(String query, int count, Cancellation cancellation) {
     Fetcher.Answer answer =
-        Fetcher.open().send(provider.request(query, count, options), cancellation);
+        Fetcher.open(options.clients()).send(provider.request(query, count, options), cancellation);
     JsonNode body = Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object);
     if (!answer.isOk() || body.hasNonNull("error")) {
       throw new IagentException(

@@ -77,7 +77,9 @@ public final class WebTools {
   private static ToolResult visit(JsonNode arguments, WebOptions options, Cancellation stop)
       throws IOException {
     Fetcher fetcher =
-        options.allowPrivateAddresses() ? Fetcher.open() : Fetcher.guardedBy(AddressGuard.PUBLIC);
+        options.allowPrivateAddresses()
+            ? Fetcher.open(options.clients())
+            : Fetcher.guardedBy(AddressGuard.PUBLIC, options.clients());
     return WebPage.visit(arguments.path("url").asText().strip(), fetcher, stop);
   }
 

@@ -21,8 +21,10 @@ final class Wikipedia {
   private static final Pattern LANGUAGE = Pattern.compile("simple|[a-z]{2,3}(-[a-z]{1,9}){0,2}");
 
   private final String base;
+  private final Fetcher fetcher;
 
   Wikipedia(WebOptions options, String language) {
+    fetcher = Fetcher.open(options.clients());
     base =
         Objects.requireNonNullElse(options.wikipediaBaseUrl(), "https://{language}.wikipedia.org")
             .replace("{language}", edition(language));
@@ -34,7 +36,7 @@ final class Wikipedia {
             .addQueryParameter("q", topic)
             .addQueryParameter("limit", Integer.toString(count))
             .build();
-    Fetcher.Answer answer = Fetcher.open().send(new Request.Builder().url(url), cancellation);
+    Fetcher.Answer answer = fetcher.send(new Request.Builder().url(url), cancellation);
     JsonNode pages =
         Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object).path("pages");
     if (!answer.isOk() || !pages.isArray()) {

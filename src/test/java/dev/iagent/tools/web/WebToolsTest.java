@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Tool;
+import dev.iagent.net.Network;
 import dev.iagent.tools.Calls;
 import dev.iagent.tools.Pdfs;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.charset.Charset;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -22,6 +25,7 @@ import java.util.stream.IntStream;
 import mockwebserver3.MockResponse;
 import mockwebserver3.MockWebServer;
 import mockwebserver3.RecordedRequest;
+import okhttp3.Dns;
 import okio.Buffer;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -33,6 +37,8 @@ class WebToolsTest {
 
   private final MockWebServer server = new MockWebServer();
   private final Map<String, String> variables = new HashMap<>();
+  private final Network clients =
+      new Network(name -> Optional.ofNullable(variables.get(name)), Path::of);
   private boolean network = true;
   private boolean allowPrivate = true;
   private String provider = "auto";
@@ -46,7 +52,8 @@ class WebToolsTest {
         provider,
         base,
         base + "{language}",
-        name -> Optional.ofNullable(variables.get(name)));
+        name -> Optional.ofNullable(variables.get(name)),
+        clients);
   }
 
   @BeforeEach
@@ -185,11 +192,12 @@ class WebToolsTest {
 
   @Test
   void everyRedirectAndSocketIsJudged() throws IOException {
-    var guard = new AddressGuard(target -> target.getPort() == server.getPort());
+    var guard = new AddressGuard(target -> target.getPort() == server.getPort(), Dns.SYSTEM);
     try (var other = new MockWebServer();
         var socket = guard.createSocket()) {
       redirect(start(other));
-      assertThatThrownBy(() -> WebPage.visit(base, Fetcher.guardedBy(guard), new Cancellation()))
+      assertThatThrownBy(
+              () -> WebPage.visit(base, Fetcher.guardedBy(guard, clients), new Cancellation()))
           .hasMessageContaining("allow_private_urls");
       assertThatThrownBy(() -> socket.connect(other.getSocketAddress()))
           .isInstanceOf(AddressGuard.Refused.class);
@@ -203,8 +211,32 @@ class WebToolsTest {
   }
 
   @Test
+  void theGuardHoldsBehindAProxy() throws Exception {
+    InetAddress open = InetAddress.getByAddress(new byte[] {127, 0, 0, 1});
+    InetAddress shut = InetAddress.getByAddress(new byte[] {127, 0, 0, 2});
+    var known = Map.of("open.test", List.of(open), "mixed.test", List.of(open, shut));
+    Dns names = name -> Optional.ofNullable(known.get(name)).orElseThrow(UnknownHostException::new);
+    var guard = new AddressGuard(target -> target.getAddress().equals(open), names);
+    variables.put("HTTP_PROXY", base);
+    Fetcher fetcher = Fetcher.guardedBy(guard, clients);
+
+    server.enqueue(
+        new MockResponse.Builder().addHeader("Content-Type", "text/plain").body("Hi").build());
+    assertThat(WebPage.visit("http://open.test/a", fetcher, new Cancellation()).text())
+        .isEqualTo("Hi");
+    assertThat(server.takeRequest().getTarget()).isEqualTo("http://open.test/a");
+
+    redirect("http://mixed.test/");
+    assertThatThrownBy(() -> WebPage.visit("http://open.test/", fetcher, new Cancellation()))
+        .hasMessageStartingWith("mixed.test is refused");
+    assertThatThrownBy(() -> WebPage.visit("http://unknown.test/", fetcher, new Cancellation()))
+        .hasMessageContainingAll("no server called unknown.test", "allow_private_urls");
+    assertThat(server.getRequestCount()).isEqualTo(2);
+  }
+
+  @Test
   void aSilentServerIsGivenUpOn() throws IOException {
-    var hurried = new Fetcher(null, Duration.ofMillis(200));
+    var hurried = new Fetcher(clients, null, Duration.ofMillis(200));
     assertThatThrownBy(() -> WebPage.visit(base, hurried, new Cancellation()))
         .hasMessageContaining("too long");
     CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS)
