@@ -47,6 +47,7 @@ class FakeModel:
 
     def __init__(self):
         self.requests = []
+        self.pages = {}  # The JSON that a GET is given, by path.
         self.otherwise = lambda request: "OK."
         self._script = []
         self._lock = threading.Lock()
@@ -93,6 +94,11 @@ def _check_results(messages):
 
 
 class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        page = self.server.model.pages.get(self.path)
+        self._start(200 if page else 404, [])
+        self.wfile.write(json.dumps(page).encode())
+
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         number, reply = self.server.model.answer(request)

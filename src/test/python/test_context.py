@@ -88,3 +88,35 @@ def test_output_grows_in_proportion_to_steps(agent, model):
         assert len(result.outputs) < 50
         sizes.append(len(result.html))
     assert sizes[1] < 4.2 * sizes[0]
+
+
+def test_a_known_models_window_starts_a_summary(agent, model):
+    agent.run("%config model=gpt-4o")
+    assert "128,000" in agent.run("%context").text
+    model.will(Reply("word " * 200, input_tokens=110_000), "A summary.")
+    agent.run("First")
+    agent.run("Second")
+    assert "A summary." in model.sent("user")[0]
+
+
+def test_ollamas_window_keeps_the_task_in_every_request(start_kernel, model, tmp_path):
+    model.pages["/api/ps"] = {"models": [{"name": "m:latest", "context_length": 4096}]}
+    (tmp_path / "a.txt").write_text("word " * 600)
+    steps = iter(range(1, 7))
+
+    def reply(request):
+        tokens = len(str(request)) // 4
+        if "tools" not in request:
+            return Reply("The task is to read.", input_tokens=tokens)
+        step = next(steps, None)
+        calls = (("bash", {"command": f"cat a.txt; echo {step}"}),) if step else ()
+        return Reply("" if step else "Read.", calls, input_tokens=tokens)
+
+    model.otherwise = reply
+    host = model.url.removeprefix("http://").removesuffix("/v1")
+    kernel = start_kernel(env={"OLLAMA_HOST": host, "IAGENT_MODEL": "ollama/m"})
+    result = kernel.run("Read it six times")
+    assert "only 4,096 tokens" in result.text and "Read." in result.text
+    assert "dropped" not in result.text
+    assert max(len(str(request)) // 4 for request in model.requests) <= 4096
+    assert "The task is to read." in model.sent("user")[0]

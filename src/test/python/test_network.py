@@ -15,7 +15,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote, urlsplit
 
 import pytest
-from fake_model import Refusal
+from fake_model import Refusal, call
 
 PASSWORD = "open@sesame+1"
 LOGIN = b"Proxy-Authorization: Basic " + base64.b64encode(f"me:{PASSWORD}".encode())
@@ -234,3 +234,12 @@ def test_a_refused_image_costs_one_request_in_a_session(agent, model, tmp_path):
     assert "takes no images" in said(agent, "Look at @a.gif")
     assert "takes no images" not in said(agent, "And again at @a.gif")
     assert ["image_url" in str(each) for each in model.requests] == [True, False, False]
+
+
+def test_the_remedy_for_refused_tools_works(agent, model):
+    model.will(call("calculator", expression="6*7"), "42.")
+    agent.run("Multiply")
+    refusal = Refusal(400, '{"error": {"message": "fake does not support tools"}}')
+    model.otherwise = lambda request: refusal if "'tool" in str(request) else "Plain."
+    assert "%%agent --tools none" in said(agent, "Go on")
+    assert "Plain." in said(agent, "%%agent --tools none\nGo on")

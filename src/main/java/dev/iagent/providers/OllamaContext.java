@@ -97,8 +97,11 @@ final class OllamaContext {
     // What was added must show in the count. If less than half does, something else has gone.
     boolean countLags =
         grew && (tokens - lastTokens) * MOST_CHARACTERS_PER_TOKEN * 2 < characters - lastCharacters;
+    // The count also falls when a template leaves out old thinking, so far from the limit it is no
+    // sign.
+    boolean nearLimit = lastTokens + characters - lastCharacters > client.window(route).orElse(0);
     boolean truncated =
-        tokens > 0 && (countLags || characters > tokens * MOST_CHARACTERS_PER_TOKEN);
+        tokens > 0 && ((countLags && nearLimit) || characters > tokens * MOST_CHARACTERS_PER_TOKEN);
     lastMessages = messages;
     lastCharacters = characters;
     lastTokens = tokens;

@@ -28,7 +28,9 @@ record Refusals(ApiError error, Route route, Request request, JsonNode fields) {
   private static final Pattern ABOUT_THINKING = ApiError.words("think|reasoning|effort");
   private static final Pattern ABOUT_PAST_THINKING =
       ApiError.words("signature|encrypted.content|thinking.{0,3}block|type .reasoning");
-  private static final Pattern ABOUT_IMAGES = ApiError.words("image|vision|multi.?modal|mmproj");
+  // Not the "-vision" of a model's name, which any error may quote.
+  private static final Pattern ABOUT_IMAGES =
+      ApiError.words("image|(?<![-\\w])vision|multi.?modal|mmproj");
   private static final Pattern ABOUT_ONE_IMAGE =
       ApiError.words(
           "too (large|big|small|many)|exceed|dimension|pixel|decod|corrupt|(not|to) (process|load)"
