@@ -1,0 +1,73 @@
+"""How the local-model benchmark finds the server, reads a trace and gives its verdicts."""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from kernels import Result
+from local_model_contender import Try
+from local_model_iagent import first_call
+from local_model_scores import Score, musts
+from local_model_server import server_under
+
+OLLAMA = """
+import json, subprocess, sys
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send_response(200)
+        self.end_headers()
+        stored, loaded = [{"id": "old"}, {"id": "new"}], [{"name": "new"}]
+        self.wfile.write(json.dumps({"data": stored, "models": loaded}).encode())
+
+server = HTTPServer(("127.0.0.1", 0), Handler)
+if sys.argv[1] == "serve":
+    runner = subprocess.Popen([sys.executable, __file__, "runner"], stdout=subprocess.PIPE)
+    runner.stdout.readline()
+print(server.server_port, flush=True)
+server.serve_forever()
+"""
+
+
+def test_the_server_is_ollama_serve_and_not_its_runner(tmp_path):
+    (tmp_path / "ollama").write_text(OLLAMA)
+    command = ["bash", "-c", '"$0" "$1" serve & wait', sys.executable, tmp_path / "ollama"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as parent:
+        try:
+            port = int(parent.stdout.readline())
+            server = server_under(parent.pid)
+        finally:
+            os.killpg(parent.pid, signal.SIGKILL)
+    assert (server.program, server.port, server.model) == ("ollama", port, "new")
+
+
+def test_the_first_call_is_the_first_that_the_model_chose():
+    shown = [
+        "Step 1/8\n  What the model saw: 2 messages · 0 ms\n  Guard rail\n  ▸ read_file  a.txt",
+        "Step 2/8\n  What the model saw: 4 messages\n  Waiting for the model…",
+        "Step 2/8\n  What the model saw: 4 messages · 1,204 tokens\n  Guard rail\n  ▸ bash  ls",
+    ]
+    published = [
+        {"content": {"data": {"text/plain": text}}, "received": second}
+        for second, text in enumerate(shown)
+    ]
+    assert first_call(Result("", 0, published=published[:2])) is None
+    assert first_call(Result("", 0, published=published)) == 2
+
+
+@pytest.mark.parametrize(
+    ("finished", "tokens", "held"),
+    [
+        ({"iagent": 6, "CodeAgent": 6, "iagent-unguarded": 9}, 800, [True, True, True]),
+        ({"iagent": 5, "CodeAgent": 2, "ToolCallingAgent": 6}, 801, [False, False, False]),
+        ({"iagent": 12}, 500, [True, None, True]),
+        ({"CodeAgent": 3}, 500, [None, None, None]),
+    ],
+)
+def test_the_limits(finished, tokens, held):
+    scores = {name: Score(tokens, [Try(Path())] * 12, count) for name, count in finished.items()}
+    assert list(musts(scores).values()) == held
