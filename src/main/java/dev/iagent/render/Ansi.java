@@ -1,8 +1,7 @@
 package dev.iagent.render;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.iagent.render.Html.Tag;
+import dev.iagent.workspace.process.Redraws;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -35,15 +34,8 @@ final class Ansi {
     return ESCAPE.matcher(withoutOverwritten(printed)).replaceAll("");
   }
 
-  /** A progress bar returns to the start of its line; only its last state is worth keeping. */
   private static String withoutOverwritten(String text) {
-    if (text.indexOf('\r') < 0) {
-      return text;
-    }
-    return Arrays.stream(text.split("\n", -1))
-        .map(line -> line.split("\r"))
-        .map(states -> states.length == 0 ? "" : states[states.length - 1])
-        .collect(joining("\n"));
+    return Redraws.lastState(text).replace("\r\n", "\n");
   }
 
   private Block read(String text) {

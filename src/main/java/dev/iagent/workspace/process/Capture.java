@@ -4,17 +4,24 @@ import dev.iagent.core.Secrets;
 import java.io.OutputStream;
 import java.util.function.Consumer;
 
-/** Takes a process's output: masks keys, passes it on, keeps both ends and saves a long whole. */
+/**
+ * Takes a process's output: masks keys and passes it on. Of its last state, it keeps both ends and
+ * saves a long whole.
+ */
 public final class Capture extends OutputStream {
   private final OutputFile whole;
   private final BoundedOutput kept;
+  private final Secrets.MaskingStream maskedAgain;
+  private final Redraws redraws;
   private final Secrets.MaskingStream masked;
   private final Utf8Sink decoded;
 
   Capture(OutputFile whole, Secrets secrets, Consumer<String> live) {
     this.whole = whole;
     this.kept = new BoundedOutput(whole);
-    this.masked = secrets.masking(kept.andThen(live));
+    this.maskedAgain = secrets.masking(kept); // A redraw can join the pieces of a key.
+    this.redraws = new Redraws(maskedAgain);
+    this.masked = secrets.masking(redraws.andThen(live));
     this.decoded = new Utf8Sink(masked);
   }
 
@@ -41,6 +48,8 @@ public final class Capture extends OutputStream {
   @Override
   public void close() {
     try (whole;
+        maskedAgain;
+        redraws;
         masked) {
       decoded.close();
     }

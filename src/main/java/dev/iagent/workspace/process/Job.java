@@ -20,6 +20,7 @@ public final class Job {
   private final Cancellation stop = new Cancellation();
   private final CompletableFuture<Ending> ending;
   private final StringBuilder unread = new StringBuilder();
+  private final Redraws redraws = new Redraws(this::add);
   private long dropped;
 
   /**
@@ -43,12 +44,15 @@ public final class Job {
 
   /** Takes the new output. */
   public synchronized News look() {
-    return news(ending(), take(unread.length()));
+    Optional<Ending> end = ending();
+    redraws.flush();
+    return news(end, take(unread.length()));
   }
 
   /** Takes the new lines and gives those that are wanted. An unfinished line waits for its end. */
   public synchronized News look(Predicate<String> wanted) {
     Optional<Ending> end = ending();
+    redraws.flushLines();
     String lines = take(end.isPresent() ? unread.length() : unread.lastIndexOf("\n") + 1);
     var chosen = new StringBuilder();
     lines.lines().filter(wanted).forEach(line -> chosen.append(line).append('\n'));
@@ -68,12 +72,20 @@ public final class Job {
   }
 
   private Ending follow(Duration timeout) {
-    try (var masked = commands.secrets().masking(this::add);
+    try (var masked = commands.secrets().masking(this::draw);
         var output = new Utf8Sink(masked)) {
       return commands.follow(tree, output, timeout, POLL_PAUSE, stop);
     } catch (IOException e) {
       throw IagentException.couldNot("read the command's output", e);
+    } finally {
+      synchronized (this) {
+        redraws.close();
+      }
     }
+  }
+
+  private synchronized void draw(String text) {
+    redraws.accept(text);
   }
 
   private synchronized void add(String text) {
