@@ -111,8 +111,9 @@ def test_a_small_model_makes_one_call_at_a_time(small, model, tmp_path):
 
     first, second, last = model.requests
     assert "tools" not in first and len(first["messages"][0]["content"]) < 2000
-    assert last["messages"][:4] == second["messages"] and second["messages"][:2] == first["messages"]
-    assert "42\n" in model.sent("user")[-1] and "Write hello.py and" in model.sent("user")[-1]
+# Only a reminder at the end is not sent again, so the server's cache holds.
+    assert last["messages"][:4] == second["messages"][:4]
+    assert second["messages"][:2] == first["messages"][:2]    assert "42\n" in model.sent("user")[-1] and "Write hello.py and" in model.sent("user")[-1]
     assert choices(last)["read_file"]["path"]["enum"] == ["hello.py"]
 
     small.run("%config guard_rails=on\nAnd with any other model?")
@@ -146,7 +147,7 @@ def test_a_small_model_gets_a_few_tools_and_those_that_are_asked_for(small, mode
     small.run("Call todo_write.")
     assert set(choices(model.requests[-1])) == usual | {"todo_write", "final_answer_"}
     assert "--tools all" not in small.run("%agent --tools all Go").text
-    assert {"web_search", "grep"} <= set(choices(model.requests[-1]))
+    assert {"web_search", "glob"} <= set(choices(model.requests[-1]))
     small.run("%agent --tools none Go")
     assert "response_format" not in model.requests[-1]
 
@@ -176,3 +177,74 @@ def test_a_repeated_tool_is_withheld_for_a_step(small, model):
     model.will(*[turn("bash", command="true")] * 2, turn("recall_notes"))
     assert "`bash` is withheld" in small.run("Go.").text
     assert ["bash" in choices(request) for request in model.requests] == [True, True, False, True]
+
+
+def test_an_answer_before_the_work_is_questioned_once(small, model, tmp_path):
+    done = turn("final_answer", answer="Done.")
+    model.will(done, turn("write_file", path="a.py", content="print(1)"), done, done)
+    result = small.run("写 a.py，用 Node.js 或 os.path 都行。")
+    reminders = [model.sent("user", n)[-1] for n in range(len(model.requests))]
+    assert len(reminders) == 4 and reminders[0] == "There is no a.py yet."
+    assert "create it now" in reminders[1] and "python3 a.py" in reminders[3]
+    assert result.text.count("asked again") == 2 and "Done." in result.text
+
+
+@pytest.mark.parametrize(
+    ("task", "questioned"),
+    [
+        ("Fix a.txt.", True),
+        ("把 a.txt 改好。", True),
+        ("What is in a.txt?", False),
+        ("Add up the numbers in a.txt.", False),
+    ],
+)
+def test_a_change_that_was_never_saved_is_questioned(small, model, tmp_path, task, questioned):
+    (tmp_path / "a.txt").write_text("1\n")
+    model.will(turn("bash", command="sed s/1/2/ a.txt"), *[turn("final_answer", answer="2")] * 2)
+    assert ("Nothing in a.txt has been changed" in small.run(task).text) == questioned
+    assert len(model.requests) == 2 + questioned
+
+
+def test_a_write_that_drops_most_of_a_file_is_questioned_once(small, model, tmp_path):
+    (tmp_path / "list.txt").write_text("tea\nrice\napples\n")
+    model.will(*[turn("write_file", path="list.txt", content="egg\n")] * 2)
+    assert "drop most of" in small.run("Put eggs on list.txt.").text
+    assert "old lines too" in model.sent("user", 1)[-1]
+    assert (tmp_path / "list.txt").read_text() == "egg\n"
+
+
+def test_edit_file_is_offered_once_a_long_file_has_been_read(small, model, tmp_path):
+    for name, lines in (("short.txt", 5), ("long.txt", 200)):
+        (tmp_path / name).write_text("line\n" * lines)
+        small.run(f"Look at {name}.")
+    assert ["edit_file" in choices(request) for request in model.requests] == [False, True]
+
+
+def test_notes_are_read_first_if_there_are_any_and_the_task_speaks_of_them(small, model):
+    assert "recall_notes" not in small.run("Check your notes.").text
+    small.run("%note The cat is Miso.")
+    assert "Miso" not in small.run("Hello.").text
+    small.run("查一下笔记。")
+    assert "Miso" in model.sent("user")[-1]
+
+
+@pytest.mark.parametrize(
+    ("old", "content", "new"),
+    [
+        (b"tea\n", "egg", b"tea\negg\n"),
+        (b"tea", "\negg\n", b"tea\negg\n"),
+        (b"\xef\xbb\xbftea\r\n", "egg", b"\xef\xbb\xbftea\r\negg\r\n"),
+        (b"tea\n", "tea\negg\n", b"tea\negg\n"),
+    ],
+)
+def test_a_write_that_is_meant_to_append_keeps_the_text(small, model, tmp_path, old, content, new):
+    (tmp_path / "list.txt").write_bytes(old)
+    model.will(turn("write_file", path="list.txt", content=content).replace("Use", "Append with"))
+    small.run("Put eggs on list.txt.")
+    assert (tmp_path / "list.txt").read_bytes() == new
+
+
+def test_the_calculator_waits_for_a_number(small, model):
+    model.will(turn("bash", command="echo 7"))
+    small.run("Double the secret.")
+    assert ["calculator" in choices(request) for request in model.requests] == [False, True]

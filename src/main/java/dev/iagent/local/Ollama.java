@@ -134,6 +134,7 @@ final class Ollama implements Engine {
     manifest.set("config", blob("application/vnd.docker.container.image.v1+json", config));
     // Ollama's usual penalty on repeats would spoil code, and text that must be copied exactly.
     ObjectNode parameters = Json.object().put("num_ctx", contextTokens).put("repeat_penalty", 1.0);
+    parameters.put("use_mmap", true); // Loads sooner, and kernels share one copy in memory.
     format.stops().forEach(parameters.putArray("stop")::add);
     manifest
         .putArray("layers")

@@ -17,16 +17,23 @@ public final class FewTools {
 
   private static final Map<String, Brief> USUAL =
       Map.of(
-          "read_file", new Brief("Read a file.", Set.of("path", "offset")),
+          "read_file", new Brief("Read a file.", Set.of("path")),
           "write_file",
-              new Brief("Create a file, or replace all of it.", Set.of("path", "content")),
+              new Brief(
+                  "Create, change or fix a file, by giving its whole new text.",
+                  Set.of("path", "content")),
           "edit_file",
-              new Brief("Replace exact text in a file.", Set.of("path", "old_str", "new_str")),
-          "bash", new Brief("Run a shell command, and see its output.", Set.of("command")),
+              new Brief(
+                  "Change a part of a file, and save it.", Set.of("path", "old_str", "new_str")),
+          "bash",
+              new Brief(
+                  "Run a program, as in python3 FILE. Not for editing files.", Set.of("command")),
+          "calculator", new Brief("Do arithmetic, on numbers only.", Set.of("expression")),
+          "grep", new Brief("Find the lines that hold a word, in all files.", Set.of("pattern")),
           "record_note", new Brief("Save a fact for later conversations.", Set.of("content")),
-          "recall_notes", new Brief("Read the saved facts.", Set.of("query")));
+          "recall_notes", new Brief("Read the saved facts.", Set.of()));
   // A task that has one of these words usually means the command.
-  private static final Set<String> ALSO_COMMANDS = Set.of("python", "ls", "grep", "glob");
+  private static final Set<String> ALSO_COMMANDS = Set.of("python", "ls", "glob");
 
   private FewTools() {}
 

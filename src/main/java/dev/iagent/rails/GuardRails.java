@@ -20,11 +20,13 @@ public final class GuardRails {
   }
 
   /** For a small model, whose server can hold a reply to a schema. */
-  public static Model forSmallModel(NamedModel model, Workspace workspace, int maxSteps) {
+  public static Model forSmallModel(
+      NamedModel model, Workspace workspace, boolean hasNotes, int maxSteps) {
     Model railed = new OneCallAtATime(model.model(), workspace);
     railed = forAnyModel(railed);
-    railed = new ReadBeforeWrite(railed, workspace);
-    return new ReadNamedFiles(new NamedModel(model.name(), railed), workspace, maxSteps);
+    railed = new CarefulOverwrites(railed, workspace);
+    railed = new LooseEnds(railed, workspace);
+    return new ReadFirst(new NamedModel(model.name(), railed), workspace, hasNotes, maxSteps);
   }
 
   /** The request as {@link #forSmallModel} would send it. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -24,10 +25,12 @@ import java.util.stream.Stream;
  */
 final class JsonDialogue {
   private static final int RESTATED_CHARACTERS = 600;
+  private static final int SHORT_FILE = 600;
+  private static final Pattern NUMBERS = Pattern.compile("\\d|calculat|算");
   private static final String FORMAT =
       """
       Each of your replies is one JSON object: {"thought": "…", "tool": "…", "arguments": {…}}. \
-      The thought is one short sentence that says what to do next. You see the tool's result \
+      The thought says in a line what is needed next, and which tool does that. You see the tool's result \
       before your next reply.
 
       Tools:
@@ -65,16 +68,42 @@ final class JsonDialogue {
   }
 
   Request request(Workspace workspace) {
-    List<ToolSpec> tools = Stream.concat(original.tools().stream(), Stream.of(finish)).toList();
+    List<ToolSpec> tools =
+        Stream.concat(original.tools().stream().filter(this::isUseful), Stream.of(finish)).toList();
     String list = tools.stream().map(JsonDialogue::describe).collect(joining("\n"));
     String withheld = withheld().orElse("");
-    var schema =
-        new ReplySchema(workspace.listing(), NamedFiles.in(Steps.task(original), workspace));
+    var schema = new ReplySchema(original, workspace);
     return new Request(
         FORMAT + list + "\n\n" + original.system(), // What changes least comes first.
         messages(),
         List.of(),
-        schema.of(tools.stream().filter(tool -> !tool.name().equals(withheld)).toList()));
+        schema.of(
+            tools.stream()
+                .filter(tool -> !tool.name().equals(withheld) && !lacksNumbers(tool))
+                .toList()));
+  }
+
+  // It would give the calculator any Python expression.
+  private boolean lacksNumbers(ToolSpec tool) {
+    Stream<String> results =
+        Steps.latestResults(original, 4).stream().map(done -> done.result().text());
+    return tool.name().equals("calculator")
+        && Steps.offers(original, "bash")
+        && Stream.concat(Stream.of(Steps.task(original)), results).noneMatch(NUMBERS.asPredicate());
+  }
+
+  // A small model rewrites a short file well, and edits it badly.
+  private boolean isUseful(ToolSpec tool) {
+    return !tool.name().equals("edit_file")
+        || !Steps.offers(original, "write_file")
+        || original.messages().stream().anyMatch(JsonDialogue::needsEditing);
+  }
+
+  private static boolean needsEditing(Message message) {
+    return (message instanceof Message.User user && user.prompt().contains("edit_file"))
+        || (message instanceof Message.Result done
+            && done.call().name().equals("read_file")
+            && done.result().text().length() > SHORT_FILE);
   }
 
   private List<Message> messages() {
@@ -115,8 +144,8 @@ final class JsonDialogue {
   // For a call that this model did not write. An empty thought would be copied.
   private static String firstThought(ToolCall call) {
     return call.name().equals("read_file")
-        ? "First I need to see what is in " + Steps.path(call) + "."
-        : "The next step needs " + call.name() + ".";
+        ? "I need to see the text of " + Steps.path(call) + ", so I use read_file."
+        : "I need more facts, so I use " + call.name() + ".";
   }
 
   private Message result(Message.Result done, String task) {
@@ -126,7 +155,7 @@ final class JsonDialogue {
         %s
 
         The task: %s
-        If any part of it is not done yet, do that next. Otherwise call %s.\
+        If a part of it is not done yet, do that next. When all is done, call %s.\
         """
             .formatted(
                 done.result().ok() ? "Result" : "Failure",
@@ -134,7 +163,9 @@ final class JsonDialogue {
                 done.result().text().stripTrailing(),
                 Texts.cutMiddle(task, RESTATED_CHARACTERS),
                 finish.name());
-    return new Message.User(text, List.<Part>copyOf(done.result().images()));
+    Stream<Part> parts =
+        Stream.concat(Stream.of(new Part.Text(text)), done.result().images().stream());
+    return new Message.User("", parts.toList());
   }
 
   private static String describe(ToolSpec tool) {

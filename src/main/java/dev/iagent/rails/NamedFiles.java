@@ -11,23 +11,40 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The files that a task speaks of. */
+/** The files that a text speaks of. */
 final class NamedFiles {
-  private static final int MOST = 20;
-  private static final Pattern NAME =
-      Pattern.compile("(?<![\\w./~:\\\\-])(?>\\w[\\w-]*+/)*+\\w[\\w-]*+(?:\\.[A-Za-z]\\w{0,7}+)++");
+  private static final int MOST = 10;
+  private static final Pattern PATH = Pattern.compile("(?<![\\w./~:\\\\-])[\\w.][\\w./-]*\\w");
+  // By its ending, or os.path and example.com would count. Node.js is no file either.
+  private static final Pattern FILE =
+      Pattern.compile(
+          "(?![A-Z]\\w*\\.js$).*\\w\\.(txt|md|csv|tsv|json|ya?ml|toml|ini|log|html|css|svg|xml|py|sh|js|java|sql)");
 
   private NamedFiles() {}
 
-  /** Those that exist, and the words that look like a file's name. */
-  static List<String> in(String task, Workspace workspace) {
-    // Chinese puts no space around a name, so only the folder can say where one starts.
-    Stream<String> existing =
-        workspace.listing().files().stream().filter(name -> mentions(task, name));
-    return Stream.concat(existing, NAME.matcher(task).results().map(MatchResult::group))
+  /** The words that look like a file's name, where there is no such file. */
+  static List<String> missing(String text, Workspace workspace) {
+    return paths(text)
+        .filter(FILE.asMatchPredicate())
         .distinct()
         .limit(MOST)
+        .filter(name -> !exists(name, workspace))
         .toList();
+  }
+
+  static List<String> existing(String text, Workspace workspace) {
+    // Chinese puts no space around a name, so only the folder can say where one starts.
+    Stream<String> listed =
+        workspace.listing().files().stream().filter(name -> mentions(text, name));
+    Stream<String> unlisted =
+        paths(text).filter(name -> name.contains(".") && size(name, workspace).isPresent());
+    return Stream.concat(listed, unlisted).distinct().limit(MOST).toList();
+  }
+
+  /** Whether it is there, or is the end of a path that is. */
+  static boolean exists(String name, Workspace workspace) {
+    return size(name, workspace).isPresent()
+        || workspace.listing().files().stream().anyMatch(path -> path.endsWith(name));
   }
 
   /** Empty if there is no such file in the workspace. */
@@ -40,10 +57,14 @@ final class NamedFiles {
     }
   }
 
-  private static boolean mentions(String task, String name) {
-    return task.contains(name)
+  private static Stream<String> paths(String text) {
+    return PATH.matcher(text).results().map(MatchResult::group);
+  }
+
+  private static boolean mentions(String text, String name) {
+    return text.contains(name)
         && Pattern.compile("(?<![\\w./-])" + Pattern.quote(name) + "(?![\\w/-]|\\.\\w)")
-            .matcher(task)
+            .matcher(text)
             .find();
   }
 }

@@ -4,63 +4,90 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.core.Json;
+import dev.iagent.core.Message;
+import dev.iagent.core.Request;
 import dev.iagent.core.ToolSpec;
 import dev.iagent.workspace.Listing;
+import dev.iagent.workspace.Workspace;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The schema of a reply that is one thought and one call. The server turns it into a grammar, and
  * the model can write nothing else.
- *
- * @param named the files that the task speaks of, which need not exist
  */
-record ReplySchema(Listing folder, List<String> named) {
+final class ReplySchema {
   private static final int THOUGHT_CHARACTERS = 200;
   // A server's grammar takes time by the number of choices.
   private static final int MOST_CHOICES = 60;
   private static final int DEEPEST = 6;
-  private static final Set<String> NEED_A_FILE = Set.of("read_file", "edit_file");
   private static final String RELATIVE_PATH = "^[^/~ \"\\\\\\n][^\"\\\\\\n]*$";
+
+  private final List<String> files;
+  private final boolean fewFiles;
+  private final Set<String> justRead;
+
+  ReplySchema(Request request, Workspace workspace) {
+    Listing folder = workspace.listing();
+    List<String> named = NamedFiles.existing(Steps.task(request), workspace);
+    this.files = Stream.concat(folder.files().stream(), named.stream()).distinct().toList();
+    this.fewFiles = folder.isWhole() && files.size() <= MOST_CHOICES;
+    this.justRead =
+        Steps.latestResults(request, MOST_CHOICES).stream()
+            .map(Message.Result::call)
+            .takeWhile(call -> call.name().equals("read_file"))
+            .filter(call -> Steps.argument(call, "limit").isEmpty())
+            .map(Steps::path)
+            .collect(Collectors.toSet());
+  }
 
   JsonNode of(List<ToolSpec> tools) {
     ObjectNode schema = Json.object();
     ArrayNode choices = schema.putArray("anyOf");
     for (ToolSpec tool : tools) {
-      if (!(NEED_A_FILE.contains(tool.name()) && folder.isWhole() && files().isEmpty())) {
-        choices.add(call(tool));
+      ObjectNode arguments = simplified(tool.schema(), 0);
+      // It would write an empty file, and mean to fill it later.
+      for (String text : List.of("content", "old_str")) {
+        if (arguments.path("properties").path(text) instanceof ObjectNode field
+            && field.path("type").asText().equals("string")) {
+          field.put("minLength", 1);
+        }
+      }
+      if (!(arguments.at("/properties/path") instanceof ObjectNode path) || hold(path, tool)) {
+        choices.add(call(tool.name(), arguments));
       }
     }
     return schema;
   }
 
-  private JsonNode call(ToolSpec tool) {
+  private static JsonNode call(String tool, JsonNode arguments) {
     ObjectNode call = Json.object().put("type", "object");
     ObjectNode fields = call.putObject("properties");
     fields.putObject("thought").put("type", "string").put("maxLength", THOUGHT_CHARACTERS);
-    fields.putObject("tool").put("const", tool.name());
-    ObjectNode arguments = simplified(tool.schema(), 0);
+    fields.putObject("tool").put("const", tool);
     fields.set("arguments", arguments);
-    if (arguments.at("/properties/path") instanceof ObjectNode path) {
-      holdPath(tool.name(), path);
-    }
     call.putArray("required").add("thought").add("tool").add("arguments");
     return call.put("additionalProperties", false);
   }
 
-  // Otherwise a small model invents /path/to/file.
-  private void holdPath(String tool, ObjectNode path) {
-    if (NEED_A_FILE.contains(tool) && folder.isWhole() && files().size() <= MOST_CHOICES) {
-      files().forEach(path.putArray("enum")::add);
-    } else if (NEED_A_FILE.contains(tool) || tool.equals("write_file")) {
+  /** Limits a path, or the model would invent /path/to/file. False if no path is left for it. */
+  private boolean hold(ObjectNode path, ToolSpec tool) {
+    boolean needsFile = tool.name().equals("read_file") || tool.name().equals("edit_file");
+    if (needsFile && fewFiles) {
+      boolean readsWhole = tool.readOnly() && tool.parameter("offset").isMissingNode();
+      ArrayNode allowed = path.putArray("enum");
+      files.stream().filter(file -> !(readsWhole && justRead.contains(file))).forEach(allowed::add);
+      if (allowed.isEmpty()) { // Left with no read to make, it would make an edit.
+        files.forEach(allowed::add);
+      }
+      return !allowed.isEmpty();
+    }
+    if (needsFile || tool.name().equals("write_file")) {
       path.put("pattern", RELATIVE_PATH);
     }
-  }
-
-  // A named file that is missing stays a choice, or the model would be made to read another.
-  private List<String> files() {
-    return Stream.concat(folder.files().stream(), named.stream()).distinct().toList();
+    return true;
   }
 
   /** Keeps what every server can make a grammar of. The call is checked in full later. */

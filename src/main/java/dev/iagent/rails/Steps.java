@@ -26,12 +26,13 @@ final class Steps {
     return "";
   }
 
-  /** The latest results since the user or a reviewer last spoke, newest first. */
+  /** The latest results since the task or the last answer, newest first. */
   static List<Message.Result> latestResults(Request request, int most) {
     List<Message.Result> results = new ArrayList<>();
     List<Message> messages = request.messages();
     for (int i = messages.size() - 1; i >= 0 && results.size() < most; i--) {
-      if (messages.get(i) instanceof Message.User) {
+      if ((messages.get(i) instanceof Message.User user && !user.isAside())
+          || (messages.get(i) instanceof Message.Assistant said && said.calls().isEmpty())) {
         break;
       } else if (messages.get(i) instanceof Message.Result result) {
         results.add(result);
@@ -54,9 +55,13 @@ final class Steps {
     return request.tools().stream().anyMatch(spec -> spec.name().equals(tool));
   }
 
-  /** Empty if the call has no path. */
+  /** Empty if the call has none. */
+  static String argument(ToolCall call, String name) {
+    return Json.parseObject(call.arguments()).map(json -> json.path(name).asText()).orElse("");
+  }
+
   static String path(ToolCall call) {
-    return Json.parseObject(call.arguments()).map(json -> json.path("path").asText()).orElse("");
+    return argument(call, "path").replaceFirst("^\\./", "");
   }
 
   /** A call that did not come from a provider, with an id that every provider takes. */

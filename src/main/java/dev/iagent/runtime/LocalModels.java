@@ -76,14 +76,14 @@ public final class LocalModels {
       var oneToken =
           new ModelOptions(null, null, null, null, null, 1, null, null, any -> Optional.empty());
       Request next = new NextRequest(runs, Briefing.asItStands(agent, session)).request();
-      server.warm(client(server, name, oneToken), next);
+      server.warm(client(server, name, oneToken, session), next);
     }
   }
 
   static Model connect(LocalName name, ModelOptions options, Session session, RunContext cell) {
     int limit = contextTokens(session.settings());
     LocalServer server = session.localServers().serve(name, limit, cell);
-    Model model = server.watching(client(server, name, options));
+    Model model = server.watching(client(server, name, options, session));
     return (request, events, cancellation) -> {
       if (server.cutsSilently() && TokenEstimate.of(request) > limit) {
         throw new ContextOverflowException(
@@ -105,8 +105,9 @@ public final class LocalModels {
     return settings.integer(Setting.CONTEXT_WINDOW).orElse(CONTEXT_TOKENS);
   }
 
-  private static Model client(LocalServer server, LocalName name, ModelOptions options) {
+  private static Model client(
+      LocalServer server, LocalName name, ModelOptions options, Session session) {
     return Endpoint.local(server.model(name), server.baseUrl(), server.key().orElse(null), options)
-        .connect();
+        .connect(session.modelClient());
   }
 }

@@ -31,7 +31,9 @@ final class Rails {
       return GuardRails.forAnyModel(live);
     }
     var named = new NamedModel(Models.endpoint(task.agent(), settings).orElseThrow().name(), live);
-    return GuardRails.forSmallModel(named, session.workbench().workspace(), task.maxSteps());
+    Workbench workbench = session.workbench();
+    boolean hasNotes = !workbench.notes().categories(1).isEmpty();
+    return GuardRails.forSmallModel(named, workbench.workspace(), hasNotes, task.maxSteps());
   }
 
   static Request asSent(Request request, AgentDefinition agent, Session session) {

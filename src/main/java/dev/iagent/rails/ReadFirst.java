@@ -1,0 +1,68 @@
+package dev.iagent.rails;
+
+import dev.iagent.core.Cancellation;
+import dev.iagent.core.Event;
+import dev.iagent.core.Json;
+import dev.iagent.core.Message;
+import dev.iagent.core.Model;
+import dev.iagent.core.NamedModel;
+import dev.iagent.core.Reply;
+import dev.iagent.core.Request;
+import dev.iagent.core.ToolCall;
+import dev.iagent.core.Usage;
+import dev.iagent.workspace.Workspace;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/**
+ * Takes a task's first step itself, and reads the small files and the notes that the task speaks
+ * of. A small model would often guess what is in them.
+ */
+record ReadFirst(NamedModel model, Workspace workspace, boolean hasNotes, int maxSteps)
+    implements Model {
+  private static final int MOST_FILES = 3;
+  private static final int MOST_BYTES = 2_000;
+  private static final int FEWEST_STEPS = 4; // A lower limit leaves no step to spare.
+
+  private static final Pattern NOTES =
+      Pattern.compile("(?i)\\bnotes?\\b(?!\\.\\w)|\\bremember|笔记|记得|记过");
+
+  @Override
+  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    List<Message> messages = request.messages();
+    List<ToolCall> calls = new ArrayList<>();
+    List<String> subjects = new ArrayList<>();
+    if (maxSteps >= FEWEST_STEPS
+        && messages.get(messages.size() - 1) instanceof Message.User task) {
+      for (String name :
+          Steps.offers(request, "read_file") ? filesIn(task.prompt()) : List.<String>of()) {
+        calls.add(Steps.newCall("read_file", Json.object().put("path", name).toString()));
+        subjects.add("`" + name + "`");
+      }
+      if (hasNotes
+          && Steps.offers(request, "recall_notes")
+          && NOTES.matcher(task.prompt()).find()) {
+        calls.add(Steps.newCall("recall_notes", "{}"));
+        subjects.add("the notes");
+      }
+    }
+    if (calls.isEmpty()) {
+      return model.model().reply(request, events, cancellation);
+    }
+    events.accept(
+        new Event.Intervened(
+            "Read before the model is asked: " + String.join(", ", subjects) + "."));
+    var message = new Message.Assistant("", "", calls, null);
+    return new Reply(message, Usage.NONE, /* cutShort= */ false, model.name(), Reply.Origin.LIVE);
+  }
+
+  private List<String> filesIn(String task) {
+    return NamedFiles.existing(task, workspace).stream()
+        .filter(name -> !task.contains("@" + name)) // It is attached.
+        .filter(name -> NamedFiles.size(name, workspace).orElse(Long.MAX_VALUE) <= MOST_BYTES)
+        .limit(MOST_FILES)
+        .toList();
+  }
+}
