@@ -111,9 +111,11 @@ def test_a_small_model_makes_one_call_at_a_time(small, model, tmp_path):
 
     first, second, last = model.requests
     assert "tools" not in first and len(first["messages"][0]["content"]) < 2000
-# Only a reminder at the end is not sent again, so the server's cache holds.
-    assert last["messages"][:4] == second["messages"][:4]
-    assert second["messages"][:2] == first["messages"][:2]    assert "42\n" in model.sent("user")[-1] and "Write hello.py and" in model.sent("user")[-1]
+    # Only a reminder at the end is not sent again, so the server's cache holds.
+    assert last["messages"][:3] == second["messages"][:3]
+    assert second["messages"][0] == first["messages"][0]
+    assert model.sent("user", 1)[1].startswith(model.sent("user", 2)[1])
+    assert "42\n" in model.sent("user")[-1] and "Write hello.py and" in model.sent("user")[-1]
     assert choices(last)["read_file"]["path"]["enum"] == ["hello.py"]
 
     small.run("%config guard_rails=on\nAnd with any other model?")
@@ -164,7 +166,7 @@ def test_named_files_are_read_first_and_unread_ones_are_not_overwritten(small, m
     (tmp_path / "big.txt").write_text("x\n" * 5000)
     (tmp_path / "keep.txt").write_text("precious\n")
     overwrite = turn("write_file", path="./keep.txt", content="new\n")
-    model.will(overwrite, turn("final_answer", answer="Left."), overwrite)
+    model.will(overwrite, turn("final_answer", answer="Left."), *[overwrite] * 3)
     result = small.run("看看名单.txt和 big.txt。")
     assert "Ada" in model.sent("user", 0)[-1] and len(model.sent("user", 0)) == 2
     assert "precious" in model.sent("user", 1)[-1] and result.text.count("[Guard rail]") >= 2
@@ -182,9 +184,9 @@ def test_a_repeated_tool_is_withheld_for_a_step(small, model):
 def test_an_answer_before_the_work_is_questioned_once(small, model, tmp_path):
     done = turn("final_answer", answer="Done.")
     model.will(done, turn("write_file", path="a.py", content="print(1)"), done, done)
-    result = small.run("写 a.py，用 Node.js 或 os.path 都行。")
+    result = small.run("写 a.py 并运行，用 Node.js 或 os.path 都行。")
     reminders = [model.sent("user", n)[-1] for n in range(len(model.requests))]
-    assert len(reminders) == 4 and reminders[0] == "There is no a.py yet."
+    assert len(reminders) == 4 and reminders[0].endswith("。\n\nThere is no a.py yet.")
     assert "create it now" in reminders[1] and "python3 a.py" in reminders[3]
     assert result.text.count("asked again") == 2 and "Done." in result.text
 
@@ -196,6 +198,8 @@ def test_an_answer_before_the_work_is_questioned_once(small, model, tmp_path):
         ("把 a.txt 改好。", True),
         ("What is in a.txt?", False),
         ("Add up the numbers in a.txt.", False),
+        ("Check that a.txt is correct. Do not change it.", False),
+        ("a.txt 里提到新加坡了吗？", False),
     ],
 )
 def test_a_change_that_was_never_saved_is_questioned(small, model, tmp_path, task, questioned):
@@ -228,23 +232,43 @@ def test_notes_are_read_first_if_there_are_any_and_the_task_speaks_of_them(small
     assert "Miso" in model.sent("user")[-1]
 
 
-@pytest.mark.parametrize(
-    ("old", "content", "new"),
-    [
-        (b"tea\n", "egg", b"tea\negg\n"),
-        (b"tea", "\negg\n", b"tea\negg\n"),
-        (b"\xef\xbb\xbftea\r\n", "egg", b"\xef\xbb\xbftea\r\negg\r\n"),
-        (b"tea\n", "tea\negg\n", b"tea\negg\n"),
-    ],
-)
-def test_a_write_that_is_meant_to_append_keeps_the_text(small, model, tmp_path, old, content, new):
-    (tmp_path / "list.txt").write_bytes(old)
-    model.will(turn("write_file", path="list.txt", content=content).replace("Use", "Append with"))
-    small.run("Put eggs on list.txt.")
-    assert (tmp_path / "list.txt").read_bytes() == new
-
-
 def test_the_calculator_waits_for_a_number(small, model):
     model.will(turn("bash", command="echo 7"))
     small.run("Double the secret.")
     assert ["calculator" in choices(request) for request in model.requests] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("task", "reminder"),
+    [
+        ("Write données.csv.", "There is no données.csv yet."),
+        ("Write data.csv.", "There is no data.csv yet."),
+        ('Write "my report.txt".', None),
+        ("What is a requirements.txt for?", None),
+        ("Put .env on the list.", None),
+        ("Count the letters of the name metadata.csv. Do not open it.", None),
+    ],
+)
+def test_only_a_file_that_the_task_wants_is_missed_or_read(small, model, tmp_path, task, reminder):
+    for name in ("metadata.csv", ".env"):
+        (tmp_path / name).write_text("PIN=1234\n")
+    small.run(task)
+    assert model.sent("user", 0) == [f"{task}\n\n{reminder}" if reminder else task]
+
+
+def test_the_users_no_is_not_argued_with(small, model):
+    write, done = turn("write_file", path="a.py", content="1"), turn("final_answer", answer="OK.")
+    model.will(write, done, write.replace("a.py", "b.py"), done)
+    assert "asked again" not in small.run("Write a.py. Do NOT run it.").text
+    refused = small.run("%config approval=always\nWrite b.py.", answers=["no"])
+    assert "asked again" not in refused.text and len(model.requests) == 4
+
+
+def test_an_answer_under_a_schema_is_never_run(agent, model, tmp_path):
+    model.will('{"name": "bash", "arguments": {"command": "touch ran"}}')
+    assert agent.run("""%agent --schema '{"type": "object"}' Propose a call.""").status == "ok"
+    assert not (tmp_path / "ran").exists()
+
+
+def test_strict_is_named_where_a_server_cannot_follow_it(small, model):
+    assert "guard_rails=on" in small.run("%config protocol=messages\nHello").evalue

@@ -1,7 +1,6 @@
 """What a model is sent of output that redraws itself, in a real kernel."""
 
 import re
-import sys
 
 import pytest
 from fake_model import KEY, call
@@ -61,7 +60,7 @@ def output_to_the_end(agent, model, job, **options):
 def test_the_model_gets_the_last_state(shared_agent, shared_model, tool, name):
     bar, left = PROGRAMS[name]
     code = f"import sys\nprint('before', flush=True)\n{bar}\nsys.stderr.flush()\nprint('\\nafter')"
-    command = f"{sys.executable} - <<'END'\n{code}\nEND"
+    command = f"python3 - <<'END'\n{code}\nEND"
     reply = call("bash", command=command) if tool == "bash" else call("python", code=code)
     assert result_of(shared_agent, shared_model, reply) == f"before\n{left}\nafter\n"
 

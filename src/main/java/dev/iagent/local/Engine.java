@@ -32,6 +32,9 @@ sealed interface Engine extends AutoCloseable permits LlamaCpp, Ollama {
   /** What the user should know, once it has started. */
   List<String> warnings();
 
+  /** Whether it drops the start of a request that is too long, where it should refuse it. */
+  boolean cutsSilently();
+
   /** Removes what was made for it. */
   @Override
   void close();

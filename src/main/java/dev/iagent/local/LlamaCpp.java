@@ -76,5 +76,10 @@ final class LlamaCpp implements Engine {
   }
 
   @Override
+  public boolean cutsSilently() {
+    return false;
+  }
+
+  @Override
   public void close() {}
 }

@@ -55,7 +55,12 @@ public final class LocalServer {
     var variables = new HashMap<>(engine.defaults());
     variables.putAll(inherited);
     Path folder = Objects.requireNonNull(weights.file().getParent());
-    child = Unconfined.launch(engine.command(), folder, variables, engine.variables());
+    try {
+      child = Unconfined.launch(engine.command(), folder, variables, engine.variables());
+    } catch (IagentException e) {
+      engine.close();
+      throw e;
+    }
     readers =
         List.of(inBackground(() -> read(child.output())), inBackground(() -> read(child.errors())));
   }
@@ -73,9 +78,8 @@ public final class LocalServer {
     return engine.model(name);
   }
 
-  /** Whether it drops the start of a request that is too long, where it should refuse it. */
   public boolean cutsSilently() {
-    return engine instanceof Ollama;
+    return engine.cutsSilently();
   }
 
   /**

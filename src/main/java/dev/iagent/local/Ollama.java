@@ -123,6 +123,11 @@ final class Ollama implements Engine {
   }
 
   @Override
+  public boolean cutsSilently() {
+    return true;
+  }
+
+  @Override
   public void close() {
     Folders.delete(home);
   }

@@ -10,20 +10,27 @@ import dev.iagent.workspace.Workspace;
  * recording replays the same without them.
  */
 public final class GuardRails {
+  public static final String IF_NO_SCHEMA =
+      "guard_rails=strict needs a Chat Completions server that takes a JSON schema. Run %config guard_rails=on.";
+
   private GuardRails() {}
 
   /** For any model. These change nothing unless it errs. */
-  public static Model forAnyModel(Model model) {
-    Model railed = new MendingModel(model);
+  public static Model forAnyModel(Model model, boolean answersInJson) {
+    Model railed = new MendingModel(model, answersInJson);
     railed = new NudgeAfterSilence(railed);
     return new StopRepeats(railed);
   }
 
   /** For a small model, whose server can hold a reply to a schema. */
   public static Model forSmallModel(
-      NamedModel model, Workspace workspace, boolean hasNotes, int maxSteps) {
+      NamedModel model,
+      Workspace workspace,
+      boolean answersInJson,
+      boolean hasNotes,
+      int maxSteps) {
     Model railed = new OneCallAtATime(model.model(), workspace);
-    railed = forAnyModel(railed);
+    railed = forAnyModel(railed, answersInJson);
     railed = new CarefulOverwrites(railed, workspace);
     railed = new LooseEnds(railed, workspace);
     return new ReadFirst(new NamedModel(model.name(), railed), workspace, hasNotes, maxSteps);

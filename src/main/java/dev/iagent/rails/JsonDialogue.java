@@ -15,8 +15,6 @@ import dev.iagent.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,8 +23,6 @@ import java.util.stream.Stream;
  */
 final class JsonDialogue {
   private static final int RESTATED_CHARACTERS = 600;
-  private static final int SHORT_FILE = 600;
-  private static final Pattern NUMBERS = Pattern.compile("\\d|calculat|算");
   private static final String FORMAT =
       """
       Each of your replies is one JSON object: {"thought": "…", "tool": "…", "arguments": {…}}. \
@@ -56,54 +52,19 @@ final class JsonDialogue {
     return finish.name();
   }
 
-  /** The tool of a call that has just been repeated to no effect. */
-  Optional<String> withheld() {
-    List<Message.Result> latest = Steps.latestResults(original, 4);
-    return latest.stream()
-        .skip(1)
-        .filter(earlier -> Steps.isRepeat(earlier, latest.get(0)))
-        .map(earlier -> earlier.call().name())
-        .filter(name -> !name.equals(StopRepeats.POLL))
-        .findFirst();
-  }
-
   Request request(Workspace workspace) {
-    List<ToolSpec> tools =
-        Stream.concat(original.tools().stream().filter(this::isUseful), Stream.of(finish)).toList();
-    String list = tools.stream().map(JsonDialogue::describe).collect(joining("\n"));
-    String withheld = withheld().orElse("");
-    var schema = new ReplySchema(original, workspace);
+    var held = new HeldTools(original);
+    List<ToolSpec> told =
+        Stream.concat(original.tools().stream(), Stream.of(finish))
+            .filter(tool -> !held.isHidden(tool.name()))
+            .toList();
+    List<ToolSpec> allowed = told.stream().filter(tool -> !held.isWithheld(tool.name())).toList();
+    String list = told.stream().map(JsonDialogue::describe).collect(joining("\n"));
     return new Request(
         FORMAT + list + "\n\n" + original.system(), // What changes least comes first.
         messages(),
         List.of(),
-        schema.of(
-            tools.stream()
-                .filter(tool -> !tool.name().equals(withheld) && !lacksNumbers(tool))
-                .toList()));
-  }
-
-  // It would give the calculator any Python expression.
-  private boolean lacksNumbers(ToolSpec tool) {
-    Stream<String> results =
-        Steps.latestResults(original, 4).stream().map(done -> done.result().text());
-    return tool.name().equals("calculator")
-        && Steps.offers(original, "bash")
-        && Stream.concat(Stream.of(Steps.task(original)), results).noneMatch(NUMBERS.asPredicate());
-  }
-
-  // A small model rewrites a short file well, and edits it badly.
-  private boolean isUseful(ToolSpec tool) {
-    return !tool.name().equals("edit_file")
-        || !Steps.offers(original, "write_file")
-        || original.messages().stream().anyMatch(JsonDialogue::needsEditing);
-  }
-
-  private static boolean needsEditing(Message message) {
-    return (message instanceof Message.User user && user.prompt().contains("edit_file"))
-        || (message instanceof Message.Result done
-            && done.call().name().equals("read_file")
-            && done.result().text().length() > SHORT_FILE);
+        new ReplySchema(original, workspace).of(allowed));
   }
 
   private List<Message> messages() {

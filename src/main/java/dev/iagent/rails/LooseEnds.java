@@ -17,7 +17,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +29,7 @@ final class LooseEnds implements Model {
   private record LooseEnd(String fact, String remedy) {}
 
   private static final int STEPS_BACK = 20;
-  private static final Pattern CHANGE =
-      Pattern.compile(
-          "(?i)\\b(fix|mend|repair|correct|change|edit|update|replace|rename|set|append|insert|remove|delete|add(?! up))\\b|[修改删换]|加(?![起总])");
+  private static final Set<String> WRITES = Set.of("write_file", "edit_file");
 
   private final Model model;
   private final Workspace workspace;
@@ -47,6 +44,9 @@ final class LooseEnds implements Model {
 
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+    if (Steps.latestResults(request, 1).stream().anyMatch(LooseEnds::isFailedWrite)) {
+      return model.reply(request, events, cancellation); // The user may have refused it.
+    }
     List<LooseEnd> ends =
         Stream.of(missingFiles(request), unchangedFiles(request), unrunScript(request).stream())
             .flatMap(each -> each)
@@ -56,15 +56,20 @@ final class LooseEnds implements Model {
       return model.reply(request, events, cancellation);
     }
     String facts = ends.stream().map(LooseEnd::fact).collect(joining(" "));
+    events.accept(new Event.Intervened("The model was reminded: " + facts));
     Reply reply = model.reply(Steps.nudged(request, facts), events, cancellation);
     if (!reply.message().calls().isEmpty() || reply.cutShort()) {
       return reply;
     }
     questioned.addAll(ends);
-    events.accept(new Event.Intervened("The model was asked again, as it had answered. " + facts));
+    events.accept(new Event.Intervened("It answered all the same, so it was asked again."));
     String objection = facts + " " + ends.get(0).remedy();
     return Steps.inPlaceOf(
         reply, model.reply(Steps.nudged(request, objection), events, cancellation));
+  }
+
+  private static boolean isFailedWrite(Message.Result done) {
+    return WRITES.contains(done.call().name()) && !done.result().ok();
   }
 
   private Stream<LooseEnd> missingFiles(Request request) {
@@ -74,7 +79,10 @@ final class LooseEnds implements Model {
     missing = expected.stream().filter(name -> !NamedFiles.exists(name, workspace)).toList();
     String remedy = "If the task asks for it, create it now with write_file.";
     return missing.stream()
-        .filter(name -> Steps.offers(request, "write_file"))
+        .filter(
+            name ->
+                Steps.offers(request, "write_file")
+                    && !new TaskWords(Steps.task(request)).isQuestion())
         .map(name -> new LooseEnd("There is no " + name + " yet.", remedy));
   }
 
@@ -83,7 +91,7 @@ final class LooseEnds implements Model {
     if (toChange == null) {
       // A task that names a new file means to change that, and to read the others.
       boolean edits =
-          CHANGE.matcher(task).find()
+          new TaskWords(task).asksForChange()
               && NamedFiles.missing(task, workspace).isEmpty()
               && Steps.offers(request, "write_file");
       toChange = edits ? versions(NamedFiles.existing(task, workspace)) : Map.of();
@@ -106,12 +114,15 @@ final class LooseEnds implements Model {
   }
 
   private static Optional<LooseEnd> unrunScript(Request request) {
+    if (!Steps.offers(request, "bash") || !new TaskWords(Steps.task(request)).asksToRun()) {
+      return Optional.empty();
+    }
     String remedy = "If the task asks to run it or for its output, use bash now: python3 ";
     return Steps.latestResults(request, STEPS_BACK).stream()
         .takeWhile(done -> !Set.of("bash", "python").contains(done.call().name()))
-        .filter(done -> done.result().ok() && Steps.offers(request, "bash"))
+        .filter(done -> done.result().ok())
         .map(Message.Result::call)
-        .filter(call -> Set.of("write_file", "edit_file").contains(call.name()))
+        .filter(call -> WRITES.contains(call.name()))
         .map(Steps::path)
         .filter(path -> path.endsWith(".py"))
         .findFirst()

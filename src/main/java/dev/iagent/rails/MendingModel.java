@@ -10,8 +10,12 @@ import dev.iagent.core.ToolCall;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Mends a reply that is nearly right, where it can be read in only one way. */
-record MendingModel(Model model) implements Model {
+/**
+ * Mends a reply that is nearly right, where it can be read in only one way.
+ *
+ * @param answersInJson whether the task wants JSON, which may look like a call
+ */
+record MendingModel(Model model, boolean answersInJson) implements Model {
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     Reply reply = model.reply(request, events, cancellation);
@@ -25,7 +29,9 @@ record MendingModel(Model model) implements Model {
     }
     var mender = new CallMender(request.tools());
     List<ToolCall> written =
-        message.calls().isEmpty() ? TextCalls.in(message.text(), mender::knows) : List.of();
+        message.calls().isEmpty() && !answersInJson
+            ? TextCalls.in(message.text(), mender::knows)
+            : List.of();
     if (!written.isEmpty()) {
       mended.accept("a call that was written as text");
       message = new Message.Assistant("", message.thinking(), written, null);

@@ -14,7 +14,12 @@ import java.util.stream.Stream;
 /** The files that a text speaks of. */
 final class NamedFiles {
   private static final int MOST = 10;
-  private static final Pattern PATH = Pattern.compile("(?<![\\w./~:\\\\-])[\\w.][\\w./-]*\\w");
+  // Any letter but a Chinese one, which may belong to the sentence.
+  private static final String LETTER = "[\\w\\p{L}&&[^\\p{IsHan}]]";
+  private static final Pattern PATH =
+      Pattern.compile("(?<![L./~:\\\\-])[L.][L./-]*L".replace("L", LETTER));
+  private static final Pattern QUOTED_WITH_SPACE =
+      Pattern.compile("[\"“][^\"”\\s]++ [^\"”\\n]*+[\"”]");
   // By its ending, or os.path and example.com would count. Node.js is no file either.
   private static final Pattern FILE =
       Pattern.compile(
@@ -24,7 +29,7 @@ final class NamedFiles {
 
   /** The words that look like a file's name, where there is no such file. */
   static List<String> missing(String text, Workspace workspace) {
-    return paths(text)
+    return paths(QUOTED_WITH_SPACE.matcher(text).replaceAll(" "))
         .filter(FILE.asMatchPredicate())
         .distinct()
         .limit(MOST)
@@ -41,10 +46,14 @@ final class NamedFiles {
     return Stream.concat(listed, unlisted).distinct().limit(MOST).toList();
   }
 
-  /** Whether it is there, or is the end of a path that is. */
+  /** Whether it is there, perhaps in a folder or after Chinese letters. */
   static boolean exists(String name, Workspace workspace) {
     return size(name, workspace).isPresent()
-        || workspace.listing().files().stream().anyMatch(path -> path.endsWith(name));
+        || workspace.listing().files().stream()
+            .anyMatch(
+                path ->
+                    path.endsWith(name)
+                        && mentions(path.replace('/', ' '), name.replace('/', ' ')));
   }
 
   /** Empty if there is no such file in the workspace. */

@@ -3,6 +3,7 @@ package dev.iagent.rails;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
+import dev.iagent.core.IagentException;
 import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.Reply;
@@ -24,14 +25,14 @@ record OneCallAtATime(Model model, Workspace workspace) implements Model {
       return model.reply(request, events, cancellation);
     }
     var dialogue = new JsonDialogue(request);
-    dialogue
-        .withheld()
+    new HeldTools(request)
+        .repeated()
         .map(tool -> "The model repeated a call, so `" + tool + "` is withheld for this step.")
         .ifPresent(words -> events.accept(new Event.Intervened(words)));
     Request sent = dialogue.request(workspace);
     events.accept(new Event.RequestRewritten(sent));
     var json = new ArrivingJson(events, dialogue.finishName());
-    Reply reply = model.reply(sent, json, cancellation);
+    Reply reply = ask(sent, json, cancellation);
     Message.Assistant written = reply.message();
     if (json.tool().isEmpty()) {
       return reply; // The server has ignored the schema.
@@ -45,5 +46,16 @@ record OneCallAtATime(Model model, Workspace workspace) implements Model {
     String arguments = whole.map(object -> object.path("arguments").toString()).orElse("{}");
     List<ToolCall> call = List.of(Steps.newCall(json.tool(), arguments));
     return Steps.saying(reply, new Message.Assistant("", thinking, call, null));
+  }
+
+  private Reply ask(Request request, Consumer<Event> events, Cancellation cancellation) {
+    try {
+      return model.reply(request, events, cancellation);
+    } catch (IagentException e) {
+      if (e.problem().contains("response_format") || e.problem().contains("json_schema")) {
+        throw new IagentException(e.problem(), GuardRails.IF_NO_SCHEMA);
+      }
+      throw e;
+    }
   }
 }

@@ -2,7 +2,6 @@ package dev.iagent.rails;
 
 import dev.iagent.core.Cancellation;
 import dev.iagent.core.Event;
-import dev.iagent.core.Json;
 import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.NamedModel;
@@ -14,7 +13,6 @@ import dev.iagent.workspace.Workspace;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 
 /**
  * Takes a task's first step itself, and reads the small files and the notes that the task speaks
@@ -26,24 +24,22 @@ record ReadFirst(NamedModel model, Workspace workspace, boolean hasNotes, int ma
   private static final int MOST_BYTES = 2_000;
   private static final int FEWEST_STEPS = 4; // A lower limit leaves no step to spare.
 
-  private static final Pattern NOTES =
-      Pattern.compile("(?i)\\bnotes?\\b(?!\\.\\w)|\\bremember|笔记|记得|记过");
-
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     List<Message> messages = request.messages();
     List<ToolCall> calls = new ArrayList<>();
     List<String> subjects = new ArrayList<>();
     if (maxSteps >= FEWEST_STEPS
-        && messages.get(messages.size() - 1) instanceof Message.User task) {
+        && messages.get(messages.size() - 1) instanceof Message.User task
+        && !new TaskWords(task.prompt()).forbidsReading()) {
       for (String name :
           Steps.offers(request, "read_file") ? filesIn(task.prompt()) : List.<String>of()) {
-        calls.add(Steps.newCall("read_file", Json.object().put("path", name).toString()));
+        calls.add(Steps.newRead(name));
         subjects.add("`" + name + "`");
       }
       if (hasNotes
           && Steps.offers(request, "recall_notes")
-          && NOTES.matcher(task.prompt()).find()) {
+          && new TaskWords(task.prompt()).speaksOfNotes()) {
         calls.add(Steps.newCall("recall_notes", "{}"));
         subjects.add("the notes");
       }
@@ -60,6 +56,7 @@ record ReadFirst(NamedModel model, Workspace workspace, boolean hasNotes, int ma
 
   private List<String> filesIn(String task) {
     return NamedFiles.existing(task, workspace).stream()
+        .filter(name -> !name.startsWith(".") && !name.contains("/.")) // It may hold secrets.
         .filter(name -> !task.contains("@" + name)) // It is attached.
         .filter(name -> NamedFiles.size(name, workspace).orElse(Long.MAX_VALUE) <= MOST_BYTES)
         .limit(MOST_FILES)

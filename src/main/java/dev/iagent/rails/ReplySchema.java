@@ -38,7 +38,6 @@ final class ReplySchema {
         Steps.latestResults(request, MOST_CHOICES).stream()
             .map(Message.Result::call)
             .takeWhile(call -> call.name().equals("read_file"))
-            .filter(call -> Steps.argument(call, "limit").isEmpty())
             .map(Steps::path)
             .collect(Collectors.toSet());
   }

@@ -70,6 +70,10 @@ final class Steps {
         UUID.randomUUID().toString().replace("-", "").substring(0, 9), name, arguments);
   }
 
+  static ToolCall newRead(String path) {
+    return newCall("read_file", Json.object().put("path", path).toString());
+  }
+
   /** The request with a word from us at its end. The conversation does not keep it. */
   static Request nudged(Request request, String words) {
     List<Message> messages = new ArrayList<>(request.messages());

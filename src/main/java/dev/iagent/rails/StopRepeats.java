@@ -7,15 +7,17 @@ import dev.iagent.core.Message;
 import dev.iagent.core.Model;
 import dev.iagent.core.Reply;
 import dev.iagent.core.Request;
+import dev.iagent.core.ToolCall;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 
 /** Tells a model that is going round in a circle, and ends the run if it goes on. */
 final class StopRepeats implements Model {
   private static final int TELL_AT = 3;
   private static final int STOP_AT = 6;
   private static final int LONGEST_CIRCLE = 4;
-  static final String POLL = "bash_output";
+  private static final Pattern SLEEP = Pattern.compile("\\bsleep \\d");
 
   private final Model model;
   private boolean told;
@@ -45,12 +47,18 @@ final class StopRepeats implements Model {
     return model.reply(Steps.nudged(request, nudge), events, cancellation);
   }
 
+  /** Waiting for something is no loop. */
+  static boolean isWaiting(ToolCall call) {
+    return call.name().equals("bash_output")
+        || SLEEP.matcher(Steps.argument(call, "command")).find();
+  }
+
   /** How many times the latest calls have come round, alone or as a short cycle. */
   private static int rounds(List<Message.Result> results) {
     int most = 0;
     for (int length = 1; length <= Math.min(LONGEST_CIRCLE, results.size()); length++) {
-      if (results.get(length - 1).call().name().equals(POLL)) {
-        break; // Waiting for a background command is no loop.
+      if (isWaiting(results.get(length - 1).call())) {
+        break;
       }
       int alike = length;
       while (alike < results.size()

@@ -1,8 +1,10 @@
 package dev.iagent.runtime;
 
+import dev.iagent.core.IagentException;
 import dev.iagent.core.Model;
 import dev.iagent.core.NamedModel;
 import dev.iagent.core.Request;
+import dev.iagent.providers.Endpoint;
 import dev.iagent.rails.GuardRails;
 import dev.iagent.settings.Setting;
 import dev.iagent.settings.Settings;
@@ -27,13 +29,20 @@ final class Rails {
     if (mode(settings) == Mode.OFF) {
       return live;
     }
+    boolean answersInJson = task.schema() != null;
     if (!isSmall(task.agent(), settings)) {
-      return GuardRails.forAnyModel(live);
+      return GuardRails.forAnyModel(live, answersInJson);
     }
-    var named = new NamedModel(Models.endpoint(task.agent(), settings).orElseThrow().name(), live);
+    Endpoint endpoint = Models.endpoint(task.agent(), settings).orElseThrow();
+    if (!endpoint.protocol().equals("chat")) {
+      throw new IagentException(
+          "The protocol is " + endpoint.protocol() + ".", GuardRails.IF_NO_SCHEMA);
+    }
+    var named = new NamedModel(endpoint.name(), live);
     Workbench workbench = session.workbench();
     boolean hasNotes = !workbench.notes().categories(1).isEmpty();
-    return GuardRails.forSmallModel(named, workbench.workspace(), hasNotes, task.maxSteps());
+    return GuardRails.forSmallModel(
+        named, workbench.workspace(), answersInJson, hasNotes, task.maxSteps());
   }
 
   static Request asSent(Request request, AgentDefinition agent, Session session) {

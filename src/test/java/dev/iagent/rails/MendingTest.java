@@ -215,7 +215,9 @@ class MendingTest {
         (request, listener, cancellation) ->
             new Reply(message, Usage.NONE, false, Reply.SCRIPTED, Reply.Origin.LIVE);
     var request = new Request("", List.of(new Message.User("Go")), TOOLS);
-    return new MendingModel(model).reply(request, events::add, new Cancellation()).message();
+    return new MendingModel(model, /* answersInJson= */ false)
+        .reply(request, events::add, new Cancellation())
+        .message();
   }
 
   private static List<String> calls(Message.Assistant message) {
