@@ -195,6 +195,7 @@ def test_an_answer_before_the_work_is_questioned_once(small, model, tmp_path):
     ("task", "questioned"),
     [
         ("Fix a.txt.", True),
+        ("Is a.txt out of date? Update it.", True),
         ("把 a.txt 改好。", True),
         ("What is in a.txt?", False),
         ("Add up the numbers in a.txt.", False),

@@ -23,9 +23,11 @@ record TaskWords(String text) {
     return has(CHANGE) && !isQuestion() && !has(NOT + "\\s*" + CHANGE + "\\s*(it\\b|them\\b|它)");
   }
 
-  /** Whether it asks about things, and for nothing to be made. */
+  /** Whether it asks about things, and no order stands in or after the question. */
   boolean isQuestion() {
-    return has(QUESTION) && !has("\\b(write|save|create|put|fix)\\b|写|保存|创建|修");
+    return has(QUESTION)
+        && !has("[?？]\\s*\\S")
+        && !has("\\b(write|save|create|put|fix)\\b|写|保存|创建|修");
   }
 
   boolean forbidsReading() {
