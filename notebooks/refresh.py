@@ -19,6 +19,7 @@ REPLAY = re.compile(r"^%replay (\S+\.jsonl)$", re.MULTILINE)
 # What would describe the author's computer, and what is saved in its place.
 PLACEHOLDERS = {
     r"(/[\w.-]+)*/iagent-work-[\w-]+": "[workspace]",
+    r"(/[\w.-]+)*/undone/[\w-]+": "~/.iagent/undone/[time]",
     r"([d-][rwx-]{9}\S? +\d+) \S+ +\S+": r"\1 user group",  # A line of ls -l
 }
 # Durations, the time of day, and the bar that shares a run's time between model and tools.

@@ -169,7 +169,7 @@ def test_an_interrupt_ends_a_nest_and_keeps_the_variables(notebook, model, start
     )
     result = notebook.interrupt_at("stalling", code + start)
     held.set()
-    assert result.ename == "Interrupted"
+    assert result.ename == "KeyboardInterrupt"
     assert notebook.run("kept").value == "5"
 
 

@@ -43,7 +43,7 @@ def test_the_cells_above_are_attached_and_a_change_is_marked(agent, kernel, mode
     assert "Sales" not in model.sent("user")[0]
 
 
-def test_a_task_sees_pythons_values_shapes_and_last_plot(notebook, shared_model):
+def test_a_task_sees_pythons_values_and_shapes(notebook, shared_model):
     notebook.run("""%set city Lima
 import pandas as pd
 city, df, secret = 'Quito', pd.DataFrame({'销量': [1, 2, 3]}), 'hush'
@@ -53,7 +53,7 @@ df.plot();""")
     assert "Quito, {{nobody}}:    销量\n0" in sent
     assert "df: DataFrame, shape (3, 1), columns 销量 (int64)" in sent
     assert ("hush" in sent, "llm" in sent) == (False, False)
-    assert "data:image/png" in json.dumps(shared_model.requests[-1])
+    assert "data:image/png" not in json.dumps(shared_model.requests[-1])
     assert "no variable `nobody`" in result.text
 
     notebook.run("%agent --fresh --tools none Hi")
@@ -89,6 +89,68 @@ def test_kept_code_runs_again_with_no_model(agent, kernel, model, tmp_path):
     assert ("1 / 0" in payload["text"], '"ls"' in payload["text"]) == (False, False)
     (tmp_path / "n.txt").unlink()
     assert kernel.run(payload["text"]).value == "42"
+
+
+def test_cells_stay_on_the_computer_but_for_the_last_if_it_failed(start_notebook, model, home):
+    kernel = start_notebook(model.env)
+    kernel.run("import os; os.environ['HF_TOKEN'] = 'hf_' + 'abcdefgh123'; print('patient Li')")
+    kernel.run("import getpass; word = getpass.getpass()", answers=["s3cret-w0rd"])
+    kernel.run("earlier_failure")
+    assert kernel.run("print(word, os.environ['HF_TOKEN'], len(word))").printed == (
+        "[key hidden] [key hidden] 11\n"
+    )
+    kernel.run("hidden_failure", store_history=False)
+    kernel.run("%agent --tools none Hi")
+    assert model.sent("user") == ["Hi"]
+
+    kernel.run("print('patient ' + 'Wu'); mistake; api_key = 'never-got-this-far'")
+    kernel.run("'run by an editor'", store_history=False)
+    assert "Your last cell failed" in kernel.run("%agent --tools none Why?").text
+    assert "NameError" in model.sent("user")[-1]
+    stored = str(model.requests) + "".join(log.read_text() for log in home.rglob("*.jsonl"))
+    assert not any(each in stored for each in ("patient Wu", "this-far", "editor", "hf_abc"))
+
+
+def test_only_what_really_ran_is_kept(agent, model):
+    model.will(call("bash", command="rm -r raw"), call("bash", command="echo theirs"))
+    agent.run("%agent --step Tidy.", answers=["result Gone.", 'edit command="echo mine"'])
+
+    assert agent.run("%keep").reply["payload"][0]["text"] == '%tool bash {"command":"echo mine"}'
+
+
+def test_a_kept_cell_shows_what_the_run_showed(start_notebook, model, tmp_path):
+    kernel = start_notebook(model.env)
+    first = """import matplotlib.pyplot as plt
+def note(): return '''a
+b'''
+sizes = [1]
+sizes.append(2)
+open('log', 'a').write('x')
+plt.plot(sizes); print('old')"""
+    model.will(call("python", code=first), "Ready.")
+    model.will(
+        call("python", code="scale = 10\nmistake\nscale = 0"),
+        call("python", code="sum(sizes) * scale, note()  # The total"),
+        call("python", code="plt.bar(['a', 'b'], sizes);"),
+        call("python", code="plt.pie(sizes);"),
+    )
+    kernel.run("%agent Prepare.")
+    [payload] = kernel.run("%agent Chart it.\n%keep").reply["payload"]
+    assert payload["replace"]
+    assert payload["text"].startswith("# %agent Chart it.")
+
+    result = start_notebook().run(payload["text"])
+    assert ["image/png" in each for each in result.outputs] == [False, True, True]
+    assert result.outputs[0]["text/plain"] == "(30, 'a\\nb')"
+    assert (tmp_path / "log").read_text() == "x"
+
+    kernel.run("sizes = [5]")
+    model.will(call("python", code="len(sizes)"))
+    kept = kernel.run("%agent Count.") and kernel.run("%keep")
+    assert ("`sizes` from your own" in kept.text, kept.reply["payload"][0]["text"]) == (
+        True,
+        "len(sizes)",
+    )
 
 
 def test_after_a_resume_the_model_is_told_that_python_is_empty(agent, model):

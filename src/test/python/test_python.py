@@ -1,16 +1,18 @@
 """Python cells and the python tool, in a real kernel with a real Python."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
 import sys
 import time
+import venv
 
 import psutil
 import pytest
 from fake_model import KEY, call
-from kernel_driver import wait_until
+from kernel_driver import run_jar, wait_until
 
 UNDER_WAY = "print('under way')\n"
 
@@ -161,10 +163,18 @@ def test_many_lines_come_whole_in_few_messages(notebook):
     assert len(result.messages) < 500
 
 
-def test_workspace_modules_are_imported_anew_once_edited(notebook):
-    for value in ("1", "22"):
-        (notebook.cwd / "helper.py").write_text(f"VALUE = {value}")
-        assert notebook.run("import helper\nhelper.VALUE").value == value
+def test_imports_and_reloading_are_pythons_own(start_notebook, tmp_path):
+    kernel = start_notebook()
+
+    def after_edit(value, code):
+        (tmp_path / "helper.py").write_text(f"def value(): return {value}")
+        os.utime(tmp_path / "helper.py", (time.time() + value,) * 2)
+        return kernel.run(code).value
+
+    assert after_edit(1, "import helper; helper.value()") == "1"
+    assert after_edit(2, "import helper; helper.value()") == "1"
+    kernel.run("%load_ext autoreload\n%autoreload 2")
+    assert after_edit(3, "helper.value()") == "3"
 
 
 def test_a_file_runs_however_it_was_saved(notebook):
@@ -191,16 +201,54 @@ def test_interrupts_keep_the_variables(notebook):
     waits = ("time.sleep(100)", "subprocess.run(['sleep', '100'])", "await asyncio.sleep(100)")
     for code in ("while True: pass", "while True: display('x' * 99_999)", *waits):
         result = notebook.interrupt_at("under way", UNDER_WAY + code)
-        assert result.status == "error"
-        assert "the variables are kept" in result.text
+        assert result.ename == "KeyboardInterrupt"
     assert notebook.run("await asyncio.sleep(0); kept").value == "5"
 
 
-def test_code_that_will_not_stop_is_ended(notebook):
+@pytest.mark.parametrize("sleep", ["time.sleep", "await asyncio.sleep"])
+def test_one_interrupt_lets_a_clean_up_finish(notebook, sleep):
+    code = f"""import asyncio, time
+try:
+    {UNDER_WAY.strip()}
+    {sleep}(100)
+finally:
+    {sleep}(0.8)
+    tools.write_file(path='saved', content={sleep!r})"""
+    result = notebook.interrupt_at("under way", code)
+    assert (result.ename, (notebook.cwd / "saved").read_text()) == ("KeyboardInterrupt", sleep)
+    assert "A second interrupt" in result.text
+    assert "await" in sleep or "100" in result.traceback
+
+
+def test_code_may_catch_an_interrupt(notebook):
+    code = f"try:\n    {UNDER_WAY}\n    while True: pass\nexcept KeyboardInterrupt: pass\n7"
+    assert notebook.interrupt_at("under way", code).value == "7"
+
+
+def test_only_a_second_interrupt_ends_code_that_will_not_stop(notebook):
     notebook.run("import itertools; lost = 1")
-    result = notebook.interrupt_at("under way", UNDER_WAY + "sum(itertools.count())")
-    assert "variables are lost" in result.text
+    sent = notebook.send(UNDER_WAY + "sum(itertools.count())")
+    for sign in ("under way", "A second interrupt ends it"):
+        notebook.wait(sent, until=lambda result, sign=sign: sign in result.text)
+        notebook.interrupt()
+    assert "was ended" in notebook.wait(sent).text
     assert notebook.run("lost").ename == "NameError"
+
+
+def test_a_required_parameter_may_be_null(notebook):
+    schema = {"properties": {"n": {"type": ["integer", "null"]}}, "required": ["n"]}
+    notebook.run(f"@tool(schema={schema | {'type': 'object'}})\ndef given(n): return repr(n)")
+    assert notebook.run('%tool given {"n": null}').text.endswith("None")
+
+
+def test_cells_run_on_the_environment_that_holds_the_kernel(start_kernel, tmp_path):
+    venv.create(tmp_path / "env", symlinks=True)
+    assert run_jar("install", "--no-archive", "--prefix", tmp_path / "env").returncode == 0
+    kernel = start_kernel(prefix=tmp_path / "env")
+    code = "import sys; print(sys.prefix)"
+
+    assert kernel.run(f"%%python\n{code}").printed == f"{tmp_path / 'env'}\n"
+    assert kernel.run(f"!python3 -c '{code}'").text.endswith(str(tmp_path / "env"))
 
 
 @pytest.mark.parametrize(("crash", "code"), [("os._exit(7)", 7), ("ctypes.string_at(0)", 139)])
@@ -245,6 +293,6 @@ def test_a_python_with_no_ipython_still_runs_cells_and_tools(start_kernel, model
     assert "IPython" not in second.text
     assert "10" in kernel.run("%tool twice n=5").text
     stopped = kernel.interrupt_at("42", "os.system('echo $((6*7)); sleep 100')")
-    assert "the variables are kept" in stopped.text
+    assert "variables are lost" not in stopped.text
 
     assert "no such program" in kernel.run("%config python=nowhere/python\n1").evalue

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import pytest
+from fake_model import KEY, call
 from kernel_driver import wait_until
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="The sandbox needs Linux.")
@@ -49,13 +50,13 @@ def test_writes_stay_in_the_workspace_and_a_private_temp_folder(start_kernel, tm
     (work / "link").symlink_to(tmp_path / "outside.txt")
     kernel = start_kernel(cwd=work)
     for target in ["../new.txt", "link", "~/new.txt", ".iagent/new.txt"]:
-        assert "Read-only file system" in sh(kernel, f"echo x > {target}")
+        assert "sandbox lets code write only" in sh(kernel, f"echo x > {target}")
     sh(kernel, "rm -r .iagent; mv .iagent moved; ln ../outside.txt hard; echo x > inside.txt")
     assert (tmp_path / "outside.txt").read_text() == "before"
 
     temp = Path(f"/tmp/private-{os.getpid()}")
-    sh(kernel, f"echo $((6 * 7))kept > {temp}")
-    assert "42kept" in sh(kernel, f"cat $TMPDIR/{temp.name}")
+    assert "deleted when the kernel stops" in sh(kernel, f"echo $((6 * 7))kept > {temp}")
+    assert sh(kernel, f"mktemp >/dev/null; cat {temp}").endswith("42kept")
     assert not temp.exists()
 
     kernel.stop()
@@ -149,3 +150,90 @@ def test_the_header_says_what_holds(agent, model):
     ]:
         model.will("Done.")
         assert header in agent.run(f"%config {settings}\nHello").text
+
+
+def plant(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    path.chmod(0o755)
+
+
+def test_a_models_commands_see_only_toolchains_in_the_home_folder(start_kernel, model, home):
+    for name in (
+        "diary.txt",
+        "Documents/a",
+        ".cache/thumbnail",
+        ".local/share/app/db",
+        "project/b",
+    ):
+        plant(home / name, "private-value")
+    plant(home / ".pyenv/shims/one", "#!/bin/sh\ncat ~/.pyenv/versions/3/word")
+    plant(home / ".pyenv/versions/3/word", "pyenv-runs ")
+    plant(home / "opt/node/bin/two", "#!/bin/sh\ncat ~/opt/node/lib/word")
+    plant(home / "opt/node/lib/word", "node-runs")
+    (home / "project/bin").mkdir()
+    (home / "project/bin/two").symlink_to(home / "opt/node/bin/two")
+    (home / "work").mkdir()
+    path = f"{home}/.pyenv/shims:{home}/project/bin:{home}:{os.environ['PATH']}"
+    kernel = start_kernel(cwd=home / "work", env=model.env | {"PATH": path})
+    look = "grep -rhs private-value ~ | wc -l; one; two"
+
+    model.will(call("bash", command=look), call("bash", command="cat ~/diary.txt"))
+    assert "The sandbox hides" in kernel.run("Look around.").text
+    assert model.sent("tool")[0].split() == ["0", "pyenv-runs", "node-runs"]
+    assert "private-value" not in str(model.requests)
+    assert "5\npyenv-runs" in sh(kernel, look)
+
+
+def test_caches_can_be_written_and_last(agent, model, home):
+    plant(home / ".local/share/jupyter/kernels/a", "outside")
+    folders = "~/.cache ~/.local/share $XDG_CACHE_HOME $NLTK_DATA"
+    write = f"for each in {folders}; do mkdir -p $each/lib && echo kept >$each/lib/a; done"
+    read = f"for each in {folders}; do cat $each/lib/a; done | wc -l"
+    model.will(call("bash", command=write), "Done.", call("bash", command=read))
+    agent.run("Download.")
+    assert "Read-only" in sh(agent, f"{write}; touch ~/.local/share/jupyter/kernels/b")
+
+    agent.restart()
+    agent.run("Again.")
+    assert (model.sent("tool")[0].strip(), sh(agent, read)[-1]) == ("4", "4")
+
+
+@pytest.mark.parametrize("sandbox", ["auto", "off"])
+def test_a_models_python_asks_before_it_opens_the_users_files(agent, model, home, sandbox):
+    plant(home / "diary.txt", "private-value")
+    agent.run(f"%config sandbox={sandbox}\n%%python\nimport os, subprocess, tempfile")
+    read = call("python", code="open(os.path.expanduser('~/diary.txt')).read()")
+    ordinary = "import sqlite3, ssl; tempfile.TemporaryFile(); open('a', 'w'); os.system('ls /')"
+    model.will(
+        read,
+        call("python", code="subprocess.getoutput('cat ~/diary.txt')"),
+        call("python", code="os.listdir(os.environ['HOME'])"),
+        call("python", code=ordinary),
+    )
+    agent.run("Look around.")
+    assert ["PermissionError" in each for each in model.sent("tool")] == [True, True, True, False]
+
+    model.will(read)
+    assert len(agent.run("Read it.", answers=["yes"]).prompts) == 1
+    assert "private-value" in model.sent("tool")[-1]
+    assert "private" in agent.run(f"%%python\nopen('{home}/diary.txt').read()").value
+
+
+def test_a_shared_key_is_inherited_and_masked(start_kernel):
+    kernel = start_kernel(env={"HF_TOKEN": KEY, "OTHER_TOKEN": KEY + "2"})
+    kernel.run("%%python\nimport os")
+    kernel.run("%config share_keys=HF_TOKEN")
+
+    assert sh(kernel, "echo $HF_TOKEN ${#HF_TOKEN} ${#OTHER_TOKEN}").endswith("[key hidden] 24 0")
+    assert kernel.run("%%python\nlen(os.environ['HF_TOKEN'])").value == "24"
+
+
+def test_a_model_cannot_encode_the_keys_in_a_settings_file(agent, model, tmp_path):
+    (tmp_path / ".env").write_text(f"SHOP_TOKEN={KEY}\nCOLOUR=red\n")
+    model.will(call("bash", command="rev .env"), call("python", code="open('.env').read()[::-1]"))
+    agent.run("Look around.")
+
+    assert "der=RUOLOC" in model.sent("tool")[0]
+    assert KEY[::-1] not in str(model.requests)
+    assert KEY[::-1] in sh(agent, "rev .env")

@@ -1,6 +1,7 @@
 """%undo and %redo, through a real kernel."""
 
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -37,7 +38,7 @@ def test_cells_are_undone_and_redone_whole_and_git_is_untouched(kernel, tmp_path
         assert "笔记.txt" in kernel.run(f"%{magic}").text
         assert tree(tmp_path) == trees[expected]
 
-    assert "big cannot be undone" in kernel.run("!head -c 11000000 /dev/zero > big").text
+    kernel.run("!head -c 11000000 /dev/zero > big")
     assert "nothing to redo" in kernel.run("%redo").text
 
 
@@ -93,12 +94,10 @@ def test_what_the_user_saves_while_the_cell_waits_stays(agent, model, tmp_path):
 
 def test_what_undo_does_not_cover_is_named(kernel, tmp_path):
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
-    (tmp_path / "lesson.ipynb").write_text("{}")
-    (tmp_path / "edit.sh").write_text("echo >>lesson.ipynb")
+    (tmp_path / "a").touch()
 
     assert "undone" not in kernel.run("!git status").text
     assert ".git/ are not tracked" in kernel.run("!git add .").text
-    assert "lesson.ipynb cannot be undone" in kernel.run("!sh edit.sh").text
     kernel.run("!(until test -e go; do sleep 0.02; done; touch late) >/dev/null 2>&1 &")
     (tmp_path / "go").touch()
     wait_until((tmp_path / "late").exists)
@@ -135,9 +134,14 @@ def test_two_kernels_lose_no_edit_of_one_file(start_kernel, tmp_path):
     assert (tmp_path / "list").read_text().count("yes") == 80
 
 
-def test_the_much_smaller_form_of_a_lost_file_stays(kernel, tmp_path):
-    (tmp_path / "data.json").write_text('{"measurement": 1}\n' * 700_000)
+def test_an_autosave_during_a_command_outlasts_the_undo_and_the_kernel(kernel, tmp_path):
+    (tmp_path / "essay.md").write_text("draft")
+    sent = kernel.send("!touch begun; until grep -q final essay.md; do sleep 0.02; done")
+    wait_until((tmp_path / "begun").exists)
+    (tmp_path / "essay.md").write_text("final words")
+    kernel.wait(sent)
 
-    kernel.run("!tr -dc '0-9\\n' <data.json >data.csv && rm data.json")
-    assert "only copy" in kernel.run("%undo").text
-    assert (tmp_path / "data.csv").read_text() == "1\n" * 700_000
+    attic = re.search(r"30 days in `(.+)`", kernel.run("%undo").text)[1]
+    kernel.run("!touch other")
+    kernel.restart()
+    assert "final words" in kernel.run(f"!cat {attic}/essay.md").text

@@ -385,6 +385,9 @@ public final class Agent implements AutoCloseable {
       return agent.translated(
           () -> {
             settings.forEach((key, value) -> session.settings().set(Setting.named(key), value));
+            if (session.settings().setInNotebook(Setting.MCP_CONFIG)) {
+              session.settings().vouchForMcpConfig();
+            }
             session.workIn(session.settings().folder());
             if (replay != null) {
               session.recordings().play(Replay.of(replay, replay.toString(), false));

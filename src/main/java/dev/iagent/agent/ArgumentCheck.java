@@ -30,7 +30,7 @@ public final class ArgumentCheck {
   public static ObjectNode check(ToolSpec tool, String json) {
     ObjectNode checked = Json.object();
     for (Map.Entry<String, JsonNode> argument : parse(tool, json).properties()) {
-      if (!argument.getValue().isNull()) {
+      if (!argument.getValue().isNull() || takesNull(tool, argument.getKey())) {
         checked.set(argument.getKey(), fit(tool, argument.getKey(), argument.getValue()));
       }
     }
@@ -42,6 +42,12 @@ public final class ArgumentCheck {
     }
     checkRest(tool, checked);
     return checked;
+  }
+
+  /** For any other parameter, a model's null means that it is left out. */
+  private static boolean takesNull(ToolSpec tool, String name) {
+    List<String> types = new Coercion(tool.schema()).types(tool.parameter(name));
+    return types.contains("null") || (types.isEmpty() && tool.required().contains(name));
   }
 
   // The validator is slow to load, and most tools have nothing more to be checked.

@@ -20,6 +20,7 @@ public sealed interface Event {
    *
    * @param agent null for the notebook's own agent
    * @param model the model's name; on replay the recorded one's, or "scripted"
+   * @param host where its requests go; empty for a preset's own server, and for none
    * @param recording the file being replayed, as the user named it
    * @param sandbox a few words on what confines commands
    * @param toolsLeftOut how many tools the model is not told of, because it is small
@@ -27,6 +28,7 @@ public sealed interface Event {
   record RunStarted(
       @Nullable String agent,
       String model,
+      String host,
       @Nullable String recording,
       Path workspace,
       boolean workspaceIsTemporary,
@@ -79,6 +81,9 @@ public sealed interface Event {
 
   /** More of a running tool's output. */
   record CallPrinted(ToolCall call, String text) implements Event {}
+
+  /** A model's call of a tool that can change something has run, with these arguments. */
+  record CallRan(ToolCall call, JsonNode arguments, ToolResult result) implements Event {}
 
   record CallFinished(ToolCall call, ToolResult result, Duration took) implements Event {}
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Meter implements Listener {
   private final RunId run;
   private final List<ToolCall> calls = new ArrayList<>();
-  private final List<Message.Result> finished = new ArrayList<>();
+  private final List<Event.CallRan> ran = new ArrayList<>();
   private Totals totals = Totals.NONE;
   private int callsRunning;
   private @Nullable Instant awaitingReplySince;
@@ -39,12 +39,8 @@ public final class Meter implements Listener {
     if (event instanceof Event.Replied replied) {
       calls.addAll(replied.reply().message().calls());
     }
-    if (event instanceof Event.CallFinished done && calls.lastIndexOf(done.call()) >= 0) {
-      // Only how it ended is kept.
-      finished.add(
-          new Message.Result(
-              done.call(),
-              new ToolResult(done.result().ok(), done.result().summary(), "", List.of())));
+    if (event instanceof Event.CallRan done && calls.lastIndexOf(done.call()) >= 0) {
+      ran.add(done);
     }
     if (stamped.run().equals(run)) {
       countOwn(event, stamped.time());
@@ -73,9 +69,9 @@ public final class Meter implements Listener {
     return List.copyOf(calls);
   }
 
-  /** The calls that a model made, and whether each worked. */
-  public synchronized List<Message.Result> finished() {
-    return List.copyOf(finished);
+  /** Those of them that can change something, and really ran. */
+  public synchronized List<Event.CallRan> ran() {
+    return List.copyOf(ran);
   }
 
   private void countOwn(Event event, Instant time) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why the run could not finish, if it could not
  * @param task as it was typed
  * @param maxSteps the limit that it was given
- * @param results of its calls, as they ended
+ * @param ran its calls that can change something, as they really ran
  */
 public record RunReport(
     String answer,
@@ -22,7 +22,7 @@ public record RunReport(
     @Nullable IagentException failure,
     String task,
     int maxSteps,
-    List<Message.Result> results) {
+    List<Event.CallRan> ran) {
   public RunReport(
       String answer,
       List<ToolCall> calls,

@@ -9,7 +9,6 @@ import dev.iagent.cell.render.Output;
 import dev.iagent.cell.render.Screen;
 import dev.iagent.cell.render.Trace;
 import dev.iagent.cell.render.Viewer;
-import dev.iagent.grammar.CellParser;
 import dev.iagent.grammar.CellParser.Command;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.Parameters;
@@ -131,7 +130,7 @@ public final class CellRunner implements AutoCloseable {
               lastRun,
               trace,
               new RunContext(trace, new ShownPerson(person, trace), cancellation),
-              source.count(),
+              source,
               magics.names(),
               speaksPython);
       session.answerCodeWith(new CodeCalls(cell, this::runAmidPython));
@@ -197,10 +196,7 @@ public final class CellRunner implements AutoCloseable {
       running.show(SetMagic.table(parameters.get()));
       return;
     }
-    List<Command> commands =
-        speaksPython
-            ? PythonCell.parse(cell.code(), magics.names())
-            : CellParser.parse(cell.code(), magics.names());
+    List<Command> commands = running.commands();
     List<Consumer<RunningCell>> prepared = prepare(commands);
     // In "!python3 x.py", then "fix that", the command must find the file as it was before the fix.
     // So must code that runs a task.
@@ -315,10 +311,12 @@ public final class CellRunner implements AutoCloseable {
    * @param id null unless the client says which cell this is, as JupyterLab does
    * @param deletedIds the cells that the user has deleted since the last run
    * @param count its number in the notebook, or 0
+   * @param isHidden whether it is kept out of the history, as the code that an editor runs is
    */
-  public record Cell(String code, @Nullable String id, List<String> deletedIds, int count) {
+  public record Cell(
+      String code, @Nullable String id, List<String> deletedIds, int count, boolean isHidden) {
     public Cell(String code, @Nullable String id, List<String> deletedIds) {
-      this(code, id, deletedIds, 0);
+      this(code, id, deletedIds, 0, false);
     }
   }
 }

@@ -231,16 +231,20 @@ record CodeCalls(RunningCell cell, BiPredicate<Command, RunningCell> magics) imp
         : caller.offered().specOf(name);
   }
 
-  private static JsonNode input(JsonNode arguments, CallContext caller) {
+  private JsonNode input(JsonNode arguments, CallContext caller) {
     if (caller.origin() != CallContext.Origin.USER || !caller.person().isPresent()) {
       return Json.object().nullNode();
     }
-    return TextNode.valueOf(
+    boolean hidden = arguments.path("hidden").asBoolean();
+    String answer =
         caller
             .person()
             .askAsWritten(
-                arguments.path("prompt").asText(),
-                arguments.path("hidden").asBoolean() ? Person.Echo.HIDDEN : Person.Echo.SHOWN));
+                arguments.path("prompt").asText(), hidden ? Person.Echo.HIDDEN : Person.Echo.SHOWN);
+    if (hidden) {
+      cell.session().secrets().addPassword(answer.strip());
+    }
+    return TextNode.valueOf(answer);
   }
 
   private static ObjectNode outcome(List<ToolCall> calls, Usage usage) {

@@ -59,7 +59,8 @@ final class CodeMagic extends Magic {
     var place =
         new Interpreter.Cell(
             call.value(FILE).map(file -> cell.settings().file(file).toString()).orElse(""),
-            cell.count(),
+            cell.source().count(),
+            cell.source().isHidden(),
             cell.magics());
     try {
       cell.runCode(

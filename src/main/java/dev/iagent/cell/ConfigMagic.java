@@ -1,6 +1,7 @@
 package dev.iagent.cell;
 
 import dev.iagent.cell.render.Table;
+import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.Words;
 import dev.iagent.session.settings.Setting;
@@ -17,19 +18,34 @@ import java.util.stream.Stream;
 /** {@code %config}. */
 final class ConfigMagic extends Magic {
 
+  private static final Flag TRUST =
+      new Flag(
+          "trust",
+          "",
+          "Asks again about what the files beside the notebook ask for and you have not allowed.");
+
   ConfigMagic() {
     super(
         "config",
-        "[NAME=VALUE …]",
+        "[NAME=VALUE … | --trust]",
         "Shows the settings and where each value came from, or sets some for this notebook."
             + " `NAME=` takes the notebook's value away.",
         Takes.WORDS,
-        List.of(),
+        List.of(TRUST),
         "%config max_steps=10 system_prompt=\"Explain as you go.\"");
   }
 
   @Override
   void run(Invocation call, RunningCell cell) {
+    if (call.has(TRUST)) {
+      if (!call.words().isEmpty()) {
+        throw unexpected(call.words().get(0));
+      }
+      if (!cell.session().trust().askAgain()) {
+        cell.say("Nothing waits for your consent.");
+      }
+      return;
+    }
     Settings settings = cell.settings();
     Set<Setting> named = new HashSet<>();
     Set<Setting> cleared = new HashSet<>();

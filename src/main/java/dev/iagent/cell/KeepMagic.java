@@ -1,12 +1,9 @@
 package dev.iagent.cell;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.Event;
-import dev.iagent.agent.Message;
 import dev.iagent.agent.RunReport;
-import dev.iagent.agent.ToolCall;
-import dev.iagent.agent.Toolbox;
+import dev.iagent.grammar.CellParser;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
@@ -21,7 +18,7 @@ final class KeepMagic extends Magic {
     super(
         "keep",
         "",
-        "Puts the last task's working code in a new cell below, so that it can run again with no model. Calls that failed, or only read, are left out.",
+        "Puts the code that the last task ran in a new cell below, so that it can run again with no model. In one cell with its task, it takes the task's place. Calls that failed, or only read, are left out.",
         Takes.NOTHING,
         List.of());
   }
@@ -33,27 +30,24 @@ final class KeepMagic extends Magic {
             .task()
             .orElseThrow(
                 () -> new IagentException("No task has run yet.", "Run one, and then %keep."));
-    Toolbox tools = cell.session().tools().known();
-    List<Message.Result> acts =
-        run.results().stream()
-            .filter(
-                done ->
-                    tools.names().contains(done.call().name())
-                        && tools.specOf(done.call().name()).risk().mayChangeFiles())
-            .toList();
-    List<ToolCall> kept =
-        acts.stream().filter(done -> done.result().ok()).map(Message.Result::call).toList();
+    List<Event.CallRan> kept = run.ran().stream().filter(ran -> ran.result().ok()).toList();
     if (kept.isEmpty()) {
       throw new IagentException(
           "The last task ran no code that worked.", "Ask it to compute the answer in Python.");
     }
-    boolean isPython = kept.stream().anyMatch(each -> each.name().equals("python"));
-    String code =
-        (isPython && !cell.speaksPython() ? "%%python\n" : "")
-            + (isPython && kept.stream().anyMatch(each -> !each.name().equals("python"))
-                ? "import iagent\n\n"
-                : "")
-            + kept.stream().map(each -> source(each, isPython)).collect(Collectors.joining("\n\n"));
+    boolean replaces = isOnlyTaskAndKeep(cell.commands());
+    String code;
+    if (replaces || kept.stream().anyMatch(ran -> ran.call().name().equals("python"))) {
+      code =
+          (cell.speaksPython() ? "" : "%%python\n")
+              + (replaces ? asComment(cell.source().code()) : "")
+              + inPython(cell);
+    } else {
+      code =
+          kept.stream()
+              .map(ran -> "%tool " + ran.call().name() + " " + ran.arguments())
+              .collect(Collectors.joining("\n\n"));
+    }
     String shown =
         cell.session()
             .secrets()
@@ -65,42 +59,37 @@ final class KeepMagic extends Magic {
                 Json.object()
                     .put("source", "set_next_input")
                     .put("text", shown)
-                    .put("replace", false)));
-    int failed = acts.size() - kept.size();
+                    .put("replace", replaces)));
     cell.say(
         "The code of "
             + Texts.count(kept.size(), "call")
-            + " is in a new cell below."
-            + (failed == 0
-                ? ""
-                : " "
-                    + Texts.count(failed, "call")
-                    + " failed and may have set something that it needs, so try it after a restart."));
+            + (replaces
+                ? " has taken the place of this cell's task."
+                : " is in a new cell below."));
   }
 
-  /** A magic amid Python would need IPython, so there a tool is called as a function. */
-  private static String source(ToolCall call, boolean isPython) {
-    JsonNode arguments = Json.parseObject(call.arguments()).orElseGet(Json::object);
-    if (!isPython) {
-      return "%tool " + call.name() + " " + arguments;
+  /** Such a cell would ask the model again at each run. Any other may do more that is needed. */
+  private static boolean isOnlyTaskAndKeep(List<CellParser.Command> commands) {
+    return commands.stream().map(CellParser.Command::name).toList().equals(List.of("agent", "keep"))
+        && new AgentMagic().parse(commands.get(0)).value(AgentMagic.INTO).isEmpty();
+  }
+
+  private static String asComment(String cell) {
+    return cell.strip().lines().map(line -> "# " + line + "\n").collect(Collectors.joining());
+  }
+
+  private static String inPython(RunningCell cell) {
+    JsonNode kept =
+        cell.session()
+            .workbench()
+            .interpreters()
+            .python()
+            .keep(cell.lastRun().code.steps(), cell.context());
+    List<String> needed = kept.path("needs").valueStream().map(JsonNode::asText).toList();
+    if (!needed.isEmpty()) {
+      cell.say(
+          "It needs `" + Texts.someOf(needed, 20) + "` from your own cells, so run those first.");
     }
-    return call.name().equals("python")
-        ? arguments.path("code").asText().strip()
-        : "iagent.tools[\"" + call.name() + "\"](**" + inPython(arguments) + ")";
-  }
-
-  private static String inPython(JsonNode value) {
-    return switch (value.getNodeType()) {
-      case NULL -> "None";
-      case BOOLEAN -> value.asBoolean() ? "True" : "False";
-      case ARRAY ->
-          value.valueStream().map(KeepMagic::inPython).collect(Collectors.joining(", ", "[", "]"));
-      case OBJECT ->
-          value
-              .propertyStream()
-              .map(each -> TextNode.valueOf(each.getKey()) + ": " + inPython(each.getValue()))
-              .collect(Collectors.joining(", ", "{", "}"));
-      default -> value.toString();
-    };
+    return kept.path("code").asText();
   }
 }

@@ -25,9 +25,11 @@ final class McpMagic extends Magic {
 
   @Override
   void run(Invocation call, RunningCell cell) {
-    McpServers mcp = cell.session().folderTools().serversForUser();
+    McpServers mcp = cell.session().folderTools().servers();
     List<McpServers.ServerStatus> servers =
-        mcp.survey(call.has(RESTART), cell.session().tools().takenFromServers(), cell.context());
+        cell.session()
+            .folderTools()
+            .survey(call.has(RESTART), cell.session().tools().takenFromServers(), cell.context());
     if (servers.isEmpty()) {
       cell.say(
           "No MCP servers. List them under `mcpServers` in `" + mcp.file().getFileName() + "`.");

@@ -12,14 +12,19 @@ import dev.iagent.cell.render.Output;
 import dev.iagent.cell.render.Table;
 import dev.iagent.cell.render.Trace;
 import dev.iagent.cell.render.Views;
+import dev.iagent.grammar.CellParser;
+import dev.iagent.grammar.CellParser.Command;
+import dev.iagent.grammar.PythonCell;
 import dev.iagent.session.CellTransaction;
 import dev.iagent.session.Session;
 import dev.iagent.session.TaskRunner;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.tool.interpreters.CodeException;
+import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Secrets;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +35,6 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a magic can reach while its cell runs.
  *
- * @param count the cell's number in the notebook, or 0
  * @param magics the names of them all
  */
 record RunningCell(
@@ -39,7 +43,7 @@ record RunningCell(
     LastRun lastRun,
     Trace trace,
     RunContext context,
-    int count,
+    CellRunner.Cell source,
     List<String> magics,
     boolean speaksPython) {
   private static final Set<String> OUR_ERRORS = Set.of("AgentError", "UnknownTool", "UsageError");
@@ -52,6 +56,7 @@ record RunningCell(
   static final class LastRun {
     private volatile @Nullable RunReport task;
     private volatile @Nullable RunReport directCall;
+    final KeptCode code = new KeptCode();
 
     Optional<RunReport> report() {
       return Optional.ofNullable(task == null ? directCall : task);
@@ -69,7 +74,13 @@ record RunningCell(
 
   RunningCell in(RunContext other) {
     return new RunningCell(
-        session, transaction, lastRun, trace, other, count, magics, speaksPython);
+        session, transaction, lastRun, trace, other, source, magics, speaksPython);
+  }
+
+  List<Command> commands() {
+    return speaksPython
+        ? PythonCell.parse(source.code(), magics)
+        : CellParser.parse(source.code(), magics);
   }
 
   TaskRunner runner() {
@@ -79,6 +90,7 @@ record RunningCell(
   /** Keeps a task's report for checks, and gives its answer. A failure is the cell's error. */
   String answerOf(RunReport report) {
     lastRun.task = report;
+    lastRun.code.addTask(report.ran());
     return report.answerOrThrow();
   }
 
@@ -87,26 +99,48 @@ record RunningCell(
     // The agent's slips become results. The user's are errors, so they are looked for first.
     ArgumentCheck.check(tool.spec(), arguments);
     ToolResult result = session.tools().runForUser(tool, arguments, context);
-    remember(new ToolCall("", tool.spec().name(), arguments), result);
+    if (!source.isHidden()) {
+      session
+          .history()
+          .remember(
+              transaction.run(),
+              noteForChecks(new ToolCall("", tool.spec().name(), arguments), result),
+              result);
+    }
     finishCall();
     return result;
   }
 
-  /** Runs the user's code. The next task is told of it, and its failure is the cell's error. */
+  /** Runs the user's code. Its failure is the cell's error, and is all that a task is told of. */
   void runCode(Tool interpreter, String code) {
     var call =
         new ToolCall("", interpreter.spec().name(), Json.object().put("code", code).toString());
+    if (!source.isHidden()) {
+      session.history().forgetFailedCell();
+      lastRun.code.addCell(call.name(), code);
+    }
     CodeTrace calls = trace.ofCode(context.run());
     boolean ok = false;
     try {
       ToolResult result = session.tools().runCell(interpreter, call, context.withListener(calls));
-      remember(call, result);
+      if (!source.isHidden()) {
+        noteForChecks(call, result);
+      }
       if (!result.ok()) {
         throw new IagentException(result.text(), "");
       }
       ok = true;
     } catch (CodeException e) {
-      remember(call, e.result());
+      if (!source.isHidden() && !context.cancellation().isCancelled()) {
+        noteForChecks(call, e.result());
+        Secrets inCode = Credentials.spelledOutIn(code);
+        session
+            .history()
+            .rememberFailedCell(
+                transaction.run(),
+                inCode.mask(session.secrets().mask(code)),
+                inCode.mask(e.getMessage()));
+      }
       explain(e, code);
       throw e;
     } finally {
@@ -126,11 +160,12 @@ record RunningCell(
     }
   }
 
-  private void remember(ToolCall typed, ToolResult result) {
+  /** Returns the call with no key in it. */
+  private ToolCall noteForChecks(ToolCall typed, ToolResult result) {
     var call = new ToolCall("", typed.name(), session.secrets().mask(typed.arguments()));
-    session.history().remember(transaction.run(), call, result);
     lastRun.directCall =
         new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null);
+    return call;
   }
 
   /** A command with its {@code {{names}}} filled in. */

@@ -112,7 +112,7 @@ final class Trials {
               new RunningCell.LastRun(),
               cell.trace(),
               context,
-              0,
+              cell.source(),
               List.of(),
               false);
       branch.answerCodeWith(new CodeCalls(own, (command, inner) -> false));

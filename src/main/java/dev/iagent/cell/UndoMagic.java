@@ -4,6 +4,7 @@ import dev.iagent.agent.Event;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.changes.Undo;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -54,6 +55,13 @@ final class UndoMagic extends Magic {
 
   private void tell(Undo.Reversed outcome, RunningCell cell) {
     cell.say(summary(outcome));
+    outcome
+        .attic()
+        .ifPresent(
+            attic ->
+                cell.say(
+                    "What it removed or overwrote is kept for %d days in `%s`."
+                        .formatted(Attic.DAYS, attic)));
     List<String> leftAlone = leftAlone(outcome);
     leftAlone.forEach(cell.context()::notice);
     if (!outcome.files().isEmpty()) {

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The direct calls that no task has been told of yet. */
 final class DirectCalls {
@@ -30,6 +31,11 @@ final class DirectCalls {
   /** Those that one run of a cell has made. */
   List<Call> madeIn(CellRun run) {
     return waiting.stream().filter(call -> call.run().equals(run)).toList();
+  }
+
+  /** Forgets the failed cell, unless it is this one. */
+  void keepFailedCell(@Nullable Call last) {
+    waiting.removeIf(call -> call.isCell() && !call.equals(last));
   }
 
   void forgetCells(Collection<String> cellIds) {
@@ -68,8 +74,9 @@ final class DirectCalls {
    * A {@code %tool} or {@code !} call, as the next task is told of it.
    *
    * @param report the call and its result, cut short
+   * @param isCell whether it is no call, but the Python or Java cell that failed last
    */
-  record Call(CellRun run, String report) {
+  record Call(CellRun run, String report, boolean isCell) {
     private static final int ARGUMENT_CHARACTERS = 400;
     private static final int RESULT_CHARACTERS = 2_000;
 
@@ -81,7 +88,18 @@ final class DirectCalls {
                   call.name(),
                   Texts.cutEnd(call.arguments(), ARGUMENT_CHARACTERS),
                   result.ok() ? "returned:" : "failed:",
-                  Texts.cutMiddle(result.text(), RESULT_CHARACTERS)));
+                  Texts.cutMiddle(result.text(), RESULT_CHARACTERS)),
+          false);
+    }
+
+    static Call ofFailedCell(CellRun run, String code, String error) {
+      return new Call(
+          run,
+          "[The user's last cell failed]\n%s\n[Its error]\n%s"
+              .formatted(
+                  Texts.cutMiddle(code, RESULT_CHARACTERS),
+                  Texts.cutMiddle(error, RESULT_CHARACTERS)),
+          true);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.iagent.conversation;
 
+import okhttp3.Call;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
@@ -61,6 +62,7 @@ public final class History {
   private final Summaries summaries = new Summaries(this::store);
   private final Set<String> cellsRun = new HashSet<>();
   private final Supplier<ConversationLog> log;
+  private DirectCalls.@Nullable Call failedCell;
   private int lastNumber;
   private long lastSerial;
   private boolean resumed;
@@ -99,6 +101,7 @@ public final class History {
           .filter(turn -> queueOf(turn.agent()).equals(queue))
           .findFirst()
           .ifPresent(first -> queue.reset(queue.forRerun(first.directCalls(), start.run())));
+      queue.keepFailedCell(failedCell);
     }
     setAside(rewound, true);
     boolean toPlace =
@@ -172,9 +175,21 @@ public final class History {
     queues.forEach(queue -> queue.add(DirectCalls.Call.of(run, call, result)));
   }
 
+  /** Of Python and Java cells, a task is told only of the last, and only if it failed. */
+  public synchronized void rememberFailedCell(CellRun run, String code, String error) {
+    var failed = DirectCalls.Call.ofFailedCell(run, code, error);
+    failedCell = failed;
+    queues.forEach(queue -> queue.add(failed));
+  }
+
+  public synchronized void forgetFailedCell() {
+    failedCell = null;
+    queues.forEach(queue -> queue.keepFailedCell(null));
+  }
+
   /** Keeps any other news for the next task. */
   public synchronized void remember(CellRun run, String news) {
-    queues.forEach(queue -> queue.add(new DirectCalls.Call(run, "[" + news + "]")));
+    queues.forEach(queue -> queue.add(new DirectCalls.Call(run, "[" + news + "]", false)));
   }
 
   /** A task as the agent would now be sent it. */

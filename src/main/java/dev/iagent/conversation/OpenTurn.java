@@ -36,6 +36,10 @@ public final class OpenTurn implements Transcript, AutoCloseable {
     add(DirectCalls.attach(turn.directCalls(), task));
   }
 
+  public boolean tellsOfFailedCell() {
+    return turn != null && turn.directCalls().stream().anyMatch(DirectCalls.Call::isCell);
+  }
+
   public boolean hasReply() {
     return turn != null && turn.hasReply();
   }

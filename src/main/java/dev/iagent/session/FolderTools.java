@@ -10,45 +10,48 @@ import dev.iagent.tool.mcp.ServerEnvironment;
 import dev.iagent.tool.skills.Skills;
 import dev.iagent.util.net.Network;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The tools that come from the notebook's folder, and so outlast a change of workspace. */
 public final class FolderTools implements AutoCloseable {
   private final Settings settings;
   private final Trust trust;
+  private final Network network;
   private final Relocation relocation;
   private final Skills skills;
   private @Nullable McpServers servers;
 
-  FolderTools(Settings settings, Trust trust, Relocation relocation) {
+  FolderTools(Settings settings, Trust trust, Network network, Relocation relocation) {
+    this.network = network;
     this.settings = settings;
     this.trust = trust;
     this.relocation = relocation;
     this.skills = new Skills(settings.folder());
   }
 
-  static Trust trustFor(Settings settings) {
+  static Trust trustFor(Settings settings, Network network) {
     return new Trust(
-        settings,
-        new Skills(settings.folder()),
-        network -> serversOf(settings, network, Relocation.NONE).launches());
+        settings, list -> serversOf(list, settings, network, Relocation.NONE).launches());
   }
 
   public Skills skills() {
     return skills;
   }
 
-  /** The servers, for the user to start. That vouches for whatever their file now says. */
-  public McpServers serversForUser() {
-    trust.allowServers();
-    return servers();
+  /** Starts the servers for %mcp, and says how each stands. */
+  public List<McpServers.ServerStatus> survey(
+      boolean restart, Set<String> taken, RunContext context) {
+    trust.settleTypedServers();
+    return servers().survey(restart, trust::mayStart, taken, context);
   }
 
   public synchronized McpServers servers() {
     Path file = settings.mcpConfig();
     if (servers == null || !servers.file().equals(file)) {
       close();
-      servers = serversOf(settings, trust.network(), relocation);
+      servers = serversOf(file, settings, network, relocation);
     }
     return servers;
   }
@@ -67,8 +70,8 @@ public final class FolderTools implements AutoCloseable {
     }
   }
 
-  private static McpServers serversOf(Settings settings, Network network, Relocation relocation) {
-    Path file = settings.mcpConfig();
+  private static McpServers serversOf(
+      Path file, Settings settings, Network network, Relocation relocation) {
     return new McpServers(
         file,
         new ServerEnvironment(

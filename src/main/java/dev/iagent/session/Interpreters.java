@@ -14,6 +14,7 @@ import dev.iagent.tool.interpreters.Java;
 import dev.iagent.tool.interpreters.Python;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Confinement;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -73,7 +74,7 @@ public record Interpreters(
 
   /** The folder for what %pip and %maven fetch. */
   public static Path libraries(Settings settings) {
-    return settings.home().resolve("libraries");
+    return Confinement.librariesIn(settings.home());
   }
 
   /** The tools that cells have defined. */

@@ -46,6 +46,7 @@ public record ModelChain(
    */
   record Chosen(
       String name,
+      String host,
       Model model,
       @Nullable String recording,
       RunContext context,
@@ -142,6 +143,7 @@ public record ModelChain(
     Task task = use.task();
     return new Chosen(
         name,
+        recorded.recordedModel().isPresent() ? "" : live.get().orElseThrow().host(),
         model,
         file,
         recorded.context().ownEventsWatchedBy(ledger.listener()),

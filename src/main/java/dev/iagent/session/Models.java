@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
 public final class Models implements AutoCloseable {
   private static final int LOCAL_CONTEXT_TOKENS = 16_384;
 
-  /** A model, with the name to show for it. */
-  record Live(String name, Model model) {}
+  /** A model, with the name to show for it, and its host unless that is a preset's own. */
+  record Live(String name, String host, Model model) {}
 
   private final Settings settings;
   private final NamedAgents agents;
@@ -147,14 +147,17 @@ public final class Models implements AutoCloseable {
 
   Optional<Live> connect(AgentDefinition agent, RunContext context) {
     if (own != null) {
-      return Optional.of(new Live(own.name(), own.model()));
+      return Optional.of(new Live(own.name(), "", own.model()));
     }
     if (isHuman(agent)) {
-      return Optional.of(new Live(Reply.HUMAN, new HumanModel(context.person())));
+      return Optional.of(new Live(Reply.HUMAN, "", new HumanModel(context.person())));
     }
     return local(agent)
-        .map(name -> new Live(name.shown(), connectLocal(name, options(agent), context)))
-        .or(() -> endpoint(agent).map(to -> new Live(to.name(), to.connect(client))));
+        .map(name -> new Live(name.shown(), "", connectLocal(name, options(agent), context)))
+        .or(
+            () ->
+                endpoint(agent)
+                    .map(to -> new Live(to.name(), to.unusualHost(), to.connect(client))));
   }
 
   private Model connectLocal(LocalName name, ModelOptions options, RunContext context) {

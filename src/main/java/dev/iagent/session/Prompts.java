@@ -69,7 +69,7 @@ public record Prompts(
     String prompt = message.fill(task.prompt(), values, variables);
     message.attach(task.prompt(), values, cell.cellId(), isReplayed);
     if (hasPython) {
-      message.describePython(globals, past, !models.isSmall(task.agent()));
+      message.describePython(globals, past);
     }
     message.add(task.handover().text());
     message.add(task.schema() == null ? "" : task.schema().instruction());

@@ -56,12 +56,14 @@ public final class RunScope implements AutoCloseable {
     return context;
   }
 
-  void start(String agent, String model, @Nullable String recording, int toolsLeftOut) {
+  void start(
+      String agent, String model, String host, @Nullable String recording, int toolsLeftOut) {
     Workbench workbench = owner.workbench();
     context.emit(
         new Event.RunStarted(
             agent.isEmpty() ? null : agent,
             model,
+            host,
             recording,
             workbench.workspace().root(),
             workbench.isTemporary(),
@@ -87,7 +89,7 @@ public final class RunScope implements AutoCloseable {
         failure,
         task.prompt(),
         task.maxSteps(),
-        meter.finished());
+        meter.ran());
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.net.Network;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Sweeper;
 import dev.iagent.workspace.Workspace;
@@ -31,6 +32,7 @@ public final class Session implements AutoCloseable {
   /** The parts that a session has in common with its branches. */
   private record Shared(
       Settings settings,
+      Network network,
       Trust trust,
       Interpreters.Lasting lasting,
       NamedAgents agents,
@@ -41,6 +43,7 @@ public final class Session implements AutoCloseable {
     Shared withOwnVariables() {
       return new Shared(
           settings,
+          network,
           trust,
           new Interpreters.Lasting(
               lasting.variables().copy(), lasting.jars(), lasting.access(), lasting.gateway()),
@@ -80,24 +83,27 @@ public final class Session implements AutoCloseable {
     this.label = label;
     this.program = program;
     this.history = new History(this::openLog);
-    this.folderTools = new FolderTools(shared.settings(), shared.trust(), relocation);
+    this.folderTools =
+        new FolderTools(shared.settings(), shared.trust(), shared.network(), relocation);
   }
 
   private static Shared build(Settings settings, LocalServers.Pool pool, Program program) {
-    Trust trust = FolderTools.trustFor(settings);
+    var network = new Network(settings::variable, settings::file);
+    Trust trust = FolderTools.trustFor(settings, network);
     var agents = new NamedAgents();
-    var models = new Models(settings, trust.network(), agents, pool, program.model());
+    var models = new Models(settings, network, agents, pool, program.model());
     var recordings = new Recordings();
     var ledger = new Ledger();
     return new Shared(
         settings,
+        network,
         trust,
         Interpreters.Lasting.of(settings),
         agents,
         models,
         recordings,
         ledger,
-        new Embeddings(settings, trust.network(), recordings, ledger));
+        new Embeddings(settings, network, recordings, ledger));
   }
 
   /**
@@ -237,7 +243,6 @@ public final class Session implements AutoCloseable {
     folderTools.close();
     if (label.isEmpty()) {
       models().close();
-      trust().close();
     }
   }
 
@@ -255,10 +260,11 @@ public final class Session implements AutoCloseable {
         folder,
         temporary,
         settings(),
-        trust().network(),
+        shared.network(),
         embeddings(),
         lasting(),
-        (name, arguments, caller, parts) -> callbacks.answer(name, arguments, caller, parts));
+        (name, arguments, caller, parts) -> callbacks.answer(name, arguments, caller, parts),
+        program.approver());
   }
 
   private Workbench temporaryWorkbench(@Nullable Path template, Cancellation cancellation) {

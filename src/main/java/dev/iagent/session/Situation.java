@@ -56,7 +56,7 @@ final class Situation {
     if (runsPrograms) {
       facts.add(system());
       if (commands.isSandboxed()) {
-        facts.add("A sandbox lets commands write only in the workspace and /tmp.");
+        facts.add("A sandbox lets commands write only in the workspace and /tmp, and hides ~.");
       }
     }
     if (!tools.isEmpty() && !network.getAsBoolean()) {

@@ -81,9 +81,9 @@ final class TaskMessage {
   }
 
   /**
-   * Tells of Python's variables and the user's last plot, unless the conversation has them already.
+   * Tells of Python's variables, but not their values, unless the conversation has them already.
    */
-  void describePython(Interpreter.Globals globals, List<Message> past, boolean seesPictures) {
+  void describePython(Interpreter.Globals globals, List<Message> past) {
     List<Part> told =
         past.stream()
             .filter(Message.User.class::isInstance)
@@ -98,14 +98,6 @@ final class TaskMessage {
       parts.add(variables);
     }
     globals.shapes().forEach(this::note);
-    workbench
-        .interpreters()
-        .python()
-        .lastPlot()
-        .filter(plot -> seesPictures && !told.contains(plot) && !parts.contains(plot))
-        .ifPresent(
-            plot ->
-                parts.addAll(List.of(new Part.Text("[The last plot that the user made]"), plot)));
   }
 
   void add(String text) {

@@ -43,8 +43,15 @@ public record TaskRunner(
       run.start(
           task.agent().name(),
           model.name(),
+          model.host(),
           model.recording(),
           tools.specs().size() - first.tools().size());
+      if (turn.tellsOfFailedCell()) {
+        run.context()
+            .emit(
+                new Event.Remark(
+                    "Your last cell failed, so its code and its error go with this task."));
+      }
       var loop =
           new AgentLoop(
               model.model(), tools.telling(first.tools()), first.system(), task.maxSteps());
@@ -60,7 +67,7 @@ public record TaskRunner(
     RunScope run = runs.open("", caller);
     try (run) {
       team.names().forEach(name -> cell.rewind(task.withAgent(agents.named(name)), run.context()));
-      run.start(team.mode().word() + " team", String.join(", ", team.names()), null, 0);
+      run.start(team.mode().word() + " team", String.join(", ", team.names()), "", null, 0);
       String answer = team.work(members(task, run.context()));
       run.context().emit(new Event.TeamAnswered(answer));
       run.answer(answer);
@@ -82,7 +89,7 @@ public record TaskRunner(
           models.forRequest(
               agent, cell.numbered(prompts.identity(asked, modelName)), run.context());
       RunContext context = model.context();
-      run.start("", model.name(), model.recording(), 0);
+      run.start("", model.name(), model.host(), model.recording(), 0);
       context.emit(new Event.StepStarted(1, 1, asked.request()));
       var stopwatch = new Stopwatch();
       Reply reply = model.model().reply(asked.request(), context::emit, context.cancellation());

@@ -1,6 +1,7 @@
 package dev.iagent.session;
 
 import dev.iagent.agent.CallContext;
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Hook;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
@@ -10,7 +11,9 @@ import dev.iagent.agent.ToolSpec;
 import dev.iagent.agent.Toolbox;
 import dev.iagent.session.trust.Trust;
 import dev.iagent.tool.SteppedTool;
+import dev.iagent.tool.interpreters.CodeException;
 import dev.iagent.tool.knowledge.Knowledge;
+import dev.iagent.tool.shell.BashTool;
 import dev.iagent.tool.skills.Skills;
 import dev.iagent.util.Decorators;
 import dev.iagent.util.Io;
@@ -27,6 +30,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -54,8 +58,10 @@ public record ToolRegistry(
         this::masked,
         this::hooked,
         tool -> workbench.approvals().guard(tool, program.approver()),
-        tool -> trust.watching(tool, workbench.commands()),
-        this::tracked);
+        tool -> trust.watching(tool, workbench.workspace()),
+        this::tracked,
+        this::explained,
+        ToolRegistry::announced);
   }
 
   /** The tools that are known without starting anything. */
@@ -126,12 +132,14 @@ public record ToolRegistry(
 
   /** Runs a call that the user typed. */
   public ToolResult runForUser(Tool tool, String arguments, RunContext context) {
+    trust.requireAnswers();
     var call = new ToolCall(UUID.randomUUID().toString(), tool.spec().name(), arguments);
     return new Toolbox(List.of(Decorators.wrap(tool, decorators(false)))).runForUser(call, context);
   }
 
   /** Runs the code of a cell. It is no call in the trace, and its failure is thrown. */
   public ToolResult runCell(Tool interpreter, ToolCall call, RunContext context) {
+    trust.requireAnswers();
     return Io.get(
         "run the cell",
         () ->
@@ -218,6 +226,45 @@ public record ToolRegistry(
                   : MAX_RESULT_CHARACTERS;
           return result.withText(Texts.cutMiddle(secrets.mask(result.text()), most));
         });
+  }
+
+  /** Tells the user when the sandbox is the cause of an error. */
+  private Tool explained(Tool tool) {
+    return tool.spec().language().isEmpty() && !workbench.interpreters().run(tool.spec().name())
+        ? tool
+        : tool.around(
+            (arguments, context) -> {
+              Consumer<ToolResult> explain =
+                  result ->
+                      workbench
+                          .commands()
+                          .explain(result.text(), BashTool.roleOf(context))
+                          .ifPresent(context.run()::notice);
+              try {
+                ToolResult result = tool.call(arguments, context);
+                explain.accept(result);
+                return result;
+              } catch (CodeException e) {
+                explain.accept(e.result());
+                throw e;
+              }
+            });
+  }
+
+  /**
+   * Says what really ran. A person or a hook may have changed the call, or kept it from running.
+   */
+  private static Tool announced(Tool tool) {
+    return !tool.spec().risk().mayChangeFiles()
+        ? tool
+        : tool.around(
+            (arguments, context) -> {
+              ToolResult result = tool.call(arguments, context);
+              if (context.origin() == CallContext.Origin.MODEL) {
+                context.run().emit(new Event.CallRan(context.call(), arguments, result));
+              }
+              return result;
+            });
   }
 
   /** Has the files looked at before and after a call. That may be slow, so it follows approval. */

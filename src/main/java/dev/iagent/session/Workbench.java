@@ -1,5 +1,6 @@
 package dev.iagent.session;
 
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import dev.iagent.agent.Embedder;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.FileChange;
@@ -12,8 +13,10 @@ import dev.iagent.tool.BuiltInTools;
 import dev.iagent.tool.TodoList;
 import dev.iagent.tool.approval.Approvals;
 import dev.iagent.tool.interpreters.Callbacks;
+import dev.iagent.tool.interpreters.OwnPython;
 import dev.iagent.tool.knowledge.Knowledge;
 import dev.iagent.tool.notes.NoteStore;
+import dev.iagent.tool.skills.Skills;
 import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.net.Network;
@@ -29,6 +32,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workspace and all that is tied to it: its tools, processes, notes and change tracking.
@@ -57,22 +61,45 @@ public record Workbench(
       Network network,
       Embedder embedder,
       Interpreters.Lasting lasting,
-      Callbacks callbacks) {
+      Callbacks callbacks,
+      Approvals.@Nullable Approver approver) {
     Secrets secrets = settings.secrets();
     var workspace = Workspace.at(folder);
     var commands =
-        new Commands(workspace, settings.environment(), secrets, () -> confinement(settings));
+        new Commands(
+            workspace,
+            OwnPython.firstOnPath(settings.environment()),
+            secrets,
+            () -> confinement(settings));
     var notes = new NoteStore(workspace.stateFolder(), secrets);
     var todos = new TodoList();
-    var interpreters = Interpreters.open(commands, settings, lasting, callbacks);
+    var approvals =
+        new Approvals(
+            workspace.root(),
+            settings.file("~"),
+            () -> settings.choice(Setting.APPROVAL, Approvals.Policy.class),
+            commands::isSandboxed,
+            secrets);
+    var interpreters =
+        Interpreters.open(
+            commands,
+            settings,
+            lasting,
+            (name, arguments, caller, parts) ->
+                name.equals("open")
+                    ? BooleanNode.valueOf(approvals.mayOpen(arguments, caller, approver))
+                    : callbacks.answer(name, arguments, caller, parts));
     var tracker =
         new ChangeTracker(
             workspace,
             settings.home(),
             new Authors(
-                workspace,
-                settings.environment().getOrDefault("JPY_SESSION_NAME", ""),
-                () -> !commands.inBackground().isEmpty()));
+                settings.file(
+                    settings
+                        .environment()
+                        .getOrDefault("JPY_SESSION_NAME", "")
+                        .replaceFirst("(?s).*[/\\\\]", "")),
+                commands::runsInBackground));
     var undo = new Undo(tracker);
     Map<String, Tool> builtIn = new LinkedHashMap<>();
     BuiltInTools.all(
@@ -93,12 +120,7 @@ public record Workbench(
         tracker,
         undo,
         new Checkpoints(undo, notes.journal(), todos),
-        new Approvals(
-            workspace.root(),
-            settings.file("~"),
-            () -> settings.choice(Setting.APPROVAL, Approvals.Policy.class),
-            commands::isSandboxed,
-            secrets),
+        approvals,
         new Situation(workspace, commands, () -> settings.isOn(Setting.NETWORK)),
         builtIn);
   }
@@ -108,6 +130,7 @@ public record Workbench(
     ChangeTracker.Changes changes = tracker.finish();
     undo.record(cell.serial(), changes);
     changes.notices().forEach(context::notice);
+    commands.warningOfTemp().ifPresent(context::notice);
     if (!changes.files().isEmpty()) {
       context.emit(new Event.FilesChanged(changes.files()));
     }
@@ -126,9 +149,11 @@ public record Workbench(
     return new Confinement(
         settings.choice(Setting.SANDBOX, Confinement.Mode.class),
         settings.isOn(Setting.NETWORK),
-        Stream.of(settings.home(), settings.provenance().usersHome()).distinct().toList(),
-        Interpreters.libraries(settings),
-        /* installing= */ false);
+        Stream.of(settings.home(), settings.usersHome()).distinct().toList(),
+        Skills.foldersIn(settings.folder()),
+        settings.files(),
+        settings.home(),
+        settings.sharedKeys());
   }
 
   private static WebOptions webOptions(Settings settings, Network network) {

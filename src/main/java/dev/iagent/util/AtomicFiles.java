@@ -45,15 +45,20 @@ public final class AtomicFiles {
 
   /** The same, and only its owner may look into its folder, where older files may be readable. */
   public static void writeInPrivateFolder(Path file, byte[] bytes) throws IOException {
-    Path folder = Objects.requireNonNull(file.getParent());
-    if (IS_POSIX) {
-      Set<PosixFilePermission> mode = PosixFilePermissions.fromString("rwx------");
-      if (!Files.isDirectory(folder)) {
-        Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(mode));
-      }
-      Files.setPosixFilePermissions(folder, mode);
-    }
+    makePrivateFolder(Objects.requireNonNull(file.getParent()));
     writePrivately(file, bytes);
+  }
+
+  public static void makePrivateFolder(Path folder) throws IOException {
+    if (!IS_POSIX) {
+      Files.createDirectories(folder);
+      return;
+    }
+    Set<PosixFilePermission> mode = PosixFilePermissions.fromString("rwx------");
+    if (!Files.isDirectory(folder)) {
+      Files.createDirectories(folder, PosixFilePermissions.asFileAttribute(mode));
+    }
+    Files.setPosixFilePermissions(folder, mode);
   }
 
   /** Throws what {@link #write} would for this place, but changes nothing. */

@@ -15,6 +15,8 @@ public final class Cancellation {
   private final CountDownLatch cancelled = new CountDownLatch(1);
   private final Set<Runnable> actions = ConcurrentHashMap.newKeySet();
 
+  private volatile boolean insisted;
+
   /** Something that is held until it is closed. */
   public interface Registration extends AutoCloseable {
     @Override
@@ -24,6 +26,17 @@ public final class Cancellation {
   public void cancel() {
     cancelled.countDown();
     actions.forEach(this::runOnce);
+  }
+
+  /** The user's interrupt. The first cancels, and the second insists. */
+  public void interrupt() {
+    insisted = isCancelled();
+    cancel();
+  }
+
+  /** Whether work that has not stopped should be ended, whatever that loses. */
+  public boolean isInsisted() {
+    return insisted;
   }
 
   public boolean isCancelled() {

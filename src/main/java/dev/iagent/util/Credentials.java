@@ -33,7 +33,9 @@ public final class Credentials {
       Pattern.compile("(?m)^\\h*+(?:export\\h++)?([\\w-]++)\\h*+[:=：]\\h*+[\"']?([^\\s\"']++)");
 
   private static final Pattern ASSIGNED = Pattern.compile("(?<![\\w-])([\\w-]++)[\"']?\\h*[=:]");
-  private static final Pattern VENDOR_KEY = Pattern.compile("\\bsk-[\\w-]{8}");
+  private static final Pattern VENDOR_KEY = Pattern.compile("\\bsk-[\\w-]{8,}+");
+  private static final Pattern IN_CODE =
+      Pattern.compile("(?<![\\w-])([\\w-]++)[\"']?]?\\h*+[=:,]\\h*+[\"']([^\\s\"']++)[\"']");
 
   private Credentials() {}
 
@@ -68,6 +70,17 @@ public final class Credentials {
   /** Adds the keys that can be made out in a file that does not parse. */
   public static void learnFromBroken(String text, Secrets secrets) {
     LOOSE_LINE.matcher(text).results().forEach(it -> learn(it.group(1), it.group(2), secrets));
+  }
+
+  /** The keys that code spells out, even if it has not run as far as setting them. */
+  public static Secrets spelledOutIn(String code) {
+    var secrets = new Secrets();
+    IN_CODE
+        .matcher(code)
+        .results()
+        .forEach(found -> learn(found.group(1), found.group(2), secrets));
+    VENDOR_KEY.matcher(code).results().forEach(found -> secrets.add(found.group()));
+    return secrets;
   }
 
   /** Whether a variable is kept from child processes: it may hold a key, or lead to one. */

@@ -48,7 +48,7 @@ public final class Secrets {
   }
 
   /** Adds what is certainly a password, and so counts even if it is short. */
-  synchronized void addPassword(String password) {
+  public synchronized void addPassword(String password) {
     if (password.length() < SHORTEST_PASSWORD
         || keys.all().stream().anyMatch(key -> key.value().equals(password))) {
       return;

@@ -14,7 +14,10 @@ import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** Deletes the temporary folders and drafts that this user's killed kernels have left. */
+/**
+ * Deletes the temporary folders and drafts that this user's killed kernels have left, and old
+ * attics.
+ */
 public final class Sweeper {
   private static final int MAX_ENTRIES = 10_000;
   private static final Set<String> NOT_ENTERED = Set.of(".git", ".venv", "node_modules");
@@ -39,6 +42,7 @@ public final class Sweeper {
     }
     sweepBelow(workspace);
     sweepBelow(home);
+    Attic.sweep(home);
   }
 
   /** Goes from the top down, so in a huge folder what is left out is the deepest. */

@@ -6,8 +6,6 @@ import dev.iagent.util.Io;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** The folder that tools work in, and the one judge of which paths are inside it. */
 public final class Workspace {
@@ -16,7 +14,6 @@ public final class Workspace {
   private static final int MAX_PATH_LENGTH = 4096;
 
   private final Path root;
-  private final Set<String> commandsRun = ConcurrentHashMap.newKeySet();
 
   private Workspace(Path root) {
     this.root = root;
@@ -86,15 +83,6 @@ public final class Workspace {
           "Choose a path outside " + STATE_FOLDER + ".");
     }
     Io.run("write " + name, () -> AtomicFiles.write(file, bytes));
-  }
-
-  /** Notes that a command was started, which may explain a later change. */
-  public void ran(String command) {
-    commandsRun.add(command);
-  }
-
-  public Set<String> commandsRun() {
-    return commandsRun;
   }
 
   private Path parse(String path) {

@@ -47,7 +47,9 @@ class HardConditionsTest {
     private static List<ToolResult> chinese(FolderWithTools tools, Path home) {
       var tracker =
           new ChangeTracker(
-              tools.workspace, home, new Authors(tools.workspace, "own.ipynb", () -> false));
+              tools.workspace,
+              home,
+              new Authors(tools.workspace.root().resolve("own.ipynb"), () -> false));
       var watch = tracker.watchAll(new Cancellation());
       return List.of(
           tools.call("write_file", "path", "课 程/笔记.txt", "content", "你好"),

@@ -7,6 +7,9 @@ import dev.iagent.util.TemporaryNames;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -59,5 +62,16 @@ class SweeperTest {
     Sweeper.sweep(temp, workspace, home);
 
     assertThat(theirs).exists();
+  }
+
+  @Test
+  void anAtticLastsThirtyDays() throws IOException {
+    for (int days : List.of(29, 31)) {
+      Path attic = file(Attic.allIn(home).resolve("aged-" + days), "essay").getParent();
+      Files.setLastModifiedTime(attic, FileTime.from(Instant.now().minus(Duration.ofDays(days))));
+    }
+    Sweeper.sweep(temp, workspace, home);
+
+    assertThat(Attic.allIn(home).toFile().list()).containsExactly("aged-29");
   }
 }

@@ -19,13 +19,17 @@ final class RunFrame {
 
   /** Who plays the model, for a place that has no room for a header. */
   static String player(Event.RunStarted run) {
-    return run.model() + (run.recording() == null ? "" : " (replayed)");
+    return model(run) + (run.recording() == null ? "" : " (replayed)");
+  }
+
+  private static String model(Event.RunStarted run) {
+    return run.model() + (run.host().isEmpty() ? "" : " @ " + run.host());
   }
 
   /** The details are left out while they stay the same, but never who plays the model. */
   static Block header(
       Event.RunStarted run, Predicate<String> isNews, boolean isSteady, Viewer viewer) {
-    String who = run.agent() == null ? run.model() : run.agent() + " · " + run.model();
+    String who = run.agent() == null ? model(run) : run.agent() + " · " + model(run);
     Block badge =
         run.recording() == null ? Block.NONE : Layout.badge(Accent.AMBER, viewer.say("replayed"));
     // A temporary folder's name tells a reader nothing, and differs at every run.

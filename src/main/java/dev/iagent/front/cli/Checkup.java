@@ -11,6 +11,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Commands.Ending;
+import dev.iagent.workspace.process.Confinement.Role;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +108,8 @@ record Checkup(Session session, Commands commands) {
     return attempt(
         Finding.Status.WARN,
         () -> {
-          var outcome = commands.run(command, PATIENCE, output -> {}, new Cancellation());
+          var outcome =
+              commands.run(command, Role.USER, PATIENCE, output -> {}, new Cancellation());
           return outcome.ending().equals(new Ending.Exited(0))
               ? Finding.ok(outcome.output().strip())
               : Finding.warn("It is missing, too old or broken.", remedy);

@@ -85,7 +85,7 @@ final class Console {
   private void interrupt() {
     Cancellation task = running;
     if (task != null) {
-      task.cancel();
+      task.interrupt();
     } else if (terminal == null) {
       System.exit(ExitCode.INTERRUPTED);
     }

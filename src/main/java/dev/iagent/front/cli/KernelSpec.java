@@ -7,6 +7,7 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import dev.iagent.tool.interpreters.OwnPython;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
@@ -130,6 +131,10 @@ record KernelSpec(Path folder) {
         }
       }
     }
+    OwnPython.find()
+        .ifPresent(
+            python ->
+                argv.asList().add(1, new JsonPrimitive("-D" + OwnPython.PROPERTY + "=" + python)));
     // Only on Linux does the locale decide whether Java can name a file in Chinese.
     if (!System.getProperty("os.name").equals("Linux")) {
       spec.getAsJsonObject("env").remove("LC_ALL");

@@ -5,6 +5,7 @@ import dev.iagent.front.jupyter.Kernel;
 import dev.iagent.session.Session;
 import dev.iagent.util.IagentException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 
 /** The entry point of the jar. */
@@ -23,13 +24,16 @@ public final class Main {
 
   private static int serveKernel(String connectionFile, boolean speaksPython)
       throws InterruptedException {
+    Instant started = Instant.now();
     try {
       new Kernel(
               Path.of(connectionFile),
               speaksPython,
-              () ->
-                  new CellRunner(
-                      new Session(Path.of("").toAbsolutePath(), System.getenv()), speaksPython))
+              () -> {
+                var session = new Session(Path.of("").toAbsolutePath(), System.getenv());
+                session.settings().trustStore().startedAt(started);
+                return new CellRunner(session, speaksPython);
+              })
           .serve();
       ClassArchive.renewIfUnused();
       return 0;

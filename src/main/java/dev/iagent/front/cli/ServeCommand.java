@@ -55,6 +55,7 @@ final class ServeCommand implements Callable<Integer> {
           .refreshSettings(new RunContext(notices, Person.NOBODY, new Cancellation()))
           .forEach(System.err::println);
       Settings settings = session.settings();
+      settings.requireAnswers();
       Optional<String> configured = settings.text(Setting.SERVE_TOKEN);
       String token = configured.orElseGet(ServeCommand::randomToken);
       var screen = new TextScreen(options.verbose ? System.err : OutputStream.nullOutputStream());

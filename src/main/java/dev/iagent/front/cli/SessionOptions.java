@@ -10,6 +10,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.workspace.FileNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -37,6 +38,7 @@ final class SessionOptions {
   boolean json;
 
   private final LocalServers.Pool localServers = new LocalServers.Pool();
+  private final Instant started = Instant.now();
 
   /** A new session, with these options among its settings. */
   Session open() {
@@ -45,6 +47,7 @@ final class SessionOptions {
       throw new MisuseException("There is no folder " + dir + ".", "Make it, or correct --dir.");
     }
     var session = new Session(folder, System.getenv(), localServers, Program.NONE);
+    session.settings().trustStore().startedAt(started);
     try {
       applyTo(session.settings());
     } catch (IagentException e) {
@@ -61,6 +64,7 @@ final class SessionOptions {
       }
       if (config.toLowerCase(Locale.ROOT).endsWith(".json")) {
         settings.set(Setting.MCP_CONFIG, file.toString());
+        settings.vouchForMcpConfig();
       } else {
         settings.addFile(file);
       }

@@ -20,7 +20,7 @@ final class TrustCommand implements Runnable {
       description = "The notebook's folder (default: this one).")
   String dir = "";
 
-  @Option(names = "--forget", description = "Takes back every yes given for the folder.")
+  @Option(names = "--forget", description = "Takes back every answer given for the folder.")
   boolean forget;
 
   @Override
@@ -39,7 +39,7 @@ final class TrustCommand implements Runnable {
       List<String> allowed = session.trust().allowAll();
       System.out.println(
           allowed.isEmpty()
-              ? "Nothing in " + folder + " needs consent."
+              ? "Nothing in " + folder + " waits for consent."
               : "Allowed in " + folder + ", until it changes:");
       allowed.forEach(wish -> System.out.println("  " + wish));
     }

@@ -62,13 +62,13 @@ final class Dispatcher {
   }
 
   void interrupt() {
-    current.cancel();
+    current.interrupt();
   }
 
   /** Interrupts the running cell, waits for its reply and lets no other begin. */
   void stopCells() {
     stopping = true;
-    interrupt();
+    current.cancel();
     shellTurn.acquireUninterruptibly();
     shellTurn.release();
   }

@@ -99,7 +99,11 @@ final class ExecuteHandler {
             ? ids.stream().map(String::valueOf).toList()
             : List.of();
     return new CellRunner.Cell(
-        code, metadata.get("cellId") instanceof String id ? id : null, deleted, count);
+        code,
+        metadata.get("cellId") instanceof String id ? id : null,
+        deleted,
+        count,
+        /* isHidden= */ count == 0);
   }
 
   /** The person at the client that sent a cell, reached through the stdin socket. */

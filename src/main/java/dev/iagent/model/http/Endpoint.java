@@ -88,6 +88,11 @@ public final class Endpoint {
     return route.url().toString();
   }
 
+  /** The host and port, or nothing for a preset's own. */
+  public String unusualHost() {
+    return route.isVendorsOwn() ? "" : route.url().origin().replaceFirst(".*://", "");
+  }
+
   /** "chat", "responses" or "messages". */
   public String protocol() {
     return route.protocol().label();

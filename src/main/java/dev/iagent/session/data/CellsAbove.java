@@ -3,6 +3,7 @@ package dev.iagent.session.data;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Part;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Json;
@@ -134,7 +135,9 @@ public final class CellsAbove {
   }
 
   private static String text(JsonNode cell, int number, Secrets secrets) {
-    String source = plain(joined(cell.path("source")), secrets);
+    String written = joined(cell.path("source"));
+    // After a restart, the kernel does not know a key that a saved cell sets.
+    String source = Credentials.spelledOutIn(written).mask(plain(written, secrets));
     String output =
         plain(
                 cell.path("outputs")

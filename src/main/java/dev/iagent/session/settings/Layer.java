@@ -24,16 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class Layer {
   private static final Pattern VENDOR_VARIABLE = Pattern.compile("(?i)\\w+_(API_KEY|BASE_URL)");
 
-  /** The variables that say where a request goes. */
-  static final String ADDRESS_VARIABLE =
-      "\\w+_BASE_URL|(HTTPS?|ALL)_PROXY|OLLAMA_HOST|SEARXNG_URL|HF_ENDPOINT";
-
   /** Whose word a layer is. */
   enum Owner {
-    /** Typed, or given in the environment. */
+    /** Typed, given in the environment or on the command line, or kept in the user's own home. */
     USER,
-    /** The iagent.yaml in the user's own home. */
-    USERS_FILE,
     /** A file beside the notebook, which a stranger may have made. */
     FOLDER
   }
@@ -46,9 +40,9 @@ final class Layer {
   private final Map<Setting, IagentException> refused = new EnumMap<>(Setting.class);
   private final Map<String, String> variables = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
-  private final List<Claim> claims = new ArrayList<>();
+
   private @Nullable IagentException breakage;
-  private String text = "";
+  private @Nullable Path file;
 
   /** An empty layer, whose relative paths start from {@code folder}. */
   Layer(Owner owner, String source, Path folder, Secrets secrets) {
@@ -62,26 +56,19 @@ final class Layer {
     return owner;
   }
 
-  /** The file as it is written, with no variable filled in. */
-  String text() {
-    return text;
+  /** The file that it was read from, if any. */
+  Optional<Path> file() {
+    return Optional.ofNullable(file);
   }
 
-  void setText(String written) {
-    text = written;
+  void setFile(Path read) {
+    file = read;
   }
 
-  /** What it asks for, and has not been given. */
-  List<Claim> claims() {
-    return claims;
-  }
-
-  void claim(Claim claim) {
-    claims.add(claim);
-  }
-
-  void withhold(Setting setting) {
-    values.remove(setting);
+  /** Takes away a setting, or a variable, whose name is in capitals. */
+  void withhold(String name) {
+    variables.remove(name);
+    values.keySet().removeIf(setting -> setting.key().equals(name));
   }
 
   /** Its settings and variables by name. */

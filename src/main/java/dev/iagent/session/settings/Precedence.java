@@ -25,6 +25,15 @@ record Precedence(List<Layer> layers) {
     return winner(setting).flatMap(layer -> layer.value(setting));
   }
 
+  /** A variable that is not a setting, from the first layer that has it. */
+  Optional<String> variable(String name) {
+    return holderOf(name).flatMap(layer -> layer.variable(name));
+  }
+
+  Optional<Layer> holderOf(String variable) {
+    return layers.stream().filter(layer -> layer.variable(variable).isPresent()).findFirst();
+  }
+
   /** Throws if a fault in some layer could send a task to another model than was meant. */
   void requireModelIsCertain() {
     layers.stream()

@@ -57,6 +57,10 @@ public enum Setting {
       "auto",
       "Confines shell and code tools to the workspace; `on` refuses to run them without that."),
   NETWORK(ValueType.SWITCH, "on", "Whether web tools and sandboxed commands may use the network."),
+  SHARE_KEYS(
+      ValueType.NAMES,
+      null,
+      "The key variables that cells and commands inherit, such as `HF_TOKEN`. They stay masked."),
   APPROVAL(ValueType.oneOf("risky", "always", "never"), "risky", "When the agent must ask first."),
   ALLOW_PRIVATE_URLS(
       ValueType.SWITCH, "off", "Lets `visit_webpage` reach this computer and its local network."),

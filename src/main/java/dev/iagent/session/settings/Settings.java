@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,12 +45,13 @@ public final class Settings {
   private final Secrets secrets;
   private final Layer environmentLayer;
   private final TrustStore trust;
-  private final AgentEdits edits;
+
   private final SettingsFiles files;
   private final Map<Setting, String> notebook = new EnumMap<>(Setting.class);
   private final Map<String, String> typedVariables = new HashMap<>();
   private Set<String> reported = Set.of();
-  private @Nullable Precedence loaded;
+  private SettingsFiles.@Nullable Loaded loaded;
+  private @Nullable Path vouchedList;
 
   public Settings(Path workingFolder, Map<String, String> environment, Secrets secrets) {
     this.workingFolder = workingFolder.toAbsolutePath();
@@ -58,9 +60,10 @@ public final class Settings {
     environmentLayer = new Layer(Layer.Owner.USER, "environment", this.workingFolder, secrets);
     new TreeMap<>(environment)
         .forEach((name, value) -> environmentLayer.addVariable(new Assignment(name, value, 0)));
-    trust = new TrustStore(home(new Precedence(List.of(environmentLayer))), this.workingFolder);
-    edits = new AgentEdits(trust);
-    files = new SettingsFiles(this.workingFolder, this.environment, secrets, trust, edits);
+    trust =
+        new TrustStore(
+            home(new Precedence(List.of(environmentLayer))), this.workingFolder, environment);
+    files = new SettingsFiles(this.workingFolder, this.environment, secrets, trust);
   }
 
   /** The kernel's working folder, which is the notebook's. */
@@ -81,21 +84,59 @@ public final class Settings {
     return trust;
   }
 
-  public AgentEdits agentEdits() {
-    return edits;
+  /** What the folder's files ask for, and have not been given. */
+  public List<Claim> withheld() {
+    return loaded().withheld();
   }
 
-  public Provenance provenance() {
-    return new Provenance(current(), secrets);
+  /** The user's home, wherever a folder has moved {@code home} to. */
+  public Path usersHome() {
+    List<Layer> layers = current().layers();
+    return layers.get(layers.size() - 1).folder();
   }
 
-  /** Reads the files only for {@link AgentEdits} to see them. No value changes. */
-  public synchronized void look() {
-    load();
+  /** The folder's file that gives a variable its value, if one does. */
+  public Optional<Path> foldersFileOf(String variable) {
+    return current()
+        .holderOf(variable)
+        .filter(layer -> layer.owner() == Layer.Owner.FOLDER)
+        .flatMap(Layer::file);
   }
 
-  /** Throws if a fault in some file may have dropped a guard. */
+  /** Whether the user's own file, or their environment, names the list of MCP servers. */
+  public boolean isMcpConfigUsers() {
+    return !setInNotebook(Setting.MCP_CONFIG)
+        && current()
+            .winner(Setting.MCP_CONFIG)
+            .filter(layer -> layer.owner() == Layer.Owner.USER)
+            .isPresent();
+  }
+
+  /** Marks the list that is now named as one that a command line or a program has given. */
+  public synchronized void vouchForMcpConfig() {
+    vouchedList = mcpConfig();
+  }
+
+  public synchronized boolean isVouchedFor(Path list) {
+    return list.equals(vouchedList);
+  }
+
+  /** Throws if the folder asks for a value, and nobody has said yes or no to it. */
+  public void requireAnswers() {
+    List<String> open =
+        withheld().stream()
+            .filter(claim -> !claim.isProgram() && trust.answerTo(claim) == TrustStore.Answer.NONE)
+            .map(claim -> claim.shown(secrets).replace("`", ""))
+            .toList();
+    if (!open.isEmpty()) {
+      throw new IagentException(
+          String.join(" ", open) + " That needs a yes, and nobody has given one.", Claim.REMEDY);
+    }
+  }
+
+  /** The same, and also if a fault in some file may have dropped a guard. */
   public void requireGuards() {
+    requireAnswers();
     for (Guard guard : Guard.values()) {
       Optional<IagentException> doubt = current().doubtAbout(guard);
       if (doubt.isPresent()) {
@@ -174,7 +215,7 @@ public final class Settings {
 
   /** Keeps a vendor's key in the user's own file, and returns that file. */
   public synchronized Path saveForUser(String variableName, String value) {
-    Path file = provenance().usersHome().resolve(SettingsFiles.YAML_NAME);
+    Path file = usersHome().resolve(SettingsFiles.YAML_NAME);
     UserFile.save(file, variableName, learnKey(value));
     reload();
     return file;
@@ -182,7 +223,28 @@ public final class Settings {
 
   /** A variable that is not a setting, such as OPENAI_API_KEY, from the first layer that has it. */
   public Optional<String> variable(String name) {
-    return current().layers().stream().flatMap(layer -> layer.variable(name).stream()).findFirst();
+    return current().variable(name);
+  }
+
+  /** The files that may hold keys. They need not exist. */
+  public List<Path> files() {
+    return Stream.concat(
+            current().layers().stream().flatMap(layer -> layer.file().stream()),
+            Stream.of(mcpConfig()))
+        .toList();
+  }
+
+  /** The variables that share_keys names, and that are set. */
+  public Map<String, String> sharedKeys() {
+    Map<String, String> shared = new TreeMap<>();
+    for (String name :
+        text(Setting.SHARE_KEYS).stream()
+            .flatMap(Pattern.compile("[,\\s]+")::splitAsStream)
+            .toList()) {
+      variable(name.toUpperCase(Locale.ROOT)).ifPresent(value -> shared.put(name, value));
+    }
+    shared.values().forEach(secrets::add);
+    return shared;
   }
 
   public List<Entry> entries() {
@@ -195,16 +257,6 @@ public final class Settings {
         .filter(layer -> layer.has(Setting.SYSTEM_PROMPT) || layer.has(Setting.SYSTEM_PROMPT_PATH))
         .findFirst()
         .flatMap(layer -> layer.value(Setting.SYSTEM_PROMPT).or(() -> promptFile(layer)));
-  }
-
-  /** The file of instructions, if it is one that the folder names. */
-  public Optional<Path> foldersPromptFile() {
-    return current()
-        .winner(Setting.SYSTEM_PROMPT_PATH)
-        .filter(layer -> layer.owner() == Layer.Owner.FOLDER)
-        .flatMap(
-            layer ->
-                layer.value(Setting.SYSTEM_PROMPT_PATH).map(path -> resolve(layer.folder(), path)));
   }
 
   /** The port to serve on. A bad value is an error, lest the server appear on another port. */
@@ -268,17 +320,21 @@ public final class Settings {
         from.value(Setting.HEADERS).map(ExtraHeaders::parse).orElse(Map.of()));
   }
 
-  private synchronized Precedence current() {
+  private Precedence current() {
+    return loaded().precedence();
+  }
+
+  private synchronized SettingsFiles.Loaded loaded() {
     return loaded == null ? reload() : loaded;
   }
 
-  private Precedence reload() {
-    loaded = load();
+  private SettingsFiles.Loaded reload() {
+    loaded =
+        files.load(
+            List.of(notebookLayer(notebook), environmentLayer),
+            this::home,
+            (layer, path) -> resolve(layer.folder(), path));
     return loaded;
-  }
-
-  private Precedence load() {
-    return files.load(List.of(notebookLayer(notebook), environmentLayer), this::home);
   }
 
   private Layer notebookLayer(Map<Setting, String> values) {

@@ -7,7 +7,6 @@ import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.FileNames;
-import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -26,7 +25,7 @@ final class SettingsFile {
   }
 
   private final Layer.Owner owner;
-  private final AgentEdits edits;
+
   private final Path file;
   private final String source;
   private final Format format;
@@ -41,15 +40,13 @@ final class SettingsFile {
       String source,
       Format format,
       Map<String, String> environment,
-      Secrets secrets,
-      AgentEdits edits) {
+      Secrets secrets) {
     this.owner = owner;
     this.file = file;
     this.source = source;
     this.format = format;
     this.environment = environment;
     this.secrets = secrets;
-    this.edits = edits;
   }
 
   /** The format of a file that the user points to, whose name may be anything. */
@@ -58,25 +55,20 @@ final class SettingsFile {
     return FileNames.name(file).matches("(?i)\\.env.*|.*\\.env") ? Format.DOT_ENV : yaml;
   }
 
-  /** What the file says now, apart from what an agent wrote. */
+  /** What the file says now. */
   Layer load() {
     var layer = new Layer(owner, source, Objects.requireNonNull(file.getParent()), secrets);
+    layer.setFile(file);
     String text;
     try {
       text = readIfOurs();
     } catch (IagentException e) {
-      edits.noteBroken(file);
+
       layer.markBroken(e);
       layer.doubtGuards(this::mayBeInUnreadable);
       return layer;
     }
     fill(layer, text);
-    // What a link brings in from elsewhere is not the folder's own.
-    if (!text.isEmpty()
-        && (owner != Layer.Owner.FOLDER
-            || Workspace.real(file).startsWith(Workspace.real(layer.folder())))) {
-      layer.setText(text);
-    }
     return layer;
   }
 
@@ -119,17 +111,17 @@ final class SettingsFile {
 
   private void fill(Layer layer, String text) {
     try {
-      List<Assignment> lines = edits.inEffect(file, parse(text), layer);
+      List<Assignment> lines = parse(text);
       switch (format) {
         case DOT_ENV -> lines.forEach(layer::addVariable);
         case IAGENT_YAML -> lines.forEach(layer::addSettingOrVariable);
         case MINI_AGENT -> new MiniAgentConfig(lines).addTo(layer);
       }
     } catch (IagentException e) {
-      edits.noteBroken(file);
+
       layer.markBroken(e);
     }
-    if (!layer.warnings().isEmpty() || !layer.claims().isEmpty()) {
+    if (!layer.warnings().isEmpty()) {
       Credentials.learnFromBroken(text, secrets);
     }
     layer.doubtGuards(guard -> format != Format.MINI_AGENT && guard.isMeantIn(text));

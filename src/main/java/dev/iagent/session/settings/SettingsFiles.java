@@ -15,34 +15,36 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
-/** The files that settings are looked for in. It lets the folder's files loosen nothing unasked. */
+/** The files that settings are looked for in. */
 final class SettingsFiles {
   static final String YAML_NAME = "iagent.yaml";
 
+  /**
+   * The layers as the files now give them.
+   *
+   * @param precedence ends with the user's own file
+   * @param withheld what the folder asks for, and has not been given
+   */
+  record Loaded(Precedence precedence, List<Claim> withheld) {}
+
+  private final Path folder;
   private final Map<String, String> environment;
   private final Secrets secrets;
   private final TrustStore trust;
-  private final AgentEdits edits;
   private final List<SettingsFile> given = new ArrayList<>();
   private final List<SettingsFile> nearby = new ArrayList<>();
   private final Map<List<?>, SettingsFile> inHomes = new HashMap<>();
 
-  SettingsFiles(
-      Path folder,
-      Map<String, String> environment,
-      Secrets secrets,
-      TrustStore trust,
-      AgentEdits edits) {
+  SettingsFiles(Path folder, Map<String, String> environment, Secrets secrets, TrustStore trust) {
+    this.folder = folder;
     this.environment = environment;
     this.secrets = secrets;
     this.trust = trust;
-    this.edits = edits;
     nearby.add(open(Layer.Owner.FOLDER, folder.resolve(".env"), ".env", Format.DOT_ENV));
     nearby.add(open(Layer.Owner.FOLDER, folder.resolve(YAML_NAME), YAML_NAME, Format.IAGENT_YAML));
     nearby.add(
@@ -53,81 +55,25 @@ final class SettingsFiles {
     given.add(0, open(Layer.Owner.USER, file, FileNames.name(file), SettingsFile.formatOf(file)));
   }
 
-  /**
-   * All the layers, from the one that wins to the one that yields, which is the user's own file.
-   */
-  Precedence load(List<Layer> typed, Function<Precedence, Path> homeOf) {
+  Loaded load(
+      List<Layer> typed, Function<Precedence, Path> homeOf, BiFunction<Layer, String, Path> paths) {
     List<Layer> layers = new ArrayList<>(typed);
     given.forEach(file -> layers.add(file.load()));
     var above = new Precedence(List.copyOf(layers));
-    Path ownHome = homeOf.apply(above);
-    Layer own = inHome(Layer.Owner.USERS_FILE, ownHome);
-    for (SettingsFile file : nearby) {
-      Layer layer = file.load();
-      boolean movesHome =
-          layer.has(Setting.HOME) && !homeOf.apply(new Precedence(List.of(layer))).equals(ownHome);
-      if (movesHome) {
-        holdBack(Setting.HOME, layer, above, own, protectsAnything(own));
-      }
-      layers.add(layer);
-    }
+    Layer own = inHome(Layer.Owner.USER, homeOf.apply(above));
+    var values = new FolderValues(folder, above, own, trust, paths);
+
+    List<Layer> ofFolder = nearby.stream().map(SettingsFile::load).toList();
+    List<Claim> withheld = new ArrayList<>(values.withholdFrom(ofFolder));
+    layers.addAll(ofFolder);
     Path home = homeOf.apply(new Precedence(layers));
-    if (!home.equals(ownHome)) {
-      layers.add(inHome(Layer.Owner.FOLDER, home));
+    if (!home.equals(own.folder())) {
+      Layer moved = inHome(Layer.Owner.FOLDER, home);
+      withheld.addAll(values.withholdFrom(List.of(moved)));
+      layers.add(moved);
     }
-    layers.stream()
-        .filter(layer -> layer.owner() == Layer.Owner.FOLDER)
-        .forEach(layer -> keepGuards(layer, above, own));
     layers.add(own);
-    return new Precedence(layers);
-  }
-
-  private void keepGuards(Layer layer, Precedence above, Layer own) {
-    for (Guard guard : Guard.values()) {
-      Optional<String> users = own.value(guard.setting);
-      if (users.isPresent()
-          && layer
-              .value(guard.setting)
-              .filter(value -> guard.isLooser(value, users.get()))
-              .isPresent()) {
-        holdBack(guard.setting, layer, above, own, true);
-      }
-    }
-    if (layer.has(Setting.PYTHON)
-        && !layer.value(Setting.PYTHON).equals(own.value(Setting.PYTHON))) {
-      holdBack(Setting.PYTHON, layer, above, own, false);
-    }
-    Setting token = Setting.SERVE_TOKEN;
-    if (own.has(token) && layer.has(token) && !own.value(token).equals(layer.value(token))) {
-      holdBack(token, layer, above, own, true);
-    }
-  }
-
-  private void holdBack(
-      Setting setting, Layer layer, Precedence above, Layer own, boolean needsYes) {
-    String value = layer.value(setting).orElseThrow();
-    String users = own.value(setting).or(setting::defaultValue).orElse("usual one");
-    String change =
-        setting.isSecret()
-            ? "another `" + setting.key() + "` than yours"
-            : "`%s: %s`, in place of your `%s`".formatted(setting.key(), value, users);
-    var claim =
-        new Claim(
-            "`" + layer.source() + "` sets " + change + ".",
-            setting.key() + "\n" + value,
-            needsYes);
-    if (!trust.allows(claim)) {
-      layer.withhold(setting);
-      if (above.winner(setting).isEmpty()) {
-        layer.claim(claim);
-      }
-    }
-  }
-
-  private boolean protectsAnything(Layer own) {
-    return !secrets.keysIn(own.text()).isEmpty()
-        || Stream.of(Guard.values())
-            .anyMatch(guard -> own.has(guard.setting) || own.refusal(guard.setting).isPresent());
+    return new Loaded(new Precedence(layers), withheld);
   }
 
   private Layer inHome(Layer.Owner owner, Path home) {
@@ -139,7 +85,7 @@ final class SettingsFiles {
   }
 
   private SettingsFile open(Layer.Owner owner, Path file, String name, Format format) {
-    return new SettingsFile(owner, file, name, format, environment, secrets, edits);
+    return new SettingsFile(owner, file, name, format, environment, secrets);
   }
 
   /** Edits one line of the user's {@code iagent.yaml}, and leaves the others as they were. */

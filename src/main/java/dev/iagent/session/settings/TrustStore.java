@@ -7,85 +7,103 @@ import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.changes.Stat;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
- * What is known of one folder: the user's yeses, and what agents wrote. Each fact is a small file
- * in the user's own home, so kernels share them with no lock. If home is not writable, only this
- * kernel knows.
+ * The user's answers to one folder. Each is a small file in the user's own home, so kernels share
+ * them with no lock. If home is not writable, only this kernel knows.
  */
 public final class TrustStore {
-  private static final String YES = "yes-";
-  private static final int MAX_BYTES = 10_000_000;
+  /** In the process's environment, a yes to the folder as it is when the kernel starts. */
+  private static final String VARIABLE = "IAGENT_TRUST";
+
+  /** What the user has said to a claim. */
+  public enum Answer {
+    YES,
+    NO,
+    NONE
+  }
 
   private final Path place;
-  private final Map<String, String> unsaved = new ConcurrentHashMap<>();
+  private final Path version1;
+  private final boolean trustsStart;
+  private final Map<String, Answer> unsaved = new ConcurrentHashMap<>();
+  private volatile Instant start = Instant.now();
 
-  TrustStore(Path home, Path folder) {
-    this.place =
-        home.resolve("trust/v1").resolve(Hashes.sha256(FileNames.text(Workspace.real(folder))));
+  TrustStore(Path home, Path folder, Map<String, String> environment) {
+    String name = Hashes.sha256(FileNames.text(Workspace.real(folder)));
+    this.place = home.resolve("trust/v2").resolve(name);
+    this.version1 = home.resolve("trust/v1").resolve(name);
+    this.trustsStart = environment.getOrDefault(VARIABLE, "").equals("1");
+  }
+
+  /** For a process that opens its session late, or opens many. */
+  public void startedAt(Instant moment) {
+    start = moment;
+  }
+
+  public Answer answerTo(Claim claim) {
+    if (trustsStart && claim.files().stream().allMatch(this::isAsAtStart)) {
+      allowForNow(claim);
+    }
+    Answer held = unsaved.get(claim.content());
+    if (held != null) {
+      return held;
+    }
+    Path file = fileOf(claim);
+    if (Files.isRegularFile(file)) {
+      return TextFiles.read(file, file.toString(), 100).equals("yes\n") ? Answer.YES : Answer.NO;
+    }
+    return Stream.concat(Stream.of(claim.content()), claim.inVersion1().stream())
+            .anyMatch(content -> Files.exists(version1.resolve("yes-" + Hashes.sha256(content))))
+        ? Answer.YES
+        : Answer.NONE;
   }
 
   public boolean allows(Claim claim) {
-    return get(name(claim)).isPresent();
+    return answerTo(claim) == Answer.YES;
   }
 
-  /** Keeps a yes. Returns false if that is only until the kernel ends. */
-  public boolean allow(Claim claim) {
-    return put(name(claim), "yes\n");
-  }
-
-  /** Lets a claim pass in this kernel alone. */
-  public void allowForNow(Claim claim) {
-    unsaved.put(name(claim), "");
-  }
-
-  /** Takes back every yes. */
-  public void forget() {
-    if (Files.isDirectory(place)) {
-      Io.run(
-          "forget the consent in " + place,
-          () -> {
-            for (Path yes :
-                FileTree.list(
-                    place, file -> FileNames.name(file).startsWith(YES), Integer.MAX_VALUE)) {
-              Files.delete(yes);
-            }
-          });
-    }
-  }
-
-  Optional<String> get(String name) {
-    Path file = place.resolve(name);
-    if (unsaved.containsKey(name) || !file.toFile().isFile()) {
-      return Optional.ofNullable(unsaved.get(name));
-    }
-    return Optional.of(TextFiles.read(file, file.toString(), MAX_BYTES));
-  }
-
-  boolean put(String name, String text) {
+  /** Keeps an answer. Returns false if that is only until the kernel ends. */
+  public boolean keep(Claim claim, boolean yes) {
     try {
-      AtomicFiles.writePrivately(place.resolve(name), text.getBytes(StandardCharsets.UTF_8));
-      unsaved.remove(name);
+      AtomicFiles.writePrivately(
+          fileOf(claim), (yes ? "yes\n" : "no\n").getBytes(StandardCharsets.UTF_8));
+      unsaved.remove(claim.content());
       return true;
     } catch (IOException e) {
-      unsaved.put(name, text);
+      unsaved.put(claim.content(), yes ? Answer.YES : Answer.NO);
       return false;
     }
   }
 
-  void remove(String name) {
-    unsaved.remove(name);
-    FileTree.discard(place.resolve(name));
+  /** Lets a claim pass in this kernel alone. */
+  public void allowForNow(Claim claim) {
+    unsaved.put(claim.content(), Answer.YES);
   }
 
-  private static String name(Claim claim) {
-    return YES + Hashes.sha256(claim.content());
+  /** Whether nothing has written the file, or the link to it, since the kernel started. */
+  public boolean isAsAtStart(Path file) {
+    return !Stat.hasChangedSince(start, file) && !Stat.hasChangedSince(start, Workspace.real(file));
+  }
+
+  /** Takes back every answer. */
+  public void forget() {
+    Stream.of(place, version1)
+        .filter(Files::exists)
+        .forEach(
+            folder -> Io.run("forget the consent in " + folder, () -> FileTree.delete(folder)));
+  }
+
+  private Path fileOf(Claim claim) {
+    return place.resolve(Hashes.sha256(claim.content()));
   }
 }

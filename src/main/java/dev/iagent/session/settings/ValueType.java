@@ -21,6 +21,10 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType KEY = matching("the key alone, with no spaces", "\\p{Graph}+");
   static final ValueType HEADERS =
       matching("headers such as X-Team: blue; X-Key: 123, in ASCII", ExtraHeaders.FORM);
+  static final ValueType NAMES =
+      matching(
+          "the names of variables, such as HF_TOKEN,WANDB_API_KEY",
+          "[A-Za-z_]\\w*+([,\\s]++[A-Za-z_]\\w*+)*+");
   static final ValueType COUNT = matching("a whole number from 1 up", "[1-9]\\d{0,8}");
   static final ValueType WHOLE = matching("a whole number from 0 up", "\\d{1,9}");
   static final ValueType DECIMAL =

@@ -1,176 +1,227 @@
 package dev.iagent.session.trust;
 
 import dev.iagent.agent.CallContext;
+import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
+import dev.iagent.agent.ToolResult;
 import dev.iagent.session.settings.Claim;
 import dev.iagent.session.settings.Settings;
+import dev.iagent.session.settings.TrustStore;
+import dev.iagent.session.settings.TrustStore.Answer;
 import dev.iagent.tool.mcp.ServerLaunch;
-import dev.iagent.tool.skills.Skills;
+import dev.iagent.util.Answers;
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.net.Network;
-import dev.iagent.util.net.ProxyServer;
-import dev.iagent.workspace.process.Commands;
+import dev.iagent.util.Io;
+import dev.iagent.util.Texts;
+import dev.iagent.workspace.FileTree;
+import dev.iagent.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import okhttp3.Request;
 
 /**
- * A notebook's cells can be read, and the files beside it usually are not. So those need consent to
- * start a program, to send an outside key or file to an address of theirs, or to loosen a guard.
+ * A notebook's cells can be read, and the files beside it usually are not. So what those ask for
+ * has no effect until the user says yes to it. This asks, and keeps the answers.
  */
 public final class Trust {
+  private static final int MAX_IN_PROMPT = 200;
+
   private final Settings settings;
-  private final Consent consent;
-  private final AddressClaims addresses;
-  private final Network network;
+  private final TrustStore store;
   private final ServerClaims servers;
+  private final Set<String> told = new HashSet<>();
+  private final Map<Path, String> writtenByUser = new ConcurrentHashMap<>();
+  // Only the cell's own person is asked: a run's may be a recording, which the folder brought.
+  private RunContext cell = new RunContext(event -> {}, Person.NOBODY, new Cancellation());
 
-  /** {@code launches} gives those of the MCP servers. */
-  public Trust(Settings settings, Skills skills, Function<Network, List<ServerLaunch>> launches) {
+  /** {@code launches} gives the MCP servers that a list would start. */
+  public Trust(Settings settings, Function<Path, List<ServerLaunch>> launches) {
     this.settings = settings;
-    this.consent = new Consent(settings);
-    this.addresses = new AddressClaims(settings, skills);
-    this.network = new Network(settings::variable, settings::file, new Gate());
-    this.servers = new ServerClaims(settings, () -> launches.apply(network));
-  }
-
-  /** The one way out for the kernel's requests, each of which is checked. */
-  public Network network() {
-    return network;
+    this.store = settings.trustStore();
+    this.servers = new ServerClaims(settings, launches);
   }
 
   /** Picks up edits to the settings, settles what they ask for, and returns any new warnings. */
-  public List<String> beginCell(RunContext cell) {
-    consent.beginCell(cell);
-    List<String> warnings = new ArrayList<>();
-    settings
-        .agentEdits()
-        .lookWith(
-            () -> {
-              warnings.addAll(settings.refresh());
-              if (settings.agentEdits().mayBeWriting()) {
-                servers.look();
-              }
-            });
-    // A yes to an agent's edit, or to another home, can bring further claims to light.
-    List<Claim> settled = List.of();
-    while (!settled.containsAll(settings.provenance().claims())) {
-      settled = settings.provenance().claims();
-      consent.settle(settled, () -> claims(addresses.likely()), false);
+  public synchronized List<String> beginCell(RunContext context) {
+    cell = context;
+    if (!cell.person().isPresent()) {
+      told.clear(); // A log of the run is read in pieces, so each cell says what it goes without.
+    }
+
+    List<String> warnings = new ArrayList<>(settings.refresh());
+    // A yes to another home can bring its settings to light.
+    while (askAbout(settings.withheld())) {
       warnings.addAll(settings.refresh());
     }
+    tellOnce(settings.withheld());
     return warnings;
   }
 
   /** Settles which servers may start. */
-  public void settleServers() {
-    List<Claim> claims = servers.all();
-    boolean neededYes =
-        claims.stream().anyMatch(claim -> claim.needsYes() && !settings.trustStore().allows(claim));
-    consent.settle(claims, () -> claims(addresses.likely()), false);
-    if (neededYes && claims.stream().allMatch(settings.trustStore()::allows)) {
-      servers.adopt();
+  public synchronized void settleServers() {
+    List<Claim> claims = servers.in(settings.mcpConfig());
+    askAbout(claims);
+    tellOnce(claims);
+  }
+
+  /** The same for %mcp. With nobody to ask, it is a yes to what no agent can have written. */
+  public synchronized void settleTypedServers() {
+    for (Claim claim : servers.in(settings.mcpConfig())) {
+      told.remove(claim.content());
+      if (!cell.person().isPresent()
+          && store.answerTo(claim) == Answer.NONE
+          && claim.files().stream()
+              .allMatch(file -> store.isAsAtStart(file) || isAsUserWrote(file))) {
+        store.allowForNow(claim);
+      }
     }
+    settleServers();
+  }
+
+  /** Throws if a value of the folder's still has no answer, as where nobody can be asked. */
+  public void requireAnswers() {
+    settings.requireAnswers();
   }
 
   public boolean mayStart(ServerLaunch launch) {
-    return servers.of(launch).map(settings.trustStore()::allows).orElse(true);
+    return servers.of(settings.mcpConfig(), launch).map(store::allows).orElse(true);
   }
 
-  /** The user has typed a command that starts the servers. */
-  public void allowServers() {
-    servers.adopt();
-    servers.all().forEach(settings.trustStore()::allow);
+  /** The tool, with what the user's own write_file writes remembered for %mcp. */
+  public Tool watching(Tool tool, Workspace workspace) {
+    return !tool.spec().name().equals("write_file")
+        ? tool
+        : tool.around(
+            (arguments, context) -> {
+              ToolResult result = tool.call(arguments, context);
+              if (context.origin() == CallContext.Origin.USER && result.ok()) {
+                writtenByUser.put(
+                    workspace.resolve(arguments.path("path").asText()),
+                    Hashes.sha256(arguments.path("content").asText()));
+              }
+              return result;
+            });
+  }
+
+  /** Asks about all that is not allowed, even after a no. Returns false if there is none. */
+  public synchronized boolean askAgain() {
+    List<Claim> claims = notAllowed(List.of(settings.mcpConfig()));
+    if (!claims.isEmpty()) {
+      ask(claims);
+      settings.refresh();
+    }
+    return !claims.isEmpty();
   }
 
   /** What the folder asks for and has not been given, in a sentence each. */
   public List<String> waiting() {
-    return claims(addresses.likely()).stream()
-        .filter(claim -> !settings.trustStore().allows(claim))
-        .map(consent::shown)
-        .toList();
+    return notAllowed(List.of(settings.mcpConfig())).stream().map(this::shown).toList();
   }
 
-  /** Says yes to all that the folder's files now ask for, and returns that in a sentence each. */
+  /** Says yes to all that the folder's files now ask for, and returns what was new. */
   public List<String> allowAll() {
-    List<Claim> allowed = new ArrayList<>();
-    settings.refresh();
-    for (var open = claims(addresses.all());
-        !allowed.containsAll(open);
-        open = claims(addresses.all())) {
-      for (Claim claim : open) {
-        if (!settings.trustStore().allow(claim)) {
-          throw new IagentException(
-              "Could not keep your consent in " + settings.provenance().usersHome() + ".",
-              "Check that folder's permissions and the free space.");
-        }
-      }
-      allowed.addAll(open);
+    List<String> allowed = new ArrayList<>();
+    for (var open = notAllowed(lists()); !open.isEmpty(); open = notAllowed(lists())) {
+      open.forEach(this::allow);
+      open.forEach(claim -> allowed.add(shown(claim)));
       settings.refresh();
     }
-    servers.adopt();
-    return Consent.distinct(allowed.stream()).stream().map(consent::shown).toList();
+    return allowed;
   }
 
-  // Not a lambda, which would load the HTTP library as the kernel starts.
-  private final class Gate implements Network.Gate {
-    @Override
-    public void check(Request request, Optional<ProxyServer> proxy) {
-      List<Claim> claims = addresses.of(request, proxy);
-      consent.settle(claims, () -> claims(List.of()), true);
-      for (Claim claim : claims) {
-        if (!settings.trustStore().allows(claim)) {
-          throw new IagentException(
-              (consent.shown(claim) + " That is not allowed, so nothing was sent.")
-                  .replace("`", ""),
-              Consent.REMEDY);
-        }
+  /** Says yes to those servers of a list whose files are all known. */
+  public void allowServers(Path list, Predicate<Path> isKnown) {
+    servers.in(list).stream()
+        .filter(claim -> claim.files().stream().allMatch(isKnown))
+        .forEach(this::allow);
+  }
+
+  private void allow(Claim claim) {
+    if (!store.keep(claim, /* yes= */ true)) {
+      throw new IagentException(
+          "Could not keep your consent in " + settings.usersHome() + ".",
+          "Check that folder's permissions and the free space.");
+    }
+  }
+
+  /** The list that is in use, and those nearby that a cell may name, such as .vscode/mcp.json. */
+  private List<Path> lists() {
+    Stream<Path> nearby =
+        Io.get(
+                "list " + settings.folder(),
+                () -> FileTree.list(settings.folder(), Files::isDirectory, Integer.MAX_VALUE))
+            .stream()
+            .map(folder -> folder.resolve("mcp.json"));
+    return Stream.concat(Stream.of(settings.mcpConfig(), settings.file(".mcp.json")), nearby)
+        .toList();
+  }
+
+  private List<Claim> notAllowed(List<Path> lists) {
+    Set<String> seen = new HashSet<>();
+    return Stream.concat(
+            settings.withheld().stream(), lists.stream().flatMap(list -> servers.in(list).stream()))
+        .filter(claim -> !store.allows(claim) && seen.add(claim.content()))
+        .toList();
+  }
+
+  /** If one of these has no answer, asks about all that have none, so that a folder asks once. */
+  private boolean askAbout(List<Claim> needed) {
+    Predicate<Claim> isOpen = claim -> store.answerTo(claim) == Answer.NONE;
+    boolean asks = cell.person().isPresent() && needed.stream().anyMatch(isOpen);
+    if (asks) {
+      ask(notAllowed(List.of(settings.mcpConfig())).stream().filter(isOpen).toList());
+    }
+    return asks;
+  }
+
+  private void ask(List<Claim> claims) {
+    claims.forEach(claim -> cell.notice(shown(claim)));
+    String prompt =
+        claims.stream()
+                .map(claim -> Texts.cutEnd(shown(claim).replace("`", ""), MAX_IN_PROMPT))
+                .collect(Collectors.joining(" "))
+            + " Allow it? yes or no: ";
+    String answer = cell.person().ask(prompt, Person.Echo.SHOWN);
+    while (!Answers.isYes(answer) && !Answers.isNo(answer)) {
+      answer = cell.person().ask("Please answer yes or no. " + prompt, Person.Echo.SHOWN);
+    }
+    boolean yes = Answers.isYes(answer);
+    for (Claim claim : claims) {
+      store.keep(claim, yes);
+      told.add(claim.content());
+    }
+    cell.notice(
+        yes ? "Allowed, until that changes." : "Not allowed, so it has no effect. " + Claim.REMEDY);
+  }
+
+  private void tellOnce(List<Claim> claims) {
+    for (Claim claim : claims) {
+      if (!store.allows(claim) && told.add(claim.content())) {
+        cell.notice(shown(claim) + " Not allowed, so it has no effect. " + Claim.REMEDY);
       }
     }
   }
 
-  /** The tool, with what a model's call writes in the kernel's own files counted as the agent's. */
-  public Tool watching(Tool tool, Commands commands) {
-    return tool.around(
-        (arguments, context) -> {
-          if (context.origin() == CallContext.Origin.USER || !tool.spec().risk().mayChangeFiles()) {
-            return tool.call(arguments, context);
-          }
-          settings.agentEdits().beginCall(this::look);
-          try {
-            return tool.call(arguments, context);
-          } finally {
-            // Code can leave a thread behind in its interpreter.
-            List<ProcessHandle> running =
-                switch (tool.spec().language()) {
-                  case "" -> List.of();
-                  case "bash" -> commands.inBackground();
-                  default -> commands.running();
-                };
-            settings.agentEdits().endCall(this::look, running);
-          }
-        });
+  private boolean isAsUserWrote(Path file) {
+    String written = writtenByUser.get(Workspace.real(file));
+    return written != null
+        && Files.isRegularFile(file)
+        && written.equals(Io.get("read " + file, () -> Hashes.sha256(file)));
   }
 
-  /** Takes a last look, for the next kernel to know what a background process wrote. */
-  public void close() {
-    if (settings.agentEdits().mayBeWriting()) {
-      look();
-    }
-  }
-
-  private void look() {
-    settings.look();
-    servers.look();
-  }
-
-  private List<Claim> claims(List<Claim> ofAddresses) {
-    return Stream.of(settings.provenance().claims(), servers.all(), ofAddresses)
-        .flatMap(List::stream)
-        .toList();
+  private String shown(Claim claim) {
+    return claim.shown(settings.secrets());
   }
 }

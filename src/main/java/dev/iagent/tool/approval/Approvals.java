@@ -69,20 +69,38 @@ public final class Approvals {
                       arguments,
                       context,
                       approver != null || context.person().isPresent())
-                  .map(reason -> new Kind(tool.spec().name(), reason, policy.get()))
-                  .filter(kind -> !alwaysAllowed.contains(kind))
-                  .flatMap(
-                      kind ->
-                          approver == null
-                              ? ask(kind, tool, arguments, context)
-                              : approver.allows(
-                                      new ToolCall(
-                                          context.call().id(), kind.tool(), arguments.toString()),
-                                      kind.reason())
-                                  ? Optional.empty()
-                                  : refused("The user refused this call."));
+                  .flatMap(reason -> refusal(reason, tool, arguments, context, approver));
           return refusal.isPresent() ? refusal.get() : tool.call(arguments, context);
         });
+  }
+
+  /** Whether a model's Python may open one of the user's files, whose path is in the arguments. */
+  public boolean mayOpen(JsonNode arguments, CallContext context, @Nullable Approver approver) {
+    Tool open =
+        Tool.of(
+            ToolSpec.named("open", "").required("path", "").build(),
+            (path, call) -> ToolResult.ok("", ""));
+    return policy.get() == Policy.NEVER
+        || refusal("opens a private file of yours", open, arguments, context, approver).isEmpty();
+  }
+
+  private Optional<ToolResult> refusal(
+      String reason,
+      Tool tool,
+      JsonNode arguments,
+      CallContext context,
+      @Nullable Approver approver) {
+    var kind = new Kind(tool.spec().name(), reason, policy.get());
+    if (alwaysAllowed.contains(kind)) {
+      return Optional.empty();
+    }
+    if (approver == null) {
+      return ask(kind, tool, arguments, context);
+    }
+    return approver.allows(
+            new ToolCall(context.call().id(), kind.tool(), arguments.toString()), reason)
+        ? Optional.empty()
+        : refused("The user refused this call.");
   }
 
   private Optional<String> reasonToAsk(

@@ -2,6 +2,7 @@ package dev.iagent.tool.interpreters;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.RunContext;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
@@ -24,9 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Execution implements ChildLink.Receiver {
   private static final Duration TICK = Duration.ofMillis(40);
-  private static final Duration TIME_TO_STOP = Duration.ofMillis(350);
-  // Ending the interpreter loses its variables, and a busy machine is no reason for that.
-  private static final Duration LAST_TIME_TO_STOP = Duration.ofSeconds(2);
+  private static final Duration MOMENT = Duration.ofMillis(350);
   private static final String ALL_LOST =
       "its variables are lost, and the next call starts it again";
 
@@ -71,9 +70,11 @@ final class Execution implements ChildLink.Receiver {
    * Sends the request, and waits. If it is then not {@link #isAnswered answered}, the code did not
    * stop.
    *
-   * @param timeout does not count the time for which the code waits for the kernel
+   * @param timeout does not count the time for which the code waits for the kernel. Code that is
+   *     interrupted gets as long again to stop, and with no timeout, until the user insists.
    */
-  void run(ObjectNode request, @Nullable Duration timeout, Cancellation cancellation) {
+  void run(ObjectNode request, @Nullable Duration timeout, RunContext context) {
+    Cancellation cancellation = context.cancellation();
     try (var unused = link.listen(id, this)) {
       link.send(request.put("job", id));
       Duration busy = Duration.ZERO;
@@ -88,9 +89,14 @@ final class Execution implements ChildLink.Receiver {
       } else if (!link.child().isAlive() && !cancellation.isCancelled()) {
         noteCrash();
       } else if (timeout == null || cancellation.isCancelled()) {
-        stop("cancelled", "cancelled by the user");
+        stop("cancelled", "cancelled by the user", request, timeout, context);
       } else {
-        stop("timed out", "timed out after " + timeout.toSeconds() + " s");
+        stop(
+            "timed out",
+            "timed out after " + timeout.toSeconds() + " s",
+            request,
+            timeout,
+            context);
       }
     }
   }
@@ -125,6 +131,7 @@ final class Execution implements ChildLink.Receiver {
       case "remark" -> output.remark(message.path("text").asText());
       case "output" -> output.show(message.path("kind").asText(), message.path("content"));
       case "define" -> define(message);
+      case "setenv" -> output.learn(message.path("name").asText(), message.path("value").asText());
       case "call" -> {
         output.flushAll();
         calls.start(message, link);
@@ -190,7 +197,7 @@ final class Execution implements ChildLink.Receiver {
 
   private void noteCrash() {
     calls.cancelAll();
-    waitFor(TIME_TO_STOP, () -> !link.hasOutputLeft() && calls.isEmpty());
+    waitFor(MOMENT, () -> !link.hasOutputLeft() && calls.isEmpty());
     printed(link.takeUnclaimed());
     String cause =
         language
@@ -202,15 +209,38 @@ final class Execution implements ChildLink.Receiver {
     output.say("[" + cause + "]\n");
   }
 
-  // Twice, as code that is cleaning up after the first may wait again, for its threads for example.
-  private void stop(String summary, String cause) {
-    for (int attempt = 0; attempt < 2 && !isOver(); attempt++) {
-      link.send(Json.object().put("type", "interrupt").put("job", id));
-      calls.cancelAll();
-      waitFor(attempt == 0 ? TIME_TO_STOP : LAST_TIME_TO_STOP, this::isOver);
-    }
+  private void stop(
+      String summary,
+      String cause,
+      JsonNode request,
+      @Nullable Duration timeout,
+      RunContext context) {
+    link.send(Json.object().put("type", "interrupt").put("job", id));
     calls.cancelAll();
+    waitFor(MOMENT, this::isOver);
+    var waiting = new Stopwatch();
+    boolean told = false;
+    // Nobody waits for an editor's help.
+    while (!isOver()
+        && !request.has("cursor")
+        && !context.cancellation().isInsisted()
+        && (timeout == null || !waiting.isPast(timeout))) {
+      if (context.cancellation().isCancelled() && !told) {
+        told = true;
+        output.flushAll();
+        context.notice(
+            "Waiting for "
+                + language
+                + " to stop. A second interrupt ends it, and its variables are lost.");
+      }
+      waitBriefly();
+    }
+    calls.insist();
     noteError(done.path("error"));
+    // A Python cell is told by its own traceback, or has caught the interrupt and ended well.
+    if (isAnswered() && done.path("shows_interrupt").asBoolean()) {
+      return;
+    }
     failure = new Failure(summary, cause);
     output.remark(
         isAnswered()

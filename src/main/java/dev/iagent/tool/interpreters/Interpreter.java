@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.CallContext;
-import dev.iagent.agent.Part;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
@@ -45,7 +44,8 @@ import org.jspecify.annotations.Nullable;
  *          call       name, arguments             of a tool that a cell defined
  *          hook       name, call, result          gives text and arguments
  *          copy       tools, without              gives code that makes this state again
- * look       names, rows                 gives values and shapes of globals
+ *          look       names, rows                 gives values and shapes of globals
+ *          keep       steps                       gives a cell that does them again
  *          check      code, run                   gives whether an expression holds
  *          complete, inspect, is_complete         code, cursor
  * to it    interrupt  job                         stop the job, and keep the state
@@ -54,6 +54,7 @@ import org.jspecify.annotations.Nullable;
  *          text, remark    text                   for the result alone; in our own words
  *          output     kind, content               one of Jupyter's output messages
  *          define     role, name, function, description, schema, read_only, approve
+ *          setenv     name, value                 which may be a key
  *          call       call, name, arguments       for {@link Callbacks}
  *          cancel     call
  *          done       value, or error with name, message, traceback and shown
@@ -102,9 +103,10 @@ public final class Interpreter {
    *
    * @param file that it was read from, or empty
    * @param count the cell's number in the notebook, or 0
+   * @param isHidden whether it is kept out of the history
    * @param magics the names of the kernel's, which the code may use
    */
-  public record Cell(String file, int count, List<String> magics) {}
+  public record Cell(String file, int count, boolean isHidden, List<String> magics) {}
 
   /**
    * The code that gives another interpreter this one's variables, tools and hooks.
@@ -134,7 +136,6 @@ public final class Interpreter {
   private final Map<String, Long> sent = new HashMap<>();
   private volatile @Nullable ChildLink link;
   private volatile @Nullable Copy inherited;
-  private volatile Part.@Nullable Image lastPlot;
 
   /** Starts nothing yet. */
   public Interpreter(Language language, Host host) {
@@ -164,9 +165,15 @@ public final class Interpreter {
           ObjectNode request = request("cell").set("code", arguments.path("code"));
           cell.magics().forEach(request.putArray("magics")::add);
           Execution execution =
-              run(request.put("file", cell.file()).put("count", cell.count()), context);
-          execution.result().images().forEach(image -> lastPlot = image);
-          context.cancellation().throwIfCancelled();
+              run(
+                  request
+                      .put("file", cell.file())
+                      .put("count", cell.count())
+                      .put("hidden", cell.isHidden()),
+                  context);
+          if (execution.failure().filter(failure -> failure.traceback().isEmpty()).isPresent()) {
+            context.cancellation().throwIfCancelled();
+          }
           if (execution.failure().isPresent()) {
             throw new CodeException(
                 execution.failure().get(), execution.result(), host.commands().secrets());
@@ -312,9 +319,18 @@ public final class Interpreter {
                     null));
   }
 
-  /** The last picture that a cell has shown. */
-  public Optional<Part.Image> lastPlot() {
-    return Optional.ofNullable(lastPlot);
+  /**
+   * Has Python write one cell that does what some steps did. Gives its "code", and the names that
+   * it "needs" from the user's own cells.
+   */
+  public JsonNode keep(JsonNode steps, RunContext context) {
+    Execution execution = run(request("keep").set("steps", steps), asUser(context));
+    context.cancellation().throwIfCancelled();
+    if (execution.failure().isPresent()) {
+      throw new IagentException(
+          "Python could not read the task's code: " + execution.failure().get().message(), "");
+    }
+    return execution.value();
   }
 
   /** Whether cells have defined tools or hooks here. */
@@ -412,7 +428,7 @@ public final class Interpreter {
                 }
               });
       Duration timeout = context.origin() == CallContext.Origin.USER ? null : host.modelTimeout();
-      execution.run(request, isHelp ? TIME_TO_HELP : timeout, context.cancellation());
+      execution.run(request, isHelp ? TIME_TO_HELP : timeout, context.run());
       // No variable is worth losing for a completion.
       if (!execution.isAnswered() && !isHelp) {
         disconnect(current, output);

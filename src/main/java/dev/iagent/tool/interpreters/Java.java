@@ -78,15 +78,17 @@ public record Java(
     jars.get().stream().map(Path::toString).forEach(request.putArray("jars")::add);
   }
 
-  /** Java cannot change its own environment, so it starts again when the gateway is switched. */
+  /** Java cannot change its own environment, so it starts again for the gateway or a shared key. */
   private ChildLink launch(List<String> command) {
     boolean hasGateway = gateway.on().getAsBoolean();
     Map<String, String> variables =
         hasGateway ? gateway.variables("http://127.0.0.1:" + freePort()) : Map.of();
+    Map<String, String> keys = commands.sharedKeys();
     var words = new ArrayList<>(command);
     words.add(Boolean.toString(hasGateway));
     return new ChildLink(
-        commands.launch(words, variables), () -> gateway.on().getAsBoolean() == hasGateway);
+        commands.launch(words, variables),
+        () -> gateway.on().getAsBoolean() == hasGateway && commands.sharedKeys().equals(keys));
   }
 
   private static int freePort() {

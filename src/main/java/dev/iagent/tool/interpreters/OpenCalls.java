@@ -18,6 +18,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * The calls that one job's code has made to the kernel. Each is answered on a thread of its own.
@@ -52,15 +53,16 @@ final class OpenCalls {
     String id = call.path("call").asText();
     var cancellation = new Cancellation();
     open.put(id, cancellation);
-    if (cancelled) {
+    if (cancelled && !call.path("cleans_up").asBoolean()) {
       cancellation.cancel();
     }
+    // What the user types for their own code is theirs to give it, key or not.
+    UnaryOperator<String> masking =
+        call.path("name").asText().equals("input") ? text -> text : secrets::mask;
     Consumer<JsonNode> send =
         fields ->
             link.send(
-                ((ObjectNode) Json.mapText(fields, secrets::mask))
-                    .put("type", "answer")
-                    .put("call", id));
+                ((ObjectNode) Json.mapText(fields, masking)).put("type", "answer").put("call", id));
     THREADS.execute(
         () -> {
           try {
@@ -75,10 +77,16 @@ final class OpenCalls {
     Optional.ofNullable(open.get(id)).ifPresent(Cancellation::cancel);
   }
 
-  /** Those that come later are cancelled too. */
+  /** Those that come later are cancelled too, unless they are part of a clean-up. */
   void cancelAll() {
     cancelled = true;
     open.values().forEach(Cancellation::cancel);
+  }
+
+  /** Has whatever they are still waiting for ended. */
+  void insist() {
+    cancelAll();
+    open.values().forEach(Cancellation::interrupt);
   }
 
   private JsonNode answer(JsonNode call, RunContext context, Consumer<JsonNode> send) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Credentials;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
@@ -60,6 +61,11 @@ final class Printout implements AutoCloseable {
             "it has printed " + Texts.count(MAX_STREAMED, "character") + ", so no more is shown");
       }
     }
+  }
+
+  /** Takes a variable that the code has set, which may be a key. */
+  void learn(String name, String value) {
+    Credentials.learn(name, value, secrets);
   }
 
   /** Adds text to the result alone, from the start of a line. */

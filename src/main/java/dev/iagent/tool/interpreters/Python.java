@@ -42,7 +42,7 @@ public record Python(
           : List.of("python3", "python");
   private static final List<String> MODULES =
       List.of(
-          "cells channel copy figures gateway globals imports jobs libraries loop schemas shell streams tools values"
+          "audit cells channel copy figures gateway globals jobs keep libraries loop schemas shell streams tools values"
               .split(" "));
 
   @Override
@@ -69,6 +69,15 @@ public record Python(
   @Override
   public void addSettings(ObjectNode request) {
     request.put("libraries", libraries.get().toString()).putNull("gateway");
+    commands.sharedKeys().forEach(request.putObject("keys")::put);
+    if (request.path("type").asText().equals("run")) {
+      commands.homes().stream().map(Path::toString).forEach(request.putArray("homes")::add);
+      commands.openToModel().stream().map(Path::toString).forEach(request.putArray("open")::add);
+      commands.filesWithKeys().stream()
+          .map(Path::toString)
+          .forEach(request.putArray("closed")::add);
+      request.put("sandboxed", commands.isSandboxed());
+    }
     if (gateway.on().getAsBoolean()) {
       request
           .putObject("gateway")
@@ -101,8 +110,9 @@ public record Python(
   /** The program that cells run on. */
   public String program() {
     if (chosen.get().isEmpty()) {
-      return onPath(PROGRAMS)
-          .findFirst()
+      return OwnPython.find()
+          .map(Path::toString)
+          .or(() -> onPath(PROGRAMS).findFirst())
           .orElseThrow(
               () ->
                   new IagentException(
@@ -132,19 +142,11 @@ public record Python(
     if (!commands.isSandboxed()) {
       return Map.of("MPLBACKEND", "agg");
     }
-    // The usual folders are read-only in there, but the user's choice of fonts should hold.
+    // Its usual folder is read-only in there, but the user's choice of fonts should hold.
     String usual = environment.getOrDefault("HOME", "") + "/.config/matplotlib";
     String style =
         environment.getOrDefault("MATPLOTLIBRC", environment.getOrDefault("MPLCONFIGDIR", usual));
-    return Map.of(
-        "MPLBACKEND",
-        "agg",
-        "MPLCONFIGDIR",
-        "/tmp/matplotlib",
-        "MATPLOTLIBRC",
-        style,
-        "IPYTHONDIR",
-        "/tmp/ipython");
+    return Map.of("MPLBACKEND", "agg", "MATPLOTLIBRC", style);
   }
 
   private static String source(String module) {

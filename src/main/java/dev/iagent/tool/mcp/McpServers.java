@@ -124,12 +124,13 @@ public final class McpServers implements AutoCloseable {
   }
 
   /**
-   * Starts what is not running, and says how each server stands.
+   * Starts what is not running and is {@code allowed}, and says how each server stands.
    *
    * @param restart whether to stop them all first, and to try those that failed again
    * @throws IagentException if the file cannot be read
    */
-  public List<ServerStatus> survey(boolean restart, Set<String> taken, RunContext context) {
+  public List<ServerStatus> survey(
+      boolean restart, Predicate<ServerLaunch> allowed, Set<String> taken, RunContext context) {
     Cancellation cancellation = context.cancellation();
     try (var unused = cancellation.lock(changing)) {
       if (restart) {
@@ -140,7 +141,7 @@ public final class McpServers implements AutoCloseable {
       loaded.remarks().forEach(context::notice);
       servers.forEach(server -> server.ping(cancellation));
       servers.forEach(server -> server.crash().ifPresent(context::notice));
-      start(any -> true, notice -> {}, cancellation);
+      start(allowed, notice -> {}, cancellation);
       var names = new ToolNames(taken, owners);
       return servers.stream().map(server -> server.status(names)).toList();
     }

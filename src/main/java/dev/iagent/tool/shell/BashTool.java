@@ -10,6 +10,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Commands.Ending;
+import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.Job;
 import java.time.Duration;
 
@@ -43,7 +44,10 @@ public final class BashTool extends DeclaredTool {
       throw new IagentException("The command is empty.", "Give one, such as ls.");
     }
     if (arguments.path("run_in_background").asBoolean()) {
-      String id = commands.jobs().start(command, timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
+      String id =
+          commands
+              .jobs()
+              .start(command, roleOf(context), timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
       context.run().notice("What it writes between cells is not shown and cannot be undone.");
       return ToolResult.ok(
           "bash_id " + id,
@@ -51,8 +55,12 @@ public final class BashTool extends DeclaredTool {
     }
     Duration timeout = timeout(arguments, Commands.DEFAULT_TIMEOUT, Commands.MAX_TIMEOUT);
     return CommandResults.of(
-        commands.run(command, timeout, context::print, context.cancellation()),
+        commands.run(command, roleOf(context), timeout, context::print, context.cancellation()),
         timeout.toSeconds());
+  }
+
+  public static Role roleOf(CallContext context) {
+    return context.origin() == CallContext.Origin.USER ? Role.USER : Role.MODEL;
   }
 
   // Models often mean milliseconds, so too long a timeout is shortened and not refused.

@@ -5,6 +5,8 @@ import dev.iagent.agent.Tool;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.Workspace;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -26,6 +28,17 @@ public final class Skills {
 
   public Skills(Path notebookFolder) {
     this.folders = FOLDERS.stream().map(name -> new SkillFolder(notebookFolder, name)).toList();
+  }
+
+  /** The folders of skills beside a notebook, but not one that is a link to elsewhere. */
+  public static List<Path> foldersIn(Path notebookFolder) {
+    return FOLDERS.stream()
+        .map(notebookFolder::resolve)
+        .filter(
+            folder ->
+                Files.isDirectory(folder)
+                    && Workspace.real(folder).startsWith(Workspace.real(notebookFolder)))
+        .toList();
   }
 
   /** Every skill as it is now, broken ones too. Installers copy one to several folders. */

@@ -11,7 +11,6 @@ import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.OkHttpClient;
-import okhttp3.Request;
 import okhttp3.Response;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +18,10 @@ import org.jspecify.annotations.Nullable;
 public final class Network {
   private final Function<String, Optional<String>> variables;
   private final Function<String, Path> files;
-  private final Gate gate;
+
   private @Nullable OkHttpClient plain;
   private @Nullable OkHttpClient secure;
   private @Nullable Certificates trusted;
-
-  /** Sees each request before anything of it is sent. */
-  public interface Gate {
-    /** Throws {@link IagentException} to refuse it. */
-    void check(Request request, Optional<ProxyServer> proxy);
-  }
 
   /**
    * Opens nothing yet.
@@ -36,9 +29,8 @@ public final class Network {
    * @param variables looks up a variable by its name in capitals
    * @param files finds a file that the user names
    */
-  public Network(
-      Function<String, Optional<String>> variables, Function<String, Path> files, Gate gate) {
-    this.gate = gate;
+  public Network(Function<String, Optional<String>> variables, Function<String, Path> files) {
+
     this.variables = name -> variables.apply(name).map(String::strip).filter(v -> !v.isEmpty());
     this.files = files;
   }
@@ -67,14 +59,9 @@ public final class Network {
     return new ProxyChoice(variables).proxyFor(url);
   }
 
-  private Response send(
+  private static Response send(
       Interceptor.Chain chain, Optional<ProxyServer> proxy, Certificates certificates)
       throws IOException {
-    try {
-      gate.check(chain.request(), proxy);
-    } catch (IagentException e) {
-      throw new NetworkFailure(e.problem(), e.remedy(), /* mayPass= */ false);
-    }
     try {
       return chain.proceed(proxy.map(via -> via.signed(chain.request())).orElse(chain.request()));
     } catch (IOException e) {

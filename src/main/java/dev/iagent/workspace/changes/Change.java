@@ -14,6 +14,18 @@ record Change(@Nullable FileVersion before, @Nullable FileVersion after) {
     return one == null ? other == null : other != null && one.isSameAs(other);
   }
 
+  /** Whether a file's content is gone, and there is no copy to bring it back from. */
+  boolean isLoss() {
+    return before != null
+        && before.stat().isFile()
+        && before.size() > 0
+        && !before.canBeRestored()
+        && (after == null
+            || after.stat().inode() != before.stat().inode()
+            || after.stat().modified() != before.stat().modified()
+            || after.size() != before.size());
+  }
+
   /** Both changes as one; null if the second cancels this. */
   @Nullable Change then(Change second) {
     return same(before, second.after) ? null : new Change(before, second.after);

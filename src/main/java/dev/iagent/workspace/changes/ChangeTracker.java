@@ -3,6 +3,8 @@ package dev.iagent.workspace.changes;
 import dev.iagent.agent.FileChange;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.workspace.Attic;
+import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.Scan.TimeLimit;
 import java.io.IOException;
@@ -34,9 +36,13 @@ public final class ChangeTracker {
   private static final Duration BACKLOG_TIME = Duration.ofMillis(1500);
   private static final Duration TIME_AFTER_INTERRUPT = Duration.ofMillis(800);
 
-  /** What tools changed, with sentences on what was not tracked or not kept. */
+  /**
+   * What tools changed, with sentences on what was not tracked or not kept.
+   *
+   * @param lostUntracked whether something is gone from a place that is not tracked
+   */
   public record Changes(
-      List<Change> all, List<String> untracked, OnlyCopies onlyCopies, List<String> notices) {
+      List<Change> all, List<String> untracked, boolean lostUntracked, List<String> notices) {
     /** In order of path; a link's content is its target, and a new mode is a change. */
     public List<FileChange> files() {
       return all.stream().flatMap(change -> change.ofFile().stream()).toList();
@@ -62,7 +68,7 @@ public final class ChangeTracker {
   private final Notices notices = new Notices();
   private final Map<String, Change> pending = new TreeMap<>();
   private final Set<String> untracked = new TreeSet<>();
-  private OnlyCopies onlyCopies = OnlyCopies.NONE;
+  private boolean lostUntracked;
   private Supplier<Stream<FileVersion>> spared = Stream::empty;
   private boolean hasBacklog;
   private boolean hasCopiedInCell;
@@ -108,9 +114,7 @@ public final class ChangeTracker {
     try (var unused = EditLock.take(home, file, cancellation)) {
       synchronized (this) {
         authors.wrote(workspace.relative(file));
-        return baseline != null && baseline.scan().sees(workspace.relative(file))
-            ? call.get()
-            : compareAround(file, cancellation, call);
+        return compareAround(file, cancellation, call);
       }
     }
   }
@@ -130,10 +134,10 @@ public final class ChangeTracker {
     }
     List<Change> changes = List.copyOf(pending.values());
     notices.onChanges(changes, List.copyOf(untracked));
-    var all = new Changes(changes, List.copyOf(untracked), onlyCopies, notices.take());
+    var all = new Changes(changes, List.copyOf(untracked), lostUntracked, notices.take());
     pending.clear();
     untracked.clear();
-    onlyCopies = OnlyCopies.NONE;
+    lostUntracked = false;
     hasCopiedInCell = false;
     return all;
   }
@@ -146,6 +150,10 @@ public final class ChangeTracker {
   /** Hears of what an undo wrote, which no background command is to be blamed for. */
   synchronized void reversed(List<Change> made) {
     made.forEach(change -> authors.wrote(change.path()));
+  }
+
+  Attic newAttic() {
+    return new Attic(home);
   }
 
   Copier unhurriedCopier() {
@@ -170,7 +178,7 @@ public final class ChangeTracker {
     hasCopiedInCell = true;
     scan.firstTooLarge().ifPresent(notices::onHugeFolder);
     notices.onBaseline(copier.passedOver());
-    authors.beginCommand();
+    authors.looked();
     return new Baseline(scan, Glance.into(workspace, scan.skipped()), cancellation);
   }
 
@@ -192,21 +200,14 @@ public final class ChangeTracker {
     changes.removeIf(
         change ->
             ignored.contains(change.file()) || authors.isUsers(change, start.scan().started()));
-    List<Change> unsure = changes.stream().filter(authors::mayBeJupyters).toList();
-    changes.removeAll(unsure);
-    notices.onUnsure(unsure, "Jupyter may have saved them");
     var uncovered =
         new Uncovered(
             start.scan(), start.glance(), after, Glance.into(workspace, start.scan().skipped()));
     untracked.addAll(uncovered.touchedBy(changes));
+    lostUntracked |= uncovered.lostAny(changes);
     changes.removeIf(uncovered::hides);
     changes.forEach(change -> copier.renew(change.before()));
     copier.failure().ifPresent(failure -> notices.onStoreFailure(home, failure));
-    onlyCopies =
-        onlyCopies
-            .andOutputs(changes)
-            .andLost(uncovered.vanished())
-            .andLost(authors.movedIn(changes, start.scan()));
     changes.forEach(this::keep);
     authors.looked();
   }
@@ -220,19 +221,38 @@ public final class ChangeTracker {
         path = path.getParent()) {
       before.put(path, copier.copyNow(workspace.relative(path), path));
     }
+    FileVersion unkept =
+        before
+            .getOrDefault(file, Optional.empty())
+            .filter(old -> old.stat().isFile() && !old.isKept() && copier.failure().isEmpty())
+            .orElse(null);
+    Attic attic = newAttic();
+    Path held = unkept == null ? null : attic.hold(unkept.found().path(), file);
     try {
       return call.get();
     } finally {
-      before.forEach(
-          (path, old) -> {
-            var change =
-                new Change(
-                    old.orElse(null), copier.copyNow(workspace.relative(path), path).orElse(null));
-            if (!Change.same(change.before(), change.after()) && !ignored.contains(path)) {
-              keep(change);
-            }
-          });
+      if (unkept != null && held != null) {
+        if (copier.copyNow("", file).filter(unkept::looksLike).isPresent()) {
+          attic.folder().ifPresent(FileTree::discard); // The call has left the file as it was.
+          before.remove(file);
+        } else {
+          before.put(file, Optional.of(unkept.heldAt(held)));
+          inventory.held(unkept.heldAt(held));
+          notices.onHeld(unkept.found().path(), held);
+        }
+      }
+      // Inside a command, the look after that command finds the change.
+      if (baseline == null || !baseline.scan().sees(workspace.relative(file))) {
+        before.forEach((path, old) -> keep(old.orElse(null), path, copier));
+      }
       finishCopying(copier, cancellation);
+    }
+  }
+
+  private void keep(@Nullable FileVersion old, Path file, Copier copier) {
+    FileVersion now = copier.copyNow(workspace.relative(file), file).orElse(null);
+    if (!Change.same(old, now) && !ignored.contains(file)) {
+      keep(new Change(old, now));
     }
   }
 
@@ -249,7 +269,7 @@ public final class ChangeTracker {
     List<Change> changes = inventory.changesIn(scan, copier(time.allow(BACKLOG_TIME)));
 
     changes.removeIf(change -> ignored.contains(change.file()) || authors.isKnown(change));
-    notices.onUnsure(changes, "you or a background command may have made them");
+    notices.onBackground(changes);
     authors.looked();
   }
 

@@ -6,11 +6,9 @@ import dev.iagent.util.Hashes;
 import dev.iagent.workspace.FileTree;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,10 +48,7 @@ final class ContentStore {
   void open() throws IOException {
     Path format = folder.resolve("format");
     if (Files.notExists(format)) {
-      Files.createDirectories(folder);
-      if (FileSystems.getDefault().supportedFileAttributeViews().contains("posix")) {
-        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
-      }
+      AtomicFiles.makePrivateFolder(folder);
       startGeneration();
       AtomicFiles.write(format, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
     }

@@ -37,7 +37,7 @@ final class Copier {
 
   FileVersion copy(Found found) {
     String hash = found.stat().isFile() ? keep(found) : null;
-    return new FileVersion(found, hash, found.stat().isLink() ? target(found) : null, store);
+    return new FileVersion(found, hash, found.stat().isLink() ? target(found) : null, null, store);
   }
 
   /** What is at a path now, if anything that can be seen is. */

@@ -2,6 +2,7 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.agent.FileChange;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
@@ -12,8 +13,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hash names a file's bytes in the store; null if they were not kept
  * @param target where a link points
+ * @param inAttic the file itself, once it has been taken out of the workspace
  */
-record FileVersion(Found found, @Nullable String hash, @Nullable Path target, ContentStore store)
+record FileVersion(
+    Found found,
+    @Nullable String hash,
+    @Nullable Path target,
+    @Nullable Path inAttic,
+    ContentStore store)
     implements FileChange.Content {
 
   Stat stat() {
@@ -35,6 +42,27 @@ record FileVersion(Found found, @Nullable String hash, @Nullable Path target, Co
 
   boolean isKept() {
     return hash != null || target != null || stat().isFolder();
+  }
+
+  FileVersion heldAt(Path place) {
+    return new FileVersion(found, hash, target, place, store);
+  }
+
+  boolean canBeRestored() {
+    return hash != null
+        ? bytes().isPresent()
+        : isKept() || (inAttic != null && Files.exists(inAttic));
+  }
+
+  /**
+   * Where bytes cannot be compared, size, time and mode stand for them. A restored file has those.
+   */
+  boolean looksLike(FileVersion other) {
+    return (isKept() && other.isKept())
+        ? isSameAs(other)
+        : stat().mode() == other.stat().mode()
+            && size() == other.size()
+            && stat().modified() == other.stat().modified();
   }
 
   boolean isSameAs(FileVersion other) {

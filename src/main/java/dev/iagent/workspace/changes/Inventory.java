@@ -43,6 +43,11 @@ final class Inventory {
     unseenBy(scan).forEach(gone -> versions.remove(gone.found().file()));
   }
 
+  /** Notes where a file has gone, if it was still as last seen. */
+  void held(FileVersion old) {
+    versions.computeIfPresent(old.found().file(), (file, seen) -> seen.isSameAs(old) ? old : seen);
+  }
+
   /** Takes in what a cell has done, and returns it. */
   List<Change> changesIn(Scan scan, Copier copier) {
     List<Change> changes = new ArrayList<>();

@@ -2,6 +2,7 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.Attic;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,15 +67,17 @@ final class Notices {
   }
 
   /** Names changes that are not kept for undo, as they may be the user's. */
-  void onUnsure(List<Change> changes, String why) {
+  void onBackground(List<Change> changes) {
     if (!changes.isEmpty()) {
       waiting.add(
           "Changes to "
               + Texts.someOf(changes.stream().map(Change::path).sorted().toList(), MAX_NAMED)
-              + " cannot be undone, since "
-              + why
-              + ".");
+              + " cannot be undone, since you or a background command may have made them.");
     }
+  }
+
+  void onHeld(String path, Path place) {
+    waiting.add("The old `%s` is kept for %d days, as `%s`.".formatted(path, Attic.DAYS, place));
   }
 
   List<String> take() {
@@ -89,9 +92,9 @@ final class Notices {
     }
   }
 
-  /** A new version that there was no time to copy is copied when it is undone. */
   private static boolean isPastUndoing(Change change) {
-    return (change.before() != null && !change.before().isKept())
-        || (change.after() != null && change.after().size() > Copier.MAX_FILE_SIZE);
+    return change.before() != null
+        && !change.before().isKept()
+        && change.before().inAttic() == null;
   }
 }

@@ -3,6 +3,7 @@ package dev.iagent.workspace.changes;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.changes.FileVersion.Found;
 import java.io.IOException;
 import java.nio.file.DirectoryNotEmptyException;
@@ -10,25 +11,23 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes back one list of changes. A path is touched only if it is still as they left it and has a
- * copy, so a reversal can itself be reversed, and repeating one does no harm.
+ * Takes back one list of changes. A path is touched only if it is still as they left it, and what
+ * is there goes to the attic. So a reversal can itself be reversed, and repeating one does no harm.
  */
 final class Reversal {
   private static final String CHANGED = "it has been changed since";
@@ -39,6 +38,7 @@ final class Reversal {
   }
 
   private final Copier copier;
+  private final Attic attic;
   private final Cancellation cancellation;
   private final Map<String, String> leftAlone;
 
@@ -46,8 +46,7 @@ final class Reversal {
   private final List<Change> plan = new ArrayList<>();
 
   private final Map<Path, Change> made = new HashMap<>();
-  private final List<Change> unrestored = new ArrayList<>();
-  private long lost;
+
   private boolean failed;
 
   /** A reason to leave a path alone that another try would meet too. */
@@ -60,7 +59,8 @@ final class Reversal {
   }
 
   /** Adds to {@code leftAlone} each path that stays as it is, with the reason. */
-  Reversal(Copier copier, Cancellation cancellation, Map<String, String> leftAlone) {
+  Reversal(Copier copier, Attic attic, Cancellation cancellation, Map<String, String> leftAlone) {
+    this.attic = attic;
     this.copier = copier;
     this.cancellation = cancellation;
     this.leftAlone = leftAlone;
@@ -69,11 +69,10 @@ final class Reversal {
   /**
    * Given changes in order of path, so folders before their contents, returns those it made.
    *
-   * @param lostLater the sizes of what later changes have lost
+   * @param onlyAdding whether all that is there stays, and only what is missing comes back
    */
-  List<Change> takeBack(List<Change> changes, OnlyCopies onlyCopies, Collection<Long> lostLater) {
-    changes.forEach(change -> attempt(this::consider, change));
-    keepOnlyCopies(changes, onlyCopies, lostLater);
+  List<Change> takeBack(List<Change> changes, boolean onlyAdding) {
+    changes.forEach(change -> attempt(each -> consider(each, onlyAdding), change));
     Set<Path> changeKind =
         plan.stream()
             .filter(
@@ -107,135 +106,46 @@ final class Reversal {
     return failed;
   }
 
-  /** The size of the smallest file that is lost for good; 0 if there is none. */
-  long lost() {
-    return lost;
-  }
-
-  private void consider(Change change) throws IOException {
+  private void consider(Change change, boolean onlyAdding) throws IOException {
     FileVersion wanted = change.before();
     FileVersion now = current(change);
     if (Change.same(now, wanted)) {
       return;
     }
-    if (!Change.same(now, change.after())) {
-      leftAlone.put(change.path(), CHANGED);
-      unrestored.add(change);
-    } else if (wanted != null && !hasCopy(wanted)) {
-      unrestored.add(change);
-      leftAlone.put(change.path(), wanted.isKept() ? "its copy is lost" : "no copy was kept");
-    } else if (now != null && !now.isKept()) {
-      unrestored.add(change);
-      failed |= copier.failure().isPresent() && now.size() <= Copier.MAX_FILE_SIZE;
-      leftAlone.put(change.path(), "no copy of it can be kept");
-    } else {
-      plan.add(new Change(now, wanted));
+    if (!isAsLeft(now, change.after())) {
+      throw new Obstacle(CHANGED);
+    } else if (wanted != null && !wanted.canBeRestored()) {
+      throw new Obstacle(wanted.isKept() ? "its copy is lost" : "no copy was kept");
+    } else if (now != null && onlyAdding) {
+      throw new Obstacle("it may be the only copy of what the cell lost");
     }
+    plan.add(new Change(now, wanted));
   }
 
-  private void keepOnlyCopies(
-      List<Change> changes, OnlyCopies onlyCopies, Collection<Long> lostLater) {
-    Set<Object> inFiles =
-        changes.stream()
-            .map(Change::after)
-            .filter(Objects::nonNull)
-            .flatMap(Reversal::identities)
-            .collect(Collectors.toSet());
-    // A file that stays keeps an older one from coming back, which may have been moved in turn.
-    for (int known = -1; known < unrestored.size(); ) {
-      known = unrestored.size();
-      Set<Object> notBack =
-          unrestored.stream()
-              .map(Change::before)
-              .filter(Objects::nonNull)
-              .flatMap(Reversal::identities)
-              .collect(Collectors.toSet());
-      List<FileVersion> gone =
-          unrestored.stream()
-              .filter(change -> isLoss(change, inFiles))
-              .map(Change::before)
-              .toList();
-      OnlyCopies unkept =
-          onlyCopies.andLost(
-              gone.stream().filter(old -> !hasCopy(old)).mapToLong(FileVersion::size));
-      lost = unkept.andLost(gone.stream().mapToLong(FileVersion::size)).lost();
-      Set<Object> comingBack =
-          plan.stream()
-              .map(Change::after)
-              .filter(Objects::nonNull)
-              .flatMap(Reversal::identities)
-              .collect(Collectors.toSet());
-      Predicate<Change> losesContent =
-          step ->
-              step.before() != null && identities(step.before()).noneMatch(comingBack::contains);
-      Set<FileVersion> staying =
-          new HashSet<>(
-              unkept.among(plan.stream().filter(losesContent).map(Change::before).toList()));
-      // A loss that came later, or that the user caused, is no reason to keep an edit of a text.
-      staying.addAll(
-          onlyCopies
-              .andLost(
-                  LongStream.concat(
-                      LongStream.of(lost), lostLater.stream().mapToLong(size -> size)))
-              .among(
-                  plan.stream()
-                      .filter(losesContent)
-                      .filter(
-                          step ->
-                              step.after() == null
-                                  || OnlyCopies.isBinary(Objects.requireNonNull(step.before())))
-                      .map(Change::before)
-                      .toList()));
-      plan.removeIf(
-          step -> {
-            boolean stays =
-                losesContent.test(step)
-                    && (staying.contains(step.before())
-                        || identities(Objects.requireNonNull(step.before()))
-                            .anyMatch(notBack::contains));
-            if (stays) {
-              leftAlone.put(step.path(), "it may be the only copy of what cannot be given back");
-              unrestored.add(new Change(/* before= */ step.after(), /* after= */ step.before()));
-            }
-            return stays;
-          });
-    }
+  private static boolean isAsLeft(@Nullable FileVersion now, @Nullable FileVersion left) {
+    return now == null ? left == null : left != null && now.looksLike(left);
   }
 
-  /**
-   * Whether what a file held is nowhere to be seen. One that was only edited or added to still has
-   * it.
-   */
-  private static boolean isLoss(Change change, Set<Object> inFiles) {
-    FileVersion old = change.before();
-    FileVersion now = change.after();
-    return old != null
-        && old.stat().isFile()
-        && identities(old).noneMatch(inFiles::contains)
-        && (now == null
-            || !now.stat().isFile()
-            || (!hasCopy(old)
-                && (now.size() <= old.size() || now.stat().inode() != old.stat().inode())));
-  }
-
-  /** What a file is known by under another name. */
-  private static Stream<Object> identities(FileVersion file) {
-    Stat stat = file.stat();
-    return stat.isFile() && stat.size() > 0
-        ? Stream.concat(
-            Stream.of(List.of(stat.inode(), stat.size(), stat.modified())),
-            Stream.ofNullable(file.hash()))
-        : Stream.empty();
-  }
-
-  /** Removes all but what a rename can replace, or a folder that is to stay one. */
+  /** Removes all but a file that another is to replace, or a folder that is to stay one. */
   private void remove(Change change) throws IOException {
     FileVersion now = change.before();
     if (now != null
         && !made.containsKey(change.file())
         && (change.after() == null || isFolder(now) != isFolder(change.after()))) {
       requireUntouched(change);
-      withFolderOpen(change, opened -> Files.delete(opened.file()));
+      withFolderOpen(change, this::clear);
+    }
+  }
+
+  /** Makes room at a path, and destroys no content in doing so. */
+  private void clear(Change change) throws IOException {
+    FileVersion now = change.before();
+    if (now != null && !made.containsKey(change.file())) {
+      if (isFolder(now)) {
+        Files.delete(change.file());
+      } else {
+        now = now.heldAt(attic.take(change.path(), change.file()));
+      }
       made.put(change.file(), new Change(now, null));
     }
   }
@@ -252,9 +162,14 @@ final class Reversal {
       withFolderOpen(
           change,
           opened ->
-              AtomicFiles.replace(opened.file(), draft -> draft(draft, opened.file(), wanted)));
+              AtomicFiles.replace(
+                  opened.file(),
+                  draft -> {
+                    draft(draft, wanted);
+                    clear(opened);
+                  }));
     }
-    made.put(change.file(), change);
+    made.merge(change.file(), change, (cleared, whole) -> new Change(cleared.before(), wanted));
     if (isFolder(wanted)) {
       Stat.setMode(change.file(), wanted.stat().mode());
     }
@@ -268,16 +183,18 @@ final class Reversal {
     }
   }
 
-  private static void draft(Path draft, Path file, FileVersion wanted) throws IOException {
+  private static void draft(Path draft, FileVersion wanted) throws IOException {
     if (wanted.target() != null) {
       Files.createSymbolicLink(draft, wanted.target());
+    } else if (wanted.hash() == null && wanted.inAttic() != null) {
+      Files.copy(wanted.inAttic(), draft, StandardCopyOption.COPY_ATTRIBUTES);
+      Files.setLastModifiedTime(
+          draft, FileTime.from(wanted.stat().modified(), TimeUnit.NANOSECONDS));
     } else {
       byte[] bytes = wanted.bytes().orElseThrow(() -> new Obstacle("its copy is lost"));
       // Nobody else may read it before it has its own mode.
       Stat.setMode(Files.createFile(draft), OWNER_MAY_DO_ALL);
-      // Waiting for the disk is slow, and matters only where a crash could cost an old file.
-      Files.write(
-          draft, bytes, Files.exists(file) ? StandardOpenOption.SYNC : StandardOpenOption.WRITE);
+      Files.write(draft, bytes);
       Stat.setMode(draft, wanted.stat().mode());
     }
   }
@@ -348,10 +265,6 @@ final class Reversal {
       leftAlone.put(change.path(), IagentException.reason(e));
       failed |= !(e instanceof Obstacle);
     }
-  }
-
-  private static boolean hasCopy(FileVersion version) {
-    return version.hash() == null ? version.isKept() : version.bytes().isPresent();
   }
 
   private static boolean isFolder(@Nullable FileVersion version) {

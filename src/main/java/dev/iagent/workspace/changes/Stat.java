@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode the kind and the permissions, as in {@code st_mode}
  * @param changed the ctime, which unlike {@code modified} no program can set back
  */
-record Stat(int mode, long size, long inode, long modified, long changed) {
+public record Stat(int mode, long size, long inode, long modified, long changed) {
   private static final int KIND = 0xF000;
   private static final int FOLDER = 0x4000;
   private static final int FILE = 0x8000;
@@ -43,6 +44,15 @@ record Stat(int mode, long size, long inode, long modified, long changed) {
         (long) Objects.requireNonNull(unix.get("ino")),
         nanos(unix.get("lastModifiedTime")),
         nanos(unix.get("ctime")));
+  }
+
+  /** What is missing has not changed, and what cannot be looked at may have. */
+  public static boolean hasChangedSince(Instant moment, Path path) {
+    try {
+      return Instant.EPOCH.plusNanos(of(path).changed).isAfter(moment);
+    } catch (IOException e) {
+      return !(e instanceof NoSuchFileException);
+    }
   }
 
   private static Stat of(BasicFileAttributes windows) {
@@ -87,10 +97,6 @@ record Stat(int mode, long size, long inode, long modified, long changed) {
 
   boolean isLink() {
     return (mode & KIND) == LINK;
-  }
-
-  long modifiedSecond() {
-    return TimeUnit.NANOSECONDS.toSeconds(modified);
   }
 
   /** All that a rename keeps. */

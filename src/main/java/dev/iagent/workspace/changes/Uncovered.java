@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** What a command did in the places that its two scans did not look into. */
@@ -37,14 +36,14 @@ record Uncovered(Scan before, Glance glanceBefore, Scan after, Glance glanceAfte
         || (change.after() == null && before.leftOut().contains(change.path() + "/"));
   }
 
-  /** The sizes of the files that have gone from there. Those of git come and go in ordinary use. */
-  LongStream vanished() {
-    return glanceBefore.files().entrySet().stream()
-        .filter(
-            folder ->
-                !folder.getKey().endsWith(".git") || !after.skipped().contains(folder.getKey()))
-        .flatMap(folder -> folder.getValue().entrySet().stream())
-        .filter(file -> Files.notExists(file.getKey(), NOFOLLOW_LINKS))
-        .mapToLong(file -> file.getValue().size());
+  /** Whether anything has gone from there. The files of git come and go in ordinary use. */
+  boolean lostAny(List<Change> changes) {
+    return changes.stream().anyMatch(change -> change.after() == null && hides(change))
+        || glanceBefore.files().entrySet().stream()
+            .filter(
+                folder ->
+                    !folder.getKey().endsWith(".git") || !after.skipped().contains(folder.getKey()))
+            .flatMap(folder -> folder.getValue().keySet().stream())
+            .anyMatch(file -> Files.notExists(file, NOFOLLOW_LINKS));
   }
 }

@@ -2,14 +2,19 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.agent.FileChange;
 import dev.iagent.util.Cancellation;
+import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.Rewindable;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -23,31 +28,29 @@ public final class Undo implements Rewindable {
    * @param folders those that were made, removed or given another mode
    * @param leftAlone for each path that stays as it was, why: "it has been changed since"
    * @param canRetry whether a failure that may pass has left the rest for another try
+   * @param attic holds what it removed or overwrote, if anything
    */
   public record Reversed(
       List<FileChange> files,
       List<String> folders,
       Map<String, String> leftAlone,
-      boolean canRetry) {
+      boolean canRetry,
+      Optional<Path> attic) {
     public boolean changedAnything() {
       return !files.isEmpty() || !folders.isEmpty();
     }
   }
 
   /** The changes of one task or direct call. A cell may have several. */
-  private record Batch(
-      long serial,
-      long cell,
-      List<Change> changes,
-      List<String> untracked,
-      OnlyCopies onlyCopies) {}
+  private record Batch(long serial, long cell, List<Change> changes, List<String> untracked) {}
 
   private final ChangeTracker tracker;
-  private final Deque<Batch> done = new ArrayDeque<>();
-  private final Deque<Batch> undone = new ArrayDeque<>();
+  // The tracker reads these under its own lock, when it trims the store.
+  private final Deque<Batch> done = new ConcurrentLinkedDeque<>();
+  private final Deque<Batch> undone = new ConcurrentLinkedDeque<>();
   private long nextSerial;
-  // The smallest file that an undo could not give back, by the batch that lost it.
-  private final NavigableMap<Long, Long> losses = new TreeMap<>();
+  // The cells that have lost something for good. What such a cell wrote may be the last of it.
+  private final Set<Long> lossyCells = new HashSet<>();
 
   public Undo(ChangeTracker tracker) {
     this.tracker = tracker;
@@ -61,10 +64,11 @@ public final class Undo implements Rewindable {
   /** Adds to what a cell did. Any change ends the line of redos. */
   public synchronized void record(long cellSerial, ChangeTracker.Changes changes) {
     if (!changes.all().isEmpty() || !changes.untracked().isEmpty()) {
-      done.push(
-          new Batch(
-              nextSerial++, cellSerial, changes.all(), changes.untracked(), changes.onlyCopies()));
+      done.push(new Batch(nextSerial++, cellSerial, changes.all(), changes.untracked()));
       undone.clear();
+      if (changes.lostUntracked()) {
+        lossyCells.add(cellSerial);
+      }
     }
   }
 
@@ -78,12 +82,12 @@ public final class Undo implements Rewindable {
 
   /** Takes back the last cell that changed anything. */
   public synchronized Reversed undo(Cancellation cancellation) {
-    return reverse(done, undone, ofLatestCell(done), cancellation);
+    return takeBack(done, undone, ofLatestCell(done), cancellation);
   }
 
   /** Takes back the last undo. */
   public synchronized Reversed redo(Cancellation cancellation) {
-    return reverse(undone, done, ofLatestCell(undone), cancellation);
+    return reverse(undone, done, ofLatestCell(undone), Set.of(), cancellation);
   }
 
   @Override
@@ -99,13 +103,13 @@ public final class Undo implements Rewindable {
     done.removeIf(step -> marks.test(step.serial()));
     undone.clear();
     Deque<Batch> gone = new ArrayDeque<>();
-    Reversed outcome = reverse(chosen, gone, step -> true, new Cancellation());
+    Reversed outcome = takeBack(chosen, gone, step -> true, new Cancellation());
     // What a failure has left can still be undone.
     chosen.descendingIterator().forEachRemaining(done::push);
     return new Reverted(
         outcome.files().size(),
         outcome.leftAlone(),
-        () -> reverse(gone, done, step -> true, new Cancellation()));
+        () -> reverse(gone, done, step -> true, Set.of(), new Cancellation()));
   }
 
   private static Predicate<Batch> ofLatestCell(Deque<Batch> steps) {
@@ -113,8 +117,23 @@ public final class Undo implements Rewindable {
     return step -> latest != null && step.cell() == latest.cell();
   }
 
-  private Reversed reverse(
+  private Reversed takeBack(
       Deque<Batch> from, Deque<Batch> to, Predicate<Batch> chosen, Cancellation cancellation) {
+    // Only now is it known, since the store may have been trimmed meanwhile.
+    from.stream()
+        .takeWhile(chosen)
+        .filter(step -> step.changes().stream().anyMatch(Change::isLoss))
+        .forEach(step -> lossyCells.add(step.cell()));
+    return reverse(from, to, chosen, lossyCells, cancellation);
+  }
+
+  private Reversed reverse(
+      Deque<Batch> from,
+      Deque<Batch> to,
+      Predicate<Batch> chosen,
+      Set<Long> lossy,
+      Cancellation cancellation) {
+    Attic attic = tracker.newAttic();
     Map<String, String> leftAlone = new TreeMap<>();
     Map<String, Change> net = new TreeMap<>();
     boolean failed = false;
@@ -123,15 +142,12 @@ public final class Undo implements Rewindable {
         && !cancellation.isCancelled()
         && !failed) {
       Batch step = from.element();
-      var reversal = new Reversal(tracker.unhurriedCopier(), cancellation, leftAlone);
-      List<Change> made =
-          reversal.takeBack(
-              step.changes(), step.onlyCopies(), losses.tailMap(step.serial(), false).values());
-      losses.put(step.serial(), reversal.lost());
+      var reversal = new Reversal(tracker.unhurriedCopier(), attic, cancellation, leftAlone);
+      List<Change> made = reversal.takeBack(step.changes(), lossy.contains(step.cell()));
       tracker.reversed(made);
       step.untracked().forEach(path -> leftAlone.putIfAbsent(path, "it is not tracked"));
       if (!made.isEmpty()) {
-        to.push(new Batch(step.serial(), step.cell(), made, List.of(), OnlyCopies.NONE));
+        to.push(new Batch(step.serial(), step.cell(), made, List.of()));
       }
       made.forEach(change -> net.merge(change.path(), change, Change::then));
       failed = reversal.hasFailed();
@@ -139,11 +155,11 @@ public final class Undo implements Rewindable {
         from.pop();
       }
     }
-    return outcome(net.values(), leftAlone, failed);
+    return outcome(net.values(), leftAlone, failed, attic);
   }
 
   private static Reversed outcome(
-      Collection<Change> made, Map<String, String> leftAlone, boolean failed) {
+      Collection<Change> made, Map<String, String> leftAlone, boolean failed, Attic attic) {
     return new Reversed(
         made.stream().flatMap(change -> change.ofFile().stream()).toList(),
         made.stream()
@@ -151,6 +167,7 @@ public final class Undo implements Rewindable {
             .map(Change::path)
             .toList(),
         leftAlone,
-        failed);
+        failed,
+        attic.folder());
   }
 }

@@ -6,6 +6,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.File;
 import java.io.IOException;
@@ -19,12 +20,13 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Runs commands and programs in the workspace, confined, and sees to it that each one ends. */
 public final class Commands implements AutoCloseable {
@@ -75,7 +77,7 @@ public final class Commands implements AutoCloseable {
     this.secrets = secrets;
     this.confinement = confinement;
     this.programs = new Programs(this.environment, workspace.root());
-    this.sandbox = new Sandbox(workspace, programs);
+    this.sandbox = new Sandbox(workspace, programs, secrets);
   }
 
   /** Whether a process that started now would be in the sandbox. */
@@ -93,6 +95,47 @@ public final class Commands implements AutoCloseable {
     sandbox.check(confinement.get());
   }
 
+  /** If the sandbox has caused an error in this output, says so, with the cure. */
+  public Optional<String> explain(String output, Role role) {
+    Confinement now = confinement.get();
+    return sandbox.holds(now)
+        ? SandboxErrors.explain(output, now.network(), path -> sandbox.hides(path, now, role))
+        : Optional.empty();
+  }
+
+  /** A warning of what has been put in the sandbox's /tmp since this was last asked. */
+  public Optional<String> warningOfTemp() {
+    return Optional.of(sandbox.newInTemp())
+        .filter(files -> !files.isEmpty())
+        .map(
+            files ->
+                "The sandbox's own /tmp is deleted when the kernel stops, and with it `"
+                    + Texts.someOf(files, 5)
+                    + "`. To keep a file, write it in the workspace.");
+  }
+
+  /** The user's home folders. */
+  public List<Path> homes() {
+    return sandbox.homes();
+  }
+
+  /** The settings files that hold keys. */
+  public Set<Path> filesWithKeys() {
+    return sandbox.withoutKeys(confinement.get()).keySet();
+  }
+
+  /** The places that a model may read even if they are in one of those. */
+  public List<Path> openToModel() {
+    return Stream.of(List.of(workspace.root()), sandbox.toolchains(), confinement.get().shown())
+        .flatMap(List::stream)
+        .toList();
+  }
+
+  /** The variables that processes get though they hold keys. */
+  public Map<String, String> sharedKeys() {
+    return confinement.get().keys();
+  }
+
   /** The keys that are kept out of output. */
   public Secrets secrets() {
     return secrets;
@@ -104,8 +147,12 @@ public final class Commands implements AutoCloseable {
    * @param live takes the masked output as it comes, on the calling thread
    */
   public Finished run(
-      String command, Duration timeout, Consumer<String> live, Cancellation cancellation) {
-    return finish(command, () -> start(command), timeout, live, cancellation);
+      String command,
+      Role role,
+      Duration timeout,
+      Consumer<String> live,
+      Cancellation cancellation) {
+    return finish(command, () -> start(command, role), timeout, live, cancellation);
   }
 
   /** Runs an installer that the user asked for. It has the network, and may write the libraries. */
@@ -118,7 +165,7 @@ public final class Commands implements AutoCloseable {
         "install",
         () ->
             start(
-                argv, extraEnvironment, /* connected= */ false, confinement.get().forInstalling()),
+                argv, extraEnvironment, /* connected= */ false, confinement.get(), Role.INSTALLER),
         Duration.ofDays(1),
         live,
         cancellation);
@@ -148,31 +195,26 @@ public final class Commands implements AutoCloseable {
     return jobs;
   }
 
-  /** What commands have left running. */
-  public List<ProcessHandle> inBackground() {
-    return remainsOf(tree -> !tree.isConnected());
-  }
-
-  /** Those, and the programs that were launched. */
-  public List<ProcessHandle> running() {
-    return remainsOf(tree -> true);
+  /** Whether commands have left anything running. */
+  public synchronized boolean runsInBackground() {
+    return trees.stream().anyMatch(tree -> !tree.isConnected() && tree.hasRemains());
   }
 
   /** Starts a program to talk to. It lasts until it exits or is ended, or until {@link #close}. */
   public Child launch(List<String> argv, Map<String, String> extraEnvironment) {
     Confinement atStart = confinement.get();
-    ProcessTree tree = start(argv, extraEnvironment, /* connected= */ true, atStart);
-    return new Child(tree, () -> atStart.equals(confinement.get()));
+    ProcessTree tree = start(argv, extraEnvironment, /* connected= */ true, atStart, Role.USER);
+    return new Child(tree, () -> atStart.hasSameSandboxAs(confinement.get()));
   }
 
   /**
    * Begins to take the output of a command or a piece of code.
    *
-   * @param source that command or code, which names the saved file and may explain changed files
+   * @param source that command or code, which names the saved file
    * @param live takes the masked output as it comes
    */
   public Capture capture(String source, Consumer<String> live) {
-    workspace.ran(source);
+
     return new Capture(new OutputFile(workspace, source), secrets, live);
   }
 
@@ -188,15 +230,19 @@ public final class Commands implements AutoCloseable {
     sandbox.close();
   }
 
-  ProcessTree start(String command) {
+  ProcessTree start(String command, Role role) {
     check(command);
-    workspace.ran(command);
+
     List<String> argv = List.of(Bash.find(programs), "-c", command, "bash");
-    return start(argv, Map.of(), /* connected= */ false, confinement.get());
+    return start(argv, Map.of(), /* connected= */ false, confinement.get(), role);
   }
 
   private synchronized ProcessTree start(
-      List<String> argv, Map<String, String> extra, boolean connected, Confinement wanted) {
+      List<String> argv,
+      Map<String, String> extra,
+      boolean connected,
+      Confinement wanted,
+      Role role) {
     if (closed) {
       throw new CancelledException();
     }
@@ -205,9 +251,9 @@ public final class Commands implements AutoCloseable {
     try {
       var plan =
           new ProcessTree.Plan(
-              sandbox.wrap(argv, wanted),
+              sandbox.wrap(argv, wanted, role),
               workspace.root(),
-              withLibraries(extra, wanted),
+              variables(extra, wanted),
               connected,
               mark + started + "/");
       var tree =
@@ -219,15 +265,15 @@ public final class Commands implements AutoCloseable {
     }
   }
 
-  /** The folder's sitecustomize.py shows any Python what %pip has installed for it. */
-  private Map<String, String> withLibraries(Map<String, String> extra, Confinement wanted) {
-    Path folder = wanted.libraries();
-    if (folder == null || !Files.exists(folder.resolve("sitecustomize.py"))) {
-      return extra;
+  private Map<String, String> variables(Map<String, String> extra, Confinement wanted) {
+    var variables = new HashMap<>(wanted.keys());
+    variables.putAll(extra);
+    Path folder = wanted.home() == null ? null : Confinement.librariesIn(wanted.home());
+    // The folder's sitecustomize.py shows any Python what %pip has installed for it.
+    if (folder != null && Files.exists(folder.resolve("sitecustomize.py"))) {
+      String usual = environment.getOrDefault("PYTHONPATH", "");
+      variables.put("PYTHONPATH", folder + (usual.isEmpty() ? "" : File.pathSeparator + usual));
     }
-    var variables = new HashMap<>(extra);
-    String usual = environment.getOrDefault("PYTHONPATH", "");
-    variables.put("PYTHONPATH", folder + (usual.isEmpty() ? "" : File.pathSeparator + usual));
     return variables;
   }
 
@@ -254,10 +300,6 @@ public final class Commands implements AutoCloseable {
       return new Ending.Cancelled();
     }
     return code.isPresent() ? new Ending.Exited(code.getAsInt()) : new Ending.TimedOut();
-  }
-
-  private synchronized List<ProcessHandle> remainsOf(Predicate<ProcessTree> which) {
-    return trees.stream().filter(which).flatMap(tree -> tree.remains().stream()).toList();
   }
 
   private static void check(String command) {

@@ -2,20 +2,28 @@ package dev.iagent.workspace.process;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The user's wishes for the sandbox.
+ * The user's wishes for the processes of a workspace.
  *
  * @param network whether sandboxed processes may use the network
  * @param hidden files and folders to hide, besides the usual places of credentials
- * @param libraries the folder of what %pip and %maven have fetched, which is seen even in a hidden
- *     one
- * @param installing whether that folder may be written
+ * @param shown folders that a model's commands need, wherever they are
+ * @param settingsFiles those in which a model's commands see no key
+ * @param home iagent's, which holds what outlasts a sandbox
+ * @param keys the variables that the user shares, though they hold keys
  */
 public record Confinement(
-    Mode mode, boolean network, List<Path> hidden, @Nullable Path libraries, boolean installing) {
-  public static final Confinement NONE = new Confinement(Mode.OFF, true, List.of());
+    Mode mode,
+    boolean network,
+    List<Path> hidden,
+    List<Path> shown,
+    List<Path> settingsFiles,
+    @Nullable Path home,
+    Map<String, String> keys) {
+  public static final Confinement NONE = new Confinement(Mode.OFF, true);
 
   /** AUTO uses the sandbox where it works; ON refuses to run anything where it does not. */
   public enum Mode {
@@ -24,15 +32,26 @@ public record Confinement(
     OFF
   }
 
-  public Confinement {
-    hidden = List.copyOf(hidden);
+  /** Whose process it is, which decides what it sees. */
+  public enum Role {
+    USER,
+    /** Its home folder is empty, apart from toolchains. */
+    MODEL,
+    /** The user's, with the network, and leave to write the libraries. */
+    INSTALLER
   }
 
-  public Confinement(Mode mode, boolean network, List<Path> hidden) {
-    this(mode, network, hidden, null, false);
+  public Confinement(Mode mode, boolean network) {
+    this(mode, network, List.of(), List.of(), List.of(), null, Map.of());
   }
 
-  Confinement forInstalling() {
-    return new Confinement(mode, true, hidden, libraries, true);
+  /** The folder for what %pip and %maven fetch. */
+  public static Path librariesIn(Path home) {
+    return home.resolve("libraries");
+  }
+
+  /** Whether a process that was started under the other may go on. */
+  boolean hasSameSandboxAs(Confinement other) {
+    return mode == other.mode && network == other.network && hidden.equals(other.hidden);
   }
 }

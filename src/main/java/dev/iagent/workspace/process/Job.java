@@ -5,6 +5,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Threads;
 import dev.iagent.util.Utf8Sink;
 import dev.iagent.workspace.process.Commands.Ending;
+import dev.iagent.workspace.process.Confinement.Role;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -33,10 +34,10 @@ public final class Job {
    */
   public record News(Optional<Ending> ending, long dropped, String output) {}
 
-  Job(Commands commands, String command, Duration timeout) {
+  Job(Commands commands, String command, Role role, Duration timeout) {
     this.commands = commands;
     this.command = command;
-    this.tree = commands.start(command);
+    this.tree = commands.start(command, role);
     this.ending =
         CompletableFuture.supplyAsync(
             () -> follow(timeout), work -> Threads.start("background-command", work));

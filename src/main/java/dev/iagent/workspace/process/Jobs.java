@@ -2,6 +2,7 @@ package dev.iagent.workspace.process;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.process.Confinement.Role;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,13 +21,13 @@ public final class Jobs {
   }
 
   /** Starts a command and gives its id. */
-  public synchronized String start(String command, Duration timeout) {
+  public synchronized String start(String command, Role role, Duration timeout) {
     if (jobs.values().stream().filter(Job::isRunning).count() >= MAX_RUNNING) {
       throw new IagentException(
           MAX_RUNNING + " background commands are running, which is the limit.",
           "End one with bash_kill.");
     }
-    var job = new Job(commands, command, timeout);
+    var job = new Job(commands, command, role, timeout);
     if (jobs.size() >= MAX_REMEMBERED) {
       jobs.values().stream()
           .filter(old -> !old.isRunning())

@@ -4,6 +4,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -11,10 +12,13 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The file system as a sandboxed process sees it: read-only, but for what is said here. A rule for
@@ -23,6 +27,7 @@ import java.util.TreeSet;
 final class Mounts {
   static final Path TMP = Path.of("/tmp");
   private static final Path RUN = Path.of("/run");
+  private static final Pattern GPU = Pattern.compile("nvidia.*|dri|kfd|dxg|accel");
 
   private final Path workspace;
   private final Path emptyFile;
@@ -36,6 +41,10 @@ final class Mounts {
     readOnly(Path.of("/"));
     rules.put(Path.of("/dev"), List.of("--dev"));
     rules.put(Path.of("/proc"), List.of("--proc"));
+    Stream.ofNullable(new File("/dev").list((dev, name) -> GPU.matcher(name).matches()))
+        .flatMap(Stream::of)
+        .forEach(
+            name -> rules.put(Path.of("/dev", name), List.of("--dev-bind-try", "/dev/" + name)));
     // A process that can open the user's terminal can type into it.
     rules.put(Path.of("/dev/tty"), List.of("--ro-bind", "/dev/null"));
     rules.put(TMP, List.of("--bind", FileNames.text(privateTemp)));
@@ -62,6 +71,29 @@ final class Mounts {
       }
       rules.put(place, List.of("--bind", FileNames.text(copy)));
     }
+  }
+
+  /** Has another file appear in the place of one, read-only. */
+  void cover(Path file, Path other) {
+    if (isVisible(file)) {
+      rules.put(file, List.of("--ro-bind", FileNames.text(other)));
+    }
+  }
+
+  /** Has another folder appear in the place of one. */
+  void replace(Path place, Path other) {
+    rules.put(place, List.of("--bind", FileNames.text(other)));
+    visible.remove(place);
+  }
+
+  /** Shows a place read-only if a folder above it is hidden, and also what it is a link to. */
+  void reveal(Path place) {
+    Path link =
+        Workspace.real(place.resolveSibling(""))
+            .resolve(Objects.requireNonNullElse(place.getFileName(), place));
+    Stream.of(link, Workspace.real(place))
+        .filter(each -> !isVisible(each) && !rules.containsKey(each))
+        .forEach(each -> show(each, "--ro-bind-try"));
   }
 
   /** Shows a folder even if it is inside a hidden one. */
@@ -123,7 +155,14 @@ final class Mounts {
     }
   }
 
-  private boolean isVisible(Path place) {
+  /** The folders that bubblewrap makes in the private /tmp, to mount on. */
+  Stream<Path> pointsInTemp() {
+    return rules.keySet().stream()
+        .filter(place -> place.startsWith(TMP) && place.getNameCount() > 1)
+        .map(place -> TMP.resolve(place.getName(1)));
+  }
+
+  boolean isVisible(Path place) {
     Path nearest = place;
     while (nearest != null && !rules.containsKey(nearest)) {
       nearest = nearest.getParent();

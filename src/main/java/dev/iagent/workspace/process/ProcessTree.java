@@ -13,7 +13,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
@@ -137,11 +136,8 @@ final class ProcessTree {
     return plan.connected();
   }
 
-  /**
-   * Its supervisor, unless all of it has ended. A sandbox whose command has exited gets a moment to
-   * go.
-   */
-  Optional<ProcessHandle> remains() {
+  /** Whether any of it still runs. A sandbox whose command has exited gets a moment to go. */
+  boolean hasRemains() {
     Instant since = exited;
     if (since != null && !leftNothing && !isGone() && OrphanProcesses.CAN_BE_FOUND) {
       // The supervisor lingers for dead processes too, until the system has collected them.
@@ -149,7 +145,7 @@ final class ProcessTree {
         leftNothing = OrphanProcesses.find(plan.mark(), started).isEmpty();
       } while (!leftNothing && Instant.now().isBefore(since.plusMillis(100)));
     }
-    return leftNothing || isGone() ? Optional.empty() : Optional.of(supervisor.toHandle());
+    return !leftNothing && !isGone();
   }
 
   boolean isGone() {

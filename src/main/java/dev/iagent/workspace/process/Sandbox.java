@@ -1,21 +1,32 @@
 package dev.iagent.workspace.process;
 
+import dev.iagent.util.AtomicFiles;
+import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
+import dev.iagent.util.Lazy;
+import dev.iagent.util.Secrets;
 import dev.iagent.util.StateFiles;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.TextFiles;
+import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Confinement.Mode;
+import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,29 +38,28 @@ import org.jspecify.annotations.Nullable;
  * --new-session, which would leave the process group by which {@link ProcessTree} ends it all.
  */
 final class Sandbox implements AutoCloseable {
-  // The home folder is read-only, so caches go where they can be written.
-  private static final Map<String, String> VARIABLES =
-      Map.of(
-          "TMPDIR", "/tmp",
-          "TMP", "/tmp",
-          "TEMP", "/tmp",
-          "XDG_CACHE_HOME", "/tmp/.cache",
-          "MPLCONFIGDIR", "/tmp/.cache/matplotlib",
-          "npm_config_cache", "/tmp/.cache/npm");
+  // Apart from the rest of /tmp, so that whatever else appears there was put there on purpose.
+  private static final String TEMP = ".tmp";
+  private static final int MAX_SETTINGS_BYTES = 1_000_000;
 
   private final Workspace workspace;
   private final Programs programs;
+  private final Secrets secrets;
   private final UserPlaces places;
   private final Path claim;
+  private final Lazy<List<Path>> toolchains;
+  private final Set<Path> knownInTemp = new HashSet<>();
   // Remembered, so that removing a link to one of them does not uncover it.
   private final Set<Path> credentials = new HashSet<>();
   private @Nullable Bubblewrap bubblewrap;
   private @Nullable Path scratch;
 
-  Sandbox(Workspace workspace, Programs programs) {
+  Sandbox(Workspace workspace, Programs programs, Secrets secrets) {
+    this.secrets = secrets;
     this.workspace = workspace;
     this.programs = programs;
     this.places = new UserPlaces(programs.environment());
+    this.toolchains = new Lazy<>(new Toolchains(places, programs)::all);
     this.claim = workspace.stateFolder().resolve(TemporaryNames.of("claim"));
   }
 
@@ -81,7 +91,8 @@ final class Sandbox implements AutoCloseable {
   }
 
   /** The command line that runs {@code argv} as confined as is asked for and possible. */
-  synchronized List<String> wrap(List<String> argv, Confinement confinement) throws IOException {
+  synchronized List<String> wrap(List<String> argv, Confinement confinement, Role role)
+      throws IOException {
     if (confinement.mode() == Mode.ON && bubblewrap() instanceof Bubblewrap.Unusable unusable) {
       throw new IagentException(
           "The setting sandbox is on, but " + unusable.reason() + unusable.quote() + ".",
@@ -91,14 +102,63 @@ final class Sandbox implements AutoCloseable {
       return argv;
     }
     var words = new ArrayList<>(working.words());
-    if (!confinement.network()) {
+    if (!confinement.network() && role != Role.INSTALLER) {
       words.add("--unshare-net");
     }
-    words.addAll(mounts(argv, confinement).options());
-    VARIABLES.forEach((name, value) -> words.addAll(List.of("--setenv", name, value)));
+    Map<String, String> variables = new TreeMap<>();
+    Stream.of("TMPDIR", "TMP", "TEMP").forEach(name -> variables.put(name, "/tmp/" + TEMP));
+    words.addAll(mounts(argv.get(0), confinement, role, variables).options());
+    variables.forEach((name, value) -> words.addAll(List.of("--setenv", name, value)));
     words.addAll(List.of("--chdir", FileNames.text(workspace.root()), "--"));
     words.addAll(argv);
     return words;
+  }
+
+  List<Path> toolchains() {
+    return toolchains.get();
+  }
+
+  /** The settings files that hold keys, each with its text as a model may see it. */
+  Map<Path, String> withoutKeys(Confinement confinement) {
+    Map<Path, String> texts = new HashMap<>();
+    for (Path file : confinement.settingsFiles()) {
+      if (Files.isRegularFile(file)
+          && Files.isReadable(file)
+          && file.toFile().length() <= MAX_SETTINGS_BYTES) {
+        String text = TextFiles.decode(TextFiles.bytes(file, file.toString(), MAX_SETTINGS_BYTES));
+        if (secrets.foundIn(text)) {
+          texts.put(Workspace.real(file), secrets.mask(text));
+        }
+      }
+    }
+    return texts;
+  }
+
+  List<Path> homes() {
+    return places.homes().toList();
+  }
+
+  /** Whether something is at a place, and a sandboxed process does not see it. */
+  synchronized boolean hides(Path place, Confinement confinement, Role role) {
+    return Mounts.real(place)
+        .filter(
+            real ->
+                !Io.get("look at " + place, () -> mounts("", confinement, role, new HashMap<>()))
+                    .isVisible(real))
+        .isPresent();
+  }
+
+  /** What has been put in the private /tmp since this was last asked. */
+  synchronized List<String> newInTemp() {
+    String[] names = scratch == null ? null : scratch.resolve("tmp").toFile().list();
+    return Stream.ofNullable(names)
+        .flatMap(Stream::of)
+        .filter(name -> !name.startsWith(".") && !name.startsWith("hsperfdata_"))
+        .map(Mounts.TMP::resolve)
+        .filter(knownInTemp::add)
+        .map(FileNames::text)
+        .sorted()
+        .toList();
   }
 
   @Override
@@ -122,20 +182,45 @@ final class Sandbox implements AutoCloseable {
     return bubblewrap;
   }
 
-  private Mounts mounts(List<String> argv, Confinement confinement) throws IOException {
+  /** Adds to {@code variables} those that lead libraries to their caches. */
+  private Mounts mounts(
+      String program, Confinement confinement, Role role, Map<String, String> variables)
+      throws IOException {
     if (scratch == null || !Files.exists(scratch.resolve("empty"))) {
       scratch = TemporaryNames.newFolder("sandbox");
       Files.createFile(scratch.resolve("empty"));
     }
     Path temp = Files.createDirectories(scratch.resolve("tmp"));
+    temp.resolve(TEMP).toFile().mkdir();
     var mounts = new Mounts(workspace.root(), temp, scratch.resolve("empty"));
     places.needed().forEach(mounts::keep);
     // The program of a virtual environment is a link, and needs the folder that it is in too.
-    UserPlaces.absolute(argv.get(0))
-        .flatMap(program -> Stream.of(program, program.resolveSibling("")))
+    UserPlaces.absolute(program)
+        .flatMap(file -> Stream.of(file, file.resolveSibling("")))
         .forEach(mounts::keep);
+
+    if (role == Role.MODEL) {
+      places
+          .homes()
+          .flatMap(home -> Mounts.real(home).stream())
+          .filter(home -> !home.startsWith(workspace.root()))
+          .sorted()
+          .forEach(mounts::hide);
+    }
+    Path home = confinement.home();
+    boolean hasHome = home != null && (home.toFile().mkdirs() || Files.isWritable(home));
+    Path store =
+        hasHome ? Objects.requireNonNull(home).resolve("caches") : temp.resolveSibling("caches");
+    AtomicFiles.makePrivateFolder(store);
+    variables.putAll(new Caches(places, workspace.root(), store).addTo(mounts, role != Role.MODEL));
+    if (role == Role.MODEL) {
+      Stream.concat(toolchains().stream(), confinement.shown().stream())
+          .sorted()
+          .forEach(mounts::reveal);
+    }
     // pyenv rewrites these after each "pip install", and reports a failure if it cannot.
     places.pyenvShims().ifPresent(shims -> mounts.standIn(shims, temp.resolveSibling("shims")));
+
     if (!StateFiles.leadsElsewhere(workspace.stateFolder())) {
       claimStateFolder();
       mounts.protect(workspace.stateFolder());
@@ -145,12 +230,28 @@ final class Sandbox implements AutoCloseable {
         .flatMap(place -> Mounts.real(place).stream())
         .sorted()
         .forEach(mounts::hide);
-    Path libraries = confinement.libraries();
-    // Made now, since a running interpreter cannot be shown a folder later.
-    if (libraries != null && (libraries.toFile().mkdirs() || Files.isDirectory(libraries))) {
-      mounts.share(libraries.toRealPath(), confinement.installing());
+    if (role == Role.MODEL) {
+      for (var file : withoutKeys(confinement).entrySet()) {
+        Path copy = temp.resolveSibling(Hashes.sha256(file.getValue()));
+        mounts.cover(
+            file.getKey(), Files.exists(copy) ? copy : Files.writeString(copy, file.getValue()));
+      }
     }
+    if (home != null) {
+      shareInHome(Confinement.librariesIn(home), role == Role.INSTALLER, mounts);
+      if (role == Role.USER) {
+        shareInHome(Attic.allIn(home), /* mayWrite= */ false, mounts);
+      }
+    }
+    mounts.pointsInTemp().forEach(knownInTemp::add);
     return mounts;
+  }
+
+  // Made now, since a running interpreter cannot be shown a folder later.
+  private static void shareInHome(Path folder, boolean mayWrite, Mounts mounts) throws IOException {
+    if (folder.toFile().mkdirs() || Files.isDirectory(folder)) {
+      mounts.share(folder.toRealPath(), mayWrite);
+    }
   }
 
   // Only a folder that exists can be made read-only. An empty folder in it, which git does not

@@ -45,7 +45,7 @@ public record SearchPath(String folders) {
           .findFirst();
     }
 
-    private boolean isInWorkspace(File file) {
+    boolean isInWorkspace(File file) {
       try {
         for (Path part = file.toPath(); part != null; part = part.getParent()) {
           if (part.toRealPath().startsWith(workspace)) {

@@ -41,9 +41,10 @@ record UserPlaces(Map<String, String> environment) {
     return Stream.of(
             within(homes(), CREDENTIALS_IN_HOME),
             within(standard("XDG_CONFIG_HOME", ".config"), CREDENTIALS_IN_CONFIG),
-            within(standard("XDG_DATA_HOME", ".local/share"), CREDENTIALS_IN_DATA),
+            within(data(), CREDENTIALS_IN_DATA),
             within(standard("XDG_CACHE_HOME", ".cache"), CREDENTIALS_IN_CACHE),
             within(named("JUPYTER_DATA_DIR"), "runtime"),
+            within(named("HF_HOME"), "token stored_tokens"),
             named(CREDENTIAL_VARIABLES))
         .flatMap(places -> places)
         .toList();
@@ -68,21 +69,25 @@ record UserPlaces(Map<String, String> environment) {
   }
 
   // ssh goes by the account's home folder, whatever HOME says.
-  private Stream<Path> homes() {
+  Stream<Path> homes() {
     return Stream.concat(named("HOME"), absolute(System.getProperty("user.home")));
+  }
+
+  Stream<Path> data() {
+    return standard("XDG_DATA_HOME", ".local/share");
   }
 
   private Stream<Path> standard(String variable, String inHome) {
     return Stream.concat(named(variable), within(homes(), inHome));
   }
 
-  private Stream<Path> named(String variables) {
+  Stream<Path> named(String variables) {
     return words(variables)
         .flatMap(name -> Arrays.stream(environment.getOrDefault(name, "").split(":")))
         .flatMap(UserPlaces::absolute);
   }
 
-  private static Stream<Path> within(Stream<Path> folders, String names) {
+  static Stream<Path> within(Stream<Path> folders, String names) {
     return folders.flatMap(folder -> words(names).map(folder::resolve));
   }
 

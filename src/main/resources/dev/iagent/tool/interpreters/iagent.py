@@ -11,15 +11,19 @@ Each call is traced, counted, recorded and replayed, as a task is.
 
 from __future__ import annotations
 
+import contextlib
 import contextvars
 import importlib
+import io
 import json
+import sys
 import threading
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Future
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+import iagent_figures as figures
 import iagent_jobs as jobs
 import iagent_schemas as schemas
 import iagent_tools
@@ -363,3 +367,20 @@ def _add_aio(function: Callable[..., Any]) -> None:
 _add_aio(embed)
 _add_aio(llm)
 _add_aio(agent)
+
+
+def show(value: object = None) -> None:
+    """Shows a value and the open figures now, as the end of a cell would. %keep writes this."""
+    if value is not None and "iagent_shell" in sys.modules:
+        importlib.import_module("IPython.display").display(value)
+    elif value is not None and not ((job := jobs.current()) and figures.show_value(job, value)):
+        print(repr(value))
+    if pyplot := sys.modules.get(figures.PYPLOT):
+        pyplot.show()
+
+
+@contextlib.contextmanager
+def quiet() -> Iterator[None]:
+    """Runs code whose prints and figures are not shown. %keep writes this."""
+    with contextlib.redirect_stdout(io.StringIO()), figures.unseen():
+        yield

@@ -10,6 +10,7 @@ import inspect
 import io
 import itertools
 import linecache
+import os
 import sys
 import traceback
 import types
@@ -21,7 +22,6 @@ import iagent_jobs as jobs
 import iagent_libraries
 import iagent_streams
 import iagent_tools as tools
-from iagent_imports import WorkspaceImports
 from iagent_jobs import Job, Json
 from iagent_values import as_text, describe, without_our_frames
 
@@ -36,7 +36,10 @@ NO_IPYTHON = (
 
 class Cells:
     def __init__(self) -> None:
-        self._imports = WorkspaceImports()
+        # As in IPython: behind the standard library, which a learner's random.py would break.
+        installed = (i for i, folder in enumerate(sys.path) if folder.endswith("-packages"))
+        sys.path.insert(next(installed, len(sys.path)), "")
+        self._keys: dict[str, str] = {}
         self._numbers = itertools.count(1)
         self._shell: Shell | None = None
         self._said_no_ipython = False
@@ -52,15 +55,24 @@ class Cells:
                 outcome = self._answer(job)
         except BaseException as failure:
             outcome = _failed(failure)
-        if jobs.running == [job]:
-            self._imports.note_versions()
+        if job.is_cell:
+            outcome["shows_interrupt"] = True
         return outcome
 
     def _prepare(self, job: Job) -> None:
         self._globals.update(job.request["variables"])
         if jobs.running == [job]:
             iagent_libraries.use(job.request["libraries"])
-            self._imports.forget_if_edited()
+            importlib.invalidate_caches()
+        if job.request["keys"] != self._keys:
+            for name in self._keys:
+                os.environ.pop(name, None)
+            self._keys = job.request["keys"]
+            os.environ.update(self._keys)
+        if not job.by_user:
+            import iagent_audit
+
+            iagent_audit.watch(job.request)
         if job.request["gateway"] or "iagent_gateway" in sys.modules:
             import iagent_gateway
 
@@ -74,6 +86,10 @@ class Cells:
         if kind in ("look", "check"):
             ask = iagent_globals.look if kind == "look" else iagent_globals.check
             return {"value": ask(request)}
+        if kind == "keep":
+            import iagent_keep
+
+            return {"value": iagent_keep.as_cell(request["steps"])}
         if kind == "copy":
             return _copy(job)
         if kind in ("complete", "inspect", "is_complete"):
@@ -172,10 +188,23 @@ def _failed(failure: BaseException) -> Json:
     }
 
 
+def _report_variables() -> None:
+    """Tells the kernel of each variable that code sets, so that a key is masked from then on."""
+    putenv = os.putenv
+
+    def report(name: Any, value: Any) -> None:
+        putenv(name, value)
+        if job := jobs.newest():
+            job.send("setenv", name=os.fsdecode(name), value=os.fsdecode(value))
+
+    os.putenv = report
+
+
 def serve(requests: BinaryIO) -> NoReturn:
     cells = Cells()
     iagent_streams.install()
     figures.install()
+    _report_variables()
     vars(builtins)["tool"] = tools.tool
     jobs.start(requests, cells.do)
     while True:

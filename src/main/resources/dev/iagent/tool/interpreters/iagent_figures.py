@@ -31,6 +31,7 @@ CHINESE_FONTS = [
 
 # The figures that were open when a job began inside another.
 _older: dict[Job, list[int]] = {}
+_unseen: list[bool] = []
 
 
 class PyplotHook:
@@ -70,6 +71,19 @@ def shown_at_end(job: Job) -> Iterator[None]:
         del _older[job]
 
 
+@contextlib.contextmanager
+def unseen() -> Iterator[None]:
+    """Closes the figures that some code makes, even if it asks to show them."""
+    before = _open_figures()
+    _unseen.append(True)
+    try:
+        yield
+    finally:
+        _unseen.pop()
+        for number in set(_open_figures()) - set(before):
+            sys.modules[PYPLOT].close(number)
+
+
 def show_value(job: Job, value: object) -> bool:
     """Draws a value if it is a figure, and says whether it was."""
     module = sys.modules.get("matplotlib.figure")
@@ -86,6 +100,8 @@ def _set_up(pyplot: Any) -> None:
     own_show = pyplot.show
 
     def show(*args: object, **keywords: object) -> None:
+        if _unseen:
+            return
         if (job := jobs.current()) and _is_ipythons(job):
             own_show(*args, **keywords)
         elif job:

@@ -42,10 +42,17 @@ class Job:
         self.thread: threading.Thread | None = None
         self.interruptible = False
         self.interrupted = False
+        self.raised = False
         self.over = False
 
     def send(self, kind: str, /, **fields: object) -> None:
         channel.send(kind, job=self.id, **fields)
+
+    def raise_interrupt(self) -> NoReturn:
+        """Notes it, since a second one would cut the code's clean-up short."""
+        if self.thread is threading.current_thread():
+            self.raised = True
+        raise KeyboardInterrupt
 
     def say(self, text: str) -> None:
         """Adds text to the output, from the start of a line."""
@@ -126,7 +133,7 @@ def interruptible(job: Job) -> Iterator[None]:
     try:
         job.interruptible = True
         if job.interrupted:
-            raise KeyboardInterrupt
+            job.raise_interrupt()
         yield
     finally:
         job.interruptible = False
@@ -137,8 +144,10 @@ def interruptible(job: Job) -> Iterator[None]:
 def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda part: None) -> Any:
     """Calls the kernel and waits for its answer, doing meanwhile the jobs that this causes."""
     job = current()
-    if job and job.interrupted:
-        raise KeyboardInterrupt
+    # After an interrupt, a clean-up may still use tools. Nothing more is asked of a model.
+    cleans_up = bool(job and job.raised and job.thread is threading.current_thread())
+    if job and job.interrupted and not (cleans_up and name in ("tool", "tools")):
+        job.raise_interrupt()
     if channel.is_fork:
         raise AgentError("Another process cannot call the kernel. Use threads instead.")
     if job is None or job.over:
@@ -146,7 +155,7 @@ def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda par
     number = f"python-{next(_call_numbers)}"
     inbox = _waiting[number] = queue.SimpleQueue()
     try:
-        job.send("call", call=number, name=name, arguments=arguments)
+        job.send("call", call=number, name=name, arguments=arguments, cleans_up=cleans_up)
         while isinstance(message := _next(inbox), Job) or "part" in message:
             if isinstance(message, Job):
                 run(message)
@@ -158,7 +167,7 @@ def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda par
     finally:
         del _waiting[number]
     if message.get("cancelled"):
-        raise KeyboardInterrupt
+        job.raise_interrupt()
     if "error" in message:
         raise AgentError(message["error"])
     vars(sys.modules["__main__"]).update(message["variables"])
@@ -212,8 +221,11 @@ def _accept(job: Job) -> None:
 
 def _interrupt(job: Job) -> None:
     with _lock:
+        signalled = any(each.interrupted for each in running if each.thread is MAIN)
         job.interrupted = True
         if job.thread is MAIN:
+            if signalled:
+                return
             if os.name == "posix":
                 os.killpg(os.getpid(), signal.SIGINT)
             else:
@@ -229,8 +241,9 @@ def _interrupt(job: Job) -> None:
 
 def _on_signal(*_: object) -> None:
     on_main = [job for job in running if job.thread is MAIN]
-    if on_main and on_main[-1].interruptible and any(job.interrupted for job in on_main):
-        raise KeyboardInterrupt
+    asked = any(job.interrupted for job in on_main)
+    if asked and on_main[-1].interruptible and not on_main[-1].raised:
+        on_main[-1].raise_interrupt()
 
 
 def _inherited() -> Job | None:

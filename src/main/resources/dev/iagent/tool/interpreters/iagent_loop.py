@@ -25,14 +25,21 @@ def run(awaitable: Awaitable[Any]) -> Any:
         except (SystemExit, KeyboardInterrupt) as ending:  # These would stop the loop itself.
             return None, ending
 
-    future = asyncio.run_coroutine_threadsafe(outcome(), loop)
+    tasks: list[asyncio.Task[Any]] = []
+    over: concurrent.futures.Future[None] = concurrent.futures.Future()
+
+    def start() -> None:
+        tasks.append(loop.create_task(outcome()))
+        tasks[0].add_done_callback(lambda _: over.set_result(None))
+
+    loop.call_soon_threadsafe(start)
     try:
-        _turn_until_done(future)
+        _turn_until_done(over)
     except KeyboardInterrupt:
-        future.cancel()
-        _turn_until_done(asyncio.run_coroutine_threadsafe(asyncio.sleep(0.01), loop))
+        loop.call_soon_threadsafe(lambda: tasks[0].cancel())
+        _turn_until_done(over)  # It may have a clean-up to finish.
         raise
-    value, ending = future.result()
+    value, ending = tasks[0].result()
     if ending:
         raise ending
     return value

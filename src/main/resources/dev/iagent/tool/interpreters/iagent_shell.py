@@ -66,7 +66,7 @@ class Shell(InteractiveShell):
         if count:
             self._count_from(count)
         asyncio.set_event_loop(iagent_loop.loop)
-        result = self.run_cell(code, store_history=True)
+        result = self.run_cell(code, store_history=not job.request["hidden"])
         payloads: Any = self.payload_manager
         for payload in payloads.read_payload():
             job.show("payload", **payload)
@@ -112,8 +112,6 @@ class Shell(InteractiveShell):
 
     def showtraceback(self, exc_tuple: Any = None, *args: Any, **options: Any) -> None:
         failure = (exc_tuple or sys.exc_info())[1]
-        if (job := jobs.current()) and job.interrupted:
-            return  # Drawing one is slow, and an interrupt must not be.
         if isinstance(failure, SystemExit) and not failure.code:
             return
         if failure is not None:

@@ -30,6 +30,7 @@ final class Events {
     return new Event.RunStarted(
         null,
         "qwen3",
+        "",
         null,
         HOME.resolve("demo"),
         false,

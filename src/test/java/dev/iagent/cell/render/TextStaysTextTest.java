@@ -135,7 +135,7 @@ class TextStaysTextTest {
     var user = new Message.User(text, List.of(new Part.Text(text)));
     FakeScreen run =
         FakeScreen.showing(
-            new Event.RunStarted(text, text, text, Events.HOME, false, Events.HOME, text, 0),
+            new Event.RunStarted(text, text, text, text, Events.HOME, false, Events.HOME, text, 0),
             Events.step(1, user),
             new Event.Notice(text),
             new Event.Intervened(text),

@@ -91,7 +91,7 @@ class TraceTest {
     FakeScreen run =
         showing(
             new Event.RunStarted(
-                "critic", "scripted", "a.jsonl", Path.of("/w"), false, Path.of("/l"), "on", 0),
+                "critic", "scripted", "", "a.jsonl", Path.of("/w"), false, Path.of("/l"), "on", 0),
             step(1),
             replied(Reply.Origin.REPLAYED_OUT_OF_ORDER, said),
             step(2),
@@ -107,10 +107,11 @@ class TraceTest {
     Path named = Path.of("/tmp/iagent-2");
 
     assertThat(
-            showing(new Event.RunStarted(null, "m", null, made, true, Events.HOME, "on", 0)).text())
+            showing(new Event.RunStarted(null, "m", "", null, made, true, Events.HOME, "on", 0))
+                .text())
         .startsWith("m in a temporary folder\n");
     assertThat(
-            showing(new Event.RunStarted(null, "m", null, named, false, Events.HOME, "on", 0))
+            showing(new Event.RunStarted(null, "m", "", null, named, false, Events.HOME, "on", 0))
                 .text())
         .startsWith("m in " + named);
   }

@@ -173,9 +173,7 @@ class EndpointTest {
     assertThatThrownBy(
             () ->
                 resolve("gemini", null)
-                    .connect(
-                        new ModelClient(
-                            new Network(name -> Optional.empty(), Path::of, (sent, via) -> {}))))
+                    .connect(new ModelClient(new Network(name -> Optional.empty(), Path::of))))
         .hasMessageContaining("GEMINI_API_KEY");
     assertThat(resolve("llamacpp", null).missingKey()).isEmpty();
   }
@@ -186,9 +184,7 @@ class EndpointTest {
     assertThatThrownBy(
             () ->
                 resolve("groq", null, "GROQ_API_KEY", key)
-                    .connect(
-                        new ModelClient(
-                            new Network(name -> Optional.empty(), Path::of, (sent, via) -> {}))))
+                    .connect(new ModelClient(new Network(name -> Optional.empty(), Path::of))))
         .hasMessageContaining("GROQ_API_KEY holds")
         .hasMessageNotContaining("secret");
   }

@@ -123,7 +123,7 @@ final class FakeProvider implements AutoCloseable {
   }
 
   static ModelClient client() {
-    return new ModelClient(new Network(variables(), Path::of, (sent, via) -> {}));
+    return new ModelClient(new Network(variables(), Path::of));
   }
 
   static Model connect(ModelOptions options) {
@@ -190,7 +190,6 @@ final class FakeProvider implements AutoCloseable {
 
   static Model connect(Endpoint endpoint, ModelOptions options) {
     return new RetryingModel(
-        endpoint.connect(
-            new ModelClient(new Network(options.variables(), Path::of, (sent, via) -> {}))));
+        endpoint.connect(new ModelClient(new Network(options.variables(), Path::of))));
   }
 }

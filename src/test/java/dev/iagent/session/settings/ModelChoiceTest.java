@@ -36,7 +36,7 @@ class ModelChoiceTest extends SettingsFixture {
   void miniAgentsProviderDecidesTheAddress(String base, String provider, String url, String api)
       throws IOException {
     write("config.yaml", "api_key: k\nmodel: m\napi_base: " + base + "\nprovider: " + provider);
-    assertThat(choice(settings())).containsExactly("m", url, "k", api);
+    assertThat(choice(settings("IAGENT_TRUST", "1"))).containsExactly("m", url, "k", api);
   }
 
   @Test

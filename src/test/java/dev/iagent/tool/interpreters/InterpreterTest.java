@@ -85,7 +85,7 @@ class InterpreterTest {
   @Test
   void aChangeOfConfinementStartsPythonAgain() throws IOException {
     byUser("lost = 1");
-    confinement = new Confinement(Confinement.Mode.AUTO, true, List.of());
+    confinement = new Confinement(Confinement.Mode.AUTO, true);
     assertThat(byUser("'lost' in globals()")).contains("settings changed").endsWith("\nFalse");
   }
 

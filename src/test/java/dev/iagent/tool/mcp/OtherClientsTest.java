@@ -174,7 +174,7 @@ class OtherClientsTest {
             variable -> Optional.ofNullable(VARIABLES.get(variable)),
             DotEnv::variables,
             secrets,
-            new Network(any -> Optional.empty(), Path::of, (sent, via) -> {}),
+            new Network(any -> Optional.empty(), Path::of),
             folder,
             file,
             new Relocation(folder, Path.of("/copy"))));

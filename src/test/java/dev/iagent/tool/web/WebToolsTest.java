@@ -39,7 +39,7 @@ class WebToolsTest {
   private final MockWebServer server = new MockWebServer();
   private final Map<String, String> variables = new HashMap<>();
   private final Network clients =
-      new Network(name -> Optional.ofNullable(variables.get(name)), Path::of, (sent, via) -> {});
+      new Network(name -> Optional.ofNullable(variables.get(name)), Path::of);
   private boolean network = true;
   private boolean allowPrivate = true;
   private String provider = "auto";

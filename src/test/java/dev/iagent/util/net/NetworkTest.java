@@ -16,8 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The choice of a proxy, which sends nothing. test_network.py makes the connections. */
 class NetworkTest {
   private static Optional<ProxyServer> proxy(String url, Map<String, String> variables) {
-    return new Network(
-            name -> Optional.ofNullable(variables.get(name)), Path::of, (sent, via) -> {})
+    return new Network(name -> Optional.ofNullable(variables.get(name)), Path::of)
         .proxyFor(HttpUrl.get(url));
   }
 

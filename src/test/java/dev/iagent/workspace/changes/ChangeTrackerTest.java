@@ -3,7 +3,6 @@ package dev.iagent.workspace.changes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.agent.FileChange;
-import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.FileTree;
@@ -40,7 +39,8 @@ class ChangeTrackerTest {
   @BeforeEach
   void open() {
     workspace = Workspace.at(root);
-    tracker = new ChangeTracker(workspace, home, new Authors(workspace, "own.ipynb", () -> false));
+    tracker =
+        new ChangeTracker(workspace, home, new Authors(root.resolve("own.ipynb"), () -> false));
   }
 
   @Test
@@ -93,7 +93,7 @@ class ChangeTrackerTest {
   void skipsCachesEnvironmentsAndTheKernelsOwnFiles() throws IOException {
     tracker =
         new ChangeTracker(
-            workspace, root.resolve("home"), new Authors(workspace, "own.ipynb", () -> false));
+            workspace, root.resolve("home"), new Authors(root.resolve("own.ipynb"), () -> false));
     put("run.jsonl", "");
     var call = tracker.watchAll(new Cancellation());
     tracker.ignore(root.resolve("run.jsonl"));
@@ -118,21 +118,12 @@ class ChangeTrackerTest {
   }
 
   @Test
-  void aNotebookCountsOnlyIfAToolWroteIt() throws IOException {
-    for (String name : List.of("open", "own", "written", "named")) {
-      put(name + ".ipynb", "1");
-    }
-    tracker.watchFile(
-        root.resolve("written.ipynb"),
-        new Cancellation(),
-        () -> ToolResult.ok("", put("written.ipynb", "2").toString()));
-    put("script", "echo -n 2 | tee open.ipynb own.ipynb");
-    Changes changes = cell("echo -n 2 | tee named.ipynb made.ipynb; sh script");
-    assertThat(changes.notices())
-        .containsExactly(
-            "Changes to open.ipynb cannot be undone, since Jupyter may have saved them.");
-    assertThat(describe(changes))
-        .containsExactly("made.ipynb: - > 2", "named.ipynb: 1 > 2", "written.ipynb: 1 > 2");
+  void onlyTheKernelsOwnNotebookIsKnownToSaveItself() throws IOException {
+    put("own.ipynb", "1");
+    put("other/own.ipynb", "1");
+
+    assertThat(describe(cell("echo -n 2 | tee own.ipynb other/own.ipynb")))
+        .containsExactly("other/own.ipynb: 1 > 2");
   }
 
   @Test
@@ -140,7 +131,7 @@ class ChangeTrackerTest {
     Changes changes = cell("head -c 11000000 /dev/zero >big");
     assertThat(changes.files().get(0).after().size()).isEqualTo(11_000_000);
     assertThat(changes.files().get(0).after().bytes()).isEmpty();
-    assertThat(changes.notices()).singleElement().asString().contains("big", "10 MB");
+    assertThat(cell("echo >>big").notices()).singleElement().asString().contains("big", "10 MB");
     Changes next = cell("true");
     assertThat(next.files()).isEmpty();
     assertThat(next.notices()).isEmpty();
@@ -152,7 +143,7 @@ class ChangeTrackerTest {
         new ChangeTracker(
             workspace,
             home,
-            new Authors(workspace, "own.ipynb", () -> false),
+            new Authors(root.resolve("own.ipynb"), () -> false),
             new Limits(10, 1 << 20));
     for (int i = 0; i < 12; i++) {
       put("data/" + i, "x");
@@ -174,7 +165,7 @@ class ChangeTrackerTest {
         new ChangeTracker(
             Workspace.at(other),
             home,
-            new Authors(Workspace.at(other), "own.ipynb", () -> false),
+            new Authors(root.resolve("own.ipynb"), () -> false),
             new Limits(100, 4000));
     for (int i = 0; i < 10; i++) {
       Files.writeString(other.resolve("file"), Integer.toString(i).repeat(1000));
@@ -257,7 +248,8 @@ class ChangeTrackerTest {
                 Map.of("PATH", System.getenv("PATH")),
                 new Secrets(),
                 () -> Confinement.NONE)) {
-      commands.run(command, Commands.DEFAULT_TIMEOUT, text -> {}, new Cancellation());
+      commands.run(
+          command, Confinement.Role.USER, Commands.DEFAULT_TIMEOUT, text -> {}, new Cancellation());
     }
     return tracker.finish();
   }

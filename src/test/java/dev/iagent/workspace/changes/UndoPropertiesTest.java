@@ -3,10 +3,13 @@ package dev.iagent.workspace.changes;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.agent.ToolResult;
+import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -41,7 +44,7 @@ class UndoPropertiesTest {
     var never = new Cancellation();
     var tracker =
         new ChangeTracker(
-            Workspace.at(root), home, new Authors(Workspace.at(root), "own.ipynb", () -> false));
+            Workspace.at(root), home, new Authors(root.resolve("own.ipynb"), () -> false));
     var undo = new Undo(tracker);
     change(root, 12, random);
     List<Map<Path, String>> trees = new ArrayList<>(List.of(tree(root)));
@@ -136,7 +139,7 @@ class UndoPropertiesTest {
 
   /** Files are moved, packed, copied and saved over, and some are too large to be kept. */
   @Property(seed = "5", tries = 120)
-  void undoRemovesNoLastCopyAndNothingThatTheUserSaved(@ForAll Random random) throws IOException {
+  void undoAndRedoDestroyNoContent(@ForAll Random random) throws IOException {
     Path scratch = Files.createTempDirectory("undo");
     try {
       checkNothingIsLost(
@@ -155,39 +158,62 @@ class UndoPropertiesTest {
         new ChangeTracker(
             workspace,
             home,
-            new Authors(workspace, "", () -> false),
+            new Authors(root.resolve("own.ipynb"), () -> false),
             new ChangeTracker.Limits(100, 20_000));
     var undo = new Undo(tracker);
     List<String> names = List.of("a", "b", "c", "d", "e", ".cache/f");
-    Set<String> precious = new HashSet<>();
     for (String name : List.of("a", "b", "c", ".cache/f")) {
-      precious.add("<" + name + ">");
-      Files.writeString(
-          root.resolve(name), "<" + name + ">" + " ".repeat(random.nextBoolean() ? 20 : 11_000));
+      Files.writeString(root.resolve(name), content(name, random));
     }
-    for (int call = 0; call < 6; call++) {
+    Set<String> touched = new HashSet<>();
+    Set<Path> named = new HashSet<>();
+    int cell = 0;
+    for (int step = 0; step < 14; step++) {
       Path from = root.resolve(pick(names, random));
       Path to = root.resolve(pick(names, random));
-      if (random.nextInt(4) == 0) {
-        if (Files.exists(to)) {
-          precious.remove(markOf(to));
+      String fresh = content("v" + step, random);
+      switch (random.nextInt(8)) {
+        case 0 -> Files.writeString(to, fresh);
+        case 1 ->
+            tracker.watchFile(
+                to,
+                never,
+                () -> {
+                  AtomicFiles.write(to, fresh.getBytes(StandardCharsets.UTF_8));
+                  return ToolResult.ok("", "");
+                });
+        case 2, 3, 4 -> {
+          Set<String> before = marksIn(root);
+          (random.nextInt(3) == 0 ? undo.redo(never) : undo.undo(never))
+              .attic()
+              .ifPresent(named::add);
+          before.removeAll(marksIn(root));
+          touched.addAll(before);
         }
-        precious.add("<saved " + call + ">");
-        Files.writeString(to, "<saved " + call + ">");
-      } else if (Files.exists(from) && !from.equals(to)) {
-        try (var unused = tracker.watchAll(never)) {
-          moveSomehow(from, to, random);
+        default -> {
+          try (var unused = tracker.watchAll(never)) {
+            if (Files.exists(from) && !from.equals(to)) {
+              moveSomehow(from, to, random);
+            }
+            if (random.nextBoolean()) {
+              Files.writeString(root.resolve(pick(names, random)), fresh); // An autosave.
+            }
+          }
         }
       }
-      if (random.nextBoolean() || call == 5) {
-        undo.record(call, tracker.finish());
+      cell += random.nextInt(2);
+      undo.record(cell, tracker.finish());
+
+      Set<String> inAttics = new HashSet<>();
+      for (Path attic : named) {
+        inAttics.addAll(marksIn(attic));
       }
+      assertThat(inAttics).containsAll(touched);
     }
-    precious.retainAll(marksIn(root));
-    while (undo.canUndo()) {
-      undo.undo(never);
-      assertThat(marksIn(root)).containsAll(precious);
-    }
+  }
+
+  private static String content(String mark, Random random) {
+    return "<" + mark + ">" + " ".repeat(random.nextBoolean() ? 20 : 11_000);
   }
 
   private static void moveSomehow(Path from, Path to, Random random) throws IOException {

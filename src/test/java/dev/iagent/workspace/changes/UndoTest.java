@@ -2,7 +2,9 @@ package dev.iagent.workspace.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.ChangeTracker.Changes;
@@ -30,7 +32,8 @@ class UndoTest {
   @BeforeEach
   void open() {
     workspace = Workspace.at(root);
-    tracker = new ChangeTracker(workspace, home, new Authors(workspace, "own.ipynb", () -> false));
+    tracker =
+        new ChangeTracker(workspace, home, new Authors(root.resolve("own.ipynb"), () -> false));
     undo = new Undo(tracker);
   }
 
@@ -62,10 +65,10 @@ class UndoTest {
   void aRenamedFileWithNoCopyIsNotDeleted() throws Exception {
     shell("head -c 11000000 /dev/zero >big; echo lost >small");
     assertThat(cell("mv big moved; mv small renamed").notices().toString())
-        .contains("big, moved cannot be undone");
+        .contains("big cannot be undone");
     FileTree.discard(home.resolve("undo/objects"));
-    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big", "moved");
-    assertThat(root.toFile().list()).containsExactlyInAnyOrder("moved", "small");
+    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big", "moved", "renamed");
+    assertThat(root.toFile().list()).containsExactlyInAnyOrder("moved", "small", "renamed");
   }
 
   @Test
@@ -88,7 +91,7 @@ class UndoTest {
         new ChangeTracker(
             workspace,
             home,
-            new Authors(workspace, "own.ipynb", () -> false),
+            new Authors(root.resolve("own.ipynb"), () -> false),
             new Limits(100, 4000));
     undo = new Undo(tracker);
     shell("printf %1000s precious >a");
@@ -138,7 +141,7 @@ class UndoTest {
 
   private Changes cell(String command) throws Exception {
     try (var unused = tracker.watchAll(never)) {
-      workspace.ran(command);
+
       shell(command);
     }
     Changes changes = tracker.finish();
@@ -161,30 +164,75 @@ class UndoTest {
         "gzip -c big >>small; rm big",
         "mv .cache/model .",
         "gzip -c .cache/model >m.gz; rm -r .cache",
-        "mv $OUTSIDE/old .",
+        "grep 77777 big >errors.txt && rm big",
         "gzip -c big >b.gz; : >big"
       })
-  void whatMayBeTheOnlyCopyStays(String command, @TempDir Path outside) throws Exception {
-    shell(
-        "seq 1500000 >big; echo 0 >small; mkdir .cache; seq 99 >.cache/model; seq 50 >%1$s/old; touch -d 2020-01-01 %1$s/old"
-            .formatted(outside));
-    cell(command.replace("$OUTSIDE", outside.toString()));
+  void whatMayBeTheOnlyCopyStays(String command) throws Exception {
+    shell("seq 1500000 >big; echo 0 >small; mkdir .cache; seq 99 >.cache/model");
+    cell(command);
     String after = shell("cksum *");
 
     assertThat(undo.undo(never).leftAlone())
-        .containsValue("it may be the only copy of what cannot be given back");
+        .containsValue("it may be the only copy of what the cell lost");
     assertThat(shell("cksum *")).isEqualTo(after);
   }
 
   @Test
-  void aLossKeepsNoShortTextAndReachesEarlierCells() throws Exception {
+  void aLossInOneCallKeepsAllThatItsCellWroteAndWhatWasDeletedComesBack() throws Exception {
     shell("seq 1500000 >big; echo 0 >small");
-    cell("gzip -k big; echo made >note");
-    cell("rm big; echo 1 >small");
+    cell("gzip -k big; rm small");
+    cells--;
+    cell("rm big");
 
-    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big");
-    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big.gz");
-    assertThat(shell("ls; cat small")).isEqualTo("big.gz small 0");
+    assertThat(undo.undo(never).leftAlone()).containsOnlyKeys("big", "big.gz");
+    assertThat(shell("ls")).isEqualTo("big.gz small");
+  }
+
+  @Test
+  void eachVersionThatItRemovesIsInTheAtticAtAnySize() throws Exception {
+    cell("echo 1 >a; seq 1500000 >big");
+    cells--;
+    cell("echo 2 >a");
+
+    Path attic = undo.undo(never).attic().orElseThrow();
+    assertThat(root).isEmptyDirectory();
+    assertThat(shell("cd " + attic + "; cat a earlier-1/a; tail -1 big")).isEqualTo("2 1 1500000");
+
+    undo.redo(never);
+    assertThat(shell("cat a; tail -1 big")).isEqualTo("2 1500000");
+    assertThat(undo.undo(never).leftAlone()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFileToolKeepsTheOldFileAtAnySize(boolean insideACommand) throws Exception {
+    cell("seq 1500000 >big");
+    try (Cancellation.Registration unused = insideACommand ? tracker.watchAll(never) : () -> {}) {
+      tracker.watchFile(
+          root.resolve("big"),
+          never,
+          () -> {
+            workspace.write("big", new byte[1]);
+            return ToolResult.ok("", "");
+          });
+    }
+    Changes changes = tracker.finish();
+    undo.record(++cells, changes);
+
+    assertThat(changes.notices()).singleElement().asString().contains("is kept");
+    assertThat(undo.undo(never).leftAlone()).isEmpty();
+    assertThat(shell("tail -1 big")).isEqualTo("1500000");
+    assertThat(undo.undo(never).leftAlone()).isEmpty();
+    assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
+  void aWriteThatFailsLeavesNoChangeAndNothingInTheAttic() throws Exception {
+    shell("seq 1500000 >big");
+    tracker.watchFile(root.resolve("big"), never, () -> ToolResult.failed("", ""));
+
+    assertThat(tracker.finish().all()).isEmpty();
+    assertThat(Attic.allIn(home)).isEmptyDirectory();
   }
 
   @Test

@@ -44,7 +44,7 @@ class ChildTest {
       }
       assertThat(child.exitCode()).hasValue(7);
       assertThat(child.isCurrent()).isTrue();
-      confinement.set(new Confinement(mode, false, List.of()));
+      confinement.set(new Confinement(mode, false));
       assertThat(child.isCurrent()).isFalse();
     }
   }
@@ -77,7 +77,7 @@ class ChildTest {
   }
 
   private Commands open(Mode mode) {
-    confinement.set(new Confinement(mode, true, List.of()));
+    confinement.set(new Confinement(mode, true));
     var environment = Map.of("PATH", System.getenv("PATH"));
     return new Commands(Workspace.at(folder), environment, new Secrets(), confinement::get);
   }

@@ -124,7 +124,13 @@ class CommandsTest {
   @Test
   void aTimeoutEndsTheTreeAndKeepsTheOutput() {
     String command = "echo early; (sleep 300 & echo $! >pid; wait; touch late) & wait";
-    assertThat(commands.run(command, Duration.ofSeconds(1), text -> {}, new Cancellation()))
+    assertThat(
+            commands.run(
+                command,
+                Confinement.Role.USER,
+                Duration.ofSeconds(1),
+                text -> {},
+                new Cancellation()))
         .isEqualTo(new Finished(new Ending.TimedOut(), "early\n"));
     Processes.awaitEnd(folder.resolve("pid"));
     assertThat(folder.resolve("late")).doesNotExist();
@@ -169,7 +175,11 @@ class CommandsTest {
     String command = "sleep 300 & echo $! >pid; echo ready; wait";
     assertThat(
             commands.run(
-                command, Duration.ofSeconds(20), text -> commands.close(), new Cancellation()))
+                command,
+                Confinement.Role.USER,
+                Duration.ofSeconds(20),
+                text -> commands.close(),
+                new Cancellation()))
         .isEqualTo(new Finished(new Ending.Cancelled(), "ready\n"));
     Processes.awaitEnd(folder.resolve("pid"));
   }
@@ -185,6 +195,7 @@ class CommandsTest {
     assertThat(
             commands.run(
                 start + "; echo ready; sleep 300",
+                Confinement.Role.USER,
                 Duration.ofSeconds(20),
                 text -> stop.cancel(),
                 stop))
@@ -192,6 +203,11 @@ class CommandsTest {
   }
 
   private Finished run(String command) {
-    return commands.run(command, Duration.ofSeconds(20), streamed::append, new Cancellation());
+    return commands.run(
+        command,
+        Confinement.Role.USER,
+        Duration.ofSeconds(20),
+        streamed::append,
+        new Cancellation());
   }
 }

@@ -76,13 +76,15 @@ class SandboxTest {
   }
 
   private Commands open(Mode mode, String path) {
-    var confinement = new Confinement(mode, true, List.of());
+    var confinement = new Confinement(mode, true);
     return new Commands(
         Workspace.at(folder), Map.of("PATH", path), new Secrets(), () -> confinement);
   }
 
   private static String run(Commands commands, String command) {
-    return commands.run(command, Duration.ofSeconds(20), text -> {}, new Cancellation()).output();
+    return commands
+        .run(command, Confinement.Role.USER, Duration.ofSeconds(20), text -> {}, new Cancellation())
+        .output();
   }
 
   private static void plantFailing(Path program) throws IOException {

@@ -1,0 +1,178 @@
+package dev.iagent.session.settings;
+
+import dev.iagent.model.http.Preset;
+import dev.iagent.util.Hashes;
+import dev.iagent.util.Io;
+import dev.iagent.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * Withholds those values of a folder's files that need a yes and have none: an address, proxy or
+ * certificate; a program; a looser guard; a path outside the folder. Who wrote them does not
+ * matter.
+ *
+ * @param above the user's layers that win over the folder's
+ * @param own the user's file, which yields to them
+ * @param paths finds a path that a layer names
+ */
+record FolderValues(
+    Path folder,
+    Precedence above,
+    Layer own,
+    TrustStore trust,
+    BiFunction<Layer, String, Path> paths) {
+  private static final Set<String> ADDRESSES =
+      Set.of(
+          "base_url",
+          "search_base_url",
+          "wikipedia_base_url",
+          "OLLAMA_HOST",
+          "SEARXNG_URL",
+          "HF_ENDPOINT",
+          "HTTP_PROXY",
+          "HTTPS_PROXY",
+          "ALL_PROXY");
+  private static final Set<String> PATHS =
+      Set.of("system_prompt_path", "mcp_config", "XDG_CACHE_HOME");
+  private static final Set<String> UNLESS_USERS_OWN =
+      Set.of("python", "share_keys", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE");
+
+  /** Returns the claims that are not allowed, but for those that the user's layers override. */
+  List<Claim> withholdFrom(List<Layer> layers) {
+    List<Claim> waiting = new ArrayList<>();
+    for (Layer layer : layers) {
+      layer
+          .values()
+          .forEach(
+              (name, value) -> {
+                // The user's variable always wins. Their setting may not, if it is for another
+                // model.
+                boolean overridden = setting(name).flatMap(above::winner).isPresent();
+                if (above.variable(name).isPresent() || !needsYes(layer, name, value)) {
+                  return;
+                }
+                Claim claim = claim(layer, name, value);
+                if (!trust.allows(claim)) {
+                  layer.withhold(name);
+                  layers.forEach(each -> writtenFor(name, overridden).forEach(each::withhold));
+                  if (!overridden) {
+                    waiting.add(claim);
+                  }
+                }
+              });
+    }
+    return waiting;
+  }
+
+  private boolean needsYes(Layer layer, String name, String value) {
+    if (users().anyMatch(users -> value.equals(users.values().get(name)))) {
+      return false;
+    }
+    Optional<Guard> guard = setting(name).flatMap(Guard::of);
+    if (guard.isPresent()) {
+      return usual(guard.get().setting)
+          .filter(usual -> guard.get().isLooser(value, usual))
+          .isPresent();
+    }
+    return switch (name) {
+      case "home" -> !paths.apply(layer, value).equals(own.folder());
+      case "serve_token" -> own.has(Setting.SERVE_TOKEN);
+      default ->
+          UNLESS_USERS_OWN.contains(name)
+              || (isAddress(name) && !isPresets(name, value))
+              || (PATHS.contains(name) && !isInFolder(paths.apply(layer, value)));
+    };
+  }
+
+  /** A provider's own address, unless it would be sent the user's key for another provider. */
+  private boolean isPresets(String name, String address) {
+    Optional<Preset> owner = Preset.at(address);
+    Optional<Preset> redirected = Preset.redirectedBy(name);
+    return owner.isPresent()
+        && (name.equals("base_url")
+            || redirected.equals(owner)
+            || redirected
+                .map(Preset::keyVariable)
+                .filter(key -> users().noneMatch(users -> users.variable(key).isPresent()))
+                .isPresent());
+  }
+
+  /** A key and a model that were meant for an address must not go to another in its place. */
+  private static List<String> writtenFor(String name, boolean overridden) {
+    if (name.equals("base_url")) {
+      return overridden
+          ? List.of("api_key", "headers", "protocol")
+          : List.of("api_key", "headers", "protocol", "model");
+    }
+    return Preset.redirectedBy(name)
+        .map(Preset::keyVariable)
+        .map(key -> List.of(key, "api_key", "model"))
+        .orElse(List.of());
+  }
+
+  private Claim claim(Layer layer, String name, String value) {
+    Optional<Setting> setting = setting(name);
+    String wish =
+        setting.filter(Setting::isSecret).isPresent()
+            ? "`%s` sets another `%s` than yours.".formatted(layer.source(), name)
+            : "`%s` sets `%s` to `%s`%s."
+                .formatted(
+                    layer.source(),
+                    name,
+                    value,
+                    setting
+                        .flatMap(this::usual)
+                        .map(usual -> ", in place of `" + usual + "`")
+                        .orElse(""));
+    String content = (isAddress(name) ? "address" : name) + "\n" + value;
+    List<Path> files = new ArrayList<>(layer.file().stream().toList());
+    // There, a yes to what an agent wrote was tied to the file, and to the name as it was written.
+    List<String> inVersion1 =
+        Stream.of(name, setting.map(Setting::variable).orElse(name))
+            .flatMap(
+                written ->
+                    files.stream().map(file -> file + "\n" + written + "\n" + Hashes.sha256(value)))
+            .collect(Collectors.toCollection(ArrayList::new));
+    boolean isProgram = name.equals("python");
+    if (isProgram || PATHS.contains(name)) {
+      Path named = paths.apply(layer, value);
+      inVersion1.add(content);
+      content += "\n" + Workspace.real(named);
+      if (isProgram && isInFolder(named) && Files.isRegularFile(named)) {
+        files.add(named);
+        content += "\n" + Io.get("read " + named, () -> Hashes.sha256(named));
+      }
+    }
+    return new Claim(wish, content, inVersion1, files, isProgram);
+  }
+
+  private static boolean isAddress(String name) {
+    return ADDRESSES.contains(name)
+        || (name.endsWith("_BASE_URL") && Preset.redirectedBy(name).isPresent());
+  }
+
+  private boolean isInFolder(Path path) {
+    return Workspace.real(path).startsWith(Workspace.real(folder));
+  }
+
+  private Optional<String> usual(Setting setting) {
+    return own.value(setting).or(setting::defaultValue);
+  }
+
+  private Stream<Layer> users() {
+    return Stream.concat(above.layers().stream(), Stream.of(own));
+  }
+
+  /** A variable such as HOME is not the setting of that name. */
+  private static Optional<Setting> setting(String name) {
+    return Setting.find(name).filter(setting -> setting.key().equals(name));
+  }
+}
