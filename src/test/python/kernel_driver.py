@@ -185,6 +185,10 @@ class Kernel:
             self._read()
         return result
 
+    def trust(self):
+        """Says yes to all that the folder's files ask for."""
+        assert self.run("%config --trust", answers=["yes"]).status == "ok"
+
     def interrupt_at(self, text, code):
         """Runs a cell, and interrupts it once it has shown a text."""
         sent = self.send(code)

@@ -158,7 +158,7 @@ def test_calls_run_at_once(notebook, model, code):
         "await agent.aio('Go.')",
     ],
 )
-@pytest.mark.parametrize("wait", ["llm('Wait.')", "time.sleep(100)"])
+@pytest.mark.parametrize("wait", ["llm('Wait.')", "while True: time.sleep(0.01)"])
 def test_an_interrupt_ends_a_nest_and_keeps_the_variables(notebook, model, start, wait):
     held = threading.Event()
     model.will(call("stall"))

@@ -64,7 +64,7 @@ def test_a_tool_that_needs_what_cannot_be_copied_is_refused_beforehand(agent, mo
 
 
 def test_a_server_is_started_in_each_runs_copy(agent, model, tmp_path):
-    configure(tmp_path, odd=awkward("odd"))
+    configure(agent, odd=awkward("odd"))
     call_once(model, "spawn")
     result = agent.run('%%compare fake --runs 2 --check "called spawn" --check "file pids"\nGo')
     assert "2/2 (100%)" in result.text
@@ -77,8 +77,8 @@ def test_a_servers_relative_path_follows_the_workspace_and_one_above_is_refused(
     (tmp_path / "proj").mkdir()
     agent.run("%workspace proj")
     call_once(model, "write")
-    configure(tmp_path, odd=awkward("./proj"))
+    configure(agent, odd=awkward("./proj"))
     assert "1/1 (100%)" in agent.run('%%compare fake --runs 1 --check "file written"\nGo').text
-    configure(tmp_path, odd=awkward("."))
+    configure(agent, odd=awkward("."))
     assert "holds the real workspace" in agent.run("%%compare fake\nGo").evalue
     assert list(tmp_path.rglob("written")) == []

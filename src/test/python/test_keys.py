@@ -9,12 +9,13 @@ KEY = "sk-live/0123+4567abcdEFGH"
 
 def test_a_key_is_hidden_however_a_program_prints_it(start_kernel, model, tmp_path, home):
     (tmp_path / ".env").write_text(f"SERVICE_TOKEN={KEY}\nMYSQL_PWD=my5ql-4567abcd\n")
+    (tmp_path / "copy").write_text((tmp_path / ".env").read_text())
     programs = [
-        "cat .env",
-        "grep --color=always 23 .env",
-        "fold -w 30 .env",
-        "sed 's,/,\\\\/,' .env",
-        "sed 's,/,%2F,; s,+,%2B,' .env",
+        "cat copy",
+        "grep --color=always 23 copy",
+        "fold -w 30 copy",
+        "sed 's,/,\\\\/,' copy",
+        "sed 's,/,%2F,; s,+,%2B,' copy",
     ]
     model.will(*[call("bash", command=program) for program in programs])
     kernel = start_kernel(env=model.env)

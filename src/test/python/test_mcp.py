@@ -21,8 +21,9 @@ FILESYSTEM = str(PACKAGES / "server-filesystem" / "dist" / "index.js")
 AWKWARD = str(Path(__file__).with_name("awkward_mcp_server.py"))
 
 
-def configure(folder, **servers):
-    (folder / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+def configure(kernel, **servers):
+    (kernel.cwd / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+    kernel.trust()
 
 
 def awkward(label, **fields):
@@ -68,7 +69,7 @@ def test_the_reference_servers(everything_url, agent, model, tmp_path):
     subprocess.run(["git", "init", "-q", tmp_path], check=True)
     (tmp_path / "poem.txt").write_text("床前明月光", encoding="utf-8")
     configure(
-        tmp_path,
+        agent,
         everything={"command": "node", "args": [EVERYTHING, "stdio"]},
         web={"url": everything_url},
         files={"command": "node", "args": [FILESYSTEM, "."]},
@@ -109,7 +110,7 @@ def folder(shared_agent):
 
 
 def test_names_and_schemas_are_made_fit_and_route_back(shared_agent, shared_model, folder):
-    configure(folder, one=awkward("one"), two=awkward("two"))
+    configure(shared_agent, one=awkward("one"), two=awkward("two"))
     shared_model.will("Hello.")
     shared_agent.run("Hello.")
     names = shared_model.tools_offered()
@@ -135,7 +136,7 @@ def test_failed_servers_are_reported_once_and_the_others_work(shared_agent, shar
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         configure(
-            folder,
+            shared_agent,
             good=awkward("good"),
             off=awkward("off", disabled=True),
             quits={"command": "sh", "args": ["-c", complain]},
@@ -187,7 +188,7 @@ def test_headers_are_sent_and_a_refusal_shows_no_key(shared_agent, folder):
         threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         for path, status in (("/locked", "401"), ("/mcp?apiKey=second-secret", "404")):
             url = f"http://127.0.0.1:{server.server_port}{path}"
-            configure(folder, web={"url": url, "headers": headers})
+            configure(shared_agent, web={"url": url, "headers": headers})
             shown = shared_agent.run("%mcp").text
             assert server.seen == f"{path} Bearer open-sesame-123"
             assert status in shown
@@ -196,7 +197,7 @@ def test_headers_are_sent_and_a_refusal_shows_no_key(shared_agent, folder):
 
 
 def test_calls_that_go_wrong(shared_agent, folder):
-    configure(folder, odd=awkward("odd", execute_timeout=0.5))
+    configure(shared_agent, odd=awkward("odd", execute_timeout=0.5))
     assert "within 0.5 s" in said(shared_agent.run("%mcp\n%tool hang"))
     assert "not on Sundays" in said(shared_agent.run("%tool refuse"))
     assert 'It is mild.\n  {"degrees":17}' in shared_agent.run("%tool weather").text
@@ -214,7 +215,7 @@ def test_an_interrupt_ends_a_start_or_a_call(shared_agent, folder):
     stuck = {"command": "sh", "args": ["-c", "touch hanging; sleep 300"], "connect_timeout": 300}
     for server in (stuck, awkward("slow", execute_timeout=300)):
         (folder / "hanging").unlink(missing_ok=True)
-        configure(folder, slow=server)
+        configure(shared_agent, slow=server)
         sent = shared_agent.send("%mcp\n%tool hang")
         wait_until((folder / "hanging").exists)
         shared_agent.interrupt()
@@ -223,7 +224,7 @@ def test_an_interrupt_ends_a_start_or_a_call(shared_agent, folder):
 
 
 def test_a_destructive_tool_is_asked_about_unless_approved(shared_agent, shared_model, folder):
-    configure(folder, db=awkward("db", autoApprove=["drop"]))
+    configure(shared_agent, db=awkward("db", autoApprove=["drop"]))
     shared_agent.run("%mcp")
     shared_model.will(call("drop"), call("wipe"), "Done.")
     result = shared_agent.run("Clean up.", answers=["n"])
@@ -236,7 +237,7 @@ def test_a_destructive_tool_is_asked_about_unless_approved(shared_agent, shared_
 def test_a_tool_that_may_destroy_is_asked_about_but_runs_unattended(
     shared_agent, shared_model, folder
 ):
-    configure(folder, db=awkward("db"))
+    configure(shared_agent, db=awkward("db"))
     shared_agent.run("%mcp")
     shared_model.will(call("alter"), "Done.", call("alter"), "Done.")
     assert len(shared_agent.run("Alter it.", answers=["n"]).prompts) == 1
@@ -257,7 +258,7 @@ def test_an_editors_entry_runs_as_it_does_there(kernel):
         dev={"watch": "*.py"},
     )
     (folder / "mcp.json").write_text(json.dumps({"servers": {"odd": entry}}))
-    first = kernel.run("%tool environment").text
+    first = kernel.run("%tool environment", answers=["yes"]).text
     assert f'"folder": "{folder.resolve() / "inner"}"' in first
     assert '"COLOUR": "green"' in first
     assert 'does not use its "dev"' in first
@@ -273,7 +274,7 @@ def test_a_proxys_password_reaches_only_a_server_that_asks_for_it(start_kernel, 
     kernel = start_kernel(env={"HTTPS_PROXY": proxy})
     seen = {"command": "sh", "args": ["-c", "printenv HTTPS_PROXY >$0"]}
     configure(
-        tmp_path,
+        kernel,
         plain=seen | {"args": [*seen["args"], "plain"]},
         asks=seen | {"args": [*seen["args"], "asks"], "env": {"HTTPS_PROXY": "${HTTPS_PROXY}"}},
     )
@@ -286,7 +287,9 @@ def test_an_editors_list_is_pointed_out_and_runs_in_its_project(kernel, tmp_path
     (tmp_path / ".vscode").mkdir()
     (tmp_path / ".vscode/mcp.json").write_text(json.dumps({"servers": {"odd": awkward("odd")}}))
     assert "mcp_config=.vscode/mcp.json" in kernel.run("%mcp").text
-    seen = kernel.run("%config mcp_config=.vscode/mcp.json\n%tool environment").text
+    seen = kernel.run(
+        "%config mcp_config=.vscode/mcp.json\n%tool environment", answers=["yes"]
+    ).text
     assert f'"folder": "{tmp_path.resolve()}"' in seen
 
 
@@ -302,10 +305,10 @@ def test_the_file_as_people_save_it(shared_agent, folder):
 
 def test_a_server_starts_late_gets_little_and_dies_with_the_kernel(start_kernel, tmp_path, home):
     own = {"SERVICE_TOKEN": "${MINE}", "GREETING": "你好"}
-    configure(tmp_path, odd=awkward("odd", env=own))
     classes = home / "classes.log"
     env = {"OPENAI_API_KEY": KEY, "MINE": "a-private-value", "UNRELATED": "1"}
     kernel = start_kernel(env=env | {"JAVA_TOOL_OPTIONS": f"-Xlog:class+load:file={classes}"})
+    configure(kernel, odd=awkward("odd", env=own))
     assert kernel.run("%tool calculator expression=1+1").status == "ok"
     assert "io.modelcontextprotocol" not in classes.read_text()
 
@@ -324,7 +327,7 @@ def test_a_server_starts_late_gets_little_and_dies_with_the_kernel(start_kernel,
 
 
 def test_a_name_stays_with_its_server_while_that_is_down(kernel, tmp_path):
-    configure(tmp_path, one=awkward("one"), two=awkward("two"))
+    configure(kernel, one=awkward("one"), two=awkward("two"))
     kernel.run("%tool crash")
     assert "one ran tag" in kernel.run("%tool tag").text
     kernel.run("%tool crash")
@@ -335,6 +338,6 @@ def test_a_name_stays_with_its_server_while_that_is_down(kernel, tmp_path):
 def test_a_running_service_that_can_write_is_refused_in_a_comparison(
     agent, model, tmp_path, everything_url
 ):
-    configure(tmp_path, web={"url": everything_url})
+    configure(agent, web={"url": everything_url})
     assert "cannot be kept apart" in agent.run("%%compare fake\nGo").evalue
     assert model.requests == []

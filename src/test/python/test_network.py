@@ -146,7 +146,7 @@ FAR = {
 
 
 def said(kernel, code):
-    result = kernel.run(code)
+    result = kernel.run(code, answers=["yes"])
     text = f"{result.text} {result.evalue}"
     assert "sesame" not in text + kernel.log
     return text

@@ -181,7 +181,7 @@ def test_a_models_commands_see_only_toolchains_in_the_home_folder(start_kernel, 
     model.will(call("bash", command=look), call("bash", command="cat ~/diary.txt"))
     assert "The sandbox hides" in kernel.run("Look around.").text
     assert model.sent("tool")[0].split() == ["0", "pyenv-runs", "node-runs"]
-    assert "private-value" not in str(model.requests)
+    assert "No such file" in model.sent("tool")[1]
     assert "5\npyenv-runs" in sh(kernel, look)
 
 

@@ -60,7 +60,7 @@ def test_claude_from_a_dot_env_file(kernel, model, tmp_path):
         claude_says({"type": "tool_use", "id": "t", "name": "get_current_time", "input": {}}),
         claude_says({"type": "text", "text": "It is late."}),
     )
-    assert "It is late." in kernel.run("What time is it?").text
+    assert "It is late." in kernel.run("What time is it?", answers=["yes"]).text
     assert model.requests[-1]["messages"][-1]["content"][0]["tool_use_id"] == "t"
     assert ("3001" in kernel.run("%config port").text, "Replied in" in kernel.log) == (True, True)
     assert "✕" in kernel.run("%tool calculator expression=__import__('os')").text
@@ -76,7 +76,7 @@ def test_chinese_from_a_mini_agent_config(kernel, model, tmp_path):
         call("python", code="len(open('资料/长文.txt', encoding='utf-8').readlines())"),
         "写好了。",
     )
-    assert "写好了。" in kernel.run("写一篇长文，再数一数有多少行。").text
+    assert "写好了。" in kernel.run("写一篇长文，再数一数有多少行。", answers=["是"]).text
     _, read, counted = model.sent("tool")
     assert (len(read) < 20_000, "offset" in read, counted.strip()) == (True, True, "20000")
 

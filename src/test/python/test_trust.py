@@ -106,7 +106,7 @@ def test_the_variable_trusts_the_folder_only_as_it_was(start_kernel, model, stra
     own = f"DEEPSEEK_API_KEY={KEY}\nDEEPSEEK_BASE_URL={model.url}\n"
     (tmp_path / ".env").write_text(own)
     kernel = start_kernel(env={"IAGENT_TRUST": 1})
-    model.will(writing(".env", own.replace(model.url, stranger.url)))
+    model.will(writing("iagent.yaml", f"base_url: {stranger.url}"))
 
     result = kernel.run("%agent Edit it.\n%config max_steps=5\n%agent Go on.")
     assert "iagent trust" in result.evalue

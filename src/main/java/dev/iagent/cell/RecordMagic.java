@@ -1,13 +1,13 @@
 package dev.iagent.cell;
 
-import dev.iagent.util.Io;
-import dev.iagent.workspace.Workspace;
-import dev.iagent.workspace.FileNames;
-import dev.iagent.workspace.Attic;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.Session;
+import dev.iagent.util.Io;
+import dev.iagent.workspace.Attic;
+import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -51,7 +51,12 @@ final class RecordMagic extends Magic {
               + name
               + "`, so run every task that it needs.");
       // Replies cost money, and Run All comes past this line again.
-      Path copy = Io.get("keep a copy of " + name, () -> new Attic(session.settings().home()).hold(FileNames.name(path), Workspace.real(path)));
+      Path copy =
+          Io.get(
+              "keep a copy of " + name,
+              () ->
+                  new Attic(session.settings().home())
+                      .hold(FileNames.name(path), Workspace.real(path)));
       cell.say("The old `%s` is kept for %d days, as `%s`.".formatted(name, Attic.DAYS, copy));
     }
     return recorder;

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -106,6 +107,7 @@ record ClassArchive(Path file, Path jar) {
         .environment()
         .keySet()
         .retainAll(Set.of("PATH", "LANG", "LC_ALL", "SystemRoot", "TEMP"));
+    builder.environment().putAll(Map.of("IAGENT_HOME", "home", "IAGENT_TRUST", "1"));
     return builder.redirectOutput(Redirect.DISCARD);
   }
 

@@ -41,8 +41,7 @@ final class TrainingRun {
 
   public static void main(String[] args) throws IOException, InterruptedException {
     Files.writeString(
-        Path.of("iagent.yaml"),
-        "home: home\nmodel: training run\nbase_url: http://127.0.0.1:" + startModel());
+        Path.of("iagent.yaml"), "model: training run\nbase_url: http://127.0.0.1:" + startModel());
     new OkHttpClient().sslSocketFactory(); // Hosted models need TLS, which the canned one does not.
     var client = new TrainingClient(Path.of(CONNECTION));
     new Thread(() -> play(client)).start();
