@@ -1,6 +1,5 @@
 package dev.iagent.conversation;
 
-import okhttp3.Call;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;

@@ -106,6 +106,14 @@ public final class Credentials {
     return PLACEHOLDER.matcher(value.strip()).matches();
   }
 
+  /** A variable's value as it may be shown: with no password, however short. */
+  public static String shown(String name, String value) {
+    Matcher login = PROXY_LOGIN.matcher(value);
+    return name.endsWith("_PROXY") && login.matches()
+        ? value.substring(0, login.start(1)) + Secrets.MASK + value.substring(login.end(1))
+        : maskInUrls(value);
+  }
+
   /** Hides the passwords in URLs, even those too short for {@link Secrets} to look for. */
   public static String maskInUrls(String text) {
     return IN_URL.matcher(text).replaceAll("$1" + Matcher.quoteReplacement(Secrets.MASK));

@@ -6,7 +6,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -70,20 +69,6 @@ public final class Secrets {
 
   public String mask(String text) {
     return new Scan(keys, text, 0, false).masked();
-  }
-
-  /** The keys that a text holds, in any letter case, since a host name loses its capitals. */
-  public List<String> keysIn(String text) {
-    String lower = text.toLowerCase(Locale.ROOT);
-    return keys.all().stream()
-        .filter(key -> !key.isShort())
-        .filter(
-            key ->
-                lower.contains(key.value().toLowerCase(Locale.ROOT))
-                    || !new Scan(Keys.of(Stream.of(key)), text, 0, false).masked().equals(text))
-        .map(Key::value)
-        .distinct()
-        .toList();
   }
 
   /** Masks text that comes in pieces, where a key may be split between two. */

@@ -80,7 +80,6 @@ class SecretsTest {
     for (UnaryOperator<String> escape : escapes) {
       String text = escape.apply("a" + KEY + "z");
       assertThat(masked(text)).isEqualTo(escape.apply("aXXz").replace("XX", Secrets.MASK));
-      assertThat(secrets.keysIn(text)).containsExactly(KEY);
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.iagent.session.settings;
 
 import dev.iagent.model.http.Preset;
+import dev.iagent.util.Credentials;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Io;
 import dev.iagent.workspace.Workspace;
@@ -127,7 +128,7 @@ record FolderValues(
                 .formatted(
                     layer.source(),
                     name,
-                    value,
+                    Credentials.shown(name, value),
                     setting
                         .flatMap(this::usual)
                         .map(usual -> ", in place of `" + usual + "`")
