@@ -75,7 +75,9 @@ class Session:
         # An error of any other name, such as InternalError, is never right.
         ending = reply.get("ename", "ok").lower()
         self.endings[ending] += 1
-        if ending not in cell.outcomes and not (interrupted and ending in ("interrupted", "keyboardinterrupt")):
+        if ending not in cell.outcomes and not (
+            interrupted and ending in ("interrupted", "keyboardinterrupt")
+        ):
             gave = f"{ending}: {reply.get('evalue')}"
             self.faults.append(f"Cell {self.count}, {cell.code[:80]!r}, gave {gave}")
 

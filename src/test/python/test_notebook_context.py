@@ -153,6 +153,31 @@ plt.plot(sizes); print('old')"""
     )
 
 
+def test_a_kept_cell_gets_values_however_they_were_changed(start_notebook, model, tmp_path):
+    kernel = start_notebook(model.env)
+    earlier = [
+        "rows = [{'p': 1}]",
+        "for r in rows: r['p'] *= 100",
+        "def clean(xs): xs.pop(); return len(xs) * scale\nxs = [1, 2, 3]; ys = xs",
+        "scale = 2",
+        "n = clean(ys)",
+        "import random; random.seed(0); first = random.random()",
+        "with open('notes.txt', 'w') as f: f.write('draft'); k = 5",
+        "import os; unrelated = os.getcwd()",
+    ]
+    last = "import random\nprint(rows, xs, n, k, random.random())"
+    model.will(*(call("python", code=each) for each in earlier), "Ready.")
+    model.will(call("python", code=last))
+    kernel.run("%agent Prepare.")
+    kernel.run("%agent Show.")
+    kept = kernel.run("%keep")
+    code = kept.reply["payload"][0]["text"]
+
+    assert start_notebook().run(code).printed.strip() == model.sent("tool")[-1].strip()
+    assert "unrelated" not in code
+    assert "repeats earlier code that wrote or ran `notes.txt`" in kept.text
+
+
 def test_after_a_resume_the_model_is_told_that_python_is_empty(agent, model):
     agent.run("Remember.", "a")
     agent.restart()

@@ -182,7 +182,7 @@ def test_a_models_commands_see_only_toolchains_in_the_home_folder(start_kernel, 
     assert "The sandbox hides" in kernel.run("Look around.").text
     assert model.sent("tool")[0].split() == ["0", "pyenv-runs", "node-runs"]
     assert "No such file" in model.sent("tool")[1]
-    assert "5\npyenv-runs" in sh(kernel, look)
+    assert "5\n  pyenv-runs" in sh(kernel, look)
 
 
 def test_caches_can_be_written_and_last(agent, model, home):
@@ -197,6 +197,29 @@ def test_caches_can_be_written_and_last(agent, model, home):
     agent.restart()
     agent.run("Again.")
     assert (model.sent("tool")[0].strip(), sh(agent, read)[-1]) == ("4", "4")
+
+
+@pytest.mark.parametrize("sandbox", ["auto", "off"])
+def test_a_cache_in_use_is_the_users(agent, model, home, sandbox):
+    plant(home / ".cache/torch/old", "private-value")
+    sh(agent, "echo new >~/.cache/torch/new")
+    agent.run(f"%config sandbox={sandbox}\n%%python\nimport os; os.chdir('{home}/.cache')")
+    tries = ["open('torch/old').read()", "os.remove('torch/old')", "open('torch/a.py', 'w')"]
+    tries += ["os.makedirs('lib/a'); open('lib/a/b', 'w').write('x')"]
+    model.will(*(call("python", code=each) for each in tries))
+    agent.run("Tidy.")
+
+    assert ["PermissionError" in each for each in model.sent("tool")] == [True, True, True, False]
+    assert sorted(each.name for each in (home / ".cache/torch").iterdir()) == ["new", "old"]
+
+
+def test_a_models_git_has_the_users_name_and_no_more(agent, model, home):
+    plant(home / ".gitconfig", '[url "https://a:private-value@h"]\n x = y\n[user]\n name = Li\n')
+    model.will(call("bash", command="git config user.name; cat ~/.gitconfig"))
+    agent.run("Commit.")
+
+    assert model.sent("tool")[0].startswith("Li\n")
+    assert "private-value" not in model.sent("tool")[0]
 
 
 @pytest.mark.parametrize("sandbox", ["auto", "off"])

@@ -85,11 +85,20 @@ final class KeepMagic extends Magic {
             .interpreters()
             .python()
             .keep(cell.lastRun().code.steps(), cell.context());
-    List<String> needed = kept.path("needs").valueStream().map(JsonNode::asText).toList();
-    if (!needed.isEmpty()) {
-      cell.say(
-          "It needs `" + Texts.someOf(needed, 20) + "` from your own cells, so run those first.");
+    if (!names(kept, "needs").isEmpty()) {
+      cell.say("It needs `" + names(kept, "needs") + "` from your own cells, so run those first.");
+    }
+    if (!names(kept, "repeats").isEmpty()) {
+      cell.warn("It repeats earlier code that wrote or ran `" + names(kept, "repeats") + "`.");
+    }
+    if (!names(kept, "skips").isEmpty()) {
+      cell.say("It leaves out earlier code that wrote or ran `" + names(kept, "skips") + "`.");
     }
     return kept.path("code").asText();
+  }
+
+  private static String names(JsonNode kept, String field) {
+    return Texts.someOf(
+        kept.path(field).valueStream().map(name -> Texts.cutEnd(name.asText(), 80)).toList(), 20);
   }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -65,6 +66,26 @@ public final class FileTree {
         visitor.failed(child, e);
       }
     }
+  }
+
+  /**
+   * Up to {@code max} of the wanted things below a folder. It goes from the top down, so what is
+   * left out is the deepest. A folder that cannot be read counts as empty.
+   */
+  public static List<Path> nearest(
+      Path top, Predicate<Path> wanted, Predicate<Path> entered, int max) {
+    List<Path> found = new ArrayList<>();
+    for (int i = -1; i < found.size() && found.size() < max; i++) {
+      Path folder = i < 0 ? top : found.get(i);
+      if (i < 0 || (entered.test(folder) && Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS))) {
+        try {
+          found.addAll(list(folder, wanted, max - found.size()));
+        } catch (IOException e) {
+          // Whoever goes there is told why.
+        }
+      }
+    }
+    return found;
   }
 
   public static void delete(Path folder) throws IOException {

@@ -8,11 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
-import java.util.ArrayDeque;
-import java.util.List;
-import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /**
  * Deletes the temporary folders and drafts that this user's killed kernels have left, and old
@@ -34,39 +32,27 @@ public final class Sweeper {
   }
 
   static void sweep(Path temp, Path workspace, Path home) {
-    for (Path found : list(temp, true)) {
-      // The user may have come to rescue files.
-      if (!workspace.startsWith(found)) {
-        discardIfOwn(found);
-      }
-    }
-    sweepBelow(workspace);
-    sweepBelow(home);
+    FileTree.nearest(temp, TemporaryNames::isAbandoned, folder -> false, MAX_ENTRIES).stream()
+        // The user may have come to rescue files.
+        .filter(found -> !workspace.startsWith(found))
+        .forEach(Sweeper::discardIfOwn);
+    Stream.of(workspace, home)
+        .flatMap(
+            top ->
+                FileTree.nearest(
+                    top,
+                    any -> true,
+                    folder -> !NOT_ENTERED.contains(FileNames.name(folder)),
+                    MAX_ENTRIES)
+                    .stream())
+        .filter(found -> TemporaryNames.isAbandoned(found) && isBare(found))
+        .forEach(Sweeper::discardIfOwn);
     Attic.sweep(home);
   }
 
-  /** Goes from the top down, so in a huge folder what is left out is the deepest. */
-  private static void sweepBelow(Path top) {
-    Queue<Path> waiting = new ArrayDeque<>(List.of(top));
-    int seen = 0;
-    while (!waiting.isEmpty() && seen < MAX_ENTRIES) {
-      for (Path path : list(waiting.remove(), false)) {
-        seen++;
-        if (TemporaryNames.isAbandoned(path)) {
-          discardIfBare(path);
-        } else if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
-            && !NOT_ENTERED.contains(FileNames.name(path))) {
-          waiting.add(path);
-        }
-      }
-    }
-  }
-
-  // A full folder of such a name, outside the temporary one, is a copy that the user has kept.
-  private static void discardIfBare(Path path) {
-    if (!Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS) || list(path, false).isEmpty()) {
-      discardIfOwn(path);
-    }
+  private static boolean isBare(Path path) {
+    return !Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)
+        || FileTree.nearest(path, any -> true, folder -> false, 1).isEmpty();
   }
 
   private static void discardIfOwn(Path path) {
@@ -86,15 +72,6 @@ public final class Sweeper {
       return Files.getOwner(probe);
     } finally {
       Files.delete(probe);
-    }
-  }
-
-  private static List<Path> list(Path folder, boolean onlyAbandoned) {
-    try {
-      return FileTree.list(
-          folder, path -> !onlyAbandoned || TemporaryNames.isAbandoned(path), MAX_ENTRIES);
-    } catch (IOException e) {
-      return List.of();
     }
   }
 }

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.iagent.front.cli.KernelSpec.Installation;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.Version;
 import dev.iagent.workspace.FileTree;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -33,7 +34,7 @@ record ClassArchive(Path file, Path jar) {
 
   /** Makes the archive that the argument names. */
   public static void main(String[] args) throws InterruptedException {
-    new ClassArchive(Path.of(args[0]), Installation.jar()).make();
+    new ClassArchive(Path.of(args[0]), Version.jar()).make();
   }
 
   /**
@@ -47,7 +48,7 @@ record ClassArchive(Path file, Path jar) {
       return;
     }
     try {
-      new ClassArchive(Path.of(wanted), Installation.jar())
+      new ClassArchive(Path.of(wanted), Version.jar())
           .java(ClassArchive.class.getName(), wanted)
           .start();
     } catch (IOException e) {

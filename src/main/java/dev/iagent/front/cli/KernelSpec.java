@@ -12,9 +12,9 @@ import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.TextFiles;
+import dev.iagent.util.Version;
 import dev.iagent.workspace.FileTree;
 import java.io.IOException;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +34,7 @@ record KernelSpec(Path folder) {
 
   /** The folder of the running jar, which may or may not be a kernelspec. */
   static KernelSpec aroundThisJar() {
-    return new KernelSpec(Installation.jar().resolveSibling(""));
+    return new KernelSpec(Version.jar().resolveSibling(""));
   }
 
   /** Whether the wheel put it here. Then its files are for pip to change. */
@@ -44,7 +44,7 @@ record KernelSpec(Path folder) {
 
   boolean isThisWheel() {
     try {
-      return belongsToPip() && Files.isSameFile(folder.resolve(JAR), Installation.jar());
+      return belongsToPip() && Files.isSameFile(folder.resolve(JAR), Version.jar());
     } catch (IOException e) {
       return false;
     }
@@ -54,7 +54,7 @@ record KernelSpec(Path folder) {
     refuseIfInstalledByPip();
     try {
       Files.createDirectories(folder);
-      AtomicFiles.write(folder.resolve(JAR), Files.readAllBytes(Installation.jar()));
+      AtomicFiles.write(folder.resolve(JAR), Files.readAllBytes(Version.jar()));
       JsonObject spec = spec();
       write(spec, folder);
       spec.getAsJsonArray("argv").add(PYTHON_FLAG);
@@ -97,7 +97,7 @@ record KernelSpec(Path folder) {
               : "Give the option that it was installed with; `jupyter kernelspec list` shows where"
                   + " it is.");
     }
-    folder.resolve(ARCHIVE).toFile().setWritable(true); // Earlier versions left it read-only.
+
     for (Path each : List.of(pythonFolder(), folder)) {
       if (Files.exists(each)) {
         Io.run("remove " + each, () -> FileTree.delete(each));
@@ -148,11 +148,6 @@ record KernelSpec(Path folder) {
 
     static Path java() {
       return Path.of(System.getProperty("java.home"), "bin", "java");
-    }
-
-    static Path jar() {
-      var location = Installation.class.getProtectionDomain().getCodeSource().getLocation();
-      return Path.of(URI.create(location.toString()));
     }
   }
 }

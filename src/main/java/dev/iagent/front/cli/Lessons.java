@@ -1,8 +1,8 @@
 package dev.iagent.front.cli;
 
-import dev.iagent.front.cli.KernelSpec.Installation;
 import dev.iagent.session.Session;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Version;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -32,7 +32,7 @@ final class Lessons {
     int written = 0;
     int kept = 0;
     Set<Path> ours = new HashSet<>();
-    try (var jar = new ZipFile(Installation.jar().toFile())) {
+    try (var jar = new ZipFile(Version.jar().toFile())) {
       for (ZipEntry entry : Collections.list(jar.entries())) {
         if (entry.isDirectory() || !entry.getName().startsWith(IN_JAR)) {
           continue;

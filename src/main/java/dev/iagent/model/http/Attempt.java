@@ -10,8 +10,6 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.io.IOException;
-import java.net.ConnectException;
-import java.util.List;
 import java.util.function.Consumer;
 import okhttp3.Response;
 
@@ -63,24 +61,13 @@ final class Attempt {
     this.metOllama = route.has(Quirk.DROPS_OLD_MESSAGES);
   }
 
-  /** {@code onAccepted} runs before any of the reply is shown. */
   Reply post(Http http, ObjectNode fields, Runnable onAccepted) throws IOException {
-    List<BaseUrl> urls = route.urls();
-    for (int i = 0; ; i++) {
-      String url = urls.get(i).endpoint(route.protocol());
-      try {
-        return http.send(
-            url,
-            route.headers(),
-            request.bytes(fields),
-            cancellation,
-            response -> receive(response, onAccepted));
-      } catch (ConnectException e) {
-        if (i == urls.size() - 1) {
-          throw e;
-        }
-      }
-    }
+    return http.send(
+        route.url().endpoint(route.protocol()),
+        route.headers(),
+        request.bytes(fields),
+        cancellation,
+        response -> receive(response, onAccepted));
   }
 
   /** Whether the server is a user's Ollama, at whatever address. We set our own one's context. */

@@ -4,7 +4,6 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Request;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,9 +51,9 @@ public final class Endpoint {
             tuning.contextWindow(),
             any -> Optional.empty(),
             Map.of());
-    List<BaseUrl> urls = List.of(BaseUrl.parse(baseUrl, "The local server's address"));
+    BaseUrl url = BaseUrl.parse(baseUrl, "The local server's address");
     var sent = new ApiKey("the local server's settings", Objects.requireNonNullElse(key, ""));
-    return new Endpoint(new Route(Vendor.OWN_SERVER, urls, Protocol.CHAT, name, sent, options));
+    return new Endpoint(new Route(Vendor.OWN_SERVER, url, Protocol.CHAT, name, sent, options));
   }
 
   /** A Chat Completions server that is not there, for showing what a request looks like. */

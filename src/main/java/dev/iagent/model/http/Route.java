@@ -3,7 +3,6 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,23 +12,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * All that was decided about how to reach a model.
  *
- * @param urls the server's address, then any to try if nothing listens there
  * @param model as the server wants it
  */
 record Route(
-    Vendor vendor,
-    List<BaseUrl> urls,
-    Protocol protocol,
-    String model,
-    ApiKey key,
-    ModelOptions options) {
-
-  BaseUrl url() {
-    return urls.get(0);
-  }
+    Vendor vendor, BaseUrl url, Protocol protocol, String model, ApiKey key, ModelOptions options) {
 
   Route speaking(Protocol other) {
-    return new Route(vendor, urls, other, model, key, options);
+    return new Route(vendor, url, other, model, key, options);
   }
 
   /** The same, at the path where such a server most likely has its API. */
@@ -37,7 +26,7 @@ record Route(
     String own = vendor.path(protocol);
     BaseUrl url =
         url().path().isEmpty() && !own.isEmpty() ? url().withPath(own) : url().versioned();
-    return new Route(vendor, List.of(url), protocol, model, key, options);
+    return new Route(vendor, url, protocol, model, key, options);
   }
 
   /** The user's own come last, and so replace ours. */

@@ -2,7 +2,6 @@ package dev.iagent.model.http;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ final class RouteFinder {
     if (baseUrl.isPresent()) {
       BaseUrl url = BaseUrl.parse(baseUrl.get(), "base_url");
       Vendor vendor = Vendor.at(url).orElse(Vendor.ANY_SERVER);
-      return Optional.of(route(vendor, List.of(url), typed, key(vendor)));
+      return Optional.of(route(vendor, url, typed, key(vendor)));
     }
     return (typed.isEmpty() ? configuredVendor() : Optional.of(vendorOfModel())).map(this::routeTo);
   }
@@ -64,18 +63,13 @@ final class RouteFinder {
         variable(vendor.urlVariable())
             .map(url -> BaseUrl.parse(url, vendor.urlVariable()))
             .or(() -> vendor.hostVariable().flatMap(name -> host(name, vendor)));
-    if (redirect.isEmpty()) {
-      var urls = new ArrayList<>(List.of(vendor.url()));
-      vendor.olderUrl().ifPresent(urls::add);
-      return route(vendor, urls, bare, key(vendor));
-    }
-    BaseUrl url = redirect.get();
+    BaseUrl url = redirect.orElseGet(vendor::url);
     if (vendor.owns(url) || !vendor.has(Quirk.STANDS_FOR_ANY_SERVER)) {
-      return route(vendor, List.of(url), bare, key(vendor));
+      return route(vendor, url, bare, key(vendor));
     }
     Optional<Vendor> owner = Vendor.at(url);
     String model = bare.isEmpty() ? owner.orElse(vendor).defaultModel() : typed;
-    return route(owner.orElse(Vendor.ANY_SERVER), List.of(url), model, key(vendor));
+    return route(owner.orElse(Vendor.ANY_SERVER), url, model, key(vendor));
   }
 
   /** Reads OLLAMA_HOST as Ollama does: with no scheme, a missing host or port is the usual one. */
@@ -91,15 +85,15 @@ final class RouteFinder {
         .map(url -> BaseUrl.parse(url, name));
   }
 
-  private Route route(Vendor vendor, List<BaseUrl> urls, String model, ApiKey key) {
+  private Route route(Vendor vendor, BaseUrl url, String model, ApiKey key) {
     Protocol protocol =
         given(options.protocol())
             .map(Protocol::named)
-            .or(urls.get(0)::pastedProtocol)
-            .orElseGet(() -> usualProtocol(vendor, urls.get(0), model));
-    List<BaseUrl> complete = urls.stream().map(url -> completed(url, vendor, protocol)).toList();
+            .or(url::pastedProtocol)
+            .orElseGet(() -> usualProtocol(vendor, url, model));
+
     String name = model.isEmpty() ? vendor.defaultModel() : model;
-    return new Route(vendor, complete, protocol, name, key, options);
+    return new Route(vendor, completed(url, vendor, protocol), protocol, name, key, options);
   }
 
   private static Protocol usualProtocol(Vendor vendor, BaseUrl url, String model) {

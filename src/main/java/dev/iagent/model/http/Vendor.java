@@ -71,12 +71,6 @@ record Vendor(JsonNode entry) {
     return BaseUrl.parse(entry.path("urls").path(0).asText(), name());
   }
 
-  /** Where earlier releases of a local server listen. */
-  Optional<BaseUrl> olderUrl() {
-    return Optional.ofNullable(entry.path("older_url").textValue())
-        .map(url -> BaseUrl.parse(url, name()));
-  }
-
   /** The path under which this vendor speaks a protocol. */
   String path(Protocol protocol) {
     String usual = entry.has("urls") ? url().path() : "";

@@ -71,10 +71,7 @@ final class ChildLink {
   }
 
   void send(JsonNode message) {
-    send((message + "\n").getBytes(StandardCharsets.UTF_8));
-  }
-
-  void send(byte[] bytes) {
+    byte[] bytes = (message + "\n").getBytes(StandardCharsets.UTF_8);
     writer.execute(() -> write(bytes));
   }
 

@@ -4,12 +4,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.tool.interpreters.Interpreter.Language;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Version;
 import dev.iagent.workspace.process.Commands;
 import java.io.File;
 import java.net.InetAddress;
 import java.net.ServerSocket;
-import java.net.URI;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -46,7 +45,6 @@ public record Java(
           // JShell puts the classes of cells in this package.
           "-ea:REPL...",
           "-Djava.awt.headless=true");
-  private static final String COPY_IN_SANDBOX = "/tmp/.iagent.jar";
 
   @Override
   public String name() {
@@ -66,11 +64,7 @@ public record Java(
           "Install a full JDK, 17 or newer, and set JAVA_HOME to it. If pip did not install the"
               + " kernel, install it again with that JDK.");
     }
-    var location = Java.class.getProtectionDomain().getCodeSource().getLocation();
-    Path ours = Path.of(URI.create(location.toString()));
-    return commands.isSandboxed() && Files.isRegularFile(ours)
-        ? startOnCopyOf(ours)
-        : launch(command(ours.toString()));
+    return launch();
   }
 
   @Override
@@ -79,13 +73,15 @@ public record Java(
   }
 
   /** Java cannot change its own environment, so it starts again for the gateway or a shared key. */
-  private ChildLink launch(List<String> command) {
+  private ChildLink launch() {
     boolean hasGateway = gateway.on().getAsBoolean();
     Map<String, String> variables =
         hasGateway ? gateway.variables("http://127.0.0.1:" + freePort()) : Map.of();
     Map<String, String> keys = commands.sharedKeys();
-    var words = new ArrayList<>(command);
-    words.add(Boolean.toString(hasGateway));
+    var words = new ArrayList<String>();
+    words.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    words.addAll(OPTIONS);
+    words.addAll(List.of("-cp", classPath(), MAIN, Boolean.toString(hasGateway)));
     return new ChildLink(
         commands.launch(words, variables),
         () -> gateway.on().getAsBoolean() == hasGateway && commands.sharedKeys().equals(keys));
@@ -101,32 +97,15 @@ public record Java(
         });
   }
 
-  /** The sandbox hides /tmp and other places where the jar may be, so it is sent in as input. */
-  private ChildLink startOnCopyOf(Path jar) {
-    byte[] content = Io.get("read " + jar, () -> Files.readAllBytes(jar));
-    String receive = "head -c " + content.length + " >" + COPY_IN_SANDBOX + " && exec \"$@\"";
-    var command = new ArrayList<>(List.of("/bin/sh", "-c", receive, "sh"));
-    command.addAll(command(COPY_IN_SANDBOX));
-    var connection = launch(command);
-    connection.send(content);
-    return connection;
-  }
-
-  private List<String> command(String ourClasses) {
-    var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(OPTIONS);
-    command.addAll(List.of("-cp", classPath(ourClasses), MAIN));
-    return command;
-  }
-
   // Where iagent is a library, Jackson is on the class path of the program that uses it.
-  private String classPath(String ourClasses) {
+  private String classPath() {
     Stream<String> inherited =
         Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator))
             .map(entry -> new File(entry).getAbsolutePath());
     return Stream.of(
-            Stream.of(ourClasses), inherited, Stream.ofNullable(environment.get("CLASSPATH")))
+            Stream.of(Version.jar().toString()),
+            inherited,
+            Stream.ofNullable(environment.get("CLASSPATH")))
         .flatMap(entries -> entries)
         .distinct()
         .collect(Collectors.joining(File.pathSeparator));

@@ -1,7 +1,7 @@
 package dev.iagent.tool.interpreters;
 
+import dev.iagent.util.Version;
 import java.io.File;
-import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -20,10 +20,7 @@ public final class OwnPython {
   private OwnPython() {}
 
   public static Optional<Path> find() {
-    Path jar =
-        Path.of(
-            URI.create(
-                OwnPython.class.getProtectionDomain().getCodeSource().getLocation().toString()));
+    Path jar = Version.jar();
     return Stream.iterate(jar, Objects::nonNull, Path::getParent)
         .filter(prefix -> prefix.resolve(KERNEL).equals(jar) && !prefix.endsWith(".local"))
         .flatMap(

@@ -71,11 +71,18 @@ public record Python(
     request.put("libraries", libraries.get().toString()).putNull("gateway");
     commands.sharedKeys().forEach(request.putObject("keys")::put);
     if (request.path("type").asText().equals("run")) {
-      commands.homes().stream().map(Path::toString).forEach(request.putArray("homes")::add);
-      commands.openToModel().stream().map(Path::toString).forEach(request.putArray("open")::add);
-      commands.filesWithKeys().stream()
-          .map(Path::toString)
-          .forEach(request.putArray("closed")::add);
+      Map.of(
+              "homes",
+              commands.homes(),
+              "open",
+              commands.openToModel(),
+              "caches",
+              commands.caches(),
+              "closed",
+              commands.filesWithKeys())
+          .forEach(
+              (name, paths) ->
+                  paths.stream().map(Path::toString).forEach(request.putArray(name)::add));
       request.put("sandboxed", commands.isSandboxed());
     }
     if (gateway.on().getAsBoolean()) {

@@ -4,12 +4,12 @@ import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -35,21 +35,16 @@ record Glance(Map<String, Map<Path, Stat>> files) {
 
   private static Map<Path, Stat> upperFiles(Path top, int most) {
     Map<Path, Stat> files = new HashMap<>();
-    Queue<Path> waiting = new ArrayDeque<>(List.of(top));
-    for (int seen = 0; !waiting.isEmpty(); seen++) {
-      Path path = waiting.remove();
+    boolean isFolder = Files.isDirectory(top, LinkOption.NOFOLLOW_LINKS);
+    for (Path path :
+        isFolder ? FileTree.nearest(top, Glance::matters, folder -> true, most) : List.of(top)) {
       try {
-        Stat stat = Stat.of(path);
-        if (stat.isFolder()) {
-          waiting.addAll(
-              FileTree.list(path, Glance::matters, Math.max(0, most - seen - waiting.size())));
-        } else {
-          files.put(path, stat);
-        }
+        files.put(path, Stat.of(path));
       } catch (IOException e) {
-        // It is gone or closed, and so compares as empty.
+        // It is gone, and so compares as empty.
       }
     }
+    files.values().removeIf(Stat::isFolder);
     return files;
   }
 

@@ -8,8 +8,10 @@ import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
@@ -31,18 +33,37 @@ record Caches(UserPlaces places, Path workspace, Path store) {
           "GENSIM_DATA_DIR", "gensim-data",
           "KERAS_HOME", ".keras");
 
+  private static final Set<String> HOLD_PROGRAMS =
+      Set.of(
+          ("applications dbus-1 flatpak fnm jupyter mamba mise ms-playwright nvim pip pipx pnpm pre-commit pypoetry systemd uv virtualenvs")
+              .split(" "));
+
+  /** What the user keeps there already. Their own code may write in it, and a model's must ask. */
+  static List<Path> inUse(UserPlaces places) {
+    Stream<Path> folders =
+        Stream.concat(places.cache(), places.data())
+            .flatMap(
+                folder ->
+                    FileTree.nearest(folder, any -> true, any -> false, Integer.MAX_VALUE)
+                        .stream());
+    Stream<Path> downloads =
+        DOWNLOADS.entrySet().stream()
+            .flatMap(each -> places.standard(each.getKey(), each.getValue()));
+    return Stream.concat(folders, downloads).filter(Files::exists).toList();
+  }
+
   /** Returns the variables that lead libraries there. */
   Map<String, String> addTo(Mounts mounts, boolean seesHome) throws IOException {
-    Path shared = Files.createDirectories(store.resolve("shared")).toRealPath();
-    mounts.share(shared, /* mayWrite= */ true);
     Path own = store.resolve(seesHome ? "user" : "model");
+    Path named = Files.createDirectories(own.resolve("libraries")).toRealPath();
+    mounts.share(named, /* mayWrite= */ true);
     layOver(usual("XDG_CACHE_HOME", ".cache"), own.resolve("cache"), mounts, seesHome);
     layOver(usual("XDG_DATA_HOME", ".local/share"), own.resolve("data"), mounts, seesHome);
 
     Map<String, String> variables = new TreeMap<>();
-    variables.put("XDG_CACHE_HOME", FileNames.text(shared));
+    variables.put("XDG_CACHE_HOME", FileNames.text(named));
     Map.of("MPLCONFIGDIR", "matplotlib", "IPYTHONDIR", "ipython", "npm_config_cache", "npm")
-        .forEach((name, folder) -> variables.put(name, FileNames.text(shared.resolve(folder))));
+        .forEach((name, folder) -> variables.put(name, FileNames.text(named.resolve(folder))));
     DOWNLOADS.forEach(
         (name, inHome) -> {
           // What the user has downloaded already is not fetched again.
@@ -51,10 +72,10 @@ record Caches(UserPlaces places, Path workspace, Path store) {
           users.ifPresent(folder -> mounts.share(folder, /* mayWrite= */ true));
           if (users.isEmpty() || places.named(name).findAny().isEmpty()) {
             variables.put(
-                name, FileNames.text(users.orElse(shared.resolve(Path.of(inHome).getFileName()))));
+                name, FileNames.text(users.orElse(named.resolve(Path.of(inHome).getFileName()))));
           }
         });
-    shared.resolve("nltk_data").toFile().mkdir(); // NLTK passes over a folder that is not there.
+    named.resolve("nltk_data").toFile().mkdir(); // NLTK passes over a folder that is not there.
     return variables;
   }
 
@@ -69,9 +90,7 @@ record Caches(UserPlaces places, Path workspace, Path store) {
         .findFirst();
   }
 
-  /**
-   * Puts a folder of ours in the place of a real one, whose contents may show through, read-only.
-   */
+  /** Puts a folder of ours in the place of a real one, whose contents may show through. */
   private static void layOver(Optional<Path> place, Path ours, Mounts mounts, boolean showsThrough)
       throws IOException {
     if (place.isEmpty() || !(place.get().toFile().mkdirs() || Files.isReadable(place.get()))) {
@@ -88,7 +107,7 @@ record Caches(UserPlaces places, Path workspace, Path store) {
       } else if (Files.isDirectory(real)
           ? isFree || Files.isDirectory(inOurs, NOFOLLOW_LINKS)
           : Files.isRegularFile(real) && (isFree || Files.isRegularFile(inOurs, NOFOLLOW_LINKS))) {
-        mounts.reveal(real);
+        mounts.share(real, !HOLD_PROGRAMS.contains(FileNames.name(real)));
       }
     }
   }

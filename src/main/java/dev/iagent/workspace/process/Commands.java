@@ -116,7 +116,12 @@ public final class Commands implements AutoCloseable {
 
   /** The user's home folders. */
   public List<Path> homes() {
-    return sandbox.homes();
+    return new UserPlaces(environment).homes().toList();
+  }
+
+  /** The user's own caches, and their programs' data. */
+  public List<Path> caches() {
+    return Caches.inUse(new UserPlaces(environment));
   }
 
   /** The settings files that hold keys. */
@@ -124,7 +129,7 @@ public final class Commands implements AutoCloseable {
     return sandbox.withoutKeys(confinement.get()).keySet();
   }
 
-  /** The places that a model may read even if they are in one of those. */
+  /** The workspace, and the other places that a model may read even if they are in a home. */
   public List<Path> openToModel() {
     return Stream.of(List.of(workspace.root()), sandbox.toolchains(), confinement.get().shown())
         .flatMap(List::stream)

@@ -9,6 +9,7 @@ import dev.iagent.util.Secrets;
 import dev.iagent.util.StateFiles;
 import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.TextFiles;
+import dev.iagent.util.Version;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -27,6 +28,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -134,10 +136,6 @@ final class Sandbox implements AutoCloseable {
     return texts;
   }
 
-  List<Path> homes() {
-    return places.homes().toList();
-  }
-
   /** Whether something is at a place, and a sandboxed process does not see it. */
   synchronized boolean hides(Path place, Confinement confinement, Role role) {
     return Mounts.real(place)
@@ -231,12 +229,19 @@ final class Sandbox implements AutoCloseable {
         .sorted()
         .forEach(mounts::hide);
     if (role == Role.MODEL) {
-      for (var file : withoutKeys(confinement).entrySet()) {
+      Map<Path, String> covered = withoutKeys(confinement);
+      for (Path file :
+          UserPlaces.within(places.homes(), ".gitconfig").filter(Files::isReadable).toList()) {
+        mounts.reveal(file);
+        covered.put(Workspace.real(file), gitIdentity(file));
+      }
+      for (var file : covered.entrySet()) {
         Path copy = temp.resolveSibling(Hashes.sha256(file.getValue()));
         mounts.cover(
             file.getKey(), Files.exists(copy) ? copy : Files.writeString(copy, file.getValue()));
       }
     }
+    mounts.reveal(Version.jar()); // Java cells run on it.
     if (home != null) {
       shareInHome(Confinement.librariesIn(home), role == Role.INSTALLER, mounts);
       if (role == Role.USER) {
@@ -245,6 +250,15 @@ final class Sandbox implements AutoCloseable {
     }
     mounts.pointsInTemp().forEach(knownInTemp::add);
     return mounts;
+  }
+
+  // A commit needs these lines. The others may hold passwords.
+  private static String gitIdentity(Path file) throws IOException {
+    return TextFiles.start(file)
+        .lines()
+        .filter(
+            line -> line.matches("(?i)\\s*(\\[(user|init)]\\s*|(name|email|defaultBranch)\\s*=.*)"))
+        .collect(Collectors.joining("\n", "[user]\n", "\n"));
   }
 
   // Made now, since a running interpreter cannot be shown a folder later.

@@ -2,11 +2,9 @@ package dev.iagent.workspace.process;
 
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
+import dev.iagent.util.Utf8Sink;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
@@ -36,11 +34,9 @@ public final class Tail implements Consumer<String> {
 
   /** Keeps what a stream holds, until it ends. */
   public void readAll(InputStream stream) {
-    var buffer = new char[4096];
-    try (Reader text = new InputStreamReader(stream, StandardCharsets.UTF_8)) {
-      for (int count = text.read(buffer); count >= 0; count = text.read(buffer)) {
-        accept(new String(buffer, 0, count));
-      }
+    try (stream;
+        var text = new Utf8Sink(this)) {
+      stream.transferTo(text);
     } catch (IOException e) {
       // The server has been ended.
     }

@@ -17,7 +17,7 @@ record Toolchains(UserPlaces places, Programs programs) {
       .pyenv .python-version .virtualenvs .rye .pixi .conda/envs .conda/environments.txt miniconda3
       anaconda3 miniforge3 mambaforge micromamba .nvm .nvmrc .volta .bun .deno .rustup .cargo/bin
       .sdkman/candidates .jenv .rbenv .goenv .asdf .tool-versions .config/mise .local/bin .local/lib
-      .local/pipx .gitconfig .config/matplotlib .fonts .agents/skills
+      .local/pipx   .config/matplotlib .cache/matplotlib .matplotlib .fonts .agents/skills
       """;
   private static final String IN_DATA =
       "uv/python uv/tools mise pipx fnm pnpm mamba virtualenvs fonts";

@@ -42,7 +42,7 @@ record UserPlaces(Map<String, String> environment) {
             within(homes(), CREDENTIALS_IN_HOME),
             within(standard("XDG_CONFIG_HOME", ".config"), CREDENTIALS_IN_CONFIG),
             within(data(), CREDENTIALS_IN_DATA),
-            within(standard("XDG_CACHE_HOME", ".cache"), CREDENTIALS_IN_CACHE),
+            within(cache(), CREDENTIALS_IN_CACHE),
             within(named("JUPYTER_DATA_DIR"), "runtime"),
             within(named("HF_HOME"), "token stored_tokens"),
             named(CREDENTIAL_VARIABLES))
@@ -77,7 +77,11 @@ record UserPlaces(Map<String, String> environment) {
     return standard("XDG_DATA_HOME", ".local/share");
   }
 
-  private Stream<Path> standard(String variable, String inHome) {
+  Stream<Path> cache() {
+    return standard("XDG_CACHE_HOME", ".cache");
+  }
+
+  Stream<Path> standard(String variable, String inHome) {
     return Stream.concat(named(variable), within(homes(), inHome));
   }
 

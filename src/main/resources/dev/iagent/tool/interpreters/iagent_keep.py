@@ -1,9 +1,8 @@
-"""Writes the cell for %keep: the last task's code, after what it needs of earlier code.
+"""Writes the cell for %keep: the last task's code, after the earlier calls that it needs.
 
-The statements are read from the last to the first, with the set of names that are still needed.
-Say the last task ran `sum(xs)`, and an earlier one `xs = load(); print(xs); xs.sort()`. Then
-`xs.sort()` is taken, since it may change `xs`. So is `xs = load()`, which ends the need for `xs`
-and adds one for `load`.
+A call is needed if it shares a value with one that is: it made that value, or used it and so may
+have changed it. A module is shared with the calls that set it up, as `random.seed(0)` does. What
+wrote a file or ran a program is not repeated, unless it also made a value that is used.
 """
 
 from __future__ import annotations
@@ -11,55 +10,130 @@ from __future__ import annotations
 import ast
 import builtins
 import re
-import sys
-import types
 from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import PurePath
+from dataclasses import dataclass, field
 
+import iagent_audit
 from iagent_jobs import Json
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-UNCHANGING = (str, bytes, int, float, complex, tuple, frozenset, PurePath, type(None))
+IMPORTS = (ast.Import, ast.ImportFrom)
 FAILED_AT = re.compile(r'File "<cell \d+>", line (\d+), in <module>')
+# The folder, the environment and the search path bear on all code.
+ALWAYS_SHARED = ("os", "sys")
 
 
-@dataclass
+@dataclass(eq=False)
 class Statement:
-    """`sets` get a new value for certain, and `changes` may get one or be altered."""
+    """`effects` are the files that it wrote, and the programs that it ran."""
 
+    node: ast.stmt
     source: str
-    reads: set[str]
-    sets: set[str]
-    changes: set[str]
+    effects: set[str]
+
+
+@dataclass(frozen=True)
+class Value:
+    name: str
+    maker: Statement
+
+    def module(self) -> str | None:
+        node = self.maker.node
+        if isinstance(node, ast.Import):
+            return next(a.name for a in node.names if self.name in _bound(a)).partition(".")[0]
+        return (node.module or "").partition(".")[0] if isinstance(node, ast.ImportFrom) else None
+
+
+@dataclass(eq=False)
+class Call:
+    step: Json
+    statements: list[Statement]
+    reads: set[Value] = field(default_factory=set)
+    makes: set[Value] = field(default_factory=set)
+    sets_up: set[str | None] = field(default_factory=set)
 
 
 def as_cell(steps: list[Json]) -> Json:
     end = max(i for i, step in enumerate(steps) if _is_shown(step))
-    statements = [_statements(step) for step in steps[: end + 1]]
-    _follow_functions([each for step in statements for each in step])
-    needed: set[str] = set()
-    from_user: set[str] = set()
+    calls = [Call(step, _statements(step)) for step in steps[: end + 1]]
+    _find_values(calls)
+    needed = _needed(calls)
+    used = {value for call in needed for value in call.reads}
+    makers = {value.maker for value in used}
     pieces: list[tuple[bool, str]] = []
-    for index in range(end, -1, -1):
-        step = steps[index]
-        for statement in reversed(statements[index]):
-            wanted = needed & (statement.sets | statement.changes)
-            if step.get("by_user"):
-                from_user |= wanted - _imports(statement)
-                needed -= wanted
-                if not wanted & _imports(statement):
-                    continue
-            if wanted or _is_shown(step) or "*" in statement.sets:
-                needed = (needed - statement.sets) | statement.reads
-                if not _is_shown(step):
-                    pieces.append((True, statement.source))
-        if _is_shown(step):
-            pieces.append((False, _shown(step, is_last=index == end)))
-    code = _joined(pieces[::-1])
-    header = "import iagent\n\n" if re.search(r"\biagent\.", code) else ""
-    return {"code": header + code, "needs": sorted(from_user)}
+    repeated: set[str] = set()
+    skipped: set[str] = set()
+    for call in calls:
+        if _is_shown(call.step):
+            pieces.append((False, _shown(call.step, is_last=call is calls[-1])))
+            continue
+        for each in call.statements:
+            if call in needed and each.effects and each not in makers:
+                skipped |= each.effects
+            elif call in needed or (isinstance(each.node, IMPORTS) and each in makers):
+                pieces.append((True, each.source))
+                repeated |= each.effects
+    users = {value for call in calls if call.step.get("by_user") for value in call.makes}
+    code = _joined(pieces)
+    return {
+        "code": ("import iagent\n\n" if re.search(r"\biagent\.", code) else "") + code,
+        "needs": sorted({value.name for value in used & users if not value.module()}),
+        "repeats": sorted(repeated),
+        "skips": sorted(skipped - repeated),
+    }
+
+
+def _find_values(calls: list[Call]) -> None:
+    current: dict[str, Value] = {}
+    for call in calls:
+        for statement in call.statements:
+            node = statement.node
+            names = _free(node)
+            # Such a statement may leave a name as it was.
+            if isinstance(node, (ast.If, ast.Try, ast.While)):
+                names |= set(_bound(node))
+            made = {name: Value(name, statement) for name in _bound(node)}
+            reads = _looked_up(names, current)
+            call.reads |= reads
+            if not made and not statement.effects:
+                call.sets_up |= {each.module() for each in reads if each.name in _changed(node)}
+            call.makes |= set(made.values())
+            current |= {statement.source if name == "*" else name: made[name] for name in made}
+
+
+def _looked_up(names: set[str], current: dict[str, Value]) -> set[Value]:
+    """A function looks its names up when it is called, so using one uses those too."""
+    found: set[Value] = set()
+    pending = list(names)
+    while pending:
+        name = pending.pop()
+        value = current.get(name)
+        if value is None and not hasattr(builtins, name):
+            found |= {each for each in current.values() if each.name == "*"}
+        if value and value not in found:
+            found.add(value)
+            for node in ast.walk(value.maker.node):
+                if isinstance(node, (ast.Lambda, *DEFINITIONS)):
+                    pending += _free(node) | set(_globals(node))
+    return found
+
+
+def _needed(calls: list[Call]) -> set[Call]:
+    needed = {call for call in calls if _is_shown(call.step)}
+    while True:
+        values = {value for call in needed for value in call.reads | call.makes}
+        modules = {value.module() for value in values}.union(ALWAYS_SHARED) - {None}
+        data = {value for value in values if not value.module()}
+        more = {
+            call
+            for call in calls
+            if not call.step.get("by_user")
+            and (data & (call.reads | call.makes) or modules & call.sets_up)
+        }
+        if more <= needed:
+            return needed
+        needed |= more
 
 
 def _is_shown(step: Json) -> bool:
@@ -124,7 +198,17 @@ def _statements(step: Json) -> list[Statement]:
     if step.get("error"):
         lines = FAILED_AT.findall(step["error"])
         body = [each for each in body if lines and (each.end_lineno or 0) < int(lines[-1])]
-    return [_read(each, code) for each in body]
+    effects = iagent_audit.effects_of(code)
+    return [
+        Statement(
+            node,
+            ast.unparse(node)
+            if getattr(node, "decorator_list", None)
+            else ast.get_source_segment(code, node) or "",
+            {name for line, name in effects if node.lineno <= line <= (node.end_lineno or 0)},
+        )
+        for node in body
+    ]
 
 
 def _parse(code: str) -> list[ast.stmt]:
@@ -132,22 +216,6 @@ def _parse(code: str) -> list[ast.stmt]:
         return ast.parse(code).body
     except (SyntaxError, ValueError):
         return []
-
-
-def _read(node: ast.stmt, code: str) -> Statement:
-    has_decorators = getattr(node, "decorator_list", None)
-    source = ast.unparse(node) if has_decorators else ast.get_source_segment(code, node) or ""
-    bound = set(_bound(node))
-    if isinstance(node, (ast.Import, ast.ImportFrom)):
-        return Statement(source, set(), bound, set())
-    reads = _free(node)
-    changes = bound | set(_altered(node))
-    is_certain = isinstance(node, (ast.Assign, *DEFINITIONS))
-    return Statement(source, reads, bound if is_certain else set(), changes)
-
-
-def _imports(statement: Statement) -> set[str]:
-    return set() if statement.changes else statement.sets
 
 
 def _bound(node: ast.AST) -> Iterator[str]:
@@ -188,47 +256,15 @@ def _globals(node: ast.AST) -> Iterator[str]:
     return (name for each in ast.walk(node) if isinstance(each, ast.Global) for name in each.names)
 
 
-def _altered(node: ast.stmt) -> Iterator[str]:
-    """The names whose values it may alter: by a store into them, a method, or as an argument."""
-    yield from _globals(node)
+def _changed(node: ast.stmt) -> Iterator[str]:
+    """The name that a statement with no value begins with, as in `plt.rcParams["x"] = 1`."""
     for each in ast.walk(node):
-        if isinstance(each, (ast.Attribute, ast.Subscript)) and not isinstance(each.ctx, ast.Load):
-            yield _root(each)
-        elif isinstance(each, ast.Call) and not hasattr(builtins, _root(each.func)):
-            method = each.func.attr if isinstance(each.func, ast.Attribute) else ""
-            # Any other call of a module's is not repeated, as it may be os.remove.
-            if method == "seed" or ast.unparse(each.func).startswith("sys.path."):
-                yield _root(each.func)
-            # A call whose value is used, as in `n = df.count()`, is taken to change nothing.
-            is_for_effect = method in ("pop", "fit", "fit_transform") or any(
-                isinstance(parent, ast.Expr) and parent.value is each for parent in ast.walk(node)
-            )
-            if is_for_effect:
-                names = [_root(value) for value in [each.func, *each.args]]
-                yield from filter(_can_change, names)
-
-
-def _root(node: ast.expr) -> str:
-    while isinstance(node, (ast.Attribute, ast.Subscript)):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else ""
-
-
-def _can_change(name: str) -> bool:
-    value = vars(sys.modules["__main__"]).get(name, [])
-    return not (callable(value) or isinstance(value, (types.ModuleType, *UNCHANGING)))
-
-
-def _follow_functions(statements: list[Statement]) -> None:
-    """A statement that uses a function reads and changes what the function does."""
-    functions: dict[str, Statement] = {}
-    for statement in statements:
-        pending, seen = list(statement.reads), set(statement.reads)
-        while pending:
-            if function := functions.get(pending.pop()):
-                pending += function.reads - seen
-                seen |= function.reads
-                statement.changes |= function.changes - function.sets
-        statement.reads = seen
-        if re.match(r"(@|def |async def |class )|.*\blambda\b", statement.source):
-            functions.update(dict.fromkeys(statement.sets, statement))
+        start: ast.AST = each.targets[0] if isinstance(each, ast.Assign) else each
+        if isinstance(each, ast.Expr) and isinstance(each.value, ast.Call):
+            start = each.value.func
+        elif start is each:
+            continue
+        while isinstance(start, (ast.Attribute, ast.Subscript)):
+            start = start.value
+        if isinstance(start, ast.Name):
+            yield start.id

@@ -32,7 +32,6 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import mockwebserver3.MockResponse;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -220,27 +219,6 @@ class FailuresTest {
                       provider.cancellation))
           .isInstanceOf(CancelledException.class);
       assertThat(provider.notices()).singleElement().asString().contains("127.0.0.1", "refused");
-    }
-  }
-
-  @Test
-  void anOlderPortIsTriedWhenNothingListensOnTheUsualOne() throws IOException {
-    try (var unused = unlistenedPort()) {
-      var urls =
-          Stream.of("http://127.0.0.1:" + unused.getLocalPort(), provider.url())
-              .map(url -> BaseUrl.parse(url, "test"))
-              .toList();
-      var options =
-          new ModelOptions(null, null, null, null, null, null, null, null, variables(), Map.of());
-      var route =
-          new Route(Vendor.ANY_SERVER, urls, Protocol.CHAT, "m", new ApiKey("", ""), options);
-      assertThat(
-              provider
-                  .answer(ok("chat"))
-                  .ask(new HttpModel(route, FakeProvider.client()), HI)
-                  .message()
-                  .text())
-          .isEqualTo("ok");
     }
   }
 
