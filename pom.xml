@@ -23,7 +23,6 @@
     <jline.version>3.30.6</jline.version>
     <okhttp.version>5.5.1</okhttp.version>
     <commonmark.version>0.33.0</commonmark.version>
-    <mcp.version>2.2.0</mcp.version>
     <python>python3</python>
   </properties>
 
@@ -138,13 +137,6 @@
       <optional>true</optional>
     </dependency>
 
-    <dependency>
-      <!-- The MCP SDK asks for a release candidate of this. -->
-      <groupId>io.projectreactor</groupId>
-      <artifactId>reactor-core</artifactId>
-      <version>3.9.0</version>
-    </dependency>
-
     <!-- Output -->
     <dependency>
       <groupId>org.commonmark</groupId>
@@ -220,16 +212,6 @@
       <artifactId>onnxruntime</artifactId>
       <version>1.26.0</version>
       <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-core</artifactId>
-      <version>${mcp.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>io.modelcontextprotocol.sdk</groupId>
-      <artifactId>mcp-json-jackson2</artifactId>
-      <version>${mcp.version}</version>
     </dependency>
 
     <!-- Command line -->

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from awkward_mcp_server import LONG
 from fake_model import KEY, call, calls
+from http_mcp_server import Service, rpc
 from kernel_driver import PORTS, ROOT, clean_environment, wait_until
 
 PACKAGES = ROOT / "target" / "mcp-servers" / "node_modules" / "@modelcontextprotocol"
@@ -196,6 +197,52 @@ def test_headers_are_sent_and_a_refusal_shows_no_key(shared_agent, folder):
         server.shutdown()
 
 
+@pytest.fixture
+def service(shared_agent):
+    with Service() as server:
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
+        configure(shared_agent, web={"url": server.url, "execute_timeout": 2})
+        yield server
+        server.shutdown()
+
+
+def test_a_service_replies_in_every_form(shared_agent, service):
+    shared_agent.run("%mcp")
+    for tool in ("plain", "stream", "resume"):
+        assert f"Ran {tool}." in shared_agent.run(f"%tool {tool}").text
+    faults = {"cut": "no reply", "huge": "16 MB", "huge_event": "16 MB", "hang": "within 2 s"}
+    for tool, fault in faults.items():
+        assert fault in said(shared_agent.run(f"%tool {tool}"))
+    wait_until(lambda: ("notifications/cancelled", "1", "2025-06-18") in service.seen)
+
+
+def test_a_session_is_kept_renewed_and_ended(shared_agent, service):
+    shared_agent.run("%mcp")
+    assert service.seen[:3] == [
+        ("initialize", None, None),
+        ("notifications/initialized", "1", "2025-06-18"),
+        ("tools/list", "1", "2025-06-18"),
+    ]
+    service.session = 2
+    assert "Ran plain." in shared_agent.run("%tool plain").text
+    assert service.seen.count(("initialize", None, None)) == 2
+    service.version = "2099-01-01"
+    assert "speaks MCP up to" in shared_agent.run("%mcp --restart").text
+    wait_until(lambda: ("DELETE", "2", "2025-06-18") in service.seen)
+
+
+def test_a_service_is_heard_when_it_speaks_unasked(shared_agent, service):
+    shared_agent.run("%mcp")
+    service.tools.append("grown")
+    service.unasked.put(rpc(id="a", method="ping"))
+    service.unasked.put(rpc(id="b", method="roots/list"))
+    service.unasked.put(rpc(method="notifications/tools/list_changed"))
+    wait_until(lambda: "grown" in shared_agent.run("%mcp").text)
+    wait_until(lambda: {"a", "b"} <= set(service.replies))
+    assert service.replies["a"]["result"] == {}
+    assert service.replies["b"]["error"]["code"] == -32601
+
+
 def test_calls_that_go_wrong(shared_agent, folder):
     configure(shared_agent, odd=awkward("odd", execute_timeout=0.5))
     assert "within 0.5 s" in said(shared_agent.run("%mcp\n%tool hang"))
@@ -310,10 +357,10 @@ def test_a_server_starts_late_gets_little_and_dies_with_the_kernel(start_kernel,
     kernel = start_kernel(env=env | {"JAVA_TOOL_OPTIONS": f"-Xlog:class+load:file={classes}"})
     configure(kernel, odd=awkward("odd", env=own))
     assert kernel.run("%tool calculator expression=1+1").status == "ok"
-    assert "io.modelcontextprotocol" not in classes.read_text()
+    assert "mcp.ServerClient source" not in classes.read_text()
 
     shown = kernel.run("%tool environment").text
-    assert "io.modelcontextprotocol" in classes.read_text()
+    assert "mcp.ServerClient source" in classes.read_text()
     assert '"SERVICE_TOKEN": "[key hidden]"' in shown
     assert json.dumps("你好") in shown
     assert f'"folder": "{tmp_path.resolve()}"' in shown

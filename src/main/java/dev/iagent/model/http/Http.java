@@ -1,19 +1,14 @@
 package dev.iagent.model.http;
 
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.Threads;
 import dev.iagent.util.net.Network;
+import dev.iagent.util.net.Sender;
 import java.io.IOException;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import okhttp3.Call;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
 import okhttp3.MediaType;
@@ -30,12 +25,6 @@ final class Http {
   private static final Duration MAX_SILENCE = Duration.ofMinutes(10);
 
   private static final MediaType JSON = MediaType.get("application/json");
-  private static final ExecutorService SENDERS =
-      Executors.newCachedThreadPool(task -> Threads.unstarted("model-request", task));
-
-  interface Handler<T> {
-    T handle(Response response) throws IOException;
-  }
 
   private record Target(HttpUrl url, OkHttpClient client) {}
 
@@ -53,7 +42,7 @@ final class Http {
       Map<String, String> headers,
       @Nullable Buffer body,
       Cancellation cancellation,
-      Handler<T> handler)
+      Sender.Handler<T> handler)
       throws IOException {
     cancellation.throwIfCancelled();
     Target target = targets.computeIfAbsent(url, this::target);
@@ -65,26 +54,7 @@ final class Http {
     if (body != null) {
       request.post(RequestBody.create(body.snapshot(), JSON));
     }
-    return await(target.client().newCall(request.build()), cancellation, handler);
-  }
-
-  private static <T> T await(Call call, Cancellation cancellation, Handler<T> handler)
-      throws IOException {
-    var answer = new CompletableFuture<Response>();
-    Runnable stop =
-        () -> {
-          call.cancel();
-          answer.completeExceptionally(new IOException("cancelled"));
-        };
-    try (var unused = cancellation.onCancel(stop)) {
-      // On a thread of its own, because looking up a host name cannot be cancelled.
-      SENDERS.execute(() -> execute(call, answer));
-      try (Response response = answer.join()) {
-        return handler.handle(response);
-      }
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
-    }
+    return Sender.send(target.client().newCall(request.build()), cancellation, handler);
   }
 
   private @Nullable Target target(String address) {
@@ -106,16 +76,5 @@ final class Http {
   private static Response sendWithoutDelay(Interceptor.Chain chain) throws IOException {
     Objects.requireNonNull(chain.connection()).socket().setTcpNoDelay(true);
     return chain.proceed(chain.request());
-  }
-
-  private static void execute(Call call, CompletableFuture<Response> answer) {
-    try {
-      Response response = call.execute();
-      if (!answer.complete(response)) {
-        response.close();
-      }
-    } catch (IOException | RuntimeException e) {
-      answer.completeExceptionally(e);
-    }
   }
 }

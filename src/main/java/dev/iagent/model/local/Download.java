@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
+import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.net.NetworkFailure;
 import java.io.IOException;
@@ -18,8 +19,6 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
-import okio.HashingSource;
-import okio.Okio;
 
 /**
  * Copies one model from the hub. It grows as NAME.part, which the next try goes on with, and gets
@@ -135,23 +134,12 @@ final class Download {
         done == facts.size()
             && done > 0
             && (!name.endsWith(".gguf") || new Weights(part).isGguf())
-            && (facts.sha256().isEmpty() || facts.sha256().get().equals(sha256()));
+            && (facts.sha256().isEmpty() || facts.sha256().get().equals(Hashes.sha256(part)));
     if (!sound) {
       Files.deleteIfExists(part);
       throw new IagentException(
           "What %s sent as %s is damaged or is not a model.".formatted(hub.host(), name),
           "Run the cell again to download it afresh, or set HF_ENDPOINT to another mirror.");
-    }
-  }
-
-  private String sha256() throws IOException {
-    try (var source = HashingSource.sha256(Okio.source(part));
-        var discarded = new okio.Buffer()) {
-      while (source.read(discarded, BUFFER_BYTES) >= 0) {
-        discarded.clear();
-        context.cancellation().throwIfCancelled();
-      }
-      return source.hash().hex();
     }
   }
 

@@ -3,6 +3,7 @@ package dev.iagent.model.local;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.net.Network;
+import dev.iagent.util.net.Sender;
 import java.io.IOException;
 import java.io.InputStream;
 import java.time.Duration;
@@ -85,7 +86,7 @@ final class Hub {
       Call call =
           client.newCall(new Request.Builder().url(url).header("Range", "bytes=" + range).build());
       try (var unused = cancellation.onCancel(call::cancel);
-          Response response = call.execute()) {
+          Response response = Sender.open(call, cancellation)) {
         steps.add(response.headers());
         if (response.isSuccessful()) {
           return handler.handle(response, steps);

@@ -1,59 +1,32 @@
 package dev.iagent.tool.mcp;
 
-import com.fasterxml.jackson.core.type.TypeReference;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
+import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Version;
-import dev.iagent.util.net.Network;
-import dev.iagent.util.net.NetworkFailure;
 import dev.iagent.workspace.process.Tail;
-import io.modelcontextprotocol.client.McpAsyncClient;
-import io.modelcontextprotocol.client.McpClient;
-import io.modelcontextprotocol.client.transport.HttpClientStreamableHttpTransport;
-import io.modelcontextprotocol.client.transport.McpHttpClientTransportAuthorizationException;
-import io.modelcontextprotocol.json.McpJsonMapper;
-import io.modelcontextprotocol.json.jackson2.JacksonMcpJsonMapper;
-import io.modelcontextprotocol.spec.McpClientTransport;
-import io.modelcontextprotocol.spec.McpError;
-import io.modelcontextprotocol.spec.McpSchema;
-import io.modelcontextprotocol.spec.ProtocolVersions;
 import java.math.BigDecimal;
-import java.net.ConnectException;
-import java.net.URI;
-import java.net.UnknownHostException;
-import java.net.http.HttpRequest;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import okhttp3.Headers;
-import okhttp3.HttpUrl;
-import okhttp3.OkHttpClient;
-import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
 
-/** The SDK's client for one server, with waits that have a limit and can be interrupted. */
+/** Speaks MCP with one server, with waits that have a limit and can be interrupted. */
 final class ServerClient implements AutoCloseable {
-  private static final ObjectMapper MAPPER = new ObjectMapper();
-  private static final McpJsonMapper JSON = new JacksonMcpJsonMapper(MAPPER);
-  private static final TypeReference<Map<String, Object>> ARGUMENTS = new TypeReference<>() {};
-  // Longer than any limit of ours, so that the SDK never gives up first.
-  private static final Duration SDK_TIMEOUT = Duration.ofDays(2);
-  private static final int POLL_MILLIS = 50;
-  private static final String NOTHING_ANSWERS = "Nothing answers at its \"url\".";
-
+  // The newest first.
+  private static final List<String> VERSIONS =
+      List.of("2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05");
   private static final Pattern OTHER_VERSION =
       Pattern.compile("(?i)method not found|protocol.?version");
 
@@ -61,9 +34,15 @@ final class ServerClient implements AutoCloseable {
   private final Duration executeTimeout;
   private final Predicate<String> offered;
   private final Tail log;
-  private final McpAsyncClient client;
-  private final AtomicReference<@Nullable String> ending = new AtomicReference<>();
+  private final Connection connection;
+  // So that an older list of tools cannot replace a newer one.
+  private final Lock listing = new ReentrantLock();
   private volatile List<OfferedTool> offers = List.of();
+  private volatile String instructions = "";
+  private volatile boolean greeted;
+
+  /** The time that some requests have between them, and the setting that gives it. */
+  private record Wait(Duration limit, String setting, Cancellation cancellation, Stopwatch since) {}
 
   /** Starts the server's process, if it has one. */
   ServerClient(ServerEntry entry, ServerPlan.Target target, ServerEnvironment environment) {
@@ -71,44 +50,36 @@ final class ServerClient implements AutoCloseable {
     executeTimeout = entry.executeTimeout();
     log = new Tail(environment.secrets());
     offered = entry.offered();
-    McpClientTransport transport =
+    connection =
         target instanceof ServerPlan.Service service
-            ? http(service.url(), service.headers(), environment.network())
-            : new StdioTransport(
-                environment.launch((ServerPlan.Program) target), JSON, log, this::end);
-    String version = Version.NUMBER;
-    client =
-        McpClient.async(new CancellingTransport(transport))
-            .clientInfo(McpSchema.Implementation.builder("iagent", version).build())
-            .initializationTimeout(SDK_TIMEOUT)
-            .requestTimeout(SDK_TIMEOUT)
-            .toolsChangeConsumer(tools -> Mono.fromRunnable(() -> keep(tools)))
-            .build();
+            ? new HttpConnection(service, environment.network(), this::refresh)
+            : new StdioConnection(
+                environment.launch((ServerPlan.Program) target), log, this::refresh);
   }
 
   /** Shakes hands, and learns the server's tools. */
   void open(Cancellation cancellation) {
-    Mono<List<McpSchema.Tool>> tools =
-        client
-            .initialize()
-            .onErrorMap(ServerClient::ofHandshake)
-            .filter(server -> server.capabilities().tools() != null)
-            .flatMap(server -> client.listTools().map(McpSchema.ListToolsResult::tools))
-            .defaultIfEmpty(List.of());
-    keep(await(tools, connectTimeout, "connect_timeout", cancellation));
+    Wait wait = connecting(cancellation);
+    JsonNode server = shakeHands(wait);
+    instructions = server.path("instructions").asText("").strip();
+    await(connection.tell("notifications/initialized", Json.object()), wait);
+    greeted = true;
+    if (server.path("capabilities").hasNonNull("tools")) {
+      list(wait);
+    }
   }
 
   /** Finds out whether a server on the network is still there, which {@link #ending} then says. */
   void ping(Cancellation cancellation) {
     try {
-      await(client.ping(), connectTimeout, "connect_timeout", cancellation);
+      ask("ping", Json.object(), connecting(cancellation));
     } catch (IagentException e) {
       cancellation.throwIfCancelled();
     }
   }
 
   String instructions() {
-    return Objects.requireNonNullElse(client.getServerInstructions(), "").strip();
+    return instructions;
   }
 
   List<OfferedTool> offers() {
@@ -117,140 +88,101 @@ final class ServerClient implements AutoCloseable {
 
   /** The result, in the form that the protocol gives it. */
   JsonNode call(String tool, JsonNode arguments, Cancellation cancellation) {
-    var request =
-        McpSchema.CallToolRequest.builder(tool)
-            .arguments(MAPPER.convertValue(arguments, ARGUMENTS))
-            .build();
-    var call = CancellingTransport.telling(client.callTool(request));
-    return MAPPER.valueToTree(await(call, executeTimeout, "execute_timeout", cancellation));
+    cancellation.throwIfCancelled();
+    var wait = new Wait(executeTimeout, "execute_timeout", cancellation, new Stopwatch());
+    return ask("tools/call", Json.object().put("name", tool).set("arguments", arguments), wait);
   }
 
   /** Why it no longer works; empty while it does. */
   Optional<String> ending() {
-    return Optional.ofNullable(ending.get()).map(sentence -> sentence + log.lastWords());
+    return connection.ending().map(sentence -> sentence + log.lastWords());
   }
 
   @Override
   public void close() {
-    end("It was stopped.");
-    client.close();
+    connection.end("It was stopped.");
+    connection.close();
   }
 
-  private void end(String why) {
-    ending.compareAndSet(null, why);
-  }
-
-  private void keep(List<McpSchema.Tool> tools) {
-    offers =
-        tools.stream()
-            .filter(tool -> offered.test(tool.name()))
-            .map(tool -> OfferedTool.of(MAPPER.valueToTree(tool)))
-            .toList();
-  }
-
-  private static Throwable ofHandshake(Throwable failure) {
-    String reason = reason(failure);
-    return OTHER_VERSION.matcher(reason).find()
-        ? new IagentException(
-            "It refused the handshake: " + reason,
-            "iagent speaks MCP up to %s. Use a version of the server that speaks that too."
-                .formatted(ProtocolVersions.MCP_2025_11_25))
-        : failure;
-  }
-
-  private static McpClientTransport http(URI url, Map<String, String> headers, Network network) {
-    HttpUrl address = HttpUrl.parse(url.toString());
-    if (address == null) {
-      throw ServerPlan.badAddress();
-    }
-    // A stream of events may be silent for hours. Each wait has its own limit.
-    OkHttpClient client = network.clientFor(address).readTimeout(Duration.ZERO).build();
-    HttpRequest.Builder request = HttpRequest.newBuilder();
-    headers.forEach((name, value) -> addHeader(request, name, value));
-    String path = url.getRawPath().isEmpty() ? "/" : url.getRawPath();
-    return HttpClientStreamableHttpTransport.builder(url.resolve("/").toString())
-        .endpoint(url.getRawQuery() == null ? path : path + "?" + url.getRawQuery())
-        .clientBuilder(new SdkHttpClient(client).asBuilder())
-        .requestBuilder(request)
-        .jsonMapper(JSON)
-        .maxResponseSize(StdioTransport.MAX_MESSAGE_LENGTH)
-        .build();
-  }
-
-  private static void addHeader(HttpRequest.Builder request, String name, String value) {
+  private JsonNode shakeHands(Wait wait) {
+    ObjectNode hello = Json.object().put("protocolVersion", VERSIONS.get(0));
+    hello.putObject("capabilities");
+    hello.putObject("clientInfo").put("name", "iagent").put("version", Version.NUMBER);
     try {
-      Headers.of(
-          name, value.strip()); // OkHttp is stricter, and would quote the value in its error.
-      request.header(name, value.strip());
-    } catch (IllegalArgumentException e) {
+      JsonNode server = await(connection.request("initialize", hello), wait);
+      String version = server.path("protocolVersion").asText();
+      if (!VERSIONS.contains(version)) {
+        throw Connection.fault("Unsupported protocol version: " + version + ".");
+      }
+      connection.agreeOn(version);
+      return server;
+    } catch (IagentException e) {
+      if (ending().isPresent() || !OTHER_VERSION.matcher(e.problem()).find()) {
+        throw e;
+      }
       throw new IagentException(
-          "The header " + name + " cannot be sent.", "Remove it, or make it one line of ASCII.");
+          "It refused the handshake: " + e.problem(),
+          "iagent speaks MCP up to %s. Use a version of the server that speaks that too."
+              .formatted(VERSIONS.get(0)));
     }
   }
 
-  private <T> T await(Mono<T> request, Duration limit, String setting, Cancellation cancellation) {
-    cancellation.throwIfCancelled();
-    long deadline = System.nanoTime() + limit.toNanos();
-    CompletableFuture<T> answer = request.toFuture();
+  private void list(Wait wait) {
+    try (var unused = wait.cancellation().lock(listing)) {
+      List<OfferedTool> tools = new ArrayList<>();
+      String cursor = "";
+      do {
+        JsonNode place = cursor.isEmpty() ? Json.object() : Json.object().put("cursor", cursor);
+        JsonNode page = await(connection.request("tools/list", place), wait);
+        page.path("tools").forEach(tool -> tools.add(OfferedTool.of(tool)));
+        cursor = page.path("nextCursor").asText("");
+      } while (!cursor.isEmpty());
+      offers = tools.stream().filter(tool -> offered.test(tool.name())).toList();
+    }
+  }
+
+  private void refresh() {
     try {
-      while (System.nanoTime() - deadline < 0) {
-        Optional<T> result = poll(answer);
-        if (result.isPresent()) {
-          return result.get();
-        }
-        cancellation.throwIfCancelled();
-        throwIfEnded();
+      // A server may announce its tools before the handshake, which lists them anyway.
+      if (greeted) {
+        list(connecting(new Cancellation()));
       }
-    } finally {
-      answer.cancel(false);
+    } catch (IagentException e) {
+      // The last list stands, and the next call shows what is wrong.
     }
-    String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
-    throw new IagentException(
-        "It did not answer within " + seconds + " s.",
-        "If it needs longer, raise its \"" + setting + "\"." + log.lastWords());
   }
 
-  private <T> Optional<T> poll(CompletableFuture<T> answer) {
+  private Wait connecting(Cancellation cancellation) {
+    return new Wait(connectTimeout, "connect_timeout", cancellation, new Stopwatch());
+  }
+
+  private JsonNode ask(String method, JsonNode params, Wait wait) {
     try {
-      return Optional.ofNullable(answer.get(POLL_MILLIS, TimeUnit.MILLISECONDS));
-    } catch (TimeoutException e) {
-      return Optional.empty();
-    } catch (ExecutionException e) {
-      throwIfEnded();
-      String reason = reason(e);
-      if (reason.equals(NOTHING_ANSWERS)) {
-        end(reason);
+      return await(connection.request(method, params), wait);
+    } catch (HttpConnection.SessionExpired e) {
+      open(wait.cancellation());
+      return await(connection.request(method, params), wait);
+    }
+  }
+
+  private JsonNode await(CompletableFuture<JsonNode> result, Wait wait) {
+    long left = wait.limit().minus(wait.since().elapsed()).toNanos();
+    try (var unused = wait.cancellation().onCancel(() -> result.cancel(false))) {
+      return result.copy().orTimeout(left, TimeUnit.NANOSECONDS).join();
+    } catch (CompletionException e) {
+      result.cancel(false);
+      wait.cancellation().throwIfCancelled();
+      if (ending().isPresent()) {
+        throw Connection.fault(ending().get());
       }
-      throw new IagentException(reason, "");
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancelledException();
+      if (e.getCause() instanceof RuntimeException failure) {
+        throw failure;
+      }
+      var seconds = BigDecimal.valueOf(wait.limit().toMillis(), 3).stripTrailingZeros();
+      throw new IagentException(
+          "It did not answer within " + seconds.toPlainString() + " s.",
+          "If it needs longer, raise its \"" + wait.setting() + "\"." + log.lastWords());
     }
-  }
-
-  private void throwIfEnded() {
-    Optional<String> why = ending();
-    if (why.isPresent()) {
-      throw new IagentException(why.get(), "");
-    }
-  }
-
-  private static String reason(Throwable failure) {
-    if (failure instanceof NetworkFailure) {
-      return String.valueOf(failure.getMessage());
-    }
-    if (failure instanceof ConnectException || failure instanceof UnknownHostException) {
-      return NOTHING_ANSWERS;
-    }
-    if (failure instanceof McpHttpClientTransportAuthorizationException refusal) {
-      int status = refusal.getResponseInfo().statusCode();
-      return "It refused access (HTTP " + status + "). Check the key in its \"headers\".";
-    }
-    Throwable cause = failure.getCause();
-    if (cause != null && !(failure instanceof McpError)) {
-      return reason(cause);
-    }
-    return Objects.requireNonNullElse(failure.getMessage(), failure.getClass().getSimpleName());
   }
 
   /**

@@ -3,29 +3,24 @@ package dev.iagent.tool.web;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Stopwatch;
-import dev.iagent.util.Threads;
 import dev.iagent.util.Version;
 import dev.iagent.util.net.Network;
 import dev.iagent.util.net.NetworkFailure;
 import dev.iagent.util.net.ProxyServer;
 import dev.iagent.util.net.RetryAfter;
+import dev.iagent.util.net.Sender;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
-import okhttp3.Call;
 import okhttp3.ConnectionPool;
 import okhttp3.Headers;
 import okhttp3.HttpUrl;
+import okhttp3.Interceptor;
 import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
@@ -106,50 +101,51 @@ final class Fetcher {
   }
 
   private Answer sendOnce(Request request, Cancellation cancellation) {
-    cancellation.throwIfCancelled();
-    Optional<ProxyServer> proxy = network.proxyFor(request.url());
-    Call call = client(request.url(), proxy.isPresent()).newCall(request);
-    var answer = new CompletableFuture<Answer>();
-    // On a thread of its own, since nothing can stop the look-up of a name.
-    Threads.start("web-request", () -> download(call, proxy, answer));
-    try (var unused = cancellation.onCancel(() -> answer.cancel(false))) {
-      long left = time.minus(stopwatch.elapsed()).toMillis();
-      return answer.orTimeout(left, TimeUnit.MILLISECONDS).join();
-    } catch (CancellationException | CompletionException e) {
-      call.cancel();
+    try {
+      return Sender.send(client(request.url()).newCall(request), cancellation, Fetcher::read);
+    } catch (IOException | RuntimeException e) {
       cancellation.throwIfCancelled();
-      throw explain(Objects.requireNonNullElse(e.getCause(), e), request.url().host());
+      throw explain(e, request.url().host());
     }
   }
 
-  private OkHttpClient client(HttpUrl url, boolean proxied) {
-    OkHttpClient.Builder client = network.clientFor(url).readTimeout(MAX_TIME);
-    if (guard != null && !proxied) {
+  private OkHttpClient client(HttpUrl url) throws InterruptedIOException {
+    long left = time.minus(stopwatch.elapsed()).toMillis();
+    if (left <= 0) {
+      throw new InterruptedIOException();
+    }
+    OkHttpClient.Builder client =
+        network.clientFor(url).readTimeout(MAX_TIME).callTimeout(left, TimeUnit.MILLISECONDS);
+    if (guard != null) {
+      addGuard(guard, network.proxyFor(url), client);
+    }
+    return client.build();
+  }
+
+  private static void addGuard(
+      AddressGuard guard, Optional<ProxyServer> proxy, OkHttpClient.Builder client) {
+    // Within the call, as it may look up a name; and first, or its refusal is blamed on the proxy.
+    Interceptor check =
+        chain -> {
+          guard.check(chain.request().url());
+          if (proxy.isPresent()) {
+            guard.checkForProxy(chain.request().url(), proxy.get());
+          }
+          return chain.proceed(chain.request());
+        };
+    client.interceptors().add(0, check);
+    if (proxy.isEmpty()) {
       // The guard would not see a connection kept from another call.
       client
           .proxy(Proxy.NO_PROXY)
           .socketFactory(guard)
           .connectionPool(new ConnectionPool(0, 1, TimeUnit.SECONDS));
     }
-    return client.build();
   }
 
-  private void download(Call call, Optional<ProxyServer> proxy, CompletableFuture<Answer> answer) {
-    try {
-      if (guard != null) {
-        guard.check(call.request().url());
-        if (proxy.isPresent()) {
-          guard.checkForProxy(call.request().url(), proxy.get());
-        }
-      }
-      try (Response response = call.execute()) {
-        byte[] body = response.body().byteStream().readNBytes(MAX_BYTES + 1);
-        answer.complete(
-            new Answer(response.code(), response.headers(), response.body().contentType(), body));
-      }
-    } catch (IOException | RuntimeException e) {
-      answer.completeExceptionally(e);
-    }
+  private static Answer read(Response response) throws IOException {
+    byte[] body = response.body().byteStream().readNBytes(MAX_BYTES + 1);
+    return new Answer(response.code(), response.headers(), response.body().contentType(), body);
   }
 
   // The cause's own message is left out: it can quote the server, which can quote a key.
@@ -166,7 +162,7 @@ final class Fetcher {
           "The user can turn on the setting allow_private_urls.");
     }
     String problem = "The connection to " + host + " failed.";
-    if (cause instanceof TimeoutException || cause instanceof InterruptedIOException) {
+    if (cause instanceof InterruptedIOException) {
       problem = host + " took too long to answer.";
     } else if (cause instanceof UnknownHostException) {
       problem = "No server called " + host + " was found.";
