@@ -135,7 +135,9 @@ final class HttpConnection extends Connection {
     if (!response.isSuccessful()) {
       throw refusal(response);
     }
-    response.headers(SESSION).forEach(id -> agreed.put(SESSION, id));
+    if (response.request().header(SESSION) == null) {
+      response.headers(SESSION).forEach(id -> agreed.put(SESSION, id));
+    }
     MediaType type = response.body().contentType();
     boolean isStream = type != null && type.subtype().equals("event-stream");
     if (isStream) {

@@ -1,6 +1,7 @@
 package dev.iagent.util.net;
 
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import okhttp3.Call;
 import okhttp3.Response;
 
@@ -45,10 +47,13 @@ public final class Sender {
       return (limit > 0 ? answer.orTimeout(limit, TimeUnit.NANOSECONDS) : answer).join();
     } catch (CompletionException e) {
       call.cancel();
-      if (e.getCause() instanceof RuntimeException cause) {
-        throw cause;
+      if (e.getCause() instanceof TimeoutException) {
+        throw new InterruptedIOException("timeout");
       }
-      throw e.getCause() instanceof IOException cause ? cause : new InterruptedIOException();
+      if (e.getCause() instanceof IagentException explained) {
+        throw explained;
+      }
+      throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
     }
   }
 
