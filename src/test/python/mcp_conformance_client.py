@@ -21,6 +21,7 @@ def drive(url, cell, folder):
     run_jar("install", "--prefix", folder).check_returncode()
     kernel = Kernel(folder, folder, folder, clean_environment(folder))
     try:
+        kernel.trust()
         return kernel.run(cell)
     finally:
         kernel.stop()
