@@ -12,17 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A function that a cell has marked as a hook. */
-public final class CellHook implements Hook {
-  private final Definitions.Definition definition;
-  private final Interpreter interpreter;
-  private final Secrets secrets;
-
-  private CellHook(Definitions.Definition definition, Interpreter interpreter, Secrets secrets) {
-    this.definition = definition;
-    this.interpreter = interpreter;
-    this.secrets = secrets;
-  }
-
+public record CellHook(Definitions.Definition definition, Interpreter interpreter, Secrets secrets)
+    implements Hook {
   /** Those that run before a call, or else those that run after it. */
   public static List<Hook> all(
       boolean before, Definitions definitions, List<Interpreter> interpreters, Secrets secrets) {
@@ -57,16 +48,9 @@ public final class CellHook implements Hook {
     if (result != null) {
       request.putObject("result").put("ok", result.ok()).put("text", secrets.mask(result.text()));
     }
-    Execution execution = interpreter.run(request, context);
-    execution
-        .failure()
-        .ifPresent(
-            failure -> {
-              throw new IagentException(failure.name() + ": " + failure.message(), "");
-            });
-    JsonNode left = execution.value().path("arguments");
-    return new Hook.Verdict(
-        execution.value().path("text").textValue(),
-        left.toString().equals(masked.toString()) ? arguments : left);
+    JsonNode verdict = interpreter.run(request, context).valueOrThrow(Execution.Failure::line);
+    JsonNode left = verdict.path("arguments");
+    boolean unchanged = left.toString().equals(masked.toString());
+    return new Hook.Verdict(verdict.path("text").textValue(), unchanged ? arguments : left);
   }
 }

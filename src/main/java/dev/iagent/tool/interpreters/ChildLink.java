@@ -7,7 +7,6 @@ import dev.iagent.util.Utf8Sink;
 import dev.iagent.workspace.process.Child;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.Deque;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -71,8 +70,8 @@ final class ChildLink {
   }
 
   void send(JsonNode message) {
-    byte[] bytes = (message + "\n").getBytes(StandardCharsets.UTF_8);
-    writer.execute(() -> write(bytes));
+    String line = message.toString();
+    writer.execute(() -> child.send(line));
   }
 
   /** Hands a job's messages to a receiver, until the result is closed. */
@@ -130,14 +129,5 @@ final class ChildLink {
       default -> {}
     }
     receiver.received(message);
-  }
-
-  private void write(byte[] bytes) {
-    try {
-      child.input().write(bytes);
-      child.input().flush();
-    } catch (IOException e) {
-      // The child has died.
-    }
   }
 }

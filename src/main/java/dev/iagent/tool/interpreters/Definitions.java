@@ -98,18 +98,17 @@ public final class Definitions {
 
     /** Providers would refuse every request that offered a tool with a wrong name. */
     void checkNames() {
-      Stream.concat(Stream.of(spec.name()), spec.parameters().stream())
-          .filter(name -> !NAME.matcher(name).matches())
-          .findFirst()
-          .ifPresent(
-              name -> {
-                throw new IagentException(
-                    function
-                        + " is not a tool: providers refuse the name \""
-                        + Texts.cutEnd(name, 80)
-                        + "\".",
-                    "Use up to 64 of a-z, A-Z, 0-9, _ and -, starting with a letter; descriptions may be in any language.");
-              });
+      for (String name :
+          Stream.concat(Stream.of(spec.name()), spec.parameters().stream()).toList()) {
+        if (!NAME.matcher(name).matches()) {
+          throw new IagentException(
+              function
+                  + " is not a tool: providers refuse the name \""
+                  + Texts.cutEnd(name, 80)
+                  + "\".",
+              "Use up to 64 of a-z, A-Z, 0-9, _ and -, starting with a letter; descriptions may be in any language.");
+        }
+      }
     }
   }
 }

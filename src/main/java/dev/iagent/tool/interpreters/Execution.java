@@ -17,6 +17,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,6 +50,10 @@ final class Execution implements ChildLink.Receiver {
   record Failure(String name, String message, List<String> traceback, boolean shown) {
     Failure(String name, String message) {
       this(name, message, List.of(), false);
+    }
+
+    String line() {
+      return name + ": " + message;
     }
   }
 
@@ -108,6 +113,15 @@ final class Execution implements ChildLink.Receiver {
   /** What a hook, a copy or a look-up gave. */
   JsonNode value() {
     return done.path("value");
+  }
+
+  /** The same, or else an error that {@code problem} words. */
+  JsonNode valueOrThrow(Function<Failure, String> problem) {
+    Failure failed = failure;
+    if (failed != null) {
+      throw new IagentException(problem.apply(failed), "");
+    }
+    return value();
   }
 
   Optional<Failure> failure() {

@@ -15,6 +15,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.process.Capture;
 import dev.iagent.workspace.process.Commands;
 import java.time.Duration;
 import java.util.Collection;
@@ -23,10 +24,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -122,9 +125,7 @@ public final class Interpreter {
    * @param values of the names that were asked for and exist, as text
    * @param shapes a few words on each variable's type and size
    */
-  public record Globals(Map<String, String> values, Map<String, String> shapes) {
-    static final Globals NONE = new Globals(Map.of(), Map.of());
-  }
+  public record Globals(Map<String, String> values, Map<String, String> shapes) {}
 
   /** {@code found} is the expression's value, or else what it raised. */
   public record Evaluated(boolean holds, String found, @Nullable String raised) {}
@@ -159,27 +160,22 @@ public final class Interpreter {
 
   /** The same for a cell, whose outputs go to the notebook. It throws {@link CodeException}. */
   public Tool forCell(Cell cell) {
-    return Tool.of(
-        spec,
-        (arguments, context) -> {
-          ObjectNode request = request("cell").set("code", arguments.path("code"));
-          cell.magics().forEach(request.putArray("magics")::add);
-          Execution execution =
-              run(
-                  request
-                      .put("file", cell.file())
-                      .put("count", cell.count())
-                      .put("hidden", cell.isHidden()),
-                  context);
-          if (execution.failure().filter(failure -> failure.traceback().isEmpty()).isPresent()) {
-            context.cancellation().throwIfCancelled();
-          }
-          if (execution.failure().isPresent()) {
-            throw new CodeException(
-                execution.failure().get(), execution.result(), host.commands().secrets());
-          }
-          return execution.result();
-        });
+    return Tool.of(spec, (arguments, context) -> runCell(cell, arguments.path("code"), context));
+  }
+
+  private ToolResult runCell(Cell cell, JsonNode code, CallContext context) {
+    ObjectNode request = request("cell").set("code", code);
+    request.put("file", cell.file()).put("count", cell.count()).put("hidden", cell.isHidden());
+    cell.magics().forEach(request.putArray("magics")::add);
+    Execution execution = run(request, context);
+    Execution.Failure failure = execution.failure().orElse(null);
+    if (failure == null) {
+      return execution.result();
+    }
+    if (failure.traceback().isEmpty()) {
+      context.cancellation().throwIfCancelled();
+    }
+    throw new CodeException(failure, execution.result(), host.commands().secrets());
   }
 
   /** The functions that the user's code has marked as tools. */
@@ -211,9 +207,7 @@ public final class Interpreter {
         Stream.concat(own(Definitions.Role.BEFORE), own(Definitions.Role.AFTER))
             .map(Definitions.Definition::function)
             .toList();
-    if (link == null
-        || !link.isUsable()
-        || (hooks.isEmpty() && offered.stream().noneMatch(this::runs))) {
+    if (!isUsable() || (hooks.isEmpty() && offered.stream().noneMatch(this::runs))) {
       return Optional.empty();
     }
     ObjectNode request = request("copy");
@@ -248,11 +242,8 @@ public final class Interpreter {
     if (copy == null) {
       return;
     }
-    ToolResult result =
-        run(
-                request("run").put("code", copy.code()),
-                new CallContext(context.call(), context.run().withListener(unseen -> {}), null))
-            .result();
+    var quiet = new CallContext(context.call(), context.run().withListener(unseen -> {}), null);
+    ToolResult result = run(request("run").put("code", copy.code()), quiet).result();
     context.cancellation().throwIfCancelled();
     // A tool that was refused in its cell is refused again, which is no loss.
     if (!result.ok() && !result.summary().equals("not a tool")) {
@@ -269,30 +260,15 @@ public final class Interpreter {
    */
   public Globals look(Collection<String> names, boolean asRows, RunContext context) {
     Copy waiting = inherited;
-    ChildLink current = link;
-    if (waiting != null
-        || current == null
-        || !current.isUsable()
-        || !spec.name().equals("python")) {
-      return waiting == null ? Globals.NONE : new Globals(Map.of(), waiting.shapes());
+    if (waiting != null || !isUsable() || !spec.name().equals("python")) {
+      return new Globals(Map.of(), waiting == null ? Map.of() : waiting.shapes());
     }
     ObjectNode request = request("look").put("rows", asRows);
     names.forEach(request.putArray("names")::add);
-    Execution execution = run(request, asUser(context));
-    context.cancellation().throwIfCancelled();
-    execution
-        .failure()
-        .ifPresent(
-            failure -> {
-              throw new IagentException(
-                  "Python could not show its variables: "
-                      + failure.name()
-                      + ": "
-                      + failure.message(),
-                  "");
-            });
-    return new Globals(
-        texts(execution.value().path("values")), texts(execution.value().path("shapes")));
+    JsonNode seen =
+        ask(request, context)
+            .valueOrThrow(failure -> "Python could not show its variables: " + failure.line());
+    return new Globals(texts(seen.path("values")), texts(seen.path("shapes")));
   }
 
   /**
@@ -300,23 +276,13 @@ public final class Interpreter {
    * null.
    */
   public Evaluated evaluate(String expression, @Nullable JsonNode run, RunContext context) {
-    ObjectNode request =
-        request("check")
-            .put("code", expression)
-            .set("run", run == null ? null : Json.mapText(run, host.commands().secrets()::mask));
-    Execution execution = run(request, asUser(context));
-    context.cancellation().throwIfCancelled();
+    ObjectNode request = request("check").put("code", expression);
+    Execution execution = ask(request.set("run", run == null ? null : masked(run)), context);
+    JsonNode value = execution.value();
     return execution
         .failure()
-        .map(
-            failure ->
-                new Evaluated(false, failure.name() + ": " + failure.message(), failure.name()))
-        .orElseGet(
-            () ->
-                new Evaluated(
-                    execution.value().path("holds").asBoolean(),
-                    execution.value().path("text").asText(),
-                    null));
+        .map(failure -> new Evaluated(false, failure.line(), failure.name()))
+        .orElse(new Evaluated(value.path("holds").asBoolean(), value.path("text").asText(), null));
   }
 
   /**
@@ -324,13 +290,8 @@ public final class Interpreter {
    * it "needs" from the user's own cells.
    */
   public JsonNode keep(JsonNode steps, RunContext context) {
-    Execution execution = run(request("keep").set("steps", steps), asUser(context));
-    context.cancellation().throwIfCancelled();
-    if (execution.failure().isPresent()) {
-      throw new IagentException(
-          "Python could not read the task's code: " + execution.failure().get().message(), "");
-    }
-    return execution.value();
+    return ask(request("keep").set("steps", steps), context)
+        .valueOrThrow(failure -> "Python could not read the task's code: " + failure.message());
   }
 
   /** Whether cells have defined tools or hooks here. */
@@ -338,14 +299,20 @@ public final class Interpreter {
     return Stream.of(Definitions.Role.values()).flatMap(this::own).findAny().isPresent();
   }
 
-  private static CallContext asUser(RunContext context) {
-    return new CallContext(new ToolCall("", "", ""), context, null);
+  /** Runs a job of the user's, which is no call of a tool. */
+  private Execution ask(ObjectNode request, RunContext context) {
+    Execution execution = run(request, new CallContext(new ToolCall("", "", ""), context, null));
+    context.cancellation().throwIfCancelled();
+    return execution;
+  }
+
+  private JsonNode masked(JsonNode json) {
+    return Json.mapText(json, host.commands().secrets()::mask);
   }
 
   private Map<String, String> texts(JsonNode object) {
     Map<String, String> texts = new LinkedHashMap<>();
-    object.forEachEntry(
-        (name, text) -> texts.put(name, host.commands().secrets().mask(text.asText())));
+    masked(object).forEachEntry((name, text) -> texts.put(name, text.asText()));
     return texts;
   }
 
@@ -356,9 +323,7 @@ public final class Interpreter {
   public JsonNode helpTyping(String kind, String code, int cursor) {
     var unseen = new RunContext(event -> {}, Person.NOBODY, new Cancellation());
     try {
-      JsonNode help =
-          run(request(kind).put("code", code).put("cursor", cursor), asUser(unseen)).value();
-      return Json.mapText(help, host.commands().secrets()::mask);
+      return masked(ask(request(kind).put("code", code).put("cursor", cursor), unseen).value());
     } catch (IagentException e) {
       return MissingNode.getInstance(); // Running the cell will say what is wrong.
     }
@@ -377,6 +342,11 @@ public final class Interpreter {
       restoreInherited(context);
       return exchange(request, context);
     }
+  }
+
+  private boolean isUsable() {
+    ChildLink current = link;
+    return current != null && current.isUsable();
   }
 
   static ObjectNode request(String type) {
@@ -410,23 +380,14 @@ public final class Interpreter {
         request.has("code")
             ? request.path("code").asText()
             : request.path("name").asText() + " " + request.path("arguments");
-    try (var output =
-        new Printout(
-            host.commands().capture(source, isShown ? text -> {} : context::print),
-            secrets,
-            isShown ? context.run()::emit : null)) {
+    Capture kept = host.commands().capture(source, isShown ? text -> {} : context::print);
+    try (var output = new Printout(kept, secrets, isShown ? context.run()::emit : null)) {
       ChildLink current = connect(request, author, output);
-      var execution =
-          new Execution(
-              name(),
-              current,
-              output,
-              new OpenCalls(host.callbacks(), author, secrets, this::unsentVariables),
-              definition -> {
-                if (author.origin() == CallContext.Origin.USER) {
-                  output.remark(host.definitions().adopt(definition, name(), current));
-                }
-              });
+      var calls = new OpenCalls(host.callbacks(), author, secrets, this::unsentVariables);
+      Consumer<JsonNode> adopt =
+          definition -> output.remark(host.definitions().adopt(definition, name(), current));
+      boolean mayDefine = author.origin() == CallContext.Origin.USER;
+      var execution = new Execution(name(), current, output, calls, mayDefine ? adopt : any -> {});
       Duration timeout = context.origin() == CallContext.Origin.USER ? null : host.modelTimeout();
       execution.run(request, isHelp ? TIME_TO_HELP : timeout, context.run());
       // No variable is worth losing for a completion.
@@ -476,14 +437,12 @@ public final class Interpreter {
   /** Only what is new, so that code can give a name a value of its own. */
   private synchronized ObjectNode unsentVariables() {
     ObjectNode unsent = Json.object();
-    host.variables()
-        .get()
-        .forEach(
-            (name, variable) -> {
-              if (!Long.valueOf(variable.serial()).equals(sent.put(name, variable.serial()))) {
-                unsent.set(name, Json.mapText(variable.value(), host.commands().secrets()::mask));
-              }
-            });
+    for (var named : host.variables().get().entrySet()) {
+      Variable variable = named.getValue();
+      if (!Objects.equals(sent.put(named.getKey(), variable.serial()), variable.serial())) {
+        unsent.set(named.getKey(), masked(variable.value()));
+      }
+    }
     return unsent;
   }
 }

@@ -64,16 +64,7 @@ public record Java(
           "Install a full JDK, 17 or newer, and set JAVA_HOME to it. If pip did not install the"
               + " kernel, install it again with that JDK.");
     }
-    return launch();
-  }
-
-  @Override
-  public void addSettings(ObjectNode request) {
-    jars.get().stream().map(Path::toString).forEach(request.putArray("jars")::add);
-  }
-
-  /** Java cannot change its own environment, so it starts again for the gateway or a shared key. */
-  private ChildLink launch() {
+    // Java cannot change its own environment, so it starts again for the gateway or a shared key.
     boolean hasGateway = gateway.on().getAsBoolean();
     Map<String, String> variables =
         hasGateway ? gateway.variables("http://127.0.0.1:" + freePort()) : Map.of();
@@ -85,6 +76,11 @@ public record Java(
     return new ChildLink(
         commands.launch(words, variables),
         () -> gateway.on().getAsBoolean() == hasGateway && commands.sharedKeys().equals(keys));
+  }
+
+  @Override
+  public void addSettings(ObjectNode request) {
+    jars.get().stream().map(Path::toString).forEach(request.putArray("jars")::add);
   }
 
   private static int freePort() {

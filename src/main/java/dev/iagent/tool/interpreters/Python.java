@@ -71,15 +71,8 @@ public record Python(
     request.put("libraries", libraries.get().toString()).putNull("gateway");
     commands.sharedKeys().forEach(request.putObject("keys")::put);
     if (request.path("type").asText().equals("run")) {
-      Map.of(
-              "homes",
-              commands.homes(),
-              "open",
-              commands.openToModel(),
-              "caches",
-              commands.caches(),
-              "closed",
-              commands.filesWithKeys())
+      commands
+          .places()
           .forEach(
               (name, paths) ->
                   paths.stream().map(Path::toString).forEach(request.putArray(name)::add));

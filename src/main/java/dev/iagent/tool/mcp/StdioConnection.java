@@ -1,10 +1,9 @@
 package dev.iagent.tool.mcp;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Threads;
 import dev.iagent.workspace.process.Child;
 import dev.iagent.workspace.process.Tail;
@@ -31,12 +30,7 @@ final class StdioConnection extends Connection {
 
   @Override
   synchronized void deliver(JsonNode message, Cancellation unwanted) {
-    try {
-      child.input().write((message + "\n").getBytes(UTF_8));
-      child.input().flush();
-    } catch (IOException e) {
-      // The server has gone, which the listener reports.
-    }
+    child.send(message.toString());
   }
 
   @Override
@@ -61,8 +55,8 @@ final class StdioConnection extends Connection {
   }
 
   private String howItEnded(Thread errors) {
-    long deadline = System.nanoTime() + LAST_WORDS.toNanos();
-    while ((child.isAlive() || errors.isAlive()) && System.nanoTime() - deadline < 0) {
+    var waiting = new Stopwatch();
+    while ((child.isAlive() || errors.isAlive()) && !waiting.isPast(LAST_WORDS)) {
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }
     OptionalInt code = child.exitCode();

@@ -17,6 +17,7 @@ import java.time.temporal.TemporalAccessor;
  * @param timestamp ISO 8601, kept as text so that an imported one is exported unchanged
  */
 record NoteDraft(String timestamp, String category, String content) {
+  static final String DEFAULT_CATEGORY = "general";
   static final int MAX_CONTENT = 100_000;
   static final int MAX_CATEGORY = 100;
 
@@ -29,7 +30,7 @@ record NoteDraft(String timestamp, String category, String content) {
     requireAtMost(MAX_CATEGORY, category, "category");
     return new NoteDraft(
         timestamp.isBlank() ? Instant.now().truncatedTo(ChronoUnit.MILLIS).toString() : timestamp,
-        category.isBlank() ? NoteStore.DEFAULT_CATEGORY : category.strip(),
+        category.isBlank() ? DEFAULT_CATEGORY : category.strip(),
         content.strip());
   }
 
@@ -46,10 +47,6 @@ record NoteDraft(String timestamp, String category, String content) {
 
   NoteDraft masked(Secrets secrets) {
     return new NoteDraft(timestamp, secrets.mask(category), secrets.mask(content));
-  }
-
-  NoteStore.Note withId(long id) {
-    return new NoteStore.Note(id, saved(), category, content);
   }
 
   private static void requireAtMost(int limit, String text, String what) {

@@ -77,12 +77,10 @@ public final class NoteJournal implements Rewindable {
         sql -> {
           var tables = new NoteTables(sql);
           long id = tables.idOf(new NoteDraft("", text.category(), text.content()));
-          Optional<Forgotten> note =
-              id == 0 ? Optional.empty() : Optional.of(new Forgotten(id, tables.get(id)));
-          tables.delete(id);
+          Optional<NoteDraft> gone = tables.take(id);
           // A recorded task that runs again must get the ids that it had.
           tables.reuseIds();
-          return note;
+          return gone.map(note -> new Forgotten(id, note));
         });
   }
 
@@ -91,13 +89,11 @@ public final class NoteJournal implements Rewindable {
     savings.putAll(before);
     deleted.forEach(this::putBack);
     forgotten.putAll(broughtBack);
-    broughtBack
-        .values()
-        .forEach(
-            gone ->
-                database.write(
-                    new Cancellation(),
-                    sql -> new NoteTables(sql).delete(new NoteTables(sql).idOf(gone.note()))));
+    for (Forgotten gone : broughtBack.values()) {
+      database.write(
+          new Cancellation(),
+          sql -> new NoteTables(sql).take(new NoteTables(sql).idOf(gone.note())));
+    }
   }
 
   private void putBack(Forgotten gone) {

@@ -4,7 +4,6 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.sqlite.Database;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The notes of one workspace. A call that has returned is on disk, and reading creates no file. */
 public final class NoteStore {
-  public static final String DEFAULT_CATEGORY = "general";
+  public static final String DEFAULT_CATEGORY = NoteDraft.DEFAULT_CATEGORY;
 
   /** A note, and whether this call added it. */
   public record Recorded(Note note, boolean isNew) {}
@@ -57,9 +56,9 @@ public final class NoteStore {
         sql -> {
           var tables = new NoteTables(sql);
           long known = tables.idOf(draft);
-          long id = known == 0 ? tables.insert(draft) : known;
+          long id = known == 0 ? tables.insert(draft, 0) : known;
           journal.saved(tables.get(id), known == 0);
-          return new Recorded(note(tables, id), known == 0);
+          return new Recorded(note(id, tables.get(id)), known == 0);
         });
   }
 
@@ -74,10 +73,10 @@ public final class NoteStore {
           List<Long> ids =
               query == null || query.isBlank()
                   ? tables.newest(within, limit)
-                  : new NoteSearch(tables.sql(), within).best(query, limit);
+                  : new NoteSearch(sql, within).best(query, limit);
           List<Note> notes = new ArrayList<>();
           for (long id : ids) {
-            notes.add(note(tables, id));
+            notes.add(note(id, tables.get(id)));
           }
           return notes;
         });
@@ -104,27 +103,14 @@ public final class NoteStore {
 
   /** Returns whether there was such a note. */
   public boolean delete(long id) {
-    return database.exists() && database.write(cancellation, sql -> new NoteTables(sql).delete(id));
+    return take(id).isPresent();
   }
 
-  /**
-   * The same for an agent, whose forgetting a rewind can take back. It gives the note that is gone.
-   */
+  /** The same for an agent, whose forgetting a rewind can take back. It gives what is gone. */
   Optional<Note> forget(long id) {
-    return !database.exists()
-        ? Optional.empty()
-        : database.write(
-            cancellation,
-            sql -> {
-              if (sql.number("SELECT count(*) FROM notes WHERE id = ?", id) == 0) {
-                return Optional.empty();
-              }
-              var tables = new NoteTables(sql);
-              Note gone = note(tables, id);
-              journal.forgot(id, tables.get(id));
-              tables.delete(id);
-              return Optional.of(gone);
-            });
+    Optional<NoteDraft> gone = take(id);
+    gone.ifPresent(draft -> journal.forgot(id, draft));
+    return gone.map(draft -> note(id, draft));
   }
 
   /** Every note, oldest first, in the form of Mini-Agent's {@code .agent_memory.json}. */
@@ -147,7 +133,7 @@ public final class NoteStore {
             boolean isNew = tables.idOf(draft) == 0;
             journal.saved(draft, isNew);
             if (isNew) {
-              tables.insert(draft);
+              tables.insert(draft, 0);
               added++;
             }
           }
@@ -156,8 +142,15 @@ public final class NoteStore {
   }
 
   // Masked again, for keys that were learnt after the note was saved.
-  private Note note(NoteTables tables, long id) throws SQLException {
-    return tables.get(id).masked(secrets).withId(id);
+  private Note note(long id, NoteDraft stored) {
+    return new Note(
+        id, stored.saved(), secrets.mask(stored.category()), secrets.mask(stored.content()));
+  }
+
+  private Optional<NoteDraft> take(long id) {
+    return database.exists()
+        ? database.write(cancellation, sql -> new NoteTables(sql).take(id))
+        : Optional.empty();
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.iagent.util.sqlite.SearchText;
 import dev.iagent.util.sqlite.Sql;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of a store, within one transaction. */
@@ -53,17 +54,13 @@ record NoteTables(Sql sql) {
         note.content());
   }
 
-  long insert(NoteDraft note) throws SQLException {
-    return insert(note, 0);
-  }
-
   /** Has ids go on from the newest note's, as if those after it had never been. */
   void reuseIds() throws SQLException {
     sql.run(
         "UPDATE sqlite_sequence SET seq = (SELECT coalesce(max(id), 0) FROM notes) WHERE name = 'notes'");
   }
 
-  /** Under the id that it once had, if that is free. */
+  /** Under the id that it once had, if that is not 0 and is free. */
   long insert(NoteDraft note, long formerId) throws SQLException {
     long category =
         sql.number(
@@ -85,18 +82,18 @@ record NoteTables(Sql sql) {
     return id;
   }
 
-  boolean delete(long id) throws SQLException {
+  /** Deletes a note, and gives it if there was one. */
+  Optional<NoteDraft> take(long id) throws SQLException {
+    Optional<NoteDraft> note = find(id);
     long category = sql.number("DELETE FROM notes WHERE id = ? RETURNING category", id);
     sql.run("DELETE FROM search WHERE rowid = ?", id);
     sql.run("UPDATE categories SET size = size - 1 WHERE id = ?", category);
     sql.run("DELETE FROM categories WHERE id = ? AND size = 0", category);
-    return category != 0;
+    return note;
   }
 
   NoteDraft get(long id) throws SQLException {
-    return drafts(SELECT + " WHERE notes.id = ?", id).stream()
-        .findFirst()
-        .orElseThrow(() -> new SQLException("note " + id + " is indexed but missing"));
+    return find(id).orElseThrow(() -> new SQLException("note " + id + " is indexed but missing"));
   }
 
   List<NoteDraft> all() throws SQLException {
@@ -121,6 +118,10 @@ record NoteTables(Sql sql) {
         "SELECT name FROM categories ORDER BY size DESC, name LIMIT ?",
         row -> row.getString(1),
         limit);
+  }
+
+  private Optional<NoteDraft> find(long id) throws SQLException {
+    return drafts(SELECT + " WHERE notes.id = ?", id).stream().findFirst();
   }
 
   private List<NoteDraft> drafts(String statement, Object... values) throws SQLException {

@@ -1,7 +1,9 @@
 package dev.iagent.workspace.process;
 
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 
@@ -11,6 +13,16 @@ public record Child(ProcessTree tree, BooleanSupplier current) {
   /** Its standard input. Closing this ends it. */
   public OutputStream input() {
     return tree.supervisor().getOutputStream();
+  }
+
+  /** Writes a line to it. If it has died, whoever reads its output will see that. */
+  public void send(String line) {
+    try {
+      input().write((line + "\n").getBytes(StandardCharsets.UTF_8));
+      input().flush();
+    } catch (IOException e) {
+      // The pipe is closed.
+    }
   }
 
   public InputStream output() {

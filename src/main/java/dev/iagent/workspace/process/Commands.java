@@ -16,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,7 +27,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** Runs commands and programs in the workspace, confined, and sees to it that each one ends. */
 public final class Commands implements AutoCloseable {
@@ -114,26 +114,9 @@ public final class Commands implements AutoCloseable {
                     + "`. To keep a file, write it in the workspace.");
   }
 
-  /** The user's home folders. */
-  public List<Path> homes() {
-    return new UserPlaces(environment).homes().toList();
-  }
-
-  /** The user's own caches, and their programs' data. */
-  public List<Path> caches() {
-    return Caches.inUse(new UserPlaces(environment));
-  }
-
-  /** The settings files that hold keys. */
-  public Set<Path> filesWithKeys() {
-    return sandbox.withoutKeys(confinement.get()).keySet();
-  }
-
-  /** The workspace, and the other places that a model may read even if they are in a home. */
-  public List<Path> openToModel() {
-    return Stream.of(List.of(workspace.root()), sandbox.toolchains(), confinement.get().shown())
-        .flatMap(List::stream)
-        .toList();
+  /** The places by which a model's Python is judged, under the names that {@link Sandbox} gives. */
+  public Map<String, Collection<Path>> places() {
+    return sandbox.places(confinement.get());
   }
 
   /** The variables that processes get though they hold keys. */

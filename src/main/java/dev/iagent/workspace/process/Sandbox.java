@@ -21,6 +21,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -116,12 +117,27 @@ final class Sandbox implements AutoCloseable {
     return words;
   }
 
-  List<Path> toolchains() {
-    return toolchains.get();
+  /**
+   * The user's "homes"; their "caches" and programs' data; what is "open" to a model even in a
+   * home; and the settings files that are "closed", as they hold keys.
+   */
+  Map<String, Collection<Path>> places(Confinement confinement) {
+    var open = new ArrayList<>(List.of(workspace.root()));
+    open.addAll(toolchains.get());
+    open.addAll(confinement.shown());
+    return Map.of(
+        "homes",
+        places.homes().toList(),
+        "caches",
+        Caches.inUse(places),
+        "open",
+        open,
+        "closed",
+        withoutKeys(confinement).keySet());
   }
 
   /** The settings files that hold keys, each with its text as a model may see it. */
-  Map<Path, String> withoutKeys(Confinement confinement) {
+  private Map<Path, String> withoutKeys(Confinement confinement) {
     Map<Path, String> texts = new HashMap<>();
     for (Path file : confinement.settingsFiles()) {
       if (Files.isRegularFile(file)
@@ -212,7 +228,7 @@ final class Sandbox implements AutoCloseable {
     AtomicFiles.makePrivateFolder(store);
     variables.putAll(new Caches(places, workspace.root(), store).addTo(mounts, role != Role.MODEL));
     if (role == Role.MODEL) {
-      Stream.concat(toolchains().stream(), confinement.shown().stream())
+      Stream.concat(toolchains.get().stream(), confinement.shown().stream())
           .sorted()
           .forEach(mounts::reveal);
     }

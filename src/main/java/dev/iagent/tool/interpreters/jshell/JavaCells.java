@@ -69,17 +69,7 @@ final class JavaCells {
     try {
       return Json.object().set("value", answer(job));
     } catch (Snippets.Failure failure) {
-      ObjectNode done = Json.object();
-      String report = Objects.requireNonNullElse(failure.getMessage(), "");
-      report
-          .lines()
-          .forEach(
-              done.putObject("error")
-                      .put("name", failure.word())
-                      .put("message", failure.gist())
-                      .putArray("traceback")
-                  ::add);
-      return done;
+      return Json.object().set("error", failure.toJson());
     }
   }
 

@@ -195,19 +195,17 @@ final class KernelLink {
   }
 
   private PrintStream stream(String name) {
-    return new PrintStream(
-        new Utf8Sink(
-            text -> {
-              // What is printed plainly counts as the newest job's standard output.
-              Optional<Job> job =
-                  name.equals("stdout") && running.size() == 1 ? Optional.empty() : current();
-              ObjectNode output = Json.object().put("kind", "stream");
-              output.putObject("content").put("name", name).put("text", text);
-              job.ifPresentOrElse(
-                  own -> send(own, "output", output),
-                  () -> Io.run("print", () -> wire.write(text.getBytes(StandardCharsets.UTF_8))));
-            }),
-        true,
-        StandardCharsets.UTF_8);
+    return new PrintStream(new Utf8Sink(text -> print(name, text)), true, StandardCharsets.UTF_8);
+  }
+
+  private void print(String stream, String text) {
+    // What is printed plainly counts as the newest job's standard output.
+    Job job = stream.equals("stdout") && running.size() == 1 ? null : current().orElse(null);
+    if (job == null) {
+      Io.run("print", () -> wire.write(text.getBytes(StandardCharsets.UTF_8)));
+    } else {
+      JsonNode content = Json.object().put("name", stream).put("text", text);
+      send(job, "output", Json.object().put("kind", "stream").set("content", content));
+    }
   }
 }

@@ -20,6 +20,9 @@ public final class Notebook {
   @SuppressWarnings("ConstantField")
   public static final Tools tools = new Tools();
 
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+
   private Notebook() {}
 
   /** A request to the model, a task or a call could not be made or finished. */
@@ -190,11 +193,6 @@ public final class Notebook {
   }
 
   static <T> T read(JsonNode json, Class<T> type) {
-    return Holder.MAPPER.convertValue(json, type);
-  }
-
-  private static final class Holder {
-    static final ObjectMapper MAPPER =
-        new ObjectMapper().setPropertyNamingStrategy(PropertyNamingStrategies.SNAKE_CASE);
+    return MAPPER.convertValue(json, type);
   }
 }

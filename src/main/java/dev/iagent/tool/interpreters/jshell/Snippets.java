@@ -1,5 +1,7 @@
 package dev.iagent.tool.interpreters.jshell;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -212,21 +214,17 @@ final class Snippets {
       this.word = word;
     }
 
-    /** The report's main line, without the name of an exception. */
-    String gist() {
-      String report = Objects.requireNonNullElse(getMessage(), "");
-      return report
-          .lines()
-          .filter(line -> line.startsWith("error: "))
-          .findFirst()
-          .or(() -> report.lines().findFirst())
-          .orElse("")
-          .replaceFirst("^[\\w.$]+(: |$)", "");
-    }
-
-    /** What went wrong, in a word or two. */
-    String word() {
-      return word;
+    /** Its "message" is the report's main line, without the name of an exception. */
+    ObjectNode toJson() {
+      List<String> lines = Objects.requireNonNullElse(getMessage(), "").lines().toList();
+      String main =
+          lines.stream()
+              .filter(line -> line.startsWith("error: "))
+              .findFirst()
+              .orElse(lines.isEmpty() ? "" : lines.get(0));
+      ObjectNode error = Json.object().put("name", word);
+      lines.forEach(error.putArray("traceback")::add);
+      return error.put("message", main.replaceFirst("^[\\w.$]+(: |$)", ""));
     }
   }
 }

@@ -22,18 +22,10 @@ import jdk.jshell.VarSnippet;
  * again. A value that cannot be serialised is made by its declaration, unless it has been used
  * since.
  */
-public final class StateCopy {
+public record StateCopy(JShell shell, Snippets snippets) {
   // Under the longest string that a class file can hold.
   private static final int PIECE = 60_000;
   private static final int MAX_BYTES = 5_000_000;
-
-  private final JShell shell;
-  private final Snippets snippets;
-
-  StateCopy(JShell shell, Snippets snippets) {
-    this.shell = shell;
-    this.snippets = snippets;
-  }
 
   /** Called by that code. */
   public static Object decode(String... pieces) throws IOException, ClassNotFoundException {
