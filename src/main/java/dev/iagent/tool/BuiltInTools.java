@@ -49,7 +49,7 @@ public final class BuiltInTools {
     tools.addAll(new NoteTools(notes).all());
     tools.addAll(todos.tools());
     tools.add(new UserInputTool());
-    tools.addAll(WebTools.all(web));
+    tools.addAll(new WebTools(web).all());
     return tools;
   }
 }

@@ -20,6 +20,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 
@@ -31,8 +33,8 @@ public final class TodoList implements Rewindable {
       "Write each as {\"content\": \"…\", \"status\": \"pending\", \"in_progress\" or \"completed\"}.";
 
   // Each list that was written, by the number of the change. The last is the present one.
-  private final NavigableMap<Long, List<Todo>> versions = new TreeMap<>();
-  private long nextChange;
+  private final NavigableMap<Long, List<Todo>> versions = new ConcurrentSkipListMap<>();
+  private final AtomicLong nextChange = new AtomicLong();
 
   public List<Tool> tools() {
     ToolSpec read = ToolSpec.named("todo_read", "Read your to-do list.").readOnly().build();
@@ -41,28 +43,15 @@ public final class TodoList implements Rewindable {
   }
 
   @Override
-  public synchronized long checkpoint() {
-
-    return nextChange;
+  public long checkpoint() {
+    return nextChange.get();
   }
 
   @Override
-  public synchronized Reverted revert(LongPredicate changes) {
+  public Reverted revert(LongPredicate changes) {
     var before = new TreeMap<>(versions);
     versions.keySet().removeIf(changes::test);
-    return new Reverted(before.size() - versions.size(), Map.of(), () -> restore(before));
-  }
-
-  private synchronized void restore(Map<Long, List<Todo>> before) {
-    versions.putAll(before);
-  }
-
-  private synchronized List<Todo> items() {
-    return versions.isEmpty() ? List.of() : versions.lastEntry().getValue();
-  }
-
-  private synchronized void replace(List<Todo> items) {
-    versions.put(nextChange++, items);
+    return new Reverted(before.size() - versions.size(), Map.of(), () -> versions.putAll(before));
   }
 
   private static ToolSpec writeSpec() {
@@ -90,12 +79,14 @@ public final class TodoList implements Rewindable {
     if (todos.size() > MAX_ITEMS) {
       throw new IagentException("The list has over " + MAX_ITEMS + " items.", "Group them.");
     }
-    replace(todos.valueStream().map(TodoList::item).toList());
+    List<Todo> items = todos.valueStream().map(TodoList::item).toList();
+    versions.put(nextChange.getAndIncrement(), items);
     return show(context);
   }
 
   private ToolResult show(CallContext context) {
-    List<Todo> now = items();
+    var latest = versions.lastEntry();
+    List<Todo> now = latest == null ? List.of() : latest.getValue();
     if (now.isEmpty()) {
       return ToolResult.ok("empty", "The to-do list is empty.");
     }

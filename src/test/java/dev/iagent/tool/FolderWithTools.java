@@ -17,7 +17,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
-import dev.iagent.workspace.process.Confinement;
+import dev.iagent.workspace.process.Confinements;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class FolderWithTools implements AutoCloseable {
     workspace = Workspace.at(folder);
     commands =
         new Commands(
-            workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinement.NONE);
+            workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinements.NONE);
   }
 
   /**

@@ -59,16 +59,12 @@ final class SettingsFile {
   Layer load() {
     var layer = new Layer(owner, source, Objects.requireNonNull(file.getParent()), secrets);
     layer.setFile(file);
-    String text;
     try {
-      text = readIfOurs();
+      fill(layer, readIfOurs());
     } catch (IagentException e) {
-
       layer.markBroken(e);
       layer.doubtGuards(this::mayBeInUnreadable);
-      return layer;
     }
-    fill(layer, text);
     return layer;
   }
 

@@ -5,7 +5,6 @@ import dev.iagent.model.http.ModelOptions.ExtraHeaders;
 import java.net.URL;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
@@ -37,24 +36,6 @@ record ValueType(String expected, Pattern form, List<String> choices) {
   static final ValueType URL =
       matching("an address such as http://localhost:8080/v1", "(?i)https?://[^\\s/]\\S*");
 
-  // YAML's booleans, and what other programs call the levels of LOG_LEVEL.
-  private static final Map<String, String> SYNONYMS =
-      Map.of(
-          "true",
-          "on",
-          "yes",
-          "on",
-          "false",
-          "off",
-          "no",
-          "off",
-          "warning",
-          "warn",
-          "trace",
-          "debug",
-          "critical",
-          "error");
-
   static ValueType oneOf(String... choices) {
     return new ValueType(
         "one of " + String.join(", ", choices),
@@ -72,7 +53,19 @@ record ValueType(String expected, Pattern form, List<String> choices) {
             ? typed
             : Keyboards.plain(typed);
     String word = plain.toLowerCase(Locale.ROOT);
-    String value = choices.isEmpty() ? plain : SYNONYMS.getOrDefault(word, word);
+    String value = choices.isEmpty() ? plain : usual(word);
     return Optional.of(value).filter(form.asMatchPredicate());
+  }
+
+  // YAML's booleans, and what other programs call the levels of LOG_LEVEL.
+  private static String usual(String word) {
+    return switch (word) {
+      case "true", "yes" -> "on";
+      case "false", "no" -> "off";
+      case "warning" -> "warn";
+      case "trace" -> "debug";
+      case "critical" -> "error";
+      default -> word;
+    };
   }
 }

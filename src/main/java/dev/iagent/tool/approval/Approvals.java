@@ -63,14 +63,13 @@ public final class Approvals {
   public Tool guard(Tool tool, @Nullable Approver approver) {
     return tool.around(
         (arguments, context) -> {
-          Optional<ToolResult> refusal =
-              reasonToAsk(
-                      tool.spec(),
-                      arguments,
-                      context,
-                      approver != null || context.person().isPresent())
+          boolean canAsk = approver != null || context.person().isPresent();
+          Optional<String> refusal =
+              reasonToAsk(tool.spec(), arguments, context, canAsk)
                   .flatMap(reason -> refusal(reason, tool, arguments, context, approver));
-          return refusal.isPresent() ? refusal.get() : tool.call(arguments, context);
+          return refusal.isPresent()
+              ? ToolResult.failed("refused", refusal.get())
+              : tool.call(arguments, context);
         });
   }
 
@@ -84,7 +83,7 @@ public final class Approvals {
         || refusal("opens a private file of yours", open, arguments, context, approver).isEmpty();
   }
 
-  private Optional<ToolResult> refusal(
+  private Optional<String> refusal(
       String reason,
       Tool tool,
       JsonNode arguments,
@@ -100,7 +99,7 @@ public final class Approvals {
     return approver.allows(
             new ToolCall(context.call().id(), kind.tool(), arguments.toString()), reason)
         ? Optional.empty()
-        : refused("The user refused this call.");
+        : Optional.of("The user refused this call.");
   }
 
   private Optional<String> reasonToAsk(
@@ -121,9 +120,9 @@ public final class Approvals {
   }
 
   /** Returns the refusal, if there is one. */
-  private Optional<ToolResult> ask(Kind kind, Tool tool, JsonNode arguments, CallContext context) {
+  private Optional<String> ask(Kind kind, Tool tool, JsonNode arguments, CallContext context) {
     if (!context.person().isPresent()) {
-      return refused(
+      return Optional.of(
           "The call was not run. It %s, so the setting approval asks for the user's leave, and with allow_stdin off nobody can give it."
               .formatted(kind.reason()));
     }
@@ -143,11 +142,7 @@ public final class Approvals {
       return Optional.empty();
     }
     String why = verdict.reason();
-    return refused("The user refused this call" + (why.isEmpty() ? "." : ", and said: " + why));
-  }
-
-  private static Optional<ToolResult> refused(String why) {
-    return Optional.of(ToolResult.failed("refused", why));
+    return Optional.of("The user refused this call" + (why.isEmpty() ? "." : ", and said: " + why));
   }
 
   /** Judges a call by what its tool declares. */
@@ -163,7 +158,8 @@ public final class Approvals {
         case TO_APPROVE -> Hazard.risky("is marked as needing approval");
         case DESTRUCTIVE -> Hazard.risky("can destroy data");
         case MAYBE_DESTRUCTIVE -> Hazard.risky("may destroy data");
-        case WRITES_FILE -> ofFileTool(main);
+        // File tools refuse a path outside the workspace, so there is no point in asking about one.
+        case WRITES_FILE -> places.isInside(main) ? places.ofWriting(main) : Optional.empty();
         default -> ofCode(tool.language(), main);
       };
     }
@@ -176,20 +172,13 @@ public final class Approvals {
       };
     }
 
-    // File tools refuse a path outside the workspace, so there is no point in asking about one.
-    private Optional<Hazard> ofFileTool(String path) {
-      return places.isInside(path) ? places.ofWriting(path) : Optional.empty();
-    }
-
     private Optional<Hazard> ofPython(String code) {
       Stream<Optional<Hazard>> commands =
           RUNS_SHELL
               .matcher(code)
               .results()
-              .map(
-                  call ->
-                      new ShellRisks(places)
-                          .of(call.group(1).replaceAll("\\bf?[\"']|[\"'\\[\\],]", " ")));
+              .map(call -> call.group(1).replaceAll("\\bf?[\"']|[\"'\\[\\],]", " "))
+              .map(new ShellRisks(places)::of);
       Optional<Hazard> tree =
           REMOVES_TREE.matcher(code).find()
               ? Hazard.risky("deletes whole folders")

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Judges a command by its parsed words, so that {@code echo result} is not {@code su}. */
-final class ShellRisks {
+record ShellRisks(Places places) {
   private static final int MAX_DEPTH = 5;
   private static final Set<String> SHELLS = Set.of("sh", "bash", "zsh", "dash", "ksh");
   private static final Set<String> AS_ANOTHER_USER = Set.of("sudo", "su", "doas", "pkexec");
@@ -22,12 +22,6 @@ final class ShellRisks {
       Pattern.compile("\\w+=.*|-.*|[\\d.]+[smh]?|\\{}", Pattern.DOTALL);
   private static final Pattern FORK_BOMB =
       Pattern.compile("\\(\\)\\s*\\{\\s*([\\w:]+)\\s*\\|\\s*\\1\\s*&");
-
-  private final Places places;
-
-  ShellRisks(Places places) {
-    this.places = places;
-  }
 
   Optional<Hazard> of(String command) {
     return FORK_BOMB.matcher(command).find()

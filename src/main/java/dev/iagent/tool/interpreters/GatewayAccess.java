@@ -14,18 +14,12 @@ public record GatewayAccess(String token, BooleanSupplier on) {
 
   /** The environment variables, for a listener at {@code origin}. */
   Map<String, String> variables(String origin) {
-    return Map.of(
-        "OPENAI_BASE_URL",
-        origin + "/v1",
-        "OPENAI_API_BASE",
-        origin + "/v1",
-        "OPENAI_API_KEY",
-        token,
-        "ANTHROPIC_BASE_URL",
-        origin,
-        "ANTHROPIC_API_BASE",
-        origin,
-        "ANTHROPIC_API_KEY",
-        token);
+    return Map.ofEntries(
+        Map.entry("OPENAI_BASE_URL", origin + "/v1"),
+        Map.entry("OPENAI_API_BASE", origin + "/v1"),
+        Map.entry("OPENAI_API_KEY", token),
+        Map.entry("ANTHROPIC_BASE_URL", origin),
+        Map.entry("ANTHROPIC_API_BASE", origin),
+        Map.entry("ANTHROPIC_API_KEY", token));
   }
 }

@@ -105,14 +105,11 @@ final class Printout implements AutoCloseable {
   /** Shows what was printed since the last time. Jupyter drops messages that come too fast. */
   synchronized void flush() {
     if (notebook != null) {
-      pending.forEach(
-          piece ->
-              notebook.accept(
-                  new Event.CodeOutput(
-                      "stream",
-                      Json.object()
-                          .put("name", piece.stream())
-                          .put("text", piece.text().toString()))));
+      for (Piece piece : pending) {
+        JsonNode content =
+            Json.object().put("name", piece.stream()).put("text", piece.text().toString());
+        notebook.accept(new Event.CodeOutput("stream", content));
+      }
       pending.clear();
     }
   }

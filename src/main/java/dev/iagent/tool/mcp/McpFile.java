@@ -62,15 +62,12 @@ record McpFile(List<ServerEntry> entries, List<String> remarks) {
     List<JsonNode> settings = Stream.concat(Stream.of(root), claudeSettings(file)).toList();
     JsonNode inputs = root.has("inputs") ? root.path("inputs") : root.at("/mcp/inputs");
     List<ServerEntry> entries = new ArrayList<>();
-    servers.forEach(
-        (server, fields) ->
-            entries.add(
-                new ServerEntry(
-                    server,
-                    fields,
-                    settings.stream().anyMatch(each -> switchesOff(each, server)),
-                    toolsSwitchedOff(root),
-                    inputs)));
+    for (var server : servers.entrySet()) {
+      boolean isOff = settings.stream().anyMatch(each -> switchesOff(each, server.getKey()));
+      entries.add(
+          new ServerEntry(
+              server.getKey(), server.getValue(), isOff, toolsSwitchedOff(root), inputs));
+    }
     return new McpFile(
         entries,
         unused.isEmpty()

@@ -85,12 +85,8 @@ public record Relocation(Path workspace, Path copy) {
   }
 
   private static Optional<Path> resolve(String written, Path folder, String userHome) {
-    try {
-      String path = written.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(userHome));
-      return Optional.of(FileNames.resolve(folder, path).normalize());
-    } catch (IllegalArgumentException e) {
-      return Optional.empty();
-    }
+    return ServerLaunch.in(
+        folder, written.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(userHome)));
   }
 
   /** Follows links as far as the path exists. */

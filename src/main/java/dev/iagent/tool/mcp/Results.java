@@ -27,17 +27,15 @@ final class Results {
   private Results() {}
 
   static ToolResult read(JsonNode result) {
-    return new Results().convert(result);
-  }
-
-  private ToolResult convert(JsonNode result) {
+    var parts = new Results();
     var texts = new ArrayList<String>();
-    result.path("content").forEach(content -> texts.add(describe(content)));
+    result.path("content").forEach(content -> texts.add(parts.describe(content)));
     if (result.hasNonNull("structuredContent") && !repeatsItsData(result)) {
       texts.add(result.path("structuredContent").toString());
     }
     String text = texts.isEmpty() ? "(no output)" : String.join("\n", texts);
     boolean ok = !result.path("isError").asBoolean();
+    List<Part.Image> images = parts.images;
     String size =
         images.isEmpty()
             ? Texts.count(text.lines().count(), "line")

@@ -26,7 +26,8 @@ final class Server implements AutoCloseable {
   private final ServerEnvironment environment;
   private volatile @Nullable ServerClient connection;
   private volatile @Nullable String failure;
-  private volatile @Nullable ServerPlan started;
+  private volatile ServerPlan.@Nullable Target target;
+  private volatile List<String> remarks = List.of();
   private volatile boolean disabled;
   private volatile boolean closed;
 
@@ -70,12 +71,13 @@ final class Server implements AutoCloseable {
   /** Starts it, or starts it again after a crash, and gives what the user should be told. */
   List<String> start(ServerPlan plan, Cancellation cancellation) {
     var notices = new ArrayList<String>(crash().stream().toList());
-    if (started == null) {
+    if (target == null) {
       plan.remarks().forEach(remark -> notices.add("The MCP server " + name() + ": " + remark));
     }
     Optional.ofNullable(connection).ifPresent(ServerClient::close);
     connection = null;
-    started = plan;
+    target = plan.target();
+    remarks = plan.remarks();
     try {
       connect(plan, cancellation);
     } catch (IagentException e) {
@@ -92,7 +94,7 @@ final class Server implements AutoCloseable {
   }
 
   void ping(Cancellation cancellation) {
-    if (target() instanceof ServerPlan.Service) {
+    if (target instanceof ServerPlan.Service) {
       running().ifPresent(open -> open.ping(cancellation));
     }
   }
@@ -102,7 +104,7 @@ final class Server implements AutoCloseable {
     String problem =
         "The runs cannot be kept apart: " + Texts.someOf(tools, 5) + " can change things, through ";
     String leaveOut = ", or compare agents whose --tools leave it out.";
-    if (target() instanceof ServerPlan.Program program) {
+    if (target instanceof ServerPlan.Program program) {
       return Relocation.folderAbove(workspace, program, environment.userHome())
           .map(
               above ->
@@ -111,7 +113,7 @@ final class Server implements AutoCloseable {
                           .formatted(problem, name(), FileNames.text(above)),
                       "Give that server only the workspace" + leaveOut));
     }
-    if (target() instanceof ServerPlan.Service service
+    if (target instanceof ServerPlan.Service service
         && service.url().getHost().matches("(?i)localhost|127\\..*|\\[::1]|0\\.0\\.0\\.0")) {
       return Optional.of(
           new IagentException(
@@ -138,8 +140,7 @@ final class Server implements AutoCloseable {
   }
 
   McpServers.ServerStatus status(ToolNames names) {
-    List<String> problems = new ArrayList<>(Stream.ofNullable(failure).toList());
-    Optional.ofNullable(started).ifPresent(plan -> problems.addAll(plan.remarks()));
+    List<String> problems = Stream.concat(Stream.ofNullable(failure), remarks.stream()).toList();
     String idle = disabled ? "disabled" : failure == null ? "stopped" : "failed";
     List<String> tools = tools(names).stream().map(tool -> tool.spec().name()).toList();
     return new McpServers.ServerStatus(
@@ -155,11 +156,6 @@ final class Server implements AutoCloseable {
   private String fail(IagentException cause) {
     failure = Texts.cutMiddle(environment.secrets().mask(cause.getMessage()), MAX_FAILURE_LENGTH);
     return "The MCP server " + name() + " did not start. " + failure;
-  }
-
-  private ServerPlan.@Nullable Target target() {
-    ServerPlan plan = started;
-    return plan == null ? null : plan.target();
   }
 
   private void connect(ServerPlan plan, Cancellation cancellation) {
@@ -180,14 +176,12 @@ final class Server implements AutoCloseable {
     return Optional.ofNullable(connection).filter(open -> open.ending().isEmpty());
   }
 
-  private Tool tool(ServerClient.OfferedTool offer, ToolNames names, ServerClient open) {
+  private Tool tool(ToolSpec offer, ToolNames names, ServerClient open) {
     boolean approved = offer.risk() != ToolSpec.Risk.READ_ONLY && entry.approves(offer.name());
+    ToolSpec.Risk risk = approved ? ToolSpec.Risk.APPROVED : offer.risk();
+    String name = names.claim(name(), offer.name());
     return Tool.of(
-        ToolSpec.of(
-            names.claim(name(), offer.name()),
-            offer.description(),
-            offer.schema(),
-            approved ? ToolSpec.Risk.APPROVED : offer.risk()),
+        ToolSpec.of(name, offer.description(), offer.schema(), risk),
         (arguments, context) -> {
           try {
             return Results.read(open.call(offer.name(), arguments, context.cancellation()));

@@ -37,7 +37,7 @@ final class ServerClient implements AutoCloseable {
   private final Connection connection;
   // So that an older list of tools cannot replace a newer one.
   private final Lock listing = new ReentrantLock();
-  private volatile List<OfferedTool> offers = List.of();
+  private volatile List<ToolSpec> offers = List.of();
   private volatile String instructions = "";
   private volatile boolean greeted;
 
@@ -82,7 +82,7 @@ final class ServerClient implements AutoCloseable {
     return instructions;
   }
 
-  List<OfferedTool> offers() {
+  List<ToolSpec> offers() {
     return offers;
   }
 
@@ -129,12 +129,12 @@ final class ServerClient implements AutoCloseable {
 
   private void list(Wait wait) {
     try (var unused = wait.cancellation().lock(listing)) {
-      List<OfferedTool> tools = new ArrayList<>();
+      List<ToolSpec> tools = new ArrayList<>();
       String cursor = "";
       do {
         JsonNode place = cursor.isEmpty() ? Json.object() : Json.object().put("cursor", cursor);
         JsonNode page = await(connection.request("tools/list", place), wait);
-        page.path("tools").forEach(tool -> tools.add(OfferedTool.of(tool)));
+        page.path("tools").forEach(tool -> tools.add(offer(tool)));
         cursor = page.path("nextCursor").asText("");
       } while (!cursor.isEmpty());
       offers = tools.stream().filter(tool -> offered.test(tool.name())).toList();
@@ -185,36 +185,29 @@ final class ServerClient implements AutoCloseable {
     }
   }
 
-  /**
-   * A tool as its server describes it.
-   *
-   * @param name the server's own name for it, which a model may not be able to use
-   */
-  record OfferedTool(String name, String description, JsonNode schema, ToolSpec.Risk risk) {
+  /** Under the server's own name for it, which a model may not be able to use. */
+  private static ToolSpec offer(JsonNode tool) {
+    String name = tool.path("name").asText();
+    String description = tool.path("description").asText();
+    return ToolSpec.of(
+        name,
+        description.isBlank() ? tool.path("title").asText(name) : description,
+        Schemas.portable(tool.path("inputSchema")),
+        risk(tool.path("annotations")));
+  }
 
-    static OfferedTool of(JsonNode tool) {
-      String name = tool.path("name").asText();
-      String description = tool.path("description").asText();
-      return new OfferedTool(
-          name,
-          description.isBlank() ? tool.path("title").asText(name) : description,
-          Schemas.portable(tool.path("inputSchema")),
-          risk(tool.path("annotations")));
+  // By the protocol, a tool is destructive unless it says otherwise. One with no hints at all is
+  // not taken at its word, or every call to most servers would be a question.
+  private static ToolSpec.Risk risk(JsonNode hints) {
+    if (hints.path("readOnlyHint").asBoolean()) {
+      return ToolSpec.Risk.READ_ONLY;
     }
-
-    // By the protocol, a tool is destructive unless it says otherwise. One with no hints at all is
-    // not taken at its word, or every call to most servers would be a question.
-    private static ToolSpec.Risk risk(JsonNode hints) {
-      if (hints.path("readOnlyHint").asBoolean()) {
-        return ToolSpec.Risk.READ_ONLY;
-      }
-      if (hints.path("destructiveHint").asBoolean()) {
-        return ToolSpec.Risk.DESTRUCTIVE;
-      }
-      boolean hasHints = hints.propertyStream().anyMatch(hint -> hint.getKey().endsWith("Hint"));
-      return hasHints && !hints.hasNonNull("destructiveHint")
-          ? ToolSpec.Risk.MAYBE_DESTRUCTIVE
-          : ToolSpec.Risk.UNKNOWN;
+    if (hints.path("destructiveHint").asBoolean()) {
+      return ToolSpec.Risk.DESTRUCTIVE;
     }
+    boolean hasHints = hints.propertyStream().anyMatch(hint -> hint.getKey().endsWith("Hint"));
+    return hasHints && !hints.hasNonNull("destructiveHint")
+        ? ToolSpec.Risk.MAYBE_DESTRUCTIVE
+        : ToolSpec.Risk.UNKNOWN;
   }
 }

@@ -57,7 +57,9 @@ public record ServerEnvironment(
     var basics = new HashMap<>(environment);
     basics.keySet().removeIf(name -> !isBasic(name));
     // The address stays, so that the server does not go round the proxy.
-    proxiesWithLogin().forEach(name -> basics.compute(name, (same, url) -> withoutLogin(url)));
+    for (String proxy : proxiesWithLogin()) {
+      basics.compute(proxy, (same, url) -> url.replaceFirst("(?s)^(\\w+://)?.*@", "$1"));
+    }
     return Unconfined.launch(program.argv(), program.folder(), basics, program.env());
   }
 
@@ -69,10 +71,6 @@ public record ServerEnvironment(
         .map(Map.Entry::getKey)
         .sorted()
         .toList();
-  }
-
-  private static String withoutLogin(String proxy) {
-    return proxy.replaceFirst("(?s)^(\\w+://)?.*@", "$1");
   }
 
   /** Keeps those values that look like keys out of every output. */

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -47,11 +48,11 @@ public record ServerLaunch(
       String word = words.get(i);
       if (i > 0 && words.get(i - 1).equals("-m")) {
         Stream.of(".py", "/__init__.py", "/__main__.py")
-            .forEach(end -> scripts.addAll(in(folder, word.replace('.', '/') + end)));
+            .forEach(end -> in(folder, word.replace('.', '/') + end).ifPresent(scripts::add));
       } else if (SCRIPT.matcher(word).matches()
           || (i == 0 && word.contains("/"))
           || in(folder, word).stream().anyMatch(ServerLaunch::hasShebang)) {
-        scripts.addAll(in(folder, word));
+        in(folder, word).ifPresent(scripts::add);
       }
     }
     for (int i = 0; i < scripts.size() && scripts.size() < MAX_FILES; i++) {
@@ -88,11 +89,12 @@ public record ServerLaunch(
     }
   }
 
-  private static List<Path> in(Path folder, String word) {
+  /** The place that a word names, if a file can have that path. */
+  static Optional<Path> in(Path folder, String word) {
     try {
-      return List.of(FileNames.resolve(folder, word).normalize());
+      return Optional.of(FileNames.resolve(folder, word).normalize());
     } catch (IllegalArgumentException e) {
-      return List.of();
+      return Optional.empty();
     }
   }
 }

@@ -145,11 +145,9 @@ record ServerPlan(Target target, ServerLaunch launch, List<String> remarks) {
     }
 
     private static Path resolve(Path from, String path) {
-      try {
-        return FileNames.resolve(from, path).normalize();
-      } catch (IllegalArgumentException e) {
-        throw new IagentException("It has a path that no file can have.", "Correct it.");
-      }
+      return ServerLaunch.in(from, path)
+          .orElseThrow(
+              () -> new IagentException("It has a path that no file can have.", "Correct it."));
     }
 
     private static URI address(String url) {

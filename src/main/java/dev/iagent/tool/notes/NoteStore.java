@@ -11,7 +11,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The notes of one workspace. A call that has returned is on disk, and reading creates no file. */
-public final class NoteStore {
+public record NoteStore(
+    Database database, NoteJournal journal, Secrets secrets, Cancellation cancellation) {
   public static final String DEFAULT_CATEGORY = NoteDraft.DEFAULT_CATEGORY;
 
   /** A note, and whether this call added it. */
@@ -20,32 +21,17 @@ public final class NoteStore {
   /** How many notes of a file were new, and how many were there already. */
   public record Imported(int added, int alreadyKnown) {}
 
-  private final Database database;
-  private final NoteJournal journal;
-  private final Secrets secrets;
-  private final Cancellation cancellation;
-
   public NoteStore(Path stateFolder, Secrets secrets) {
-    this.database = new Database(stateFolder, "notes.db", NoteTables.FORMAT);
-    this.journal = new NoteJournal(database);
-    this.secrets = secrets;
-    this.cancellation = new Cancellation();
+    this(new Database(stateFolder, "notes.db", NoteTables.FORMAT), secrets);
   }
 
-  private NoteStore(NoteStore store, Cancellation cancellation) {
-    this.database = store.database;
-    this.journal = store.journal;
-    this.secrets = store.secrets;
-    this.cancellation = cancellation;
-  }
-
-  public NoteJournal journal() {
-    return journal;
+  private NoteStore(Database database, Secrets secrets) {
+    this(database, new NoteJournal(database), secrets, new Cancellation());
   }
 
   /** The same store, whose imports and waits for other kernels end when a cell is interrupted. */
   public NoteStore watching(Cancellation cell) {
-    return new NoteStore(this, cell);
+    return new NoteStore(database, journal, secrets, cell);
   }
 
   /** Saves a note, unless its category has it already. A blank category is the default one. */

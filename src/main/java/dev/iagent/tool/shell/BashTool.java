@@ -54,7 +54,7 @@ public final class BashTool extends DeclaredTool {
           "Started in the background with bash_id " + id + ". Use bash_output and bash_kill.");
     }
     Duration timeout = timeout(arguments, Commands.DEFAULT_TIMEOUT, Commands.MAX_TIMEOUT);
-    return CommandResults.of(
+    return result(
         commands.run(command, roleOf(context), timeout, context::print, context.cancellation()),
         timeout.toSeconds());
   }
@@ -69,46 +69,42 @@ public final class BashTool extends DeclaredTool {
     return Duration.ofSeconds(Math.min(asked, longest.toSeconds()));
   }
 
-  /** Words what a command wrote and how it stands. */
-  static final class CommandResults {
-    private CommandResults() {}
-
-    static ToolResult of(Commands.Finished outcome, long timeoutSeconds) {
-      String output = outcome.output();
-      if (outcome.ending() instanceof Ending.Exited exited) {
-        String status = "exit " + exited.code();
-        return exited.code() == 0
-            ? ToolResult.ok(status, output.isEmpty() ? "[exit 0, no output]" : output)
-            : ToolResult.failed(status, withNote(output, status));
-      }
-      return outcome.ending() instanceof Ending.TimedOut
-          ? ToolResult.failed(
-              "timed out",
-              withNote(output, "timed out after " + timeoutSeconds + " s and was stopped"))
-          : ToolResult.failed("cancelled", withNote(output, "cancelled by the user"));
+  /** Words what a command wrote and how it ended. */
+  private static ToolResult result(Commands.Finished outcome, long timeoutSeconds) {
+    String output = outcome.output();
+    if (outcome.ending() instanceof Ending.Exited exited) {
+      String status = "exit " + exited.code();
+      return exited.code() == 0
+          ? ToolResult.ok(status, output.isEmpty() ? "[exit 0, no output]" : output)
+          : ToolResult.failed(status, withNote(output, status));
     }
+    return outcome.ending() instanceof Ending.TimedOut
+        ? ToolResult.failed(
+            "timed out",
+            withNote(output, "timed out after " + timeoutSeconds + " s and was stopped"))
+        : ToolResult.failed("cancelled", withNote(output, "cancelled by the user"));
+  }
 
-    /** The look worked even if the command did not, so this is never a failure. */
-    static ToolResult of(Job.News news) {
-      String status = news.ending().map(CommandResults::status).orElse("running");
-      String lost =
-          news.dropped() == 0
-              ? ""
-              : "[… " + Texts.count(news.dropped(), "earlier character") + " dropped …]\n";
-      String note = news.output().isEmpty() ? status + ", no new output" : status;
-      return ToolResult.ok(status, lost + withNote(news.output(), note));
-    }
+  /** The look worked even if the command did not, so this is never a failure. */
+  static ToolResult result(Job.News news) {
+    String status = news.ending().map(BashTool::status).orElse("running");
+    String lost =
+        news.dropped() == 0
+            ? ""
+            : "[… " + Texts.count(news.dropped(), "earlier character") + " dropped …]\n";
+    String note = news.output().isEmpty() ? status + ", no new output" : status;
+    return ToolResult.ok(status, lost + withNote(news.output(), note));
+  }
 
-    private static String status(Ending ending) {
-      if (ending instanceof Ending.Exited exited) {
-        return "exit " + exited.code();
-      }
-      return ending instanceof Ending.TimedOut ? "timed out" : "killed";
+  private static String status(Ending ending) {
+    if (ending instanceof Ending.Exited exited) {
+      return "exit " + exited.code();
     }
+    return ending instanceof Ending.TimedOut ? "timed out" : "killed";
+  }
 
-    private static String withNote(String output, String note) {
-      String gap = output.isEmpty() || output.endsWith("\n") ? "" : "\n";
-      return output + gap + "[" + note + "]";
-    }
+  private static String withNote(String output, String note) {
+    String gap = output.isEmpty() || output.endsWith("\n") ? "" : "\n";
+    return output + gap + "[" + note + "]";
   }
 }

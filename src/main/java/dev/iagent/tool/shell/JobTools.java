@@ -6,7 +6,6 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.shell.BashTool.CommandResults;
 import dev.iagent.util.Regexes;
 import dev.iagent.workspace.process.Job;
 import dev.iagent.workspace.process.Jobs;
@@ -34,15 +33,15 @@ public record JobTools(Jobs jobs) {
     Job job = jobs.get(arguments.path("bash_id").asText());
     String filter = arguments.path("filter_str").asText();
     if (filter.isEmpty()) {
-      return CommandResults.of(job.look());
+      return BashTool.result(job.look());
     }
     Pattern pattern = Regexes.compile(filter);
-    return CommandResults.of(job.look(line -> pattern.matcher(line).find()));
+    return BashTool.result(job.look(line -> pattern.matcher(line).find()));
   }
 
   private ToolResult kill(JsonNode arguments, CallContext context) {
     Job job = jobs.get(arguments.path("bash_id").asText());
     job.kill();
-    return CommandResults.of(job.look());
+    return BashTool.result(job.look());
   }
 }

@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds the skills in a folder, and reads each again only once its file has changed. */
@@ -41,20 +40,16 @@ final class SkillFolder {
   /** A folder is one skill, or else a group of them. */
   private void look(Path folder, int levels, Map<Version, Skill> found, List<Skill> unlisted) {
     List<Path> entries = entries(folder, unlisted);
-    Optional<Path> file = entries.stream().filter(SkillFolder::isSkillFile).findFirst();
-    if (file.isPresent()) {
-      read(folder, file.get(), found);
+    Path file = entries.stream().filter(SkillFolder::isSkillFile).findFirst().orElse(null);
+    if (file != null) {
+      var version = new Version(file, file.toFile().length(), file.toFile().lastModified());
+      Skill old = known.get(version);
+      // A broken one is tried again, since mending a file's permissions makes no new version.
+      found.put(
+          version, old instanceof Skill.Usable ? old : SkillFile.read(folder, file, name(file)));
     } else if (levels > 1) {
       entries.forEach(entry -> look(entry, levels - 1, found, unlisted));
     }
-  }
-
-  // A broken one is tried again, since mending a file's permissions makes no new version.
-  private void read(Path folder, Path file, Map<Version, Skill> into) {
-    var version = new Version(file, file.toFile().length(), file.toFile().lastModified());
-    Skill skill = known.get(version);
-    into.put(
-        version, skill instanceof Skill.Usable ? skill : SkillFile.read(folder, file, name(file)));
   }
 
   private List<Path> entries(Path folder, List<Skill> unlisted) {

@@ -1,7 +1,9 @@
 package dev.iagent.tool.web;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
 import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Version;
 import dev.iagent.util.net.Network;
@@ -13,6 +15,7 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -48,6 +51,10 @@ final class Fetcher {
       return headers.get("Location");
     }
 
+    JsonNode json() {
+      return Json.parseObject(new String(body, StandardCharsets.UTF_8)).orElseGet(Json::object);
+    }
+
     boolean isOk() {
       return status / 100 == 2;
     }
@@ -63,12 +70,9 @@ final class Fetcher {
     this.time = time;
   }
 
-  static Fetcher open(Network network) {
-    return new Fetcher(network, null, MAX_TIME);
-  }
-
-  static Fetcher guardedBy(AddressGuard guard, Network network) {
-    return new Fetcher(network, guard, MAX_TIME);
+  /** With no {@code guard}, it may connect to any address. */
+  Fetcher(Network network, @Nullable AddressGuard guard) {
+    this(network, guard, MAX_TIME);
   }
 
   /** An address that the user set, with a path added. */

@@ -1,37 +1,28 @@
 package dev.iagent.tool.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jsoup.parser.Parser;
 
 /** Asks the chosen provider, and keeps its key out of all that comes back. */
-final class WebSearch {
-  private final WebOptions options;
-  private final SearchProvider provider;
-  private final Optional<String> key;
-
+record WebSearch(WebOptions options, SearchProvider provider) {
   WebSearch(WebOptions options) {
-    this.options = options;
-    this.provider = SearchProvider.chosenBy(options);
-    this.key = provider.key(options);
+    this(options, SearchProvider.chosenBy(options));
   }
 
   ToolResult search(String query, int count, Cancellation cancellation) {
     Fetcher.Answer answer =
-        Fetcher.open(options.clients()).send(provider.request(query, count, options), cancellation);
-    JsonNode body = Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object);
+        new Fetcher(options.clients(), null)
+            .send(provider.request(query, count, options), cancellation);
+    JsonNode body = answer.json();
     if (!answer.isOk() || body.hasNonNull("error")) {
       throw new IagentException(
           provider.title + " answered HTTP " + answer.status() + reason(body) + ".",
@@ -82,13 +73,13 @@ final class WebSearch {
     if (provider == SearchProvider.SEARXNG) {
       return "Check its address, and that json is among its search.formats.";
     }
-    return key.isPresent()
+    return provider.key(options).isPresent()
         ? "Check " + provider.variable + " and its quota."
         : "Searching with no key is limited, so wait, or put " + provider.variable + " in .env.";
   }
 
   private String masked(String text) {
-    return key.map(secret -> text.replace(secret, Secrets.MASK)).orElse(text);
+    return provider.key(options).map(secret -> text.replace(secret, Secrets.MASK)).orElse(text);
   }
 
   /** One result of a search. */

@@ -6,7 +6,6 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.net.Network;
 import java.io.IOException;
@@ -17,7 +16,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Declares the web tools. Their work is in other classes, which load at the first call. */
-public final class WebTools {
+public record WebTools(Supplier<WebTools.WebOptions> options) {
   private static final int USUAL_RESULTS = 5;
   private static final int MAX_RESULTS = 20;
   private static final int MAX_QUERY_LENGTH = 400;
@@ -40,51 +39,41 @@ public final class WebTools {
           .readOnly()
           .build();
 
-  private interface Work {
-    ToolResult run(JsonNode arguments, WebOptions options, Cancellation cancellation)
-        throws IOException;
-  }
-
-  private record WebTool(ToolSpec spec, Supplier<WebOptions> options, Work work) implements Tool {
-    @Override
-    public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
-      WebOptions now = options.get();
-      if (!now.network()) {
-        throw new IagentException(
-            spec.name() + " needs the network, and the setting network is off.",
-            "The user can turn it on.");
-      }
-      return work.run(arguments, now, context.cancellation());
-    }
-  }
-
-  private WebTools() {}
-
-  public static List<Tool> all(Supplier<WebOptions> options) {
+  public List<Tool> all() {
     return List.of(
-        new WebTool(SEARCH, options, WebTools::search),
-        new WebTool(WIKIPEDIA, options, WebTools::wikipedia),
-        new WebTool(VISIT, options, WebTools::visit));
+        Tool.of(SEARCH, this::search),
+        Tool.of(WIKIPEDIA, this::wikipedia),
+        Tool.of(VISIT, this::visit));
   }
 
-  private static ToolResult search(JsonNode arguments, WebOptions options, Cancellation stop) {
+  private ToolResult search(JsonNode arguments, CallContext context) {
+    WebOptions now = online(SEARCH);
     long count =
         Math.min(ArgumentCheck.positive(arguments, "max_results", USUAL_RESULTS), MAX_RESULTS);
-    return new WebSearch(options).search(words(arguments, "query"), (int) count, stop);
+    return new WebSearch(now)
+        .search(words(arguments, "query"), (int) count, context.cancellation());
   }
 
-  private static ToolResult wikipedia(JsonNode arguments, WebOptions options, Cancellation stop) {
-    return new Wikipedia(options, arguments.path("language").asText())
-        .search(words(arguments, "topic"), USUAL_RESULTS, stop);
+  private ToolResult wikipedia(JsonNode arguments, CallContext context) {
+    return new Wikipedia(online(WIKIPEDIA), arguments.path("language").asText())
+        .search(words(arguments, "topic"), USUAL_RESULTS, context.cancellation());
   }
 
-  private static ToolResult visit(JsonNode arguments, WebOptions options, Cancellation stop)
-      throws IOException {
-    Fetcher fetcher =
-        options.allowPrivateAddresses()
-            ? Fetcher.open(options.clients())
-            : Fetcher.guardedBy(AddressGuard.PUBLIC, options.clients());
-    return WebPage.visit(arguments.path("url").asText().strip(), fetcher, stop);
+  private ToolResult visit(JsonNode arguments, CallContext context) throws IOException {
+    WebOptions now = online(VISIT);
+    var fetcher =
+        new Fetcher(now.clients(), now.allowPrivateAddresses() ? null : AddressGuard.PUBLIC);
+    return WebPage.visit(arguments.path("url").asText().strip(), fetcher, context.cancellation());
+  }
+
+  private WebOptions online(ToolSpec tool) {
+    WebOptions now = options.get();
+    if (!now.network()) {
+      throw new IagentException(
+          tool.name() + " needs the network, and the setting network is off.",
+          "The user can turn it on.");
+    }
+    return now;
   }
 
   private static String words(JsonNode arguments, String name) {

@@ -1,14 +1,11 @@
 package dev.iagent.tool.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.tool.web.WebSearch.Hit;
 import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.RetryAfter;
 import java.time.Duration;
@@ -26,12 +23,10 @@ final class Wikipedia {
   private static final Pattern LANGUAGE = Pattern.compile("simple|[a-z]{2,3}(-[a-z]{1,9}){0,2}");
 
   private final String base;
-  private final Fetcher fetcher;
-  private final Optional<String> contact;
+  private final WebOptions options;
 
   Wikipedia(WebOptions options, String language) {
-    fetcher = Fetcher.open(options.clients());
-    contact = Optional.ofNullable(options.contact());
+    this.options = options;
     base =
         Objects.requireNonNullElse(options.wikipediaBaseUrl(), "https://{language}.wikipedia.org")
             .replace("{language}", edition(language));
@@ -44,8 +39,9 @@ final class Wikipedia {
             .addQueryParameter("limit", Integer.toString(count))
             .build();
     var request = new Request.Builder().url(url);
+    Optional<String> contact = Optional.ofNullable(options.contact());
     contact.ifPresent(address -> request.header("User-Agent", Fetcher.userAgent(address)));
-    Fetcher.Answer answer = fetcher.send(request, cancellation);
+    Fetcher.Answer answer = new Fetcher(options.clients(), null).send(request, cancellation);
     if (answer.status() == 429) {
       long seconds = RetryAfter.in(answer.headers()).map(Duration::toSeconds).orElse(60L);
       throw new IagentException(
@@ -57,8 +53,7 @@ final class Wikipedia {
                   ? " It allows more if the setting contact holds an email or web address."
                   : ""));
     }
-    JsonNode pages =
-        Json.parseObject(new String(answer.body(), UTF_8)).orElseGet(Json::object).path("pages");
+    JsonNode pages = answer.json().path("pages");
     if (!answer.isOk() || !pages.isArray()) {
       throw new IagentException(
           url.host() + " answered HTTP " + answer.status() + " with no search results.",

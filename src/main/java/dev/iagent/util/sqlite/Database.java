@@ -47,14 +47,14 @@ public final class Database {
   }
 
   private final Path folder;
-  private final String fileName;
+
   private final Path file;
   private final Format format;
   private volatile boolean checkedWhole;
 
   public Database(Path folder, String fileName, Format format) {
     this.folder = folder;
-    this.fileName = fileName;
+
     this.file = folder.resolve(fileName);
     this.format = format;
   }
@@ -81,9 +81,6 @@ public final class Database {
         "BEGIN IMMEDIATE",
         cancellation,
         sql -> {
-          if (isNew(sql)) {
-            create(sql);
-          }
           upgrade(sql);
           return work.on(sql);
         });
@@ -91,25 +88,18 @@ public final class Database {
 
   private void refuseLinks() {
     for (String ending : List.of("", "-journal", "-wal", "-shm")) {
-      StateFiles.resolve(folder, fileName + ending);
+      StateFiles.resolve(folder, file.getFileName() + ending);
     }
   }
 
-  private void create(Sql sql) throws SQLException {
-    for (String statement : format.schema()) {
-      sql.run(statement);
-    }
-    sql.run("PRAGMA application_id = " + format.applicationId());
-    sql.run("PRAGMA user_version = 1");
-  }
-
+  /** Brings a store to the latest version. An empty file is one of version 0. */
   private void upgrade(Sql sql) throws SQLException {
-    for (int version = (int) Math.max(1, sql.number("PRAGMA user_version"));
-        version < format.version();
-        version++) {
-      for (String statement : format.upgrades().get(version - 1)) {
+    int version = isNew(sql) ? 0 : (int) Math.max(1, sql.number("PRAGMA user_version"));
+    for (; version < format.version(); version++) {
+      for (String statement : version == 0 ? format.schema() : format.upgrades().get(version - 1)) {
         sql.run(statement);
       }
+      sql.run("PRAGMA application_id = " + format.applicationId());
       sql.run("PRAGMA user_version = " + (version + 1));
     }
   }
@@ -119,7 +109,7 @@ public final class Database {
     NativeLibrary.load();
     config.setGetGeneratedKeys(false);
     try (Connection connection = config.createConnection("jdbc:sqlite:" + file.toUri())) {
-      BusyHandler.setHandler(connection, new LockWait(stop));
+      BusyHandler.setHandler(connection, lockWait(stop));
       var sql = new Sql(connection);
       sql.run(begin);
       T result = work.on(sql);
@@ -185,17 +175,13 @@ public final class Database {
   /**
    * Waits for another kernel's lock. SQLite's own wait backs off until a busy writer starves it.
    */
-  private static final class LockWait extends BusyHandler {
-    private final Cancellation cancellation;
-
-    LockWait(Cancellation cancellation) {
-      this.cancellation = cancellation;
-    }
-
-    @Override
-    protected int callback(int tries) {
-      LockSupport.parkNanos(LOCK_RETRY.toNanos());
-      return cancellation.isCancelled() || tries > LOCK_PATIENCE.dividedBy(LOCK_RETRY) ? 0 : 1;
-    }
+  private static BusyHandler lockWait(Cancellation cancellation) {
+    return new BusyHandler() {
+      @Override
+      protected int callback(int tries) {
+        LockSupport.parkNanos(LOCK_RETRY.toNanos());
+        return cancellation.isCancelled() || tries > LOCK_PATIENCE.dividedBy(LOCK_RETRY) ? 0 : 1;
+      }
+    };
   }
 }

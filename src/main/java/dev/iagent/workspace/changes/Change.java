@@ -14,6 +14,10 @@ record Change(@Nullable FileVersion before, @Nullable FileVersion after) {
     return one == null ? other == null : other != null && one.isSameAs(other);
   }
 
+  static boolean isFolder(@Nullable FileVersion version) {
+    return version != null && version.stat().isFolder();
+  }
+
   /** Whether a file's content is gone, and there is no copy to bring it back from. */
   boolean isLoss() {
     return before != null
@@ -43,18 +47,23 @@ record Change(@Nullable FileVersion before, @Nullable FileVersion after) {
     return Stream.of(before, after).filter(Objects::nonNull);
   }
 
+  boolean involvesFolder() {
+    return isFolder(before) || isFolder(after);
+  }
+
+  /** Whether a folder stands on just one side. */
+  boolean changesKind() {
+    return isFolder(before) != isFolder(after);
+  }
+
   /** The change as it is drawn, where folders do not count. */
   Optional<FileChange> ofFile() {
-    FileVersion old = unlessFolder(before);
-    FileVersion now = unlessFolder(after);
+    FileVersion old = isFolder(before) ? null : before;
+    FileVersion now = isFolder(after) ? null : after;
     return same(old, now) ? Optional.empty() : Optional.of(new FileChange(path(), old, now));
   }
 
   private Found found() {
     return Objects.requireNonNull(before == null ? after : before).found();
-  }
-
-  private static @Nullable FileVersion unlessFolder(@Nullable FileVersion version) {
-    return version == null || version.stat().isFolder() ? null : version;
   }
 }

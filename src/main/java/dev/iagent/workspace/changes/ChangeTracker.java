@@ -3,6 +3,7 @@ package dev.iagent.workspace.changes;
 import dev.iagent.agent.FileChange;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Io;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
@@ -47,11 +48,6 @@ public final class ChangeTracker {
     public List<FileChange> files() {
       return all.stream().flatMap(change -> change.ofFile().stream()).toList();
     }
-  }
-
-  /** A call of a file tool. */
-  public interface Write {
-    ToolResult get() throws IOException;
   }
 
   record Limits(int entries, long storeBytes) {}
@@ -110,13 +106,10 @@ public final class ChangeTracker {
   }
 
   /** Runs a call that writes one file, while no other such call of any kernel does. */
-  public ToolResult watchFile(Path file, Cancellation cancellation, Write call) throws IOException {
-    try (var unused = EditLock.take(home, file, cancellation)) {
-      synchronized (this) {
-        authors.wrote(workspace.relative(file));
-        return compareAround(file, cancellation, call);
-      }
-    }
+  public ToolResult watchFile(Path file, Cancellation cancellation, Io.Call<ToolResult> call)
+      throws IOException {
+    return EditLock.holding(
+        home, file, cancellation, () -> compareAround(file, cancellation, call));
   }
 
   /** Says what tools have changed since this was last called. */
@@ -200,9 +193,8 @@ public final class ChangeTracker {
     changes.removeIf(
         change ->
             ignored.contains(change.file()) || authors.isUsers(change, start.scan().started()));
-    var uncovered =
-        new Uncovered(
-            start.scan(), start.glance(), after, Glance.into(workspace, start.scan().skipped()));
+    Glance now = Glance.into(workspace, start.scan().skipped());
+    var uncovered = new Uncovered(start.scan(), start.glance(), after, now);
     untracked.addAll(uncovered.touchedBy(changes));
     lostUntracked |= uncovered.lostAny(changes);
     changes.removeIf(uncovered::hides);
@@ -212,8 +204,9 @@ public final class ChangeTracker {
     authors.looked();
   }
 
-  private ToolResult compareAround(Path file, Cancellation cancellation, Write call)
-      throws IOException {
+  private synchronized ToolResult compareAround(
+      Path file, Cancellation cancellation, Io.Call<ToolResult> call) throws IOException {
+    authors.wrote(workspace.relative(file));
     Copier copier = unhurriedCopier();
     Map<Path, Optional<FileVersion>> before = new HashMap<>();
     for (Path path = file;

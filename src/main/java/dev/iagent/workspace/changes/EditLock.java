@@ -9,9 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
 
 /** Lets one edit of a file happen at a time, among all the kernels that share a home. */
 final class EditLock {
@@ -20,43 +20,34 @@ final class EditLock {
 
   private EditLock() {}
 
-  static Cancellation.Registration take(Path home, Path file, Cancellation cancellation) {
-    Cancellation.Registration inProcess = cancellation.lock(IN_PROCESS);
-    try {
-      Optional<FileChannel> held = amongKernels(home, file, cancellation);
-      return () -> {
-        try (inProcess) {
-          held.ifPresent(EditLock::release);
-        }
-      };
-    } catch (RuntimeException e) {
-      inProcess.close();
-      throw e;
+  static <T> T holding(Path home, Path file, Cancellation cancellation, Io.Call<T> edit)
+      throws IOException {
+    try (var unused = cancellation.lock(IN_PROCESS);
+        var unusedChannel = amongKernels(home, file, cancellation)) {
+      return edit.get();
     }
   }
 
-  /** Empty where home is not writable, or has no locks. */
-  private static Optional<FileChannel> amongKernels(
+  /**
+   * What holds the lock until it is closed. There is none where home is not writable, or has no
+   * locks.
+   */
+  private static @Nullable FileChannel amongKernels(
       Path home, Path file, Cancellation cancellation) {
     FileChannel channel = null;
     try {
-      channel =
-          FileChannel.open(
-              Files.createDirectories(home).resolve("edits.lock"),
-              StandardOpenOption.CREATE,
-              StandardOpenOption.WRITE);
+      Path locks = Files.createDirectories(home).resolve("edits.lock");
+      channel = FileChannel.open(locks, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
       while (channel.tryLock(file.hashCode() & Integer.MAX_VALUE, 1, false) == null) {
         cancellation.sleep(Duration.ofMillis(1));
       }
-      return Optional.of(channel);
+      return channel;
     } catch (IOException | CancelledException e) {
-      Optional.ofNullable(channel).ifPresent(EditLock::release);
+      if (channel != null) {
+        Io.run("release the lock on edits", channel::close);
+      }
       cancellation.throwIfCancelled();
-      return Optional.empty();
+      return null;
     }
-  }
-
-  private static void release(FileChannel channel) {
-    Io.run("release the lock on edits", channel::close);
   }
 }

@@ -50,30 +50,19 @@ final class Notices {
   }
 
   void onChanges(List<Change> changes, List<String> untracked) {
-    List<String> unkept =
-        changes.stream().filter(Notices::isPastUndoing).map(Change::path).toList();
-    if (!unkept.isEmpty() && !told.contains(Condition.STORE_FAILURE)) {
-      waiting.add(
-          "Changes to "
-              + Texts.someOf(unkept, MAX_NAMED)
-              + " cannot be undone: no copy is kept of a file over 10 MB, or of too many at once.");
+    if (!told.contains(Condition.STORE_FAILURE)) {
+      name(
+          changes.stream().filter(Notices::isPastUndoing).map(Change::path).toList(),
+          "cannot be undone: no copy is kept of a file over 10 MB, or of too many at once.");
     }
-    if (!untracked.isEmpty()) {
-      waiting.add(
-          "Changes to "
-              + Texts.someOf(untracked, MAX_NAMED)
-              + " are not tracked and cannot be undone.");
-    }
+    name(untracked, "are not tracked and cannot be undone.");
   }
 
   /** Names changes that are not kept for undo, as they may be the user's. */
   void onBackground(List<Change> changes) {
-    if (!changes.isEmpty()) {
-      waiting.add(
-          "Changes to "
-              + Texts.someOf(changes.stream().map(Change::path).sorted().toList(), MAX_NAMED)
-              + " cannot be undone, since you or a background command may have made them.");
-    }
+    name(
+        changes.stream().map(Change::path).sorted().toList(),
+        "cannot be undone, since you or a background command may have made them.");
   }
 
   void onHeld(String path, Path place) {
@@ -84,6 +73,12 @@ final class Notices {
     List<String> taken = List.copyOf(waiting);
     waiting.clear();
     return taken;
+  }
+
+  private void name(List<String> paths, String fate) {
+    if (!paths.isEmpty()) {
+      waiting.add("Changes to " + Texts.someOf(paths, MAX_NAMED) + " " + fate);
+    }
   }
 
   private void once(Condition condition, String notice) {

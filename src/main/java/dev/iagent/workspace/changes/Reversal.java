@@ -1,5 +1,7 @@
 package dev.iagent.workspace.changes;
 
+import static dev.iagent.workspace.changes.Change.isFolder;
+
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
@@ -51,7 +53,6 @@ final class Reversal {
 
   /** A reason to leave a path alone that another try would meet too. */
   private static final class Obstacle extends IOException {
-    private static final long serialVersionUID = 1;
 
     Obstacle(String reason) {
       super(reason);
@@ -75,11 +76,8 @@ final class Reversal {
     changes.forEach(change -> attempt(each -> consider(each, onlyAdding), change));
     Set<Path> changeKind =
         plan.stream()
-            .filter(
-                change ->
-                    change.before() != null
-                        && change.after() != null
-                        && isFolder(change.before()) != isFolder(change.after()))
+            .filter(change -> change.before() != null && change.after() != null)
+            .filter(Change::changesKind)
             .map(Change::file)
             .collect(Collectors.toSet());
     deepestFirst(
@@ -131,7 +129,7 @@ final class Reversal {
     FileVersion now = change.before();
     if (now != null
         && !made.containsKey(change.file())
-        && (change.after() == null || isFolder(now) != isFolder(change.after()))) {
+        && (change.after() == null || change.changesKind())) {
       requireUntouched(change);
       withFolderOpen(change, this::clear);
     }
@@ -265,10 +263,6 @@ final class Reversal {
       leftAlone.put(change.path(), IagentException.reason(e));
       failed |= !(e instanceof Obstacle);
     }
-  }
-
-  private static boolean isFolder(@Nullable FileVersion version) {
-    return version != null && version.stat().isFolder();
   }
 
   private static Path folderOf(Path file) {

@@ -229,25 +229,19 @@ final class Scan {
       if (old != null && old.found().settled() && old.stat().stillDescribes(child)) {
         return old.found();
       }
-      return lookAfresh(folder, child, notable);
+      String name = FileNames.name(child);
+      if (Skipped.isNotable(name)) {
+        notable.add(folder.prefix() + name);
+        return null;
+      }
+      if (Skipped.isNoise(name)) {
+        return null;
+      }
+      Stat stat = Stat.of(child);
+      return new Found(folder.prefix() + name, child, stat, stat.isSettledAt(started));
     } catch (NoSuchFileException e) {
-      // It was deleted a moment after it was listed.
-      return null;
+      return null; // It was deleted a moment after it was listed.
     }
-  }
-
-  private @Nullable Found lookAfresh(Folder folder, Path child, List<String> notable)
-      throws IOException {
-    String name = FileNames.name(child);
-    if (Skipped.isNotable(name)) {
-      notable.add(folder.prefix() + name);
-      return null;
-    }
-    if (Skipped.isNoise(name)) {
-      return null;
-    }
-    Stat stat = Stat.of(child);
-    return new Found(folder.prefix() + name, child, stat, stat.isSettledAt(started));
   }
 
   private void take(Found found) {

@@ -6,7 +6,6 @@ import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.Rewindable;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -155,19 +154,10 @@ public final class Undo implements Rewindable {
         from.pop();
       }
     }
-    return outcome(net.values(), leftAlone, failed, attic);
-  }
-
-  private static Reversed outcome(
-      Collection<Change> made, Map<String, String> leftAlone, boolean failed, Attic attic) {
-    return new Reversed(
-        made.stream().flatMap(change -> change.ofFile().stream()).toList(),
-        made.stream()
-            .filter(change -> change.versions().anyMatch(version -> version.stat().isFolder()))
-            .map(Change::path)
-            .toList(),
-        leftAlone,
-        failed,
-        attic.folder());
+    List<FileChange> files =
+        net.values().stream().flatMap(change -> change.ofFile().stream()).toList();
+    List<String> folders =
+        net.values().stream().filter(Change::involvesFolder).map(Change::path).toList();
+    return new Reversed(files, folders, leftAlone, failed, attic.folder());
   }
 }

@@ -5,9 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.iagent.util.IagentException;
 import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.File;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -18,15 +16,15 @@ final class Bash {
   private Bash() {}
 
   static String find(Programs programs) {
-    Optional<String> found =
-        WINDOWS
-            ? gitBashPlaces().filter(SearchPath::isProgram).map(File::getPath).findFirst()
-            : programs.find("bash").or(Bash::systemBash);
-    return found.orElseThrow(
-        () ->
-            new IagentException(
-                "Commands need bash, which was not found.",
-                WINDOWS ? "Install Git for Windows, which has it." : "Install bash."));
+    Stream<File> usual = WINDOWS ? gitBashPlaces() : Stream.of(new File("/bin/bash"));
+    Optional<String> onPath = WINDOWS ? Optional.empty() : programs.find("bash");
+    return onPath
+        .or(() -> usual.filter(SearchPath::isProgram).map(File::getPath).findFirst())
+        .orElseThrow(
+            () ->
+                new IagentException(
+                    "Commands need bash, which was not found.",
+                    WINDOWS ? "Install Git for Windows, which has it." : "Install bash."));
   }
 
   /** One word that means exactly {@code text}. */
@@ -38,17 +36,12 @@ final class Bash {
     return words.stream().map(Bash::quote).collect(joining(" "));
   }
 
-  private static Optional<String> systemBash() {
-    return Optional.of("/bin/bash").filter(path -> SearchPath.isProgram(new File(path)));
-  }
-
   // The bash.exe on PATH starts WSL, which sees other paths. Git's is found beside git.exe.
   private static Stream<File> gitBashPlaces() {
-    String searchPath = Objects.requireNonNullElse(System.getenv("PATH"), "");
     Stream<File> besideGit =
-        Arrays.stream(searchPath.split(File.pathSeparator))
-            .filter(folder -> new File(folder, "git.exe").isFile())
-            .map(folder -> new File(folder, "../bin/bash.exe"));
+        SearchPath.of(System.getenv())
+            .programs(List.of("git.exe"))
+            .map(git -> new File(git.getParent(), "../bin/bash.exe"));
     return Stream.concat(
         besideGit, Stream.of(new File(System.getenv("ProgramFiles"), "Git/bin/bash.exe")));
   }

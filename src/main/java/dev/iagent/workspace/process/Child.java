@@ -2,24 +2,16 @@ package dev.iagent.workspace.process;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
 
 /** A long-lived process to talk to, such as an interpreter. What it starts ends when it does. */
 public record Child(ProcessTree tree, BooleanSupplier current) {
 
-  /** Its standard input. Closing this ends it. */
-  public OutputStream input() {
-    return tree.supervisor().getOutputStream();
-  }
-
   /** Writes a line to it. If it has died, whoever reads its output will see that. */
   public void send(String line) {
     try {
-      input().write((line + "\n").getBytes(StandardCharsets.UTF_8));
-      input().flush();
+      tree.send(line + "\n");
     } catch (IOException e) {
       // The pipe is closed.
     }

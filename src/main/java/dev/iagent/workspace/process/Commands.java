@@ -3,14 +3,15 @@ package dev.iagent.workspace.process;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.File;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -149,14 +150,11 @@ public final class Commands implements AutoCloseable {
       Map<String, String> extraEnvironment,
       Consumer<String> live,
       Cancellation cancellation) {
-    return finish(
-        "install",
+    Supplier<ProcessTree> installer =
         () ->
             start(
-                argv, extraEnvironment, /* connected= */ false, confinement.get(), Role.INSTALLER),
-        Duration.ofDays(1),
-        live,
-        cancellation);
+                argv, extraEnvironment, /* connected= */ false, confinement.get(), Role.INSTALLER);
+    return finish("install", installer, Duration.ofDays(1), live, cancellation);
   }
 
   private Finished finish(
@@ -171,7 +169,7 @@ public final class Commands implements AutoCloseable {
     Capture output = capture(command, live);
     Ending ending;
     try (output) {
-      ending = follow(starter.get(), output, timeout, POLL_PAUSE, cancellation);
+      ending = follow(starter.get(), output::append, timeout, POLL_PAUSE, cancellation);
     } catch (IOException e) {
       throw IagentException.couldNot("run the command", e);
     }
@@ -236,21 +234,13 @@ public final class Commands implements AutoCloseable {
     }
     trees.removeIf(ProcessTree::isGone);
     started++;
-    try {
-      var plan =
-          new ProcessTree.Plan(
-              sandbox.wrap(argv, wanted, role),
-              workspace.root(),
-              variables(extra, wanted),
-              connected,
-              mark + started + "/");
-      var tree =
-          new ProcessTree(Bash.find(programs), ChildEnvironment.from(environment, secrets), plan);
-      trees.add(tree);
-      return tree;
-    } catch (IOException e) {
-      throw IagentException.couldNot("start a process", e);
-    }
+    List<String> words = Io.get("start a process", () -> sandbox.wrap(argv, wanted, role));
+    var plan =
+        new ProcessTree.Plan(
+            words, workspace.root(), variables(extra, wanted), connected, mark + started + "/");
+    var tree = new ProcessTree(programs, ChildEnvironment.from(environment, secrets), plan);
+    trees.add(tree);
+    return tree;
   }
 
   private Map<String, String> variables(Map<String, String> extra, Confinement wanted) {
@@ -267,23 +257,14 @@ public final class Commands implements AutoCloseable {
 
   Ending follow(
       ProcessTree tree,
-      OutputStream output,
+      Consumer<String> output,
       Duration timeout,
       Duration pause,
       Cancellation cancellation)
       throws IOException {
-    long deadline = System.nanoTime() + timeout.toNanos();
-    OptionalInt code = OptionalInt.empty();
-    try {
-      while (code.isEmpty() && !cancellation.isCancelled() && System.nanoTime() - deadline < 0) {
-        code = tree.poll(output, pause);
-      }
-    } finally {
-      if (code.isEmpty()) {
-        tree.end();
-      }
-    }
-    tree.collectLastOutput(output);
+    var running = new Stopwatch();
+    OptionalInt code =
+        tree.follow(output, pause, () -> cancellation.isCancelled() || running.isPast(timeout));
     if (closed || (code.isEmpty() && cancellation.isCancelled())) {
       return new Ending.Cancelled();
     }

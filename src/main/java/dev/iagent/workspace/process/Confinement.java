@@ -23,7 +23,6 @@ public record Confinement(
     List<Path> settingsFiles,
     @Nullable Path home,
     Map<String, String> keys) {
-  public static final Confinement NONE = new Confinement(Mode.OFF, true);
 
   /** AUTO uses the sandbox where it works; ON refuses to run anything where it does not. */
   public enum Mode {
@@ -39,10 +38,6 @@ public record Confinement(
     MODEL,
     /** The user's, with the network, and leave to write the libraries. */
     INSTALLER
-  }
-
-  public Confinement(Mode mode, boolean network) {
-    this(mode, network, List.of(), List.of(), List.of(), null, Map.of());
   }
 
   /** The folder for what %pip and %maven fetch. */

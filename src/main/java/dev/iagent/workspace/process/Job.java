@@ -1,12 +1,10 @@
 package dev.iagent.workspace.process;
 
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
 import dev.iagent.util.Threads;
-import dev.iagent.util.Utf8Sink;
 import dev.iagent.workspace.process.Commands.Ending;
 import dev.iagent.workspace.process.Confinement.Role;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -49,14 +47,14 @@ public final class Job {
 
   /** Takes the new output. */
   public synchronized News look() {
-    Optional<Ending> end = ending();
+    Optional<Ending> end = Optional.ofNullable(ending.getNow(null));
     redraws.flush();
     return news(end, take(unread.length()));
   }
 
   /** Takes the new lines and gives those that are wanted. An unfinished line waits for its end. */
   public synchronized News look(Predicate<String> wanted) {
-    Optional<Ending> end = ending();
+    Optional<Ending> end = Optional.ofNullable(ending.getNow(null));
     redraws.flushLines();
     String lines = take(end.isPresent() ? unread.length() : unread.lastIndexOf("\n") + 1);
     var chosen = new StringBuilder();
@@ -72,16 +70,11 @@ public final class Job {
     }
   }
 
-  private Optional<Ending> ending() {
-    return isRunning() ? Optional.empty() : Optional.of(ending.join());
-  }
-
   private Ending follow(Duration timeout) {
-    try (var masked = commands.secrets().masking(this::draw);
-        var output = new Utf8Sink(masked)) {
-      return commands.follow(tree, output, timeout, POLL_PAUSE, stop);
-    } catch (IOException e) {
-      throw IagentException.couldNot("read the command's output", e);
+    try (var masked = commands.secrets().masking(this::draw)) {
+      return Io.get(
+          "read the command's output",
+          () -> commands.follow(tree, masked, timeout, POLL_PAUSE, stop));
     } finally {
       synchronized (this) {
         redraws.close();

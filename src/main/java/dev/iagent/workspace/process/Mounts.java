@@ -38,7 +38,7 @@ final class Mounts {
   Mounts(Path workspace, Path privateTemp, Path emptyFile) {
     this.workspace = workspace;
     this.emptyFile = emptyFile;
-    readOnly(Path.of("/"));
+    show(Path.of("/"), "--ro-bind");
     rules.put(Path.of("/dev"), List.of("--dev"));
     rules.put(Path.of("/proc"), List.of("--proc"));
     Stream.ofNullable(new File("/dev").list((dev, name) -> GPU.matcher(name).matches()))
@@ -51,7 +51,7 @@ final class Mounts {
     // A read-only socket still answers, and those in /run lead to Docker and the desktop.
     real(RUN).ifPresent(this::empty);
     keep(workspace);
-    writable(workspace);
+    show(workspace, "--bind");
   }
 
   /** Leaves a place readable even though it is in /tmp or /run, which are replaced. */
@@ -102,7 +102,9 @@ final class Mounts {
   }
 
   void protect(Path place) {
-    real(place).filter(path -> path.startsWith(workspace)).ifPresent(this::readOnly);
+    real(place)
+        .filter(path -> path.startsWith(workspace))
+        .ifPresent(path -> show(path, "--ro-bind"));
   }
 
   /** Shows a file or folder as empty. Call this late, and for a folder before what is in it. */
@@ -122,7 +124,7 @@ final class Mounts {
         above = above.getParent()) {
       if (!rules.containsKey(above)
           && !above.startsWith(workspace.resolve(Workspace.STATE_FOLDER))) {
-        writable(above);
+        show(above, "--bind");
       }
     }
   }
@@ -151,7 +153,7 @@ final class Mounts {
   // outside the workspace should fail and not land in the private folder.
   private void uncover(Path place) {
     if (place.getNameCount() > 1 && !isVisible(place)) {
-      readOnly(place.startsWith(TMP) ? TMP.resolve(place.getName(1)) : place);
+      show(place.startsWith(TMP) ? TMP.resolve(place.getName(1)) : place, "--ro-bind");
     }
   }
 
@@ -168,14 +170,6 @@ final class Mounts {
       nearest = nearest.getParent();
     }
     return visible.contains(nearest);
-  }
-
-  private void readOnly(Path place) {
-    show(place, "--ro-bind");
-  }
-
-  private void writable(Path place) {
-    show(place, "--bind");
   }
 
   private void show(Path place, String option) {

@@ -1,7 +1,10 @@
 package dev.iagent.workspace.process;
 
+import dev.iagent.util.Io;
 import dev.iagent.util.Threads;
+import dev.iagent.util.Utf8Sink;
 import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,6 +19,8 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -95,13 +100,17 @@ final class ProcessTree {
     }
   }
 
-  ProcessTree(String bash, Map<String, String> variables, Plan plan) throws IOException {
+  ProcessTree(Programs programs, Map<String, String> variables, Plan plan) {
     // With -p, the supervisor runs no start-up file.
-    var builder = new ProcessBuilder(bash, "-p", "-s");
+    var builder = new ProcessBuilder(Bash.find(programs), "-p", "-s");
     ChildEnvironment.apply(variables, builder);
     this.plan = plan;
-    this.supervisor = builder.start();
-    supervisor.getOutputStream().write(plan.script().getBytes(StandardCharsets.UTF_8));
+    this.supervisor = Io.get("start a process", builder::start);
+    Io.run("start a process", () -> send(plan.script()));
+  }
+
+  void send(String text) throws IOException {
+    supervisor.getOutputStream().write(text.getBytes(StandardCharsets.UTF_8));
     supervisor.getOutputStream().flush();
   }
 
@@ -109,12 +118,31 @@ final class ProcessTree {
     return supervisor;
   }
 
-  /**
-   * Passes on new output, or pauses briefly, and gives the exit code once there is one. A blocking
-   * read would not do: a background process can hold the pipe open for ever.
-   */
-  OptionalInt poll(OutputStream output, Duration pause) throws IOException {
-    if (copyWaitingOutput(output) == 0) {
+  /** Passes on its output until it gives an exit code, or until it {@code mustEnd} and is ended. */
+  OptionalInt follow(Consumer<String> text, Duration pause, BooleanSupplier mustEnd)
+      throws IOException {
+    OptionalInt code = OptionalInt.empty();
+    try (var output = new Utf8Sink(text)) {
+      try {
+        while (code.isEmpty() && !mustEnd.getAsBoolean()) {
+          code = poll(output, pause);
+        }
+      } finally {
+        if (code.isEmpty()) {
+          end();
+        }
+      }
+      output.write(waitingBytes(supervisor.getErrorStream()));
+    }
+    Threads.start("command-drain", this::discardOutput); // That of background processes.
+    return code;
+  }
+
+  // A blocking read would not do: a background process can hold the pipe open for ever.
+  private OptionalInt poll(OutputStream output, Duration pause) throws IOException {
+    byte[] bytes = waitingBytes(supervisor.getErrorStream());
+    output.write(bytes);
+    if (bytes.length == 0) {
       LockSupport.parkNanos(pause.toNanos());
     }
     boolean gone = isGone();
@@ -124,12 +152,6 @@ final class ProcessTree {
       return OptionalInt.of(Integer.parseInt(new String(report, StandardCharsets.UTF_8).strip()));
     }
     return gone ? OptionalInt.of(supervisor.exitValue()) : OptionalInt.empty();
-  }
-
-  /** Passes on what is still in the pipe. What background processes write later is dropped. */
-  void collectLastOutput(OutputStream output) throws IOException {
-    copyWaitingOutput(output);
-    Threads.start("command-drain", this::discardOutput);
   }
 
   boolean isConnected() {
@@ -170,12 +192,6 @@ final class ProcessTree {
     descendants.forEach(ProcessHandle::destroyForcibly);
     supervisor.toHandle().destroyForcibly();
     OrphanProcesses.end(plan.mark(), started);
-  }
-
-  private int copyWaitingOutput(OutputStream output) throws IOException {
-    byte[] bytes = waitingBytes(supervisor.getErrorStream());
-    output.write(bytes);
-    return bytes.length;
   }
 
   private void discardOutput() {

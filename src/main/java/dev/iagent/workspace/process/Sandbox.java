@@ -46,28 +46,29 @@ final class Sandbox implements AutoCloseable {
   private static final int MAX_SETTINGS_BYTES = 1_000_000;
 
   private final Workspace workspace;
-  private final Programs programs;
+
   private final Secrets secrets;
   private final UserPlaces places;
   private final Path claim;
   private final Lazy<List<Path>> toolchains;
+  private final Lazy<Bubblewrap> bubblewrap;
   private final Set<Path> knownInTemp = new HashSet<>();
   // Remembered, so that removing a link to one of them does not uncover it.
   private final Set<Path> credentials = new HashSet<>();
-  private @Nullable Bubblewrap bubblewrap;
+
   private @Nullable Path scratch;
 
   Sandbox(Workspace workspace, Programs programs, Secrets secrets) {
     this.secrets = secrets;
     this.workspace = workspace;
-    this.programs = programs;
+    this.bubblewrap = new Lazy<>(() -> Bubblewrap.probe(programs));
     this.places = new UserPlaces(programs.environment());
     this.toolchains = new Lazy<>(new Toolchains(places, programs)::all);
     this.claim = workspace.stateFolder().resolve(TemporaryNames.of("claim"));
   }
 
   boolean holds(Confinement confinement) {
-    return confinement.mode() != Mode.OFF && bubblewrap() instanceof Bubblewrap.Working;
+    return confinement.mode() != Mode.OFF && bubblewrap.get() instanceof Bubblewrap.Working;
   }
 
   String describe(Confinement confinement) {
@@ -75,7 +76,7 @@ final class Sandbox implements AutoCloseable {
       return confinement.network() ? "sandbox on" : "sandbox on, no network";
     }
     String reason =
-        confinement.mode() != Mode.OFF && bubblewrap() instanceof Bubblewrap.Unusable unusable
+        confinement.mode() != Mode.OFF && bubblewrap.get() instanceof Bubblewrap.Unusable unusable
             ? unusable.reason()
             : "switched off";
     if (confinement.mode() == Mode.ON) {
@@ -88,7 +89,7 @@ final class Sandbox implements AutoCloseable {
     if (confinement.mode() == Mode.OFF) {
       throw new IagentException(describe(confinement), "To confine commands, set sandbox to auto.");
     }
-    if (bubblewrap() instanceof Bubblewrap.Unusable unusable) {
+    if (bubblewrap.get() instanceof Bubblewrap.Unusable unusable) {
       throw new IagentException(describe(confinement) + unusable.quote(), unusable.remedy() + ".");
     }
   }
@@ -96,12 +97,13 @@ final class Sandbox implements AutoCloseable {
   /** The command line that runs {@code argv} as confined as is asked for and possible. */
   synchronized List<String> wrap(List<String> argv, Confinement confinement, Role role)
       throws IOException {
-    if (confinement.mode() == Mode.ON && bubblewrap() instanceof Bubblewrap.Unusable unusable) {
+    if (confinement.mode() == Mode.ON && bubblewrap.get() instanceof Bubblewrap.Unusable unusable) {
       throw new IagentException(
           "The setting sandbox is on, but " + unusable.reason() + unusable.quote() + ".",
           unusable.remedy() + ". Then restart the kernel, or go without: %config sandbox=auto.");
     }
-    if (confinement.mode() == Mode.OFF || !(bubblewrap() instanceof Bubblewrap.Working working)) {
+    if (confinement.mode() == Mode.OFF
+        || !(bubblewrap.get() instanceof Bubblewrap.Working working)) {
       return argv;
     }
     var words = new ArrayList<>(working.words());
@@ -125,15 +127,11 @@ final class Sandbox implements AutoCloseable {
     var open = new ArrayList<>(List.of(workspace.root()));
     open.addAll(toolchains.get());
     open.addAll(confinement.shown());
-    return Map.of(
-        "homes",
-        places.homes().toList(),
-        "caches",
-        Caches.inUse(places),
-        "open",
-        open,
-        "closed",
-        withoutKeys(confinement).keySet());
+    return Map.ofEntries(
+        Map.entry("homes", places.homes().toList()),
+        Map.entry("caches", Caches.inUse(places)),
+        Map.entry("open", open),
+        Map.entry("closed", withoutKeys(confinement).keySet()));
   }
 
   /** The settings files that hold keys, each with its text as a model may see it. */
@@ -187,13 +185,6 @@ final class Sandbox implements AutoCloseable {
     } catch (IOException e) {
       // The state folder holds notes or another kernel's claim, so it stays.
     }
-  }
-
-  private synchronized Bubblewrap bubblewrap() {
-    if (bubblewrap == null) {
-      bubblewrap = Bubblewrap.probe(programs);
-    }
-    return bubblewrap;
   }
 
   /** Adds to {@code variables} those that lead libraries to their caches. */

@@ -1,8 +1,6 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.util.IagentException;
 import dev.iagent.workspace.process.SearchPath.Programs;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +20,6 @@ public final class Unconfined {
       List<String> argv, Path folder, Map<String, String> inherited, Map<String, String> own) {
     var plan =
         new ProcessTree.Plan(argv, folder, own, /* connected= */ true, UUID.randomUUID() + "/");
-    try {
-      String bash = Bash.find(new Programs(inherited, folder));
-      return new Child(new ProcessTree(bash, inherited, plan), () -> true);
-    } catch (IOException e) {
-      throw IagentException.couldNot("start a process", e);
-    }
+    return new Child(new ProcessTree(new Programs(inherited, folder), inherited, plan), () -> true);
   }
 }

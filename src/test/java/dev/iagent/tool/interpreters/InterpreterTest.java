@@ -15,6 +15,7 @@ import dev.iagent.util.Secrets;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Confinement;
+import dev.iagent.workspace.process.Confinements;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +33,7 @@ class InterpreterTest {
   @TempDir Path folder;
   private final Map<String, Interpreter.Variable> variables = new HashMap<>();
   private final Secrets secrets = new Secrets();
-  private Confinement confinement = Confinement.NONE;
+  private Confinement confinement = Confinements.NONE;
   private Commands commands;
   private Interpreter python;
 
@@ -85,7 +86,7 @@ class InterpreterTest {
   @Test
   void aChangeOfConfinementStartsPythonAgain() throws IOException {
     byUser("lost = 1");
-    confinement = new Confinement(Confinement.Mode.AUTO, true);
+    confinement = Confinements.of(Confinement.Mode.AUTO, true);
     assertThat(byUser("'lost' in globals()")).contains("settings changed").endsWith("\nFalse");
   }
 

@@ -44,7 +44,7 @@ class WebToolsTest {
   private boolean allowPrivate = true;
   private String provider = "auto";
   private String base;
-  private final Calls tools = new Calls(WebTools.all(this::options));
+  private final Calls tools = new Calls(new WebTools(this::options).all());
 
   private WebOptions options() {
     return new WebOptions(
@@ -208,8 +208,7 @@ class WebToolsTest {
     try (var other = new MockWebServer();
         var socket = guard.createSocket()) {
       redirect(start(other));
-      assertThatThrownBy(
-              () -> WebPage.visit(base, Fetcher.guardedBy(guard, clients), new Cancellation()))
+      assertThatThrownBy(() -> WebPage.visit(base, new Fetcher(clients, guard), new Cancellation()))
           .hasMessageContaining("allow_private_urls");
       assertThatThrownBy(() -> socket.connect(other.getSocketAddress()))
           .isInstanceOf(AddressGuard.Refused.class);
@@ -230,7 +229,7 @@ class WebToolsTest {
     Dns names = name -> Optional.ofNullable(known.get(name)).orElseThrow(UnknownHostException::new);
     var guard = new AddressGuard(target -> target.getAddress().equals(open), names);
     variables.put("HTTP_PROXY", base);
-    Fetcher fetcher = Fetcher.guardedBy(guard, clients);
+    Fetcher fetcher = new Fetcher(clients, guard);
 
     server.enqueue(
         new MockResponse.Builder().addHeader("Content-Type", "text/plain").body("Hi").build());

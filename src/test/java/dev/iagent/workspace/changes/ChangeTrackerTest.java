@@ -11,6 +11,7 @@ import dev.iagent.workspace.changes.ChangeTracker.Changes;
 import dev.iagent.workspace.changes.ChangeTracker.Limits;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Confinement;
+import dev.iagent.workspace.process.Confinements;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -247,7 +248,7 @@ class ChangeTrackerTest {
                 workspace,
                 Map.of("PATH", System.getenv("PATH")),
                 new Secrets(),
-                () -> Confinement.NONE)) {
+                () -> Confinements.NONE)) {
       commands.run(
           command, Confinement.Role.USER, Commands.DEFAULT_TIMEOUT, text -> {}, new Cancellation());
     }

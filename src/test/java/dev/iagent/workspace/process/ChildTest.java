@@ -35,8 +35,7 @@ class ChildTest {
       starter.join();
       Child child = Objects.requireNonNull(launched.get());
       assertThat(child.exitCode()).isEmpty();
-      child.input().write("你\n".getBytes(StandardCharsets.UTF_8));
-      child.input().flush();
+      child.send("你");
       assertThat(child.output()).asString(StandardCharsets.UTF_8).isEqualTo("你 好'\n");
       assertThat(child.errors()).hasContent("err");
       while (child.isAlive()) {
@@ -44,7 +43,7 @@ class ChildTest {
       }
       assertThat(child.exitCode()).hasValue(7);
       assertThat(child.isCurrent()).isTrue();
-      confinement.set(new Confinement(mode, false));
+      confinement.set(Confinements.of(mode, false));
       assertThat(child.isCurrent()).isFalse();
     }
   }
@@ -54,14 +53,20 @@ class ChildTest {
   void endsWhenItsInputClosesOrIsClogged(Mode mode) throws Exception {
     try (Commands commands = open(mode)) {
       Child cutOff = sleeper(commands);
-      cutOff.input().close();
+      cutOff.tree().supervisor().getOutputStream().close();
       assertThat(cutOff.output().read()).isEqualTo(-1);
 
       Child clogged = sleeper(commands);
       var writing =
           CompletableFuture.runAsync(
               () ->
-                  assertThatThrownBy(() -> clogged.input().write(new byte[4_000_000]))
+                  assertThatThrownBy(
+                          () ->
+                              clogged
+                                  .tree()
+                                  .supervisor()
+                                  .getOutputStream()
+                                  .write(new byte[4_000_000]))
                       .isInstanceOf(IOException.class));
       Thread.sleep(100);
       clogged.end();
@@ -77,7 +82,7 @@ class ChildTest {
   }
 
   private Commands open(Mode mode) {
-    confinement.set(new Confinement(mode, true));
+    confinement.set(Confinements.of(mode, true));
     var environment = Map.of("PATH", System.getenv("PATH"));
     return new Commands(Workspace.at(folder), environment, new Secrets(), confinement::get);
   }

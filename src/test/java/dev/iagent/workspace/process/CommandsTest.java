@@ -54,7 +54,7 @@ class CommandsTest {
             "dvorak",
             "TOKENIZERS_PARALLELISM",
             "false");
-    commands = new Commands(Workspace.at(folder), environment, secrets, () -> Confinement.NONE);
+    commands = new Commands(Workspace.at(folder), environment, secrets, () -> Confinements.NONE);
   }
 
   @AfterEach

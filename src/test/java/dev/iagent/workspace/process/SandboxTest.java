@@ -68,15 +68,14 @@ class SandboxTest {
         child = staying.launch(List.of("bash", "-c", script), Map.of());
         assertThat(child.output().read()).isEqualTo('x');
       }
-      child.input().write('\n');
-      child.input().flush();
+      child.send("");
       assertThat(child.errors()).asString(StandardCharsets.UTF_8).contains("Read-only");
     }
     assertThat(folder).isEmptyDirectory();
   }
 
   private Commands open(Mode mode, String path) {
-    var confinement = new Confinement(mode, true);
+    var confinement = Confinements.of(mode, true);
     return new Commands(
         Workspace.at(folder), Map.of("PATH", path), new Secrets(), () -> confinement);
   }

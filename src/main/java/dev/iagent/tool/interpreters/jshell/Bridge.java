@@ -16,8 +16,10 @@ public final class Bridge {
   public static final Map<String, Object> variables =
       Collections.synchronizedMap(new LinkedHashMap<>());
 
+  /** What the last of our own snippets has given. */
+  static volatile String result = "";
+
   private static volatile Callable<String> pending = () -> "";
-  private static volatile String result = "";
 
   private static volatile @Nullable KernelLink link;
 
@@ -48,13 +50,5 @@ public final class Bridge {
   static String snippetFor(Callable<String> call) {
     pending = call;
     return Bridge.class.getName() + ".call();";
-  }
-
-  static String result() {
-    return result;
-  }
-
-  static void give(String text) {
-    result = text;
   }
 }

@@ -121,7 +121,7 @@ final class JavaCells {
   private String invoke(KernelLink.Job job, Callable<String> call) {
     if (job.ownThread == null) {
       snippets.runStatement(Bridge.snippetFor(call));
-      return Bridge.result();
+      return Bridge.result;
     }
     try {
       return call.call();

@@ -44,15 +44,7 @@ final class MarkedMethods {
   List<ObjectNode> takeNew(Snippet latest) {
     if (latest instanceof MethodSnippet method && MARK.matcher(method.source()).find()) {
       // With other parameters it is an overload to JShell, and the old one would come back.
-      shell
-          .methods()
-          .filter(
-              old ->
-                  old.name().equals(method.name())
-                      && !old.equals(method)
-                      && MARK.matcher(old.source()).find())
-          .toList()
-          .forEach(shell::drop);
+      marked(method.name()).filter(old -> !old.equals(method)).toList().forEach(shell::drop);
     }
     // A method is compiled again whenever something that it uses is declared; the last one counts.
     var newest = new LinkedHashMap<String, Method>();
@@ -111,12 +103,13 @@ final class MarkedMethods {
   }
 
   private Optional<MethodSnippet> snippetOf(Method method) {
+    return marked(method.getName()).reduce((older, newer) -> newer);
+  }
+
+  private Stream<MethodSnippet> marked(String name) {
     return shell
         .methods()
-        .filter(
-            snippet ->
-                snippet.name().equals(method.getName()) && MARK.matcher(snippet.source()).find())
-        .reduce((older, newer) -> newer);
+        .filter(each -> each.name().equals(name) && MARK.matcher(each.source()).find());
   }
 
   private ObjectNode define(Method method) {

@@ -49,8 +49,8 @@ public record StateCopy(JShell shell, Snippets snippets) {
     } catch (NotSerializableException e) {
       bytes.reset();
     }
-    Bridge.give(
-        bytes.size() > MAX_BYTES ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray()));
+    Bridge.result =
+        bytes.size() > MAX_BYTES ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   String code() {
@@ -72,7 +72,7 @@ public record StateCopy(JShell shell, Snippets snippets) {
   private Optional<String> declaration(VarSnippet variable, List<Snippet> active) {
     String name = variable.name();
     snippets.runStatement(StateCopy.class.getName() + ".encode(" + name + ");");
-    String encoded = Bridge.result();
+    String encoded = Bridge.result;
     if (!encoded.isEmpty()) {
       String pieces = String.join("\", \"", encoded.split("(?<=\\G.{" + PIECE + "})", -1));
       return Optional.of(
