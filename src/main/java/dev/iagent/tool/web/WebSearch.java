@@ -8,14 +8,21 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
 import org.jsoup.parser.Parser;
 
 /** Asks the chosen provider, and keeps its key out of all that comes back. */
-record WebSearch(WebOptions options, SearchProvider provider) {
+final class WebSearch {
+  private final WebOptions options;
+  private final SearchProvider provider;
+  private final Optional<String> key;
+
   WebSearch(WebOptions options) {
-    this(options, SearchProvider.chosenBy(options));
+    this.options = options;
+    this.provider = SearchProvider.chosenBy(options);
+    this.key = provider.key(options);
   }
 
   ToolResult search(String query, int count, Cancellation cancellation) {
@@ -73,13 +80,13 @@ record WebSearch(WebOptions options, SearchProvider provider) {
     if (provider == SearchProvider.SEARXNG) {
       return "Check its address, and that json is among its search.formats.";
     }
-    return provider.key(options).isPresent()
+    return key.isPresent()
         ? "Check " + provider.variable + " and its quota."
         : "Searching with no key is limited, so wait, or put " + provider.variable + " in .env.";
   }
 
   private String masked(String text) {
-    return provider.key(options).map(secret -> text.replace(secret, Secrets.MASK)).orElse(text);
+    return key.map(secret -> text.replace(secret, Secrets.MASK)).orElse(text);
   }
 
   /** One result of a search. */

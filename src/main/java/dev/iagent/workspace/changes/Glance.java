@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /**
  * The metadata of the upper files in folders that undo does not cover, such as .git or .cache. It
@@ -25,12 +24,11 @@ record Glance(Map<String, Map<Path, Stat>> files) {
 
   static Glance into(Workspace workspace, Set<String> folders) {
     int each = Math.min(MAX_ENTRIES_EACH, MAX_ENTRIES / Math.max(1, folders.size()));
-    return new Glance(
-        folders.stream()
-            .collect(
-                Collectors.toMap(
-                    folder -> folder,
-                    folder -> upperFiles(FileNames.resolve(workspace.root(), folder), each))));
+    Map<String, Map<Path, Stat>> files = new HashMap<>();
+    for (String folder : folders) {
+      files.put(folder, upperFiles(FileNames.resolve(workspace.root(), folder), each));
+    }
+    return new Glance(files);
   }
 
   private static Map<Path, Stat> upperFiles(Path top, int most) {

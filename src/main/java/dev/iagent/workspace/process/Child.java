@@ -7,7 +7,6 @@ import java.util.function.BooleanSupplier;
 
 /** A long-lived process to talk to, such as an interpreter. What it starts ends when it does. */
 public record Child(ProcessTree tree, BooleanSupplier current) {
-
   /** Writes a line to it. If it has died, whoever reads its output will see that. */
   public void send(String line) {
     try {

@@ -200,7 +200,6 @@ public final class Commands implements AutoCloseable {
    * @param live takes the masked output as it comes
    */
   public Capture capture(String source, Consumer<String> live) {
-
     return new Capture(new OutputFile(workspace, source), secrets, live);
   }
 

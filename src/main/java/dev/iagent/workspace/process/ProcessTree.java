@@ -134,7 +134,8 @@ final class ProcessTree {
       }
       output.write(waitingBytes(supervisor.getErrorStream()));
     }
-    Threads.start("command-drain", this::discardOutput); // That of background processes.
+    // What background processes write later is dropped.
+    Threads.start("command-drain", this::discardOutput);
     return code;
   }
 
