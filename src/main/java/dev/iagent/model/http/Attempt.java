@@ -4,13 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Reply;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.TransientFailure.RetryAdvice;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.io.IOException;
 import java.util.function.Consumer;
+import okhttp3.Headers;
 import okhttp3.Response;
 
 /** Posts one request, and reads the stream that returns. */
@@ -22,27 +21,20 @@ final class Attempt {
   private final Failures failures;
   private final Cancellation cancellation;
   private final ReplyDraft draft;
-  private final ReplyReader reader;
+  private final ReplyDraft.Reader reader;
   private boolean accepted;
   private boolean metOllama;
 
   /** An error that came before any of the reply, so that a changed request can still be sent. */
   static final class Refused extends RuntimeException {
-    private final transient ApiError error;
-    private final IagentException failure;
+    final transient ApiError error;
+
+    /** What to tell the user if no change helps. */
+    final IagentException failure;
 
     Refused(ApiError error, IagentException failure) {
       this.error = error;
       this.failure = failure;
-    }
-
-    ApiError error() {
-      return error;
-    }
-
-    /** What to tell the user if no change helps. */
-    IagentException failure() {
-      return failure;
     }
   }
 
@@ -79,53 +71,52 @@ final class Attempt {
     if (!response.isSuccessful()) {
       String body = response.peekBody(MAX_ERROR_BYTES).string();
       var error = ApiError.of(response.code(), body);
-      throw refusal(error, failures.of(error, RetryAdvice.in(response.headers(), body)));
+      throw refusal(error, failures.of(error, response.headers(), body));
     }
     try {
       var stream = new EventStream(response.body().source());
-      if (!readToLastEvent(stream, onAccepted) && !reader.hasStopped()) {
-        throw failures.cutOff();
+      EventStream.Item item;
+      while (!draft.isOver() && (item = stream.next()) != null) {
+        cancellation.throwIfCancelled();
+        read(item, onAccepted);
       }
     } catch (IOException e) {
       // Once the model has stopped, a broken connection loses only the token counts.
-      if (!reader.hasStopped() || cancellation.isCancelled()) {
+      if (!draft.hasStopped() || cancellation.isCancelled()) {
         throw e;
       }
     }
-    return draft.toReply(route, reader.finish());
-  }
-
-  /** Returns false if the stream ends first. */
-  private boolean readToLastEvent(EventStream stream, Runnable onAccepted) throws IOException {
-    for (var item = stream.next(); item != null; item = stream.next()) {
-      cancellation.throwIfCancelled();
-      read(item, onAccepted);
-      if (reader.isOver() || (route.protocol() == Protocol.CHAT && item.data().equals("[DONE]"))) {
-        return true;
-      }
+    if (!draft.hasStopped()) {
+      throw failures.cutOff();
     }
-    return false;
+    return draft.toReply(route, reader.finish());
   }
 
   private void read(EventStream.Item item, Runnable onAccepted) {
     JsonNode event = Json.parseOrMissing(item.data());
     if (item.name().equals("error") || ApiError.isIn(event)) {
       var error = ApiError.of(200, item.data());
-      throw refusal(error, failures.of(error, RetryAdvice.NONE));
+      throw refusal(error, failures.of(error, Headers.of(), ""));
     }
-    if (event.isMissingNode() && item.data().startsWith("{") && !reader.hasStopped()) {
+    if (event.isMissingNode() && item.data().startsWith("{") && !draft.hasStopped()) {
       throw failures.cutOff();
     }
     boolean plain = item.name().equals(EventStream.PLAIN);
-    if (!accepted && (!plain || ReplyReader.isWholeReply(event))) {
+    // A server that does not stream sends its whole reply as plain JSON.
+    boolean isReply = !plain || event.has("choices") || event.has("output") || event.has("content");
+    if (!accepted && isReply) {
       accepted = true;
       onAccepted.run();
     }
     metOllama |= event.path("system_fingerprint").asText().equals("fp_ollama");
     reader.read(event);
-    if (plain && !reader.hasStopped()) {
+    if (plain && !draft.hasStopped()) {
       // A server's own page, in place of its API, is as good as a 404.
       throw refusal(new ApiError(404, "", ""), failures.notAReply(ApiError.of(200, item.data())));
+    }
+    // This last event is not JSON, and so means nothing to a reader.
+    if (route.protocol() == Protocol.CHAT && item.data().equals("[DONE]")) {
+      draft.end();
     }
   }
 

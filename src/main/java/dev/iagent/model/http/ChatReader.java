@@ -2,8 +2,7 @@ package dev.iagent.model.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.ReplyDraft.TokenCounts;
+import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -11,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Reads a Chat Completions stream, in the many forms that servers give it. */
-final class ChatReader implements ReplyReader {
+final class ChatReader implements ReplyDraft.Reader {
   private static final Set<String> DETAIL_TEXTS = Set.of("text", "summary");
 
   private final ReplyDraft draft;
@@ -20,7 +19,6 @@ final class ChatReader implements ReplyReader {
   private final ChatCalls calls = new ChatCalls();
   private final Fragments turn = new Fragments();
   private final Map<String, Fragments> details = new LinkedHashMap<>();
-  private boolean stopped;
 
   /** {@code fingerprint} is that of the request being answered. */
   ChatReader(ReplyDraft draft, Fingerprint fingerprint) {
@@ -45,19 +43,7 @@ final class ChatReader implements ReplyReader {
     readUsage(chunk.path("x_groq").path("usage"));
     readUsage(chunk.path("usage"));
     String reason = choice.path("finish_reason").asText("");
-    stopped |= whole || !reason.isEmpty();
-    draft.stoppedFor(reason);
-  }
-
-  @Override
-  public boolean hasStopped() {
-    return stopped;
-  }
-
-  // The last event here is [DONE], which is not JSON and so never reaches a reader.
-  @Override
-  public boolean isOver() {
-    return false;
+    draft.stoppedFor(whole && reason.isEmpty() ? "stop" : reason);
   }
 
   @Override

@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.Protocol.RequestWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -46,7 +44,10 @@ final class ChatWriter implements RequestWriter {
       ObjectNode format = body.putObject("response_format").put("type", "json_schema");
       format.putObject("json_schema").put("name", "reply").set("schema", request.replySchema());
     }
-    request.tools().forEach(tool -> addTool(body, tool));
+    for (ToolSpec tool : request.tools()) {
+      ObjectNode declared = body.withArrayProperty("tools").addObject().put("type", "function");
+      RequestWriter.declare(tool, "parameters", declared.putObject("function"));
+    }
     body.setAll(request.options());
     fingerprint.add(body.path("tools"));
     if (!request.system().isBlank()) {
@@ -56,7 +57,7 @@ final class ChatWriter implements RequestWriter {
   }
 
   @Override
-  public ReplyReader reader(ReplyDraft draft) {
+  public ReplyDraft.Reader reader(ReplyDraft draft) {
     updateFingerprint();
     return new ChatReader(draft, fingerprint);
   }
@@ -69,16 +70,6 @@ final class ChatWriter implements RequestWriter {
             && (level || route.has(Quirk.REASONING_FIXES_TEMPERATURE));
     Vendor reader = relayed ? Vendor.makerOf(route.model()).orElse(route.vendor()) : route.vendor();
     return reader.thinkingSwitch(level ? "level" : route.thinking());
-  }
-
-  private static void addTool(ObjectNode body, ToolSpec tool) {
-    body.withArrayProperty("tools")
-        .addObject()
-        .put("type", "function")
-        .putObject("function")
-        .put("name", tool.name())
-        .put("description", tool.description())
-        .set("parameters", tool.schema());
   }
 
   private void updateFingerprint() {

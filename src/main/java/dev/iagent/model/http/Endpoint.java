@@ -111,7 +111,7 @@ public final class Endpoint {
     Integer set = route.options().contextWindow();
     int listed = set != null ? set : Prices.contextWindow(route).orElse(0);
     return () -> {
-      int said = client.window(route).orElse(listed);
+      int said = client.window(route, listed);
       return set == null ? said : Math.min(set, said);
     };
   }

@@ -40,9 +40,6 @@ final class EventStream {
         name = "";
       } else if (line.startsWith("data:")) {
         append(data, line.substring("data:".length()));
-      } else if (line.startsWith("error:")) {
-        // Older builds of llama.cpp made up this field.
-        return new Item("error", line.substring("error:".length()));
       } else if (line.startsWith("event:")) {
         name = line.substring("event:".length()).strip();
       } else if (!line.startsWith(":") && !line.startsWith("id:") && !line.startsWith("retry:")) {

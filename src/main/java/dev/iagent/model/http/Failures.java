@@ -3,39 +3,32 @@ package dev.iagent.model.http;
 import dev.iagent.agent.ContextOverflowException;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolsRefusedException;
-import dev.iagent.model.http.TransientFailure.RetryAdvice;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
 import dev.iagent.util.net.NetworkFailure;
+import dev.iagent.util.net.RetryAfter;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.NoRouteToHostException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
 import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLPeerUnverifiedException;
+import okhttp3.Headers;
 import okhttp3.HttpUrl;
 
 /** Puts what went wrong into a cause and a remedy, and says whether another try could help. */
-final class Failures {
+record Failures(Route route, Request request, Network network) {
   static final String RUN_AGAIN = "Run the cell again in a moment.";
 
   private static final String CHECK_ADDRESS =
       "Check base_url, which usually ends in /v1, and protocol.";
   private static final int MAX_QUOTE_LENGTH = 500;
-
-  private final Route route;
-  private final Request request;
-  private final Network network;
-
-  Failures(Route route, Request request, Network network) {
-    this.route = route;
-    this.request = request;
-    this.network = network;
-  }
 
   static IagentException tooLarge(String limit) {
     return new IagentException(
@@ -43,7 +36,8 @@ final class Failures {
         "Set max_tokens, or ask for less at a time.");
   }
 
-  IagentException of(ApiError error, RetryAdvice advice) {
+  /** The response's headers and body may say whether and when to try again. */
+  IagentException of(ApiError error, Headers headers, String body) {
     if (error.isBilling()) {
       return new IagentException(
           report("The account for " + route.name() + " is out of credit or quota", error),
@@ -77,11 +71,12 @@ final class Failures {
           report(route.url() + " has no model called " + route.model(), error),
           "Check the name, or on a local server pull or load it, and choose it with %model.");
     }
-    if (advice.shouldRetry().orElse(error.mayPass())) {
+    String shouldRetry = headers.get("x-should-retry");
+    if (shouldRetry == null ? error.mayPass() : Boolean.parseBoolean(shouldRetry)) {
       boolean limited = error.status() == 429;
       String what = limited ? " is at its rate limit" : " failed to answer";
-      return new TransientFailure(
-          report(route.name() + what, error), RUN_AGAIN, advice.delay(), limited);
+      Duration delay = RetryAfter.in(headers).or(() -> googlesDelay(body)).orElse(null);
+      return new TransientFailure(report(route.name() + what, error), RUN_AGAIN, delay, limited);
     }
     return refusal(error);
   }
@@ -127,6 +122,11 @@ final class Failures {
   IagentException notAReply(ApiError content) {
     String what = " answered, but not in the " + route.protocol().label() + " protocol";
     return new IagentException(report(route.url() + what, content), CHECK_ADDRESS);
+  }
+
+  private static Optional<Duration> googlesDelay(String body) {
+    String seconds = Json.parseOrMissing(body).findPath("retryDelay").asText();
+    return RetryAfter.duration(seconds.replaceFirst("s$", ""), 1000);
   }
 
   // The server's words are left out, since they often show part of the key.

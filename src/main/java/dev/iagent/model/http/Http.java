@@ -26,11 +26,9 @@ final class Http {
 
   private static final MediaType JSON = MediaType.get("application/json");
 
-  private record Target(HttpUrl url, OkHttpClient client) {}
-
   private final Network network;
   // A run has few, and setting one up at every step shows in a profile.
-  private final Map<String, Target> targets = new HashMap<>();
+  private final Map<HttpUrl, OkHttpClient> clients = new HashMap<>();
 
   Http(Network network) {
     this.network = network;
@@ -45,31 +43,26 @@ final class Http {
       Sender.Handler<T> handler)
       throws IOException {
     cancellation.throwIfCancelled();
-    Target target = targets.computeIfAbsent(url, this::target);
+    HttpUrl target = HttpUrl.parse(url);
     if (target == null) {
       throw new UnknownHostException();
     }
-    var request = new Request.Builder().url(target.url()).header("User-Agent", "iagent");
+    var request = new Request.Builder().url(target).header("User-Agent", "iagent");
     headers.forEach(request::header);
     if (body != null) {
       request.post(RequestBody.create(body.snapshot(), JSON));
     }
-    return Sender.send(target.client().newCall(request.build()), cancellation, handler);
+    OkHttpClient client = clients.computeIfAbsent(target, this::clientFor);
+    return Sender.send(client.newCall(request.build()), cancellation, handler);
   }
 
-  private @Nullable Target target(String address) {
-    HttpUrl url = HttpUrl.parse(address);
-    if (url == null) {
-      return null;
-    }
-    return new Target(
-        url,
-        network
-            .clientFor(url)
-            .readTimeout(MAX_SILENCE)
-            .writeTimeout(MAX_SILENCE)
-            .addNetworkInterceptor(Http::sendWithoutDelay)
-            .build());
+  private OkHttpClient clientFor(HttpUrl url) {
+    return network
+        .clientFor(url)
+        .readTimeout(MAX_SILENCE)
+        .writeTimeout(MAX_SILENCE)
+        .addNetworkInterceptor(Http::sendWithoutDelay)
+        .build();
   }
 
   // Else the end of a request waits, often 40 ms, until the server has acknowledged its start.

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Usage;
-import dev.iagent.model.http.TransientFailure.RetryAdvice;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
@@ -13,6 +12,7 @@ import dev.iagent.util.net.Network;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
+import okhttp3.Response;
 import okio.Buffer;
 
 /** A model behind a provider's {@code /embeddings}. */
@@ -44,27 +44,22 @@ public final class HttpEmbedder {
     ObjectNode body = Json.object().put("model", route.model()).put("encoding_format", "float");
     texts.forEach(body.putArray("input")::add);
     String url = route.url().endpoint(Protocol.CHAT).replace(Protocol.CHAT.path(), "/embeddings");
+    Buffer json = new Buffer().writeUtf8(body.toString());
     try {
       return http.send(
-          url,
-          route.headers(),
-          new Buffer().writeUtf8(body.toString()),
-          cancellation,
-          response -> {
-            String answer = response.peekBody(MAX_BYTES).string();
-            if (!response.isSuccessful()) {
-              throw failures.of(
-                  ApiError.of(response.code(), answer), RetryAdvice.in(response.headers(), answer));
-            }
-            return read(Json.parseOrMissing(answer), texts.size());
-          });
+          url, route.headers(), json, cancellation, reply -> read(reply, texts.size()));
     } catch (IOException e) {
       cancellation.throwIfCancelled();
       throw failures.of(e);
     }
   }
 
-  private Embedded read(JsonNode answer, int wanted) {
+  private Embedded read(Response response, int wanted) throws IOException {
+    String body = response.peekBody(MAX_BYTES).string();
+    if (!response.isSuccessful()) {
+      throw failures.of(ApiError.of(response.code(), body), response.headers(), body);
+    }
+    JsonNode answer = Json.parseOrMissing(body);
     List<float[]> vectors =
         answer
             .path("data")
@@ -77,13 +72,9 @@ public final class HttpEmbedder {
           route.name() + " did not give a vector for each text.",
           "Check that embedding_model names a model that embeds.");
     }
-    return new Embedded(
-        vectors,
-        new Usage(
-            answer.at("/usage/prompt_tokens").asLong(),
-            0,
-            0,
-            ReplyDraft.TokenCounts.costIn(answer.path("usage"))));
+    JsonNode usage = answer.path("usage");
+    long tokens = usage.path("prompt_tokens").asLong();
+    return new Embedded(vectors, new Usage(tokens, 0, 0, Prices.TokenCounts.costIn(usage)));
   }
 
   private static float[] numbers(JsonNode list) {

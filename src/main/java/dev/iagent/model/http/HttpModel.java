@@ -53,15 +53,15 @@ final class HttpModel implements Model {
       try {
         Reply reply = attempt.post(http, fields, keeping(tried, notices, events));
         if (attempt.metOllama()) {
-          ollama.check(to, sent, reply.usage(), cancellation).forEach(events);
+          ollama.check(to, sent, reply.usage(), events, cancellation);
         }
         return reply;
       } catch (Attempt.Refused refused) {
-        ApiError error = refused.error();
+
         // That a guessed address or protocol is not there either says nothing new.
         IagentException failure =
-            error.isWrongPath() && before != null ? before : refused.failure();
-        Optional<Refusals.Guess> guess = new Refusals(error, to, sent, fields).guess();
+            refused.error.isWrongPath() && before != null ? before : refused.failure;
+        Optional<Refusals.Guess> guess = new Refusals(refused.error, to, sent, fields).guess();
         if (guess.isEmpty() || tried.changes().containsAll(guess.get().changes())) {
           throw failure;
         }

@@ -3,8 +3,7 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.ReplyDraft.TokenCounts;
+import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.HashMap;
 import java.util.Map;
@@ -12,7 +11,7 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Reads a Messages stream: numbered content blocks, each of which grows by deltas. */
-final class MessagesReader implements ReplyReader {
+final class MessagesReader implements ReplyDraft.Reader {
   private static final String ARGUMENTS = "partial_json";
   private static final Set<String> GROWING = Set.of("text", "thinking", "signature", ARGUMENTS);
 
@@ -20,8 +19,6 @@ final class MessagesReader implements ReplyReader {
   private final Fingerprint fingerprint;
   private final Map<Integer, Fragments> blocks = new TreeMap<>();
   private final Map<String, Long> counts = new HashMap<>();
-  private boolean stopped;
-  private boolean over;
 
   /** {@code fingerprint} is that of the request being answered. */
   MessagesReader(ReplyDraft draft, Fingerprint fingerprint) {
@@ -39,21 +36,11 @@ final class MessagesReader implements ReplyReader {
       case "content_block_delta" -> grow(index, event.path("delta"));
       case "message_delta" -> {
         count(event.path("usage"));
-        stop(event.path("delta"));
+        draft.stoppedFor(event.path("delta").path("stop_reason").asText(""));
       }
-      case "message_stop" -> over = true;
+      case "message_stop" -> draft.end();
       default -> {}
     }
-  }
-
-  @Override
-  public boolean hasStopped() {
-    return stopped || over;
-  }
-
-  @Override
-  public boolean isOver() {
-    return over;
   }
 
   @Override
@@ -85,7 +72,7 @@ final class MessagesReader implements ReplyReader {
     }
     message.path("content").forEach(block -> start(blocks.size(), block));
     count(message.path("usage"));
-    stop(message);
+    draft.stoppedFor(message.path("stop_reason").asText(""));
   }
 
   private void start(int index, JsonNode block) {
@@ -104,12 +91,6 @@ final class MessagesReader implements ReplyReader {
   private void show(JsonNode piece) {
     draft.addThinking(piece.path("thinking").asText(""));
     draft.addText(piece.path("text").asText(""));
-  }
-
-  private void stop(JsonNode holder) {
-    String reason = holder.path("stop_reason").asText("");
-    stopped |= !reason.isEmpty();
-    draft.stoppedFor(reason);
   }
 
   // Counts are totals so far, and a later event may leave some out.

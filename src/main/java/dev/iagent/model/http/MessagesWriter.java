@@ -3,11 +3,10 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.Protocol.RequestWriter;
 import dev.iagent.util.Json;
 import java.util.Iterator;
 import java.util.List;
@@ -44,7 +43,7 @@ final class MessagesWriter implements RequestWriter {
     if (request.tools().isEmpty()) {
       declarePastTools(body, new Dialogue(route).turnsOf(request.messages()));
     }
-    Options.forMessages(request, body);
+    request.options().forEach((name, value) -> setOption(body, name, value));
     fingerprint.add(body.path("system"));
     fingerprint.add(body.path("tools"));
     return body;
@@ -61,8 +60,34 @@ final class MessagesWriter implements RequestWriter {
   }
 
   @Override
-  public ReplyReader reader(ReplyDraft draft) {
+  public ReplyDraft.Reader reader(ReplyDraft draft) {
     return new MessagesReader(draft, fingerprint);
+  }
+
+  /** Code names its options as Chat Completions does. */
+  private static void setOption(ObjectNode body, String name, JsonNode value) {
+    switch (name) {
+      case "top_p", "top_k" -> body.set(name, value);
+      // A blank one is refused here. The reply is cut at it all the same.
+      case "stop" ->
+          value
+              .valueStream()
+              .filter(text -> !text.asText().isBlank())
+              .forEach(text -> body.withArrayProperty("stop_sequences").add(text));
+      case "tool_choice" -> {
+        ObjectNode choice = body.withObjectProperty("tool_choice");
+        if (value.isObject()) {
+          choice.put("type", "tool").set("name", value.at("/function/name"));
+        } else {
+          choice.put("type", value.asText().replace("required", "any"));
+        }
+      }
+      case "parallel_tool_calls" ->
+          body.withObjectProperty("tool_choice")
+              .put("disable_parallel_tool_use", true)
+              .putIfAbsent("type", TextNode.valueOf("auto"));
+      default -> throw Protocol.MESSAGES.hasNo(name);
+    }
   }
 
   private void setThinking(ObjectNode body, int limit) {
@@ -103,11 +128,7 @@ final class MessagesWriter implements RequestWriter {
   }
 
   private static void addTool(ObjectNode body, ToolSpec tool) {
-    body.withArrayProperty("tools")
-        .addObject()
-        .put("name", tool.name())
-        .put("description", tool.description())
-        .set("input_schema", tool.schema());
+    RequestWriter.declare(tool, "input_schema", body.withArrayProperty("tools").addObject());
   }
 
   private static ArrayNode content(Dialogue.Input input) {

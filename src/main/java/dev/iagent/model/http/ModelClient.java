@@ -2,7 +2,6 @@ package dev.iagent.model.http;
 
 import dev.iagent.util.net.Network;
 import java.util.Map;
-import java.util.OptionalInt;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** What a session's models share: its network, and what has been learnt of each model's server. */
@@ -28,9 +27,8 @@ public final class ModelClient {
   }
 
   /** The context window that the server last said it gives this model. */
-  OptionalInt window(Route route) {
-    Integer tokens = windows.get(key(route));
-    return tokens == null ? OptionalInt.empty() : OptionalInt.of(tokens);
+  int window(Route route, int ifUnsaid) {
+    return windows.getOrDefault(key(route), ifUnsaid);
   }
 
   /** Returns whether that is news. */

@@ -11,8 +11,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.Consumer;
 
 /**
  * Ollama drops the oldest messages that do not fit, without a word. So this asks how much fits, for
@@ -41,22 +40,30 @@ final class OllamaContext {
     this.http = http;
   }
 
-  /** What to tell the user after a reply. Only then is the model sure to be loaded. */
-  List<Event> check(Route answered, Request request, Usage usage, Cancellation cancellation) {
-    Optional<String> window = asked ? Optional.empty() : learnWindow(answered, cancellation);
+  /** Called after a reply, since only then is the model sure to be loaded. */
+  void check(
+      Route answered,
+      Request request,
+      Usage usage,
+      Consumer<Event> events,
+      Cancellation cancellation) {
+    int window = asked ? 0 : askWindow(answered, cancellation);
     asked = true;
-    return Stream.concat(window.stream(), dropped(request, usage.input()).stream())
-        .<Event>map(text -> new Event.Notice(text + REMEDY))
-        .toList();
+    if (window > 0 && client.keepWindow(route, window) && window < ROOMY_TOKENS) {
+      events.accept(
+          notice("Ollama gives this model only %s, so old messages are summarised early.", window));
+    }
+    if (!warned && hasDropped(request, usage.input())) {
+      warned = true;
+      events.accept(
+          notice(
+              "Ollama read only %s, so it has probably dropped the start of the conversation.",
+              usage.input()));
+    }
   }
 
-  private Optional<String> learnWindow(Route answered, Cancellation cancellation) {
-    int tokens = askWindow(answered, cancellation);
-    return tokens > 0 && client.keepWindow(route, tokens) && tokens < ROOMY_TOKENS
-        ? Optional.of(
-            "Ollama gives this model only %s, so old messages are summarised early."
-                .formatted(Texts.count(tokens, "token")))
-        : Optional.empty();
+  private static Event notice(String template, long tokens) {
+    return new Event.Notice(template.formatted(Texts.count(tokens, "token")) + REMEDY);
   }
 
   /** 0 if the server does not say, as an old one or a gateway does not. */
@@ -87,7 +94,7 @@ final class OllamaContext {
     return name.equalsIgnoreCase(route.model()) || name.equalsIgnoreCase(route.model() + ":latest");
   }
 
-  private Optional<String> dropped(Request request, long tokens) {
+  private boolean hasDropped(Request request, long tokens) {
     List<Message> messages = request.messages();
     long characters =
         request.system().length() + messages.stream().mapToLong(OllamaContext::characters).sum();
@@ -100,19 +107,12 @@ final class OllamaContext {
         grew && (tokens - lastTokens) * MAX_CHARACTERS_PER_TOKEN * 2 < characters - lastCharacters;
     // The count also falls when a template leaves out old thinking, so far from the limit it is no
     // sign.
-    boolean nearLimit = lastTokens + characters - lastCharacters > client.window(route).orElse(0);
-    boolean truncated =
-        tokens > 0 && ((countLags && nearLimit) || characters > tokens * MAX_CHARACTERS_PER_TOKEN);
+    boolean nearLimit = lastTokens + characters - lastCharacters > client.window(route, 0);
     lastMessages = messages;
     lastCharacters = characters;
     lastTokens = tokens;
-    if (!truncated || warned) {
-      return Optional.empty();
-    }
-    warned = true;
-    return Optional.of(
-        "Ollama read only %s, so it has probably dropped the start of the conversation."
-            .formatted(Texts.count(tokens, "token")));
+    return tokens > 0
+        && ((countLags && nearLimit) || characters > tokens * MAX_CHARACTERS_PER_TOKEN);
   }
 
   private static long characters(Message message) {

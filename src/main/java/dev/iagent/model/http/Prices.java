@@ -3,7 +3,6 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.agent.Usage;
-import dev.iagent.model.http.ReplyDraft.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.Map;
 import java.util.OptionalInt;
@@ -12,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What prices.json says of a model: what its tokens cost, and how many it reads at once. */
 final class Prices {
-  private static final JsonNode MODELS =
-      Json.resource(Endpoint.class, "prices.json").path("models");
+  private static final JsonNode MODELS = Json.resource(Prices.class, "prices.json").path("models");
   private static final double TOKENS_PER_PRICE = 1e6;
 
   private Prices() {}
@@ -64,5 +62,20 @@ final class Prices {
         .map(Map.Entry::getValue)
         .findFirst()
         .orElseGet(MissingNode::getInstance);
+  }
+
+  /**
+   * What a server counted.
+   *
+   * @param input includes the tokens read from the cache and written to it
+   * @param cost the server's own figure, if it gave one
+   */
+  record TokenCounts(
+      long input, long cacheRead, long cacheWrite, long output, @Nullable Double cost) {
+    static final TokenCounts UNREPORTED = new TokenCounts(0, 0, 0, 0, null);
+
+    static @Nullable Double costIn(JsonNode usage) {
+      return usage.path("cost").isNumber() ? usage.path("cost").asDouble() : null;
+    }
   }
 }

@@ -6,13 +6,13 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.model.http.Dialogue.CallIds;
+import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A reply while it arrives. Text and thinking are shown as they are added. */
 final class ReplyDraft {
@@ -26,6 +26,8 @@ final class ReplyDraft {
   private final StringBuilder thinking = new StringBuilder();
   private final List<ToolCall> calls = new ArrayList<>();
   private TokenCounts tokens = TokenCounts.UNREPORTED;
+  private boolean stopped;
+  private boolean over;
   private boolean cutShort;
   private String unknownReason = "";
 
@@ -60,6 +62,7 @@ final class ReplyDraft {
 
   /** Takes the reason for which the model stopped, in the words of any protocol. */
   void stoppedFor(String reason) {
+    stopped |= !reason.isEmpty();
     // Gemini's have two parts, as in "content_filter: RECITATION".
     switch (reason.split(":", 2)[0].strip().toLowerCase(Locale.ROOT)) {
       case "", "stop", "end_turn", "stop_sequence", "eos", "tool_calls", "tool_use" -> {}
@@ -83,6 +86,20 @@ final class ReplyDraft {
     }
   }
 
+  /** Whether the model has said why it stopped. Token counts may still follow. */
+  boolean hasStopped() {
+    return stopped || over;
+  }
+
+  /** Notes that the protocol's last event has come. */
+  void end() {
+    over = true;
+  }
+
+  boolean isOver() {
+    return over;
+  }
+
   Reply toReply(Route route, JsonNode rawTurn) {
     if (!unknownReason.isEmpty() && calls.isEmpty() && text.toString().isBlank()) {
       events.accept(new Event.Notice("The provider ended the reply with: " + unknownReason));
@@ -101,18 +118,12 @@ final class ReplyDraft {
     return !piece.isEmpty();
   }
 
-  /**
-   * What a server counted.
-   *
-   * @param input includes the tokens read from the cache and written to it
-   * @param cost the server's own figure, if it gave one
-   */
-  record TokenCounts(
-      long input, long cacheRead, long cacheWrite, long output, @Nullable Double cost) {
-    static final TokenCounts UNREPORTED = new TokenCounts(0, 0, 0, 0, null);
+  /** Reads one protocol's events into a draft. It is never given an error event. */
+  interface Reader {
+    /** Takes an event, or the whole answer of a server that does not stream. */
+    void read(JsonNode event);
 
-    static @Nullable Double costIn(JsonNode usage) {
-      return usage.path("cost").isNumber() ? usage.path("cost").asDouble() : null;
-    }
+    /** Adds the calls to the draft, and returns the turn as it must later be sent back. */
+    JsonNode finish();
   }
 }

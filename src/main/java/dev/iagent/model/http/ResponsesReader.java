@@ -2,19 +2,17 @@ package dev.iagent.model.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.ReplyDraft.TokenCounts;
+import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.Map;
 import java.util.TreeMap;
 
 /** Reads a Responses stream. Deltas are for display; calls and the raw turn are finished items. */
-final class ResponsesReader implements ReplyReader {
+final class ResponsesReader implements ReplyDraft.Reader {
   private final ReplyDraft draft;
   private final Map<Integer, JsonNode> items = new TreeMap<>();
   private boolean textShown;
   private boolean thinkingShown;
-  private boolean over;
 
   ResponsesReader(ReplyDraft draft) {
     this.draft = draft;
@@ -47,16 +45,6 @@ final class ResponsesReader implements ReplyReader {
   }
 
   @Override
-  public boolean hasStopped() {
-    return over;
-  }
-
-  @Override
-  public boolean isOver() {
-    return over;
-  }
-
-  @Override
   public JsonNode finish() {
     items.values().forEach(this::take);
     ArrayNode raw = Json.array().addAll(items.values());
@@ -68,7 +56,7 @@ final class ResponsesReader implements ReplyReader {
   }
 
   private void end(JsonNode response) {
-    over = true;
+    draft.end();
     if (items.isEmpty()) {
       response.path("output").forEach(item -> items.put(items.size(), item));
     }

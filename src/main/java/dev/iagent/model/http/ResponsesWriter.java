@@ -6,23 +6,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.Protocol.RequestWriter;
 import dev.iagent.util.Json;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 
 /** Writes a Responses request. Nothing is stored at the provider, so each holds the whole past. */
-final class ResponsesWriter implements RequestWriter {
-  private final Route route;
-  private final ArrayNode items;
-
-  ResponsesWriter(Route route, ArrayNode items) {
-    this.route = route;
-    this.items = items;
-  }
-
+record ResponsesWriter(Route route, ArrayNode items) implements RequestWriter {
   @Override
   public ObjectNode begin(Request request) {
     ObjectNode body = route.newBody("max_output_tokens").put("store", false);
@@ -37,20 +27,28 @@ final class ResponsesWriter implements RequestWriter {
       body.put("instructions", request.system());
     }
     for (ToolSpec tool : request.tools()) {
-      body.withArrayProperty("tools")
-          .addObject()
-          .put("type", "function")
-          .put("name", tool.name())
-          .put("description", tool.description())
-          .put("strict", false)
-          .set("parameters", tool.schema());
+      ObjectNode declared = body.withArrayProperty("tools").addObject().put("type", "function");
+      RequestWriter.declare(tool, "parameters", declared.put("strict", false));
     }
-    Options.forResponses(request, body);
+    request.options().forEach((name, value) -> setOption(body, name, value));
     return body;
   }
 
+  /** Code names its options as Chat Completions does. */
+  private static void setOption(ObjectNode body, String name, JsonNode value) {
+    switch (name) {
+      case "top_p", "parallel_tool_calls" -> body.set(name, value);
+      case "stop" -> {} // It has none, and the reply is cut afterwards.
+      case "tool_choice" -> {
+        ObjectNode function = Json.object().put("type", "function");
+        body.set(name, value.isObject() ? function.set("name", value.at("/function/name")) : value);
+      }
+      default -> throw Protocol.RESPONSES.hasNo(name);
+    }
+  }
+
   @Override
-  public ReplyReader reader(ReplyDraft draft) {
+  public ReplyDraft.Reader reader(ReplyDraft draft) {
     return new ResponsesReader(draft);
   }
 

@@ -10,6 +10,7 @@ import dev.iagent.util.Texts;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
@@ -19,6 +20,7 @@ import java.util.function.Supplier;
 /** Tries again after a passing failure, unless the reader has already seen part of the reply. */
 public record RetryingModel(Model model) implements Model {
   private static final int RETRIES = 3;
+
   private static final List<Long> WAITS_MILLIS = List.of(500L, 1_000L, 2_000L);
   // Most limits are counted by the minute, so these add up to one even when cut by a quarter.
   private static final List<Long> RATE_LIMIT_WAITS_MILLIS = List.of(5_000L, 25_000L, 50_000L);
@@ -61,9 +63,9 @@ public record RetryingModel(Model model) implements Model {
   private static Duration waitBefore(int retry, TransientFailure failure) {
     // The random part keeps a classroom that failed together from retrying together.
     double share = ThreadLocalRandom.current().nextDouble(0.75, 1);
-    List<Long> waits = failure.isRateLimit() ? RATE_LIMIT_WAITS_MILLIS : WAITS_MILLIS;
+    List<Long> waits = failure.rateLimit ? RATE_LIMIT_WAITS_MILLIS : WAITS_MILLIS;
     Duration backoff = Duration.ofMillis(Math.round(waits.get(retry - 1) * share));
-    Duration wait = failure.askedDelay().orElse(backoff);
+    Duration wait = Objects.requireNonNullElse(failure.askedDelay, backoff);
     if (wait.compareTo(MAX_WAIT) > 0) {
       throw new IagentException(
           failure.problem(),
@@ -73,13 +75,9 @@ public record RetryingModel(Model model) implements Model {
   }
 
   private static Event notice(TransientFailure failure, Duration wait, int retry) {
+    String form = "%s Retrying in %.1f s (%d of %d).";
+    double seconds = wait.toMillis() / 1000.0;
     return new Event.Notice(
-        String.format(
-            Locale.ROOT,
-            "%s Retrying in %.1f s (%d of %d).",
-            failure.problem(),
-            wait.toMillis() / 1000.0,
-            retry,
-            RETRIES));
+        String.format(Locale.ROOT, form, failure.problem(), seconds, retry, RETRIES));
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One entry of presets.json. */
 record Vendor(JsonNode entry) {
-  private static final JsonNode FILE = Json.resource(Endpoint.class, "presets.json");
+  private static final JsonNode FILE = Json.resource(Vendor.class, "presets.json");
 
   static final List<Vendor> ALL = FILE.path("presets").valueStream().map(Vendor::new).toList();
 

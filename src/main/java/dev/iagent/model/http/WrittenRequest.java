@@ -6,8 +6,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Request;
 import dev.iagent.model.http.Dialogue.CallIds;
-import dev.iagent.model.http.Protocol.ReplyReader;
-import dev.iagent.model.http.Protocol.RequestWriter;
 import dev.iagent.util.Json;
 import java.util.List;
 import okio.Buffer;
@@ -33,7 +31,12 @@ final class WrittenRequest {
   WrittenRequest(Route route, Request request) {
     this.protocol = route.protocol();
     this.history = new Dialogue(route);
-    this.writer = protocol.writer(route, entries);
+    this.writer =
+        switch (protocol) {
+          case CHAT -> new ChatWriter(route, entries);
+          case RESPONSES -> new ResponsesWriter(route, entries);
+          case MESSAGES -> new MessagesWriter(route, entries);
+        };
     this.fields = writer.begin(request);
     this.request = request;
     add(request.messages());
@@ -90,7 +93,7 @@ final class WrittenRequest {
     return callIds;
   }
 
-  ReplyReader reader(ReplyDraft draft) {
+  ReplyDraft.Reader reader(ReplyDraft draft) {
     return writer.reader(draft);
   }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.iagent.model.http.ReplyDraft.TokenCounts;
+import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import dev.iagent.util.net.Network;
 import java.io.IOException;

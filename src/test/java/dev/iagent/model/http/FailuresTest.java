@@ -97,7 +97,6 @@ class FailuresTest {
           400 | {'object':'error','message':'The maximum context length is 8 tokens.'}
           400 | {'error':{'type':'exceed_context_size_error','message':'No.'}}
           500 | {'error':{'message':'Context size has been exceeded.'}}
-          200 | error: {'code':400,'message':'the request exceeds the available context size'}
           400 | [{'error':{'message':'The input token count (9) exceeds the maximum.'}}]
           400 | {'error':{'message':'invalid params, context window exceeds limit (2013)'}}
           400 | {'error':{'message':'The total length of all messages is too long.'}}
