@@ -3,7 +3,6 @@ package dev.iagent.front.cli;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.iagent.front.cli.KernelSpec.Installation;
 import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.Version;
 import dev.iagent.workspace.FileTree;
@@ -27,6 +26,8 @@ import java.util.stream.Stream;
  * kernel only starts more slowly.
  */
 record ClassArchive(Path file, Path jar) {
+  static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+
   /** The system property by which a kernelspec tells the kernel where its archive belongs. */
   private static final String PROPERTY = "iagent.archive";
 
@@ -100,7 +101,7 @@ record ClassArchive(Path file, Path jar) {
   }
 
   private ProcessBuilder java(String... arguments) {
-    var command = new ArrayList<>(List.of(Installation.java().toString(), "-cp", jar.toString()));
+    var command = new ArrayList<>(List.of(JAVA.toString(), "-cp", jar.toString()));
     command.add("-XX:TieredStopAtLevel=1");
     command.addAll(List.of(arguments));
     var builder = new ProcessBuilder(command).redirectErrorStream(true);

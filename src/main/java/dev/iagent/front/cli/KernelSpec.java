@@ -3,7 +3,7 @@ package dev.iagent.front.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.GsonBuilder;
-import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
@@ -18,7 +18,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 
 /** The folder from which Jupyter learns how to start iagent. */
 record KernelSpec(Path folder) {
@@ -117,24 +116,11 @@ record KernelSpec(Path folder) {
         JsonParser.parseString(
                 new String(TextFiles.resource(KernelSpec.class, "/kernel/" + SPEC), UTF_8))
             .getAsJsonObject();
-    var paths =
-        Map.of(
-            "@java@", Installation.java(),
-            "@jar@", folder.resolve(JAR),
-            "@archive@", folder.resolve(ARCHIVE));
-    JsonArray argv = spec.getAsJsonArray("argv");
-    for (int i = 0; i < argv.size(); i++) {
-      String word = argv.get(i).getAsString();
-      for (var path : paths.entrySet()) {
-        if (word.endsWith(path.getKey())) {
-          argv.set(i, new JsonPrimitive(word.replace(path.getKey(), path.getValue().toString())));
-        }
-      }
-    }
+    List<JsonElement> argv = spec.getAsJsonArray("argv").asList();
+    argv.replaceAll(word -> new JsonPrimitive(withPath(word.getAsString())));
     OwnPython.find()
         .ifPresent(
-            python ->
-                argv.asList().add(1, new JsonPrimitive("-D" + OwnPython.PROPERTY + "=" + python)));
+            python -> argv.add(1, new JsonPrimitive("-D" + OwnPython.PROPERTY + "=" + python)));
     // Only on Linux does the locale decide whether Java can name a file in Chinese.
     if (!System.getProperty("os.name").equals("Linux")) {
       spec.getAsJsonObject("env").remove("LC_ALL");
@@ -142,12 +128,13 @@ record KernelSpec(Path folder) {
     return spec;
   }
 
-  /** The files that this process runs from. */
-  static final class Installation {
-    private Installation() {}
-
-    static Path java() {
-      return Path.of(System.getProperty("java.home"), "bin", "java");
-    }
+  private String withPath(String word) {
+    String placeholder = word.replaceFirst(".*=", "");
+    return switch (placeholder) {
+      case "@java@" -> ClassArchive.JAVA.toString();
+      case "@jar@" -> folder.resolve(JAR).toString();
+      case "@archive@" -> word.replace(placeholder, folder.resolve(ARCHIVE).toString());
+      default -> word;
+    };
   }
 }

@@ -59,7 +59,7 @@ final class ServeCommand implements Callable<Integer> {
       Optional<String> configured = settings.text(Setting.SERVE_TOKEN);
       String token = configured.orElseGet(ServeCommand::randomToken);
       var screen = new TextScreen(options.verbose ? System.err : OutputStream.nullOutputStream());
-      server = ChatServer.start(host, port(settings), token, notebooks(settings, token), screen);
+      server = new ChatServer(host, port(settings), token, notebooks(settings, token), screen);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
       announce(server, configured.isPresent() ? null : token);
     }

@@ -44,11 +44,6 @@ final class CellScreen implements Screen, AutoCloseable {
     this.canRedraw = canRedraw;
   }
 
-  private static Map<String, Verbatim> mimeBundle(Output output) {
-    return Map.of(
-        "text/html", Verbatim.of(output.html()), "text/plain", Verbatim.of(output.text()));
-  }
-
   @Override
   public synchronized void show(Output output) {
     send(MessageType.PUBLISH_DISPLAY_DATA, output, Map.of());
@@ -90,8 +85,9 @@ final class CellScreen implements Screen, AutoCloseable {
   }
 
   private void send(MessageType<?> type, Output output, Map<String, String> address) {
-    publish.accept(
-        type, Map.of("data", mimeBundle(output), "metadata", Map.of(), "transient", address));
+    var data =
+        Map.of("text/html", Verbatim.of(output.html()), "text/plain", Verbatim.of(output.text()));
+    publish.accept(type, Map.of("data", data, "metadata", Map.of(), "transient", address));
   }
 
   /**

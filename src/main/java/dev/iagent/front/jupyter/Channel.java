@@ -117,12 +117,8 @@ final class Channel extends JupyterSocket {
   }
 
   /** The frames of a signed message; none once the socket is closed. */
-  List<byte[]> encode(@Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
-    return encode(newId(), parent, type, content);
-  }
-
   @SuppressWarnings("unchecked") // The library's own content classes lack fields, such as status.
-  private synchronized List<byte[]> encode(
+  synchronized List<byte[]> encode(
       String id, @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
     var header =
         new Header<>(

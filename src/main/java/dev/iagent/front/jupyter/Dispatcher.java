@@ -4,7 +4,6 @@ import dev.iagent.cell.CellRunner;
 import dev.iagent.front.jupyter.Channel.Incoming;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Lazy;
 import dev.iagent.util.Threads;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import io.github.spencerpark.jupyter.messages.RequestType;
@@ -33,17 +32,19 @@ final class Dispatcher {
   private static final Duration BURST = Duration.ofMillis(50);
 
   private final Connection connection;
-  private final LazyRunner runner;
+  private final Supplier<CellRunner> runner;
   private final Runnable shutDown;
   private final boolean speaksPython;
   private final InputHistory history = new InputHistory();
   private final ExecuteHandler cells;
   private final EditorHelp editor;
   private final Semaphore shellTurn = new Semaphore(1);
+  private final AtomicBoolean warming = new AtomicBoolean();
   private volatile Cancellation current = new Cancellation();
   private volatile boolean stopping;
 
-  Dispatcher(Connection connection, LazyRunner runner, boolean speaksPython, Runnable shutDown) {
+  Dispatcher(
+      Connection connection, Supplier<CellRunner> runner, boolean speaksPython, Runnable shutDown) {
     this.speaksPython = speaksPython;
     this.connection = connection;
     this.runner = runner;
@@ -90,7 +91,7 @@ final class Dispatcher {
 
   private void serve(
       Channel channel, Incoming request, Function<Incoming, Map<String, Object>> handler) {
-    publishStatus(request, "busy");
+    connection.iopub().status(request, "busy");
     Object content = request.message().getContent();
     if (content instanceof RequestType<?> asked) {
       channel.send(request, asked.getReplyType(), replyOrError(request, handler));
@@ -98,9 +99,9 @@ final class Dispatcher {
       var refusal = Map.of("comm_id", comm.getCommID(), "data", Map.of());
       connection.iopub().publish(request, MessageType.COMM_CLOSE_COMMAND, refusal);
     }
-    publishStatus(request, "idle");
-    if (request.type().equals(MessageType.KERNEL_INFO_REQUEST)) {
-      runner.warm();
+    connection.iopub().status(request, "idle");
+    if (request.type().equals(MessageType.KERNEL_INFO_REQUEST) && !warming.getAndSet(true)) {
+      Threads.start("warm-up", this::warm);
     } else if (request.type().equals(MessageType.SHUTDOWN_REQUEST)) {
       shutDown.run();
     }
@@ -131,7 +132,8 @@ final class Dispatcher {
   }
 
   private Map<String, Object> abort(Incoming request) {
-    return request.type().equals(MessageType.EXECUTE_REQUEST) ? cells.aborted() : lookUp(request);
+    boolean isCell = request.type().equals(MessageType.EXECUTE_REQUEST);
+    return isCell ? Map.of("status", "aborted") : lookUp(request);
   }
 
   private Map<String, Object> lookUp(Incoming request) {
@@ -167,45 +169,13 @@ final class Dispatcher {
     };
   }
 
-  private void publishStatus(Incoming request, String state) {
-    connection
-        .iopub()
-        .publish(request, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
-  }
-
-  /** Opens the cell runner at first use, so that the kernel's start does not wait for it. */
-  static final class LazyRunner implements Supplier<CellRunner> {
-    private final Lazy<CellRunner> runner;
-    private final AtomicBoolean warming = new AtomicBoolean();
-
-    LazyRunner(Supplier<CellRunner> opener) {
-      this.runner = new Lazy<>(opener);
-    }
-
-    /** A failure is not remembered, so a cell run after its cause is mended works. */
-    @Override
-    public CellRunner get() {
-      return runner.get();
-    }
-
-    /** Opens it in the background, while the user is still typing the first cell. */
-    void warm() {
-      if (!warming.getAndSet(true)) {
-        Threads.start("warm-up", this::tryToOpen);
-      }
-    }
-
-    void close() {
-      runner.ifMade().ifPresent(CellRunner::close);
-    }
-
-    private void tryToOpen() {
-      try {
-        get();
-      } catch (IagentException e) {
-        System.getLogger(getClass().getName())
-            .log(Level.DEBUG, "The first cell will report this.", e);
-      }
+  /** Opens the cell runner while the user is still typing the first cell. */
+  private void warm() {
+    try {
+      var unused = runner.get();
+    } catch (IagentException e) {
+      System.getLogger(getClass().getName())
+          .log(Level.DEBUG, "The first cell will report this.", e);
     }
   }
 }

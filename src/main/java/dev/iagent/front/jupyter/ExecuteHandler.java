@@ -74,11 +74,6 @@ final class ExecuteHandler {
         Map.of("status", "ok", "user_expressions", Map.of(), "payload", screen.payloads()));
   }
 
-  /** The content of the reply to a cell that was queued behind a failure. */
-  Map<String, Object> aborted() {
-    return Map.of("status", "aborted");
-  }
-
   private Map<String, Object> counted(Map<String, Object> content) {
     var reply = new HashMap<>(content);
     reply.put("execution_count", history.count());

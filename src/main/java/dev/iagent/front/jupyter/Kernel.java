@@ -1,12 +1,10 @@
 package dev.iagent.front.jupyter;
 
 import dev.iagent.cell.CellRunner;
-import dev.iagent.front.jupyter.Dispatcher.LazyRunner;
+import dev.iagent.util.Lazy;
 import dev.iagent.util.Threads;
-import io.github.spencerpark.jupyter.messages.MessageType;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -21,14 +19,15 @@ public final class Kernel {
   private static final Duration PATIENCE = Duration.ofSeconds(1);
 
   private final Connection connection;
-  private final LazyRunner runner;
+  // A failure to open it is not remembered, so a cell run after its cause is mended works.
+  private final Lazy<CellRunner> runner;
   private final Dispatcher dispatcher;
   private final CountDownLatch shutdownAsked = new CountDownLatch(1);
 
-  /** Binds the sockets. {@code runner} is not called until a client has been answered. */
+  /** Binds the sockets. For a quick start, {@code runner} waits until a client is answered. */
   public Kernel(Path connectionFile, boolean speaksPython, Supplier<CellRunner> runner) {
     this.connection = Connection.open(connectionFile);
-    this.runner = new LazyRunner(runner);
+    this.runner = new Lazy<>(runner);
     this.dispatcher =
         new Dispatcher(connection, this.runner, speaksPython, shutdownAsked::countDown);
   }
@@ -41,9 +40,7 @@ public final class Kernel {
     Optional<ProcessHandle> launcher = livingParent();
     Runtime.getRuntime().addShutdownHook(new Thread(this::cleanUp, "iagent-clean-up"));
     Signals.register("INT", dispatcher::interrupt);
-    connection
-        .iopub()
-        .publish(null, MessageType.PUBLISH_STATUS, Map.of("execution_state", "starting"));
+    connection.iopub().status(null, "starting");
     listen("heartbeat", connection.heartbeat(), connection.heartbeat()::echo);
     listen("control", connection.control(), dispatcher::serveNextOnControl);
     listen("shell", connection.shell(), dispatcher::serveNextOnShell);
@@ -81,7 +78,7 @@ public final class Kernel {
   private void cleanUp() {
     Threads.runWithin(PATIENCE, "stop-cells", dispatcher::stopCells);
     try {
-      runner.close();
+      runner.ifMade().ifPresent(CellRunner::close);
     } finally {
       Threads.runWithin(PATIENCE, "flush", connection::close);
     }

@@ -59,7 +59,7 @@ final class Publisher {
 
   synchronized void publish(
       @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
-    List<byte[]> message = socket.encode(parent, type, content);
+    List<byte[]> message = socket.encode(Channel.newId(), parent, type, content);
     if (backlog.isEmpty()) {
       if (socket.offer(message)) {
         return;
@@ -73,6 +73,10 @@ final class Publisher {
     forget(key);
     backlog.put(key, message);
     backlogBytes += size(message);
+  }
+
+  void status(@Nullable Incoming parent, String state) {
+    publish(parent, MessageType.PUBLISH_STATUS, Map.of("execution_state", state));
   }
 
   /** Waits while the backlog is full. An interrupted cell does not, so that it can end. */

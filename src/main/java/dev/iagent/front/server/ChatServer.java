@@ -1,12 +1,21 @@
 package dev.iagent.front.server;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.iagent.agent.Person;
+import dev.iagent.agent.RunReport;
 import dev.iagent.cell.CellRunner;
+import dev.iagent.cell.render.ReportJson;
 import dev.iagent.cell.render.Screen;
+import dev.iagent.front.server.Gate.RefusedException;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
@@ -14,7 +23,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
-/** The socket and threads of {@code iagent serve}. */
+/** The server of {@code iagent serve}. */
 public final class ChatServer implements AutoCloseable {
   private static final int SECONDS_TO_STOP = 3;
 
@@ -28,15 +37,17 @@ public final class ChatServer implements AutoCloseable {
 
   private final HttpServer http;
   private final String host;
+  private final String token;
+  private final Screen screen;
   private final Conversations conversations;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Cancellation shutdown = new Cancellation();
   private final CountDownLatch closed = new CountDownLatch(1);
 
-  private ChatServer(HttpServer http, String host, Conversations conversations) {
-    this.http = http;
-    this.host = host;
-    this.conversations = conversations;
+  private record Response(int status, JsonNode body) {
+    static Response error(int status, IagentException cause) {
+      return new Response(status, Json.object().set("error", ReportJson.error(cause)));
+    }
   }
 
   /**
@@ -45,11 +56,16 @@ public final class ChatServer implements AutoCloseable {
    * @param notebooks makes one for each conversation
    * @param screen takes the traces of all tasks
    */
-  public static ChatServer start(
+  public ChatServer(
       String host, int port, String token, Supplier<CellRunner> notebooks, Screen screen) {
-    var server = new ChatServer(bind(host, port), host, new Conversations(notebooks));
-    server.listen(new Gate(host, token), screen);
-    return server;
+    this.http = bind(host, port);
+    this.host = host;
+    this.token = token;
+    this.screen = screen;
+    this.conversations = new Conversations(notebooks);
+    http.createContext("/", this::handle);
+    http.setExecutor(threads);
+    http.start();
   }
 
   public String url() {
@@ -80,10 +96,52 @@ public final class ChatServer implements AutoCloseable {
     }
   }
 
-  private void listen(Gate gate, Screen screen) {
-    http.createContext("/", new ChatHandler(gate, conversations, screen, shutdown, threads));
-    http.setExecutor(threads);
-    http.start();
+  /** Answers one request, always in JSON. */
+  private void handle(HttpExchange exchange) throws IOException {
+    try (exchange) {
+      Response response = respond(exchange);
+      byte[] body = (response.body() + "\n").getBytes(StandardCharsets.UTF_8);
+      exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
+      exchange.getResponseHeaders().set("Connection", "close");
+      if (exchange.getRequestMethod().equals("HEAD")) {
+        exchange.sendResponseHeaders(response.status, -1);
+      } else {
+        exchange.sendResponseHeaders(response.status, body.length);
+        exchange.getResponseBody().write(body);
+        exchange.getResponseBody().flush(); // Closing first waits for the rest of the request.
+      }
+    }
+  }
+
+  private Response respond(HttpExchange exchange) {
+    try {
+      Gate.check(exchange, host, token);
+      return run(ChatRequest.read(exchange.getRequestBody(), threads));
+    } catch (RefusedException e) {
+      return Response.error(e.status, e);
+    } catch (IagentException e) {
+      return Response.error(500, e);
+    } catch (RuntimeException e) {
+      System.getLogger(ChatServer.class.getName()).log(Level.ERROR, "A request failed.", e);
+      return Response.error(
+          500, new IagentException("iagent failed unexpectedly.", "See the server's output."));
+    }
+  }
+
+  private Response run(ChatRequest request) {
+    Conversations.Claim claim = conversations.claim(request.conversationId());
+    var stop = new Cancellation();
+    try (var unused = shutdown.onCancel(stop::cancel)) {
+      RunReport report = claim.notebook().runTask(request.message(), screen, Person.NOBODY, stop);
+      if (report.failure() != null && shutdown.isCancelled()) {
+        throw RefusedException.stopping();
+      }
+      return new Response(
+          report.failure() == null ? 200 : 500,
+          ReportJson.of(report).put(ChatRequest.CONVERSATION_ID, claim.id()));
+    } finally {
+      conversations.release(claim);
+    }
   }
 
   private static HttpServer bind(String host, int port) {

@@ -16,15 +16,9 @@ final class Gate {
       Pattern.compile("(?i)localhost|\\d{1,3}(\\.\\d{1,3}){3}|\\[[\\da-f:.]+]");
   private static final Pattern BEARER = Pattern.compile("(?i)Bearer +(\\S+) *");
 
-  private final String host;
-  private final byte[] token;
+  private Gate() {}
 
-  Gate(String host, String token) {
-    this.host = host;
-    this.token = token.getBytes(UTF_8);
-  }
-
-  void check(HttpExchange exchange) {
+  static void check(HttpExchange exchange, String host, String token) {
     String named = header(exchange, "Host").replaceFirst(":\\d+$", "");
     if (!SAFE_HOST.matcher(named).matches() && !named.equalsIgnoreCase(host)) {
       throw new RefusedException(
@@ -33,7 +27,8 @@ final class Gate {
           "Use localhost, an IP address or the name given to --host.");
     }
     Matcher bearer = BEARER.matcher(header(exchange, "Authorization"));
-    if (!bearer.matches() || !MessageDigest.isEqual(bearer.group(1).getBytes(UTF_8), token)) {
+    if (!bearer.matches()
+        || !MessageDigest.isEqual(bearer.group(1).getBytes(UTF_8), token.getBytes(UTF_8))) {
       exchange.getResponseHeaders().set("WWW-Authenticate", "Bearer");
       throw new RefusedException(
           401, "The token is missing or wrong.", "Send the header Authorization: Bearer TOKEN.");
@@ -54,7 +49,7 @@ final class Gate {
 
   /** A request that is not run, with the HTTP status that says why. */
   static final class RefusedException extends IagentException {
-    private final int status;
+    final int status;
 
     RefusedException(int status, String problem, String remedy) {
       super(problem, remedy);
@@ -63,10 +58,6 @@ final class Gate {
 
     static RefusedException stopping() {
       return new RefusedException(503, "The server is stopping.", "Try again once it is back.");
-    }
-
-    int status() {
-      return status;
     }
   }
 }

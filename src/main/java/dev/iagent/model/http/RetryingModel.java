@@ -20,7 +20,6 @@ import java.util.function.Supplier;
 /** Tries again after a passing failure, unless the reader has already seen part of the reply. */
 public record RetryingModel(Model model) implements Model {
   private static final int RETRIES = 3;
-
   private static final List<Long> WAITS_MILLIS = List.of(500L, 1_000L, 2_000L);
   // Most limits are counted by the minute, so these add up to one even when cut by a quarter.
   private static final List<Long> RATE_LIMIT_WAITS_MILLIS = List.of(5_000L, 25_000L, 50_000L);
@@ -75,9 +74,13 @@ public record RetryingModel(Model model) implements Model {
   }
 
   private static Event notice(TransientFailure failure, Duration wait, int retry) {
-    String form = "%s Retrying in %.1f s (%d of %d).";
-    double seconds = wait.toMillis() / 1000.0;
     return new Event.Notice(
-        String.format(Locale.ROOT, form, failure.problem(), seconds, retry, RETRIES));
+        String.format(
+            Locale.ROOT,
+            "%s Retrying in %.1f s (%d of %d).",
+            failure.problem(),
+            wait.toMillis() / 1000.0,
+            retry,
+            RETRIES));
   }
 }

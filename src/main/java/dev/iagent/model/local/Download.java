@@ -11,6 +11,7 @@ import dev.iagent.util.net.NetworkFailure;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
+import java.net.HttpURLConnection;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
+import okhttp3.Response;
 
 /**
  * Copies one model from the hub. It grows as NAME.part, which the next try goes on with, and gets
@@ -91,8 +93,9 @@ final class Download {
     }
     done = Files.exists(part) ? Files.size(part) : 0;
     requireRoom(facts.size() - done);
-    Hub.Receiver saver = (start, bytes) -> save(start, bytes, facts);
-    if (done < facts.size() && hub.read(path, done, saver, context.cancellation()) < facts.size()) {
+    Hub.Handler<Long> saver = (response, steps) -> save(response, facts);
+    if (done < facts.size()
+        && hub.get(path, done + "-", context.cancellation(), saver) < facts.size()) {
       throw new IOException("the connection closed early");
     }
     check(facts);
@@ -109,11 +112,12 @@ final class Download {
     }
   }
 
-  private long save(long start, InputStream bytes, Hub.Facts facts) throws IOException {
+  private long save(Response response, Hub.Facts facts) throws IOException {
+    done = response.code() == HttpURLConnection.HTTP_PARTIAL ? done : 0;
+    InputStream bytes = response.body().byteStream();
     try (var file = new RandomAccessFile(part.toFile(), "rw")) {
-      file.setLength(start);
-      file.seek(start);
-      done = start;
+      file.setLength(done);
+      file.seek(done);
       var buffer = new byte[BUFFER_BYTES];
       for (int count = 0; count >= 0 && done <= facts.size(); count = bytes.read(buffer)) {
         file.write(buffer, 0, count);

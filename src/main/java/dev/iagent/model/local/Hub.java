@@ -5,7 +5,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.net.Network;
 import dev.iagent.util.net.Sender;
 import java.io.IOException;
-import java.io.InputStream;
+import java.net.HttpURLConnection;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +23,6 @@ final class Hub {
   static final String VARIABLE = "HF_ENDPOINT";
   static final String USUAL = "https://huggingface.co";
 
-  private static final int PARTIAL_CONTENT = 206;
   private static final int MAX_REDIRECTS = 10;
   private static final Duration MAX_SILENCE = Duration.ofMinutes(1);
 
@@ -37,12 +36,7 @@ final class Hub {
    */
   record Facts(long size, String version, Optional<String> sha256) {}
 
-  /** Takes a file's bytes, of which the first is number {@code start}, and says where they end. */
-  interface Receiver {
-    long receive(long start, InputStream bytes) throws IOException;
-  }
-
-  private interface Handler<T> {
+  interface Handler<T> {
     /** {@code steps} has the headers of each redirect, and then the response's own. */
     T handle(Response response, List<Headers> steps) throws IOException;
   }
@@ -65,18 +59,8 @@ final class Hub {
     return get(path, "0-0", cancellation, Hub::facts);
   }
 
-  /** Reads a file from {@code start} on, and says how far it got. A mirror may begin at 0. */
-  long read(String path, long start, Receiver receiver, Cancellation cancellation)
-      throws IOException {
-    Handler<Long> pass =
-        (response, steps) -> {
-          boolean resumed = response.code() == PARTIAL_CONTENT;
-          return receiver.receive(resumed ? start : 0, response.body().byteStream());
-        };
-    return get(path, start + "-", cancellation, pass);
-  }
-
-  private <T> T get(String path, String range, Cancellation cancellation, Handler<T> handler)
+  /** Asks for a range of a file's bytes. A mirror may send all of them instead. */
+  <T> T get(String path, String range, Cancellation cancellation, Handler<T> handler)
       throws IOException {
     String inMainBranch = path.replaceFirst("^[^/]+/[^/]+/", "$0resolve/main/");
     HttpUrl url = address.newBuilder().addPathSegments(inMainBranch).build();
@@ -102,7 +86,7 @@ final class Hub {
 
   private static Facts facts(Response response, List<Headers> steps) throws IOException {
     String size =
-        response.code() == PARTIAL_CONTENT
+        response.code() == HttpURLConnection.HTTP_PARTIAL
             ? header(response, "Content-Range").replaceFirst(".*/", "")
             : header(response, "Content-Length");
     if (!size.matches("\\d{1,15}")) {

@@ -23,7 +23,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -152,11 +151,7 @@ public final class LocalServer {
   }
 
   /** How it ended, what happens next, and the end of its log. */
-  String describeExit(String next) {
-    return exitError(next).getMessage();
-  }
-
-  private IagentException exitError(String remedy) {
+  IagentException exitError(String remedy) {
     return new IagentException(
         engine.name() + " exited with code " + child.exitCode().orElseThrow() + ".",
         remedy + log.lastWords());
@@ -210,7 +205,7 @@ public final class LocalServer {
   }
 
   /** Learns from a server's log whether it has vector instructions or a GPU to work with. */
-  static final class SpeedWatch implements Consumer<String> {
+  private static final class SpeedWatch {
     // llama-server writes "system_info: … CPU : AVX2 = 1", and Ollama "msg=system CPU.0.AVX2=1".
     private static final Pattern REPORT = Pattern.compile("system_info:|msg=system ");
     private static final Pattern FAST =
@@ -221,8 +216,7 @@ public final class LocalServer {
     private volatile boolean reported;
     private volatile boolean fast;
 
-    @Override
-    public void accept(String line) {
+    void accept(String line) {
       if (!fast) {
         fast = FAST.matcher(line).find();
         if (REPORT.matcher(line).find()) {

@@ -58,12 +58,12 @@ public final class LocalServers implements AutoCloseable {
         }
         if (shared != null) {
           pool.running.remove(plan);
-          context.notice(shared.server().describeExit("It is being started again."));
+          context.notice(shared.server().exitError("It is being started again.").getMessage());
           shared.server().stop();
         }
       }
       check(name);
-      files.fetch(name, context);
+      name.hubPath().ifPresent(path -> files.fetch(path, context));
       return start(name, plan, context);
     }
   }

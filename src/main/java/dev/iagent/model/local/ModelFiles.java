@@ -21,12 +21,7 @@ public record ModelFiles(
     return new Weights(name.hubPath().map(cache()::resolve).orElseGet(() -> ownFile(name)));
   }
 
-  /** Downloads the model's file if it is the hub's and is not here yet. */
-  void fetch(LocalName name, RunContext context) {
-    name.hubPath().ifPresent(path -> fetch(path, context));
-  }
-
-  /** The same for any file of the hub's, named as OWNER/REPO/FILE. */
+  /** Downloads a file of the hub's, named as OWNER/REPO/FILE, if it is not here yet. */
   Path fetch(String path, RunContext context) {
     Path file = cache().resolve(path);
     if (!Files.exists(file)) {
