@@ -139,7 +139,8 @@ public record Invocation(
     String word = words.next();
     Optional<Words.Pair> pair = Words.Pair.of(word);
     String name = Keyboards.plain(pair.map(Words.Pair::name).orElse(word)).replaceFirst("^-+", "");
-    Flag flag = find(name, known).orElseThrow(() -> unknown(name, command, known));
+    Optional<Flag> named = known.stream().filter(each -> each.name().equals(name)).findFirst();
+    Flag flag = named.orElseThrow(() -> unknown(name, command, known));
     String value = pair.map(Words.Pair::value).orElse("");
     if (pair.isEmpty() && flag.takesValue() && words.hasNext() && !words.peek().startsWith("--")) {
       value = words.next();
@@ -158,10 +159,6 @@ public record Invocation(
   /** Whether what has been read of {@code typed} is a list that goes on, as in "a, b". */
   private static boolean endsInBareComma(String typed, Words words) {
     return typed.substring(0, typed.length() - words.rest().length()).matches(".*[,，、]\\h*");
-  }
-
-  private static Optional<Flag> find(String name, List<Flag> known) {
-    return known.stream().filter(flag -> flag.name().equals(name)).findFirst();
   }
 
   private static IagentException unknown(String name, Command command, List<Flag> known) {

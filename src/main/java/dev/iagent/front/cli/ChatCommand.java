@@ -39,10 +39,11 @@ final class ChatCommand implements Callable<Integer> {
   public Integer call() {
     Session session = options.open();
     var notebook = new CellRunner(session);
-    var console = Console.open(options.json ? SystemStream.Error : SystemStream.Output, notebook);
+    var console = new Console(options.json ? SystemStream.Error : SystemStream.Output, notebook);
     Terminal terminal = console.terminal().orElse(null);
     if (terminal == null) {
-      return converse(new PipedCells(notebook), notebook, console);
+      var input = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+      return converse(new PipedCells(input, notebook), notebook, console);
     }
     terminal.writer().println(WELCOME);
     var history = new ChatHistory(session.settings().home(), session.secrets());
@@ -85,15 +86,7 @@ final class ChatCommand implements Callable<Integer> {
   }
 
   /** Cells from a pipe or a file, which end where they would if they were typed. */
-  private static final class PipedCells implements CellSource {
-    private final BufferedReader input =
-        new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    private final CellRunner runner;
-
-    PipedCells(CellRunner runner) {
-      this.runner = runner;
-    }
-
+  private record PipedCells(BufferedReader input, CellRunner runner) implements CellSource {
     @Override
     public Optional<String> next() {
       List<String> lines = new ArrayList<>();

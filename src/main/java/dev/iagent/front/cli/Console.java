@@ -8,7 +8,6 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
@@ -40,22 +39,17 @@ final class Console {
     RunReport run(Screen screen, Person person, Cancellation cancellation);
   }
 
-  private Console(@Nullable Terminal terminal, PrintStream stream) {
-    this.terminal = terminal;
-    this.screen = terminal == null ? new TextScreen(stream) : new TextScreen(terminal);
-  }
-
   /** A console that draws on {@code output}, and closes the notebook however the JVM exits. */
-  static Console open(SystemStream output, CellRunner notebook) {
-    PrintStream stream = output == SystemStream.Output ? System.out : System.err;
-    var console = new Console(terminalOn(output), stream);
-    if (console.terminal == null) {
-      Signals.register("INT", console::interrupt);
+  Console(SystemStream output, CellRunner notebook) {
+    terminal = terminalOn(output);
+    if (terminal == null) {
+      screen = new TextScreen(output == SystemStream.Output ? System.out : System.err);
+      Signals.register("INT", this::interrupt);
     } else {
-      console.terminal.handle(Terminal.Signal.INT, signal -> console.interrupt());
+      screen = new TextScreen(terminal);
+      terminal.handle(Terminal.Signal.INT, signal -> interrupt());
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> console.shutDown(notebook)));
-    return console;
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(notebook)));
   }
 
   /** Empty if the input or the output is a pipe or a file. */

@@ -43,13 +43,11 @@ final class DoctorCommand implements Callable<Integer> {
   private static String json(Map<String, Checkup.Finding> findings, boolean ready) {
     ObjectNode json = Json.object().put("ready", ready);
     ObjectNode checks = json.putObject("checks");
-    findings.forEach(
-        (name, finding) ->
-            checks
-                .putObject(name)
-                .put("status", status(finding))
-                .put("detail", finding.detail())
-                .put("remedy", finding.remedy()));
+    for (var named : findings.entrySet()) {
+      Checkup.Finding finding = named.getValue();
+      ObjectNode check = checks.putObject(named.getKey()).put("status", status(finding));
+      check.put("detail", finding.detail()).put("remedy", finding.remedy());
+    }
     return json.toString();
   }
 

@@ -50,7 +50,7 @@ final class RunCommand implements Callable<Integer> {
     try {
       var notebook = new CellRunner(options.open());
       String task = task();
-      return Console.open(SystemStream.Error, notebook)
+      return new Console(SystemStream.Error, notebook)
           .run((screen, person, stop) -> notebook.runTask(task, screen, person, stop));
     } catch (IagentException e) {
       return RunReport.empty(e);

@@ -2,17 +2,30 @@ package dev.iagent.front.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.iagent.util.Json;
+import io.github.spencerpark.jupyter.messages.HMACGenerator;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
+import java.util.stream.Stream;
 import okhttp3.OkHttpClient;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMsg;
 
 /**
  * Plays a short lesson on a real kernel, in the current folder, so that the JVM can list the
@@ -30,6 +43,8 @@ final class TrainingRun {
           "%note A note\n%note --search note",
           "%set name value\n%check contains Done\n%usage\n%history\n%help");
   private static final String CONNECTION = "connection.json";
+  private static final String HOST = "127.0.0.1";
+  private static final String KEY = UUID.randomUUID().toString();
   private static final String CALL =
       """
       {"tool_calls": [{"id": "1", "function": {"name": "write_file", \
@@ -43,17 +58,62 @@ final class TrainingRun {
     Files.writeString(
         Path.of("iagent.yaml"), "model: training run\nbase_url: http://127.0.0.1:" + startModel());
     new OkHttpClient().sslSocketFactory(); // Hosted models need TLS, which the canned one does not.
-    var client = new TrainingClient(Path.of(CONNECTION));
-    new Thread(() -> play(client)).start();
+    JsonNode connection = newConnection();
+    Files.writeString(Path.of(CONNECTION), connection.toString());
+    new Thread(() -> play(connection)).start();
     Main.main(new String[] {"kernel", CONNECTION});
   }
 
-  private static void play(TrainingClient client) {
-    try {
-      client.play(CELLS);
+  private static JsonNode newConnection() throws IOException {
+    ObjectNode connection = Json.object().put("transport", "tcp").put("ip", HOST);
+    connection.put("signature_scheme", "hmac-sha256").put("key", KEY);
+    var held = new ArrayList<ServerSocket>();
+    for (String channel : List.of("shell", "iopub", "stdin", "control", "hb")) {
+      var free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+      held.add(free);
+      connection.put(channel + "_port", free.getLocalPort());
+    }
+    for (ServerSocket socket : held) {
+      socket.close();
+    }
+    return connection;
+  }
+
+  /** As a Jupyter client, runs the cells, none of which may fail, and shuts the kernel down. */
+  private static void play(JsonNode connection) {
+    try (var zmq = new ZContext()) {
+      ZMQ.Socket iopub = zmq.createSocket(SocketType.SUB);
+      iopub.connect("tcp://" + HOST + ":" + connection.path("iopub_port"));
+      iopub.subscribe("");
+      ZMQ.Socket shell = zmq.createSocket(SocketType.DEALER);
+      shell.connect("tcp://" + HOST + ":" + connection.path("shell_port"));
+      ask(shell, "kernel_info_request", Json.object());
+      for (String cell : CELLS) {
+        ask(shell, "execute_request", Json.object().put("code", cell));
+      }
+      ask(shell, "shutdown_request", Json.object());
     } catch (GeneralSecurityException | RuntimeException e) {
       System.getLogger("dev.iagent").log(Level.ERROR, "The training run failed.", e);
       System.exit(1);
+    }
+  }
+
+  private static void ask(ZMQ.Socket shell, String type, JsonNode content)
+      throws GeneralSecurityException {
+    ObjectNode header = Json.object().put("msg_type", type).put("version", "5.3");
+    header.put("date", Instant.now().toString());
+    List.of("msg_id", "session", "username").forEach(field -> header.put(field, "training run"));
+    byte[][] parts =
+        Stream.of(header, "{}", "{}", content)
+            .map(part -> part.toString().getBytes(UTF_8))
+            .toArray(byte[][]::new);
+    String signature = new HMACGenerator("hmac-sha256", KEY).calculateSignature(parts);
+    ZMsg message = ZMsg.newStringMsg("<IDS|MSG>", signature);
+    Stream.of(parts).forEach(message::add);
+    message.send(shell);
+    String reply = ZMsg.recvMsg(shell).getLast().getString(UTF_8);
+    if (!reply.contains("\"status\":\"ok\"")) {
+      throw new IllegalStateException(reply);
     }
   }
 

@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.ToIntFunction;
 import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 import org.zeromq.SocketType;
@@ -36,16 +35,12 @@ final class Channel extends JupyterSocket {
   private static final int LINGER_MILLIS = 300;
   private static final long MAX_FRAME_BYTES = 256L << 20;
 
-  private final ToIntFunction<KernelConnectionProperties> port;
+  private final int port;
   private final Deque<byte[]> frames = new ArrayDeque<>();
   private final List<byte[]> encoded = new ArrayList<>();
   private byte[] lastFrameRead = {};
 
-  Channel(
-      ZMQ.Context context,
-      SocketType type,
-      HMACGenerator signer,
-      ToIntFunction<KernelConnectionProperties> port) {
+  Channel(ZMQ.Context context, SocketType type, HMACGenerator signer, int port) {
     super(context, type, signer, Logger.getLogger(Channel.class.getName()));
     this.port = port;
     setSndHWM(0); // At its high-water mark ZeroMQ would drop replies.
@@ -69,7 +64,7 @@ final class Channel extends JupyterSocket {
 
   @Override
   public void bind(KernelConnectionProperties properties) {
-    bind(formatAddress("tcp", properties.getIp(), port.applyAsInt(properties)));
+    bind(formatAddress("tcp", properties.getIp(), port));
   }
 
   /** Returns the next well-formed, rightly signed message, or nothing if none comes in time. */

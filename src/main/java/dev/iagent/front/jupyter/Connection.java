@@ -74,14 +74,11 @@ record Connection(
       KernelConnectionProperties properties, HMACGenerator signer, Optional<byte[]> curveKey) {
     var zmq = ZMQ.context(1);
     zmq.setNotificationExceptionHandler((thread, failure) -> report(failure));
-    var iopub = new Channel(zmq, SocketType.PUB, signer, KernelConnectionProperties::getIopubPort);
-    var stdin =
-        new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getStdinPort);
-    var heartbeat = new Channel(zmq, SocketType.REP, signer, KernelConnectionProperties::getHbPort);
-    var control =
-        new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getControlPort);
-    var shell =
-        new Channel(zmq, SocketType.ROUTER, signer, KernelConnectionProperties::getShellPort);
+    var iopub = new Channel(zmq, SocketType.PUB, signer, properties.getIopubPort());
+    var stdin = new Channel(zmq, SocketType.ROUTER, signer, properties.getStdinPort());
+    var heartbeat = new Channel(zmq, SocketType.REP, signer, properties.getHbPort());
+    var control = new Channel(zmq, SocketType.ROUTER, signer, properties.getControlPort());
+    var shell = new Channel(zmq, SocketType.ROUTER, signer, properties.getShellPort());
     stdin.setRouterMandatory(true); // Else a question to a client still connecting would vanish.
     var publisher = new Publisher(iopub, Publisher.Limits.USUAL);
     for (Channel channel : List.of(iopub, stdin, heartbeat, control, shell)) {

@@ -137,17 +137,15 @@ final class Dispatcher {
   }
 
   private Map<String, Object> lookUp(Incoming request) {
-    return switch (request.type().getName()) {
+    String type = request.type().getName();
+    if (type.equals("is_complete_request") || type.equals("history_request")) {
+      cells.noteConsole(request);
+    }
+    return switch (type) {
       case "complete_request" -> editor.complete(request.content(CompleteRequest.class));
       case "inspect_request" -> editor.inspect(request.content(InspectRequest.class));
-      case "is_complete_request" -> {
-        cells.noteConsole(request);
-        yield editor.isComplete(request.content(IsCompleteRequest.class));
-      }
-      case "history_request" -> {
-        cells.noteConsole(request);
-        yield history.reply(request.content(HistoryRequest.class));
-      }
+      case "is_complete_request" -> editor.isComplete(request.content(IsCompleteRequest.class));
+      case "history_request" -> history.reply(request.content(HistoryRequest.class));
       default -> manage(request);
     };
   }

@@ -94,7 +94,7 @@ final class HttpModel implements Model {
   }
 
   private WrittenRequest write(Route to, Request request) {
-    if (last == null || last.protocol() != to.protocol() || !last.extendTo(request)) {
+    if (last == null || !last.extendTo(to, request)) {
       last = new WrittenRequest(to, request);
     }
     return last;

@@ -7,25 +7,18 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Works out from settings and vendors' variables which server, model and key are meant. */
-final class RouteFinder {
+record RouteFinder(ModelOptions options) {
   private static final String AZURE_PATH = "/openai/v1";
-
-  private final ModelOptions options;
-  private final String typed;
-
-  RouteFinder(ModelOptions options) {
-    this.options = options;
-    this.typed = given(options.model()).orElse("");
-  }
 
   Optional<Route> find() {
     Optional<String> baseUrl = given(options.baseUrl());
     if (baseUrl.isPresent()) {
       BaseUrl url = BaseUrl.parse(baseUrl.get(), "base_url");
       Vendor vendor = Vendor.at(url).orElse(Vendor.ANY_SERVER);
-      return Optional.of(route(vendor, url, typed, key(vendor)));
+      return Optional.of(route(vendor, url, typed(), key(vendor)));
     }
-    return (typed.isEmpty() ? configuredVendor() : Optional.of(vendorOfModel())).map(this::routeTo);
+    return (typed().isEmpty() ? configuredVendor() : Optional.of(vendorOfModel()))
+        .map(this::routeTo);
   }
 
   private Optional<Vendor> configuredVendor() {
@@ -45,7 +38,7 @@ final class RouteFinder {
   }
 
   private Vendor vendorOfModel() {
-    Optional<Vendor> named = Vendor.named(prefix()).or(() -> Vendor.makerOf(typed));
+    Optional<Vendor> named = Vendor.named(prefix()).or(() -> Vendor.makerOf(typed()));
     // A gateway serves other vendors' models under their own names, with its own key.
     Optional<Vendor> gateway = redirectedVendor().filter(v -> v.has(Quirk.STANDS_FOR_ANY_SERVER));
     return named
@@ -58,7 +51,7 @@ final class RouteFinder {
 
   private Route routeTo(Vendor vendor) {
     boolean prefixed = prefix().equalsIgnoreCase(vendor.name());
-    String bare = prefixed ? typed.substring(prefix().length()).replaceFirst("^/", "") : typed;
+    String bare = prefixed ? typed().substring(prefix().length()).replaceFirst("^/", "") : typed();
     Optional<BaseUrl> redirect =
         variable(vendor.urlVariable())
             .map(url -> BaseUrl.parse(url, vendor.urlVariable()))
@@ -68,7 +61,7 @@ final class RouteFinder {
       return route(vendor, url, bare, key(vendor));
     }
     Optional<Vendor> owner = Vendor.at(url);
-    String model = bare.isEmpty() ? owner.orElse(vendor).defaultModel() : typed;
+    String model = bare.isEmpty() ? owner.orElse(vendor).defaultModel() : typed();
     return route(owner.orElse(Vendor.ANY_SERVER), url, model, key(vendor));
   }
 
@@ -139,18 +132,22 @@ final class RouteFinder {
     List<String> names = Vendor.ALL.stream().map(Vendor::name).toList();
     String known = "Write PROVIDER/MODEL with one of " + String.join(", ", names);
     return new IagentException(
-        typed.contains("/")
+        typed().contains("/")
             ? "There is no provider called " + prefix() + "."
-            : "It is not clear which provider serves " + typed + ".",
+            : "It is not clear which provider serves " + typed() + ".",
         Spelling.suggest(prefix(), names, known + ", or set base_url."));
   }
 
+  private String typed() {
+    return given(options.model()).orElse("");
+  }
+
   private String prefix() {
-    return typed.split("/", 2)[0];
+    return typed().split("/", 2)[0];
   }
 
   private boolean namesAModel() {
-    return Vendor.named(typed).isEmpty();
+    return Vendor.named(typed()).isEmpty();
   }
 
   private Optional<Vendor> redirectedVendor() {

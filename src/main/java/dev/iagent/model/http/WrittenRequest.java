@@ -43,11 +43,12 @@ final class WrittenRequest {
   }
 
   /** Becomes {@code next}, if that only adds a reply and what followed it. Else returns false. */
-  boolean extendTo(Request next) {
+  boolean extendTo(Route to, Request next) {
     int known = request.messages().size();
     List<Message> messages = next.messages();
     boolean continues =
-        messages.size() > known
+        to.protocol() == protocol
+            && messages.size() > known
             && Dialogue.startsOutput(messages.get(known))
             && messages.subList(0, known).equals(request.messages())
             && next.system().equals(request.system())
@@ -60,10 +61,6 @@ final class WrittenRequest {
       request = next;
     }
     return continues;
-  }
-
-  Protocol protocol() {
-    return protocol;
   }
 
   /** A copy of all the fields but the conversation, for the caller to trim. */

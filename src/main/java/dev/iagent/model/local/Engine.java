@@ -6,7 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What differs between the programs that can serve a model. One is made for each start. */
-sealed interface Engine extends AutoCloseable permits LlamaCpp, Ollama {
+sealed interface Engine permits LlamaCpp, Ollama {
   String name();
 
   List<String> command();
@@ -42,6 +42,5 @@ sealed interface Engine extends AutoCloseable permits LlamaCpp, Ollama {
   boolean cutsSilently();
 
   /** Removes what was made for it. */
-  @Override
   default void close() {}
 }

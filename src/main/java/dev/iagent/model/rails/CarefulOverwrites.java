@@ -43,9 +43,8 @@ final class CarefulOverwrites implements Model {
       return reply;
     }
     String path = Steps.path(write);
-    boolean isOwn = inThisTask(request, "write_file", path).anyMatch(ToolResult::ok);
-    if (isOwn) {
-      return reply;
+    if (inThisTask(request, "write_file", path).anyMatch(ToolResult::ok)) {
+      return reply; // The file is its own.
     }
     if (Steps.offers(request, "read_file")
         && !Steps.task(request).contains("@" + path)

@@ -29,7 +29,7 @@ class PublisherTest {
 
   private final ZMQ.Context context = ZMQ.context(1);
   private final Channel socket =
-      new Channel(context, SocketType.PUB, HMACGenerator.NO_AUTH_INSTANCE, properties -> 0);
+      new Channel(context, SocketType.PUB, HMACGenerator.NO_AUTH_INSTANCE, 0);
   private final Publisher publisher = new Publisher(socket, new Publisher.Limits(200_000, STALL));
   private final int port = socket.bindToRandomPort("tcp://127.0.0.1");
   private final List<ZMQ.Socket> clients = new ArrayList<>();

@@ -33,7 +33,7 @@ class WrittenRequestTest {
       messages.addAll(more);
       var next = new Request("Be brief.", messages, TOOLS);
       var fresh = new WrittenRequest(route, next);
-      if (!kept.extendTo(next)) {
+      if (!kept.extendTo(route, next)) {
         assertThat(Dialogue.startsOutput(more.get(0))).isFalse();
         kept = new WrittenRequest(route, next);
       }
@@ -52,7 +52,8 @@ class WrittenRequestTest {
                 new Request("", List.of(Message.User.aside("A summary."), reply), TOOLS),
                 new Request("", List.of(), TOOLS)))
         .noneMatch(written::extendTo);
-    assertThat(written.extendTo(new Request("", List.of(TASK, reply), TOOLS))).isTrue();
+    assertThat(written.extendTo(route(Protocol.CHAT), new Request("", List.of(TASK, reply), TOOLS)))
+        .isTrue();
   }
 
   @Provide
