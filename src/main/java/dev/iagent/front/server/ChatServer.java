@@ -104,9 +104,9 @@ public final class ChatServer implements AutoCloseable {
       exchange.getResponseHeaders().set("Content-Type", "application/json; charset=utf-8");
       exchange.getResponseHeaders().set("Connection", "close");
       if (exchange.getRequestMethod().equals("HEAD")) {
-        exchange.sendResponseHeaders(response.status, -1);
+        exchange.sendResponseHeaders(response.status(), -1);
       } else {
-        exchange.sendResponseHeaders(response.status, body.length);
+        exchange.sendResponseHeaders(response.status(), body.length);
         exchange.getResponseBody().write(body);
         exchange.getResponseBody().flush(); // Closing first waits for the rest of the request.
       }

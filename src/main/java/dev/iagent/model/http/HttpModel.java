@@ -57,7 +57,6 @@ final class HttpModel implements Model {
         }
         return reply;
       } catch (Attempt.Refused refused) {
-
         // That a guessed address or protocol is not there either says nothing new.
         IagentException failure =
             refused.error.isWrongPath() && before != null ? before : refused.failure;

@@ -50,16 +50,6 @@ final class MessagesWriter implements RequestWriter {
   }
 
   @Override
-  public void addInput(Dialogue.Input input) {
-    add("user", content(input));
-  }
-
-  @Override
-  public void addOutput(Dialogue.Output output) {
-    add("assistant", content(output));
-  }
-
-  @Override
   public ReplyDraft.Reader reader(ReplyDraft draft) {
     return new MessagesReader(draft, fingerprint);
   }
@@ -131,7 +121,8 @@ final class MessagesWriter implements RequestWriter {
     RequestWriter.declare(tool, "input_schema", body.withArrayProperty("tools").addObject());
   }
 
-  private static ArrayNode content(Dialogue.Input input) {
+  @Override
+  public void addInput(Dialogue.Input input) {
     ArrayNode content = Json.array();
     for (Dialogue.CallResult outcome : input.results()) {
       ObjectNode result = content.addObject().put("type", "tool_result");
@@ -145,10 +136,11 @@ final class MessagesWriter implements RequestWriter {
       }
     }
     input.parts().forEach(part -> content.add(block(part)));
-    return content;
+    add("user", content);
   }
 
-  private ArrayNode content(Dialogue.Output output) {
+  @Override
+  public void addOutput(Dialogue.Output output) {
     ArrayNode content = Json.array();
     Iterator<Dialogue.Call> calls = output.calls().iterator();
     boolean samePast = fingerprint.isIn(output.raw());
@@ -164,7 +156,7 @@ final class MessagesWriter implements RequestWriter {
       content.add(block(new Part.Text(output.text())));
     }
     calls.forEachRemaining(call -> content.add(toolUse(Json.object(), call)));
-    return content;
+    add("assistant", content);
   }
 
   private static ObjectNode toolUse(ObjectNode block, Dialogue.Call call) {

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * All that was decided about how to reach a model.
@@ -75,19 +74,14 @@ record Route(
     return Optional.of(thinking()).filter(Set.of("low", "medium", "high")::contains);
   }
 
-  /** The user's temperature, unless the model is known to refuse it. */
-  @Nullable Double temperature() {
-    boolean refused =
-        has(Quirk.FIXED_TEMPERATURE)
-            || (has(Quirk.REASONING_FIXES_TEMPERATURE) && !thinking().equals("off"));
-    return refused ? null : options.temperature();
-  }
-
   /** The fields that a request has in every protocol. */
   ObjectNode newBody(String limitField) {
     ObjectNode body = Json.object().put("model", model).put("stream", true);
-    if (temperature() != null) {
-      body.put("temperature", temperature());
+    boolean refusesTemperature =
+        has(Quirk.FIXED_TEMPERATURE)
+            || (has(Quirk.REASONING_FIXES_TEMPERATURE) && !thinking().equals("off"));
+    if (options.temperature() != null && !refusesTemperature) {
+      body.put("temperature", options.temperature());
     }
     if (options.maxTokens() != null) {
       body.put(limitField, options.maxTokens());

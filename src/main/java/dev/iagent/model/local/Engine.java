@@ -24,7 +24,9 @@ sealed interface Engine permits LlamaCpp, Ollama {
   }
 
   /** What a request must call the model. */
-  String model(LocalName name);
+  default String model(LocalName name) {
+    return name.shown();
+  }
 
   /**
    * Returns whether the model is loaded, and may wait until it is.
@@ -39,7 +41,9 @@ sealed interface Engine permits LlamaCpp, Ollama {
   }
 
   /** Whether it drops the start of a request that is too long, where it should refuse it. */
-  boolean cutsSilently();
+  default boolean cutsSilently() {
+    return false;
+  }
 
   /** Removes what was made for it. */
   default void close() {}

@@ -58,20 +58,10 @@ final class LlamaCpp implements Engine {
   }
 
   @Override
-  public String model(LocalName name) {
-    return name.shown();
-  }
-
-  @Override
   public boolean load() throws IOException {
     HttpURLConnection health = port.open("/health");
     int status = health.getResponseCode();
     health.disconnect();
     return status == HttpURLConnection.HTTP_OK;
-  }
-
-  @Override
-  public boolean cutsSilently() {
-    return false;
   }
 }

@@ -51,7 +51,7 @@ class WrittenRequestTest {
                 new Request("", List.of(TASK, reply), List.of()),
                 new Request("", List.of(Message.User.aside("A summary."), reply), TOOLS),
                 new Request("", List.of(), TOOLS)))
-        .noneMatch(written::extendTo);
+        .noneMatch(next -> written.extendTo(route(Protocol.CHAT), next));
     assertThat(written.extendTo(route(Protocol.CHAT), new Request("", List.of(TASK, reply), TOOLS)))
         .isTrue();
   }
