@@ -396,7 +396,7 @@ public final class Agent implements AutoCloseable {
               session
                   .recordings()
                   .recordWith(
-                      new Recorder(
+                      Recorder.replacing(
                           recording.toString(), recording.toAbsolutePath(), session.secrets()));
             }
 

@@ -31,7 +31,7 @@ public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps)
       }
       context.cancellation().throwIfCancelled();
     }
-    throw new IagentException(
+    throw new LimitReached(
         "The agent reached its limit of " + Texts.count(maxSteps, "step") + " with no answer.",
         "Ask it to continue, or raise the limit with --max-steps or the setting max_steps.");
   }

@@ -35,6 +35,9 @@ final class CheckMagic extends Magic {
   @Override
   void run(Invocation call, RunningCell cell) {
     Check check = Check.parse(call.text());
+    if (check.looksAtRun() && cell.lastRun().isBeforeComparison) {
+      cell.warn("This looks at what ran before the comparison. To check its runs, use `--check`.");
+    }
     CodeTrace requests = cell.trace().ofCode(cell.context().run());
     Check.Verdict verdict;
     try {
@@ -56,7 +59,7 @@ final class CheckMagic extends Magic {
     boolean forgiven = call.has(SOFT) && !isGraded;
     if (!verdict.passed() && !forgiven) {
       throw new IagentException(
-          "The check failed: " + check.title() + ".",
+          "The check failed: " + verdict.title() + ".",
           (verdict.found() + " " + call.value(HINT).orElse("")).strip());
     }
     cell.show(Scoreboard.gently(verdict, call.value(HINT).orElse(""), cell.trace().viewer()));

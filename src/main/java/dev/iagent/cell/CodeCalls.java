@@ -204,6 +204,9 @@ record CodeCalls(RunningCell cell, BiPredicate<Command, RunningCell> magics) imp
             ? tools.runForUser(tools.named(name, caller.run()), arguments, caller.run())
             : offered.runForModel(
                 new ToolCall(UUID.randomUUID().toString(), name, arguments), caller.run());
+    if (Texts.isCut(result.text())) {
+      caller.run().notice(ToolRegistry.CUT);
+    }
     return Json.object().put("ok", result.ok()).put("text", result.text());
   }
 

@@ -16,6 +16,7 @@ import dev.iagent.workspace.FileNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -41,6 +42,12 @@ final class CompareMagic extends Magic {
   private static final Flag INTO =
       new Flag("into", "VAR", "Puts a list in a variable, with a dict for each run.");
 
+  private static final Flag RETRY =
+      new Flag(
+          "retry",
+          "",
+          "Makes only the runs that ended in an error or an interrupt the last time, and keeps the others.");
+
   CompareMagic() {
     super(
         "compare",
@@ -48,7 +55,7 @@ final class CompareMagic extends Magic {
         "As `%%compare`, runs the body as a task for each named agent or model, every run in its"
             + " own copy of the workspace, and shows the results side by side.",
         Takes.WORDS_AND_BODY,
-        List.of(RUNS, CHECK, CASES, INTO, MAX_STEPS),
+        List.of(RUNS, CHECK, CASES, INTO, MAX_STEPS, RETRY),
         "%%compare deepseek openai --runs 3 --check \"contains 391\"\nWhat is 17 * 23?");
   }
 
@@ -64,19 +71,29 @@ final class CompareMagic extends Magic {
     List<Check> checks = call.values(CHECK).stream().map(text -> usableCheck(text, cell)).toList();
     call.value(INTO).ifPresent(Variables::checkName);
     List<ObjectNode> cases = call.value(CASES).map(name -> cases(name, cell)).orElse(List.of());
-    var comparison = new Comparison(call.names(), call.count(RUNS).orElse(1), checks, cases);
+    int runs = call.count(RUNS).orElse(1);
+    int maxSteps = call.count(MAX_STEPS).orElseGet(cell::maxSteps);
+    var fresh = new Comparison(call.names(), runs, checks, cases);
     var trials =
         new Trials(
             cell,
-            comparison,
+            fresh,
             call.text(),
-            call.count(MAX_STEPS).orElseGet(cell::maxSteps),
+            maxSteps,
             Stream.of(CASES, INTO)
                 .flatMap(flag -> call.value(flag).stream())
                 .collect(Collectors.toSet()),
             call.value(CASES).flatMap(name -> file(name, cell)));
-    var view = new ComparisonView(comparison, cell.trace());
-
+    List<?> given = List.of(call.names(), call.text(), runs, maxSteps, checks, cases);
+    Optional<ComparisonView> earlier =
+        cell.lastRun().comparisons.find(given).filter(any -> call.has(RETRY));
+    if (call.has(RETRY) && earlier.isEmpty()) {
+      cell.warn("This kernel has not run this very comparison, so all of it runs.");
+    }
+    ComparisonView view = earlier.orElseGet(() -> new ComparisonView(fresh, cell.trace()));
+    Comparison comparison = view.reopenIn(cell.trace());
+    cell.lastRun().comparisons.keep(given, view);
+    cell.lastRun().isBeforeComparison = true;
     Cancellation cancellation = cell.context().cancellation();
     view.showProgress();
     try {
@@ -89,6 +106,12 @@ final class CompareMagic extends Magic {
       call.value(INTO).ifPresent(name -> cell.session().variables().set(name, comparison.asData()));
     }
     cancellation.throwIfCancelled();
+    if (comparison.errors() == comparison.size()) {
+      throw Objects.requireNonNull(comparison.outcomes().get(0).run().failure());
+    }
+    if (comparison.errors() > 0) {
+      cell.warn("To make only the runs that ended in an error again, add `--retry`.");
+    }
   }
 
   private static Optional<Path> file(String name, RunningCell cell) {

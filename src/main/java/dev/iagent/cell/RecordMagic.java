@@ -44,7 +44,7 @@ final class RecordMagic extends Magic {
   private static Recorder recorder(String name, RunningCell cell) {
     Session session = cell.session();
     Path path = session.settings().file(name);
-    var recorder = new Recorder(name, path, session.secrets());
+    var recorder = Recorder.replacing(name, path, session.secrets());
     if (Files.exists(path)) {
       cell.warn(
           "The next task that finishes replaces all of `"

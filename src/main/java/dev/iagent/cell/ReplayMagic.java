@@ -6,8 +6,8 @@ import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.util.Texts;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** {@code %replay}. */
 final class ReplayMagic extends Magic {
@@ -67,20 +67,14 @@ final class ReplayMagic extends Magic {
   private void add(String name, RunningCell cell) {
     Recordings recordings = cell.session().recordings();
     recordings.recorder().flatMap(Recorder::flush).ifPresent(cell::warn);
-    Path file = cell.settings().file(name);
-    Replay replay = Replay.growing(file, name);
-    var recorder = new Recorder(name, file, cell.session().secrets(), replay);
-    recordings
-        .recorder()
-        .filter(earlier -> !earlier.onlyAdds())
-        .ifPresent(earlier -> cell.warn("No longer recording to `" + earlier.name() + "`."));
-    recordings.play(replay);
-    recordings.recordWith(recorder);
+    Optional<Recorder> earlier = recordings.recorder().filter(to -> !to.onlyAdds());
+    recordings.addTo(cell.settings().file(name), name, cell.session().secrets());
+    earlier.ifPresent(to -> cell.warn("No longer recording to `" + to.name() + "`."));
     cell.say(
         "Replaying `"
             + name
             + "`. What it lacks is asked of the model, and added. The tools really run.");
-    replay.warning().ifPresent(cell::warn);
+    recordings.replay().flatMap(Replay::warning).ifPresent(cell::warn);
   }
 
   private String describe(Replay replay) {

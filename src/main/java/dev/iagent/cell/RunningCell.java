@@ -57,6 +57,8 @@ record RunningCell(
     private volatile @Nullable RunReport task;
     private volatile @Nullable RunReport directCall;
     final KeptCode code = new KeptCode();
+    final Comparisons comparisons = new Comparisons();
+    volatile boolean isBeforeComparison;
 
     Optional<RunReport> report() {
       return Optional.ofNullable(task == null ? directCall : task);
@@ -69,6 +71,7 @@ record RunningCell(
     void forget() {
       task = null;
       directCall = null;
+      isBeforeComparison = false;
     }
   }
 
@@ -90,6 +93,7 @@ record RunningCell(
   /** Keeps a task's report for checks, and gives its answer. A failure is the cell's error. */
   String answerOf(RunReport report) {
     lastRun.task = report;
+    lastRun.isBeforeComparison = false;
     lastRun.code.addTask(report.ran());
     return report.answerOrThrow();
   }
@@ -163,6 +167,7 @@ record RunningCell(
   /** Returns the call with no key in it. */
   private ToolCall noteForChecks(ToolCall typed, ToolResult result) {
     var call = new ToolCall("", typed.name(), session.secrets().mask(typed.arguments()));
+    lastRun.isBeforeComparison &= lastRun.task != null;
     lastRun.directCall =
         new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null);
     return call;

@@ -81,6 +81,9 @@ final class ToolMagic extends Magic {
                 throw new IagentException(
                     "The call failed, so " + variable + " was not set.", "Mend the cause above.");
               }
+              if (Texts.isCut(result.text())) {
+                cell.warn(ToolRegistry.CUT);
+              }
               cell.session().variables().set(variable, result.text().stripTrailing());
             });
   }

@@ -8,10 +8,12 @@ import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.cell.evals.AnswerKey;
 import dev.iagent.cell.evals.Cases;
 import dev.iagent.cell.evals.Check;
 import dev.iagent.cell.evals.Comparison;
 import dev.iagent.cell.evals.Judge;
+import dev.iagent.model.replay.Recorder;
 import dev.iagent.session.AgentDefinition;
 import dev.iagent.session.Interpreters;
 import dev.iagent.session.Session;
@@ -20,11 +22,9 @@ import dev.iagent.session.Variables;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Io;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
-import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -53,14 +53,14 @@ final class Trials {
   private final Map<String, String> fromPython = new HashMap<>();
   private final Set<String> hidden;
   private final Set<String> inPrompt;
-  private final Optional<Path> casesFile;
+  private final AnswerKey answers;
 
   /**
    * Refuses whatever could not run, or could not be kept apart from the other runs.
    *
    * @param hidden the variables that hold the cases and the results, which would give a run its
    *     answers
-   * @param casesFile is left out of each copy of the workspace likewise, unless the prompt names it
+   * @param casesFile is kept from them likewise, as is the notebook, unless the prompt names it
    */
   Trials(
       RunningCell cell,
@@ -70,12 +70,19 @@ final class Trials {
       Set<String> hidden,
       Optional<Path> casesFile) {
     this.hidden = hidden;
-    Path root = cell.session().workbench().workspace().root();
-    this.casesFile =
-        casesFile
-            .map(Workspace::real)
-            .filter(file -> file.startsWith(root) && !prompt.contains(FileNames.name(file)))
-            .map(root::relativize);
+    Session notebook = cell.session();
+    Stream<Path> others =
+        Stream.of(
+                Optional.of(cell.settings().notebook()),
+                notebook.recordings().recorder().map(Recorder::path))
+            .flatMap(Optional::stream)
+            .filter(Files::isRegularFile);
+    this.answers =
+        AnswerKey.around(
+            comparison.cases().isEmpty()
+                ? Stream.empty()
+                : Stream.concat(casesFile.stream(), others)
+                    .filter(file -> !prompt.contains(FileNames.name(file))));
     this.inPrompt = Variables.namesIn(prompt);
     this.cell = cell;
     this.session = cell.session();
@@ -104,7 +111,7 @@ final class Trials {
     Cancellation cancellation = cell.context().cancellation();
     var context = new RunContext(trace, Person.NOBODY, cancellation);
     RunReport report = RunReport.empty(null);
-    try (Session branch = session.branch(trial.label(), cancellation)) {
+    try (Session branch = session.branch(trial.label(), answers.places(), cancellation)) {
       var own =
           new RunningCell(
               branch,
@@ -118,6 +125,9 @@ final class Trials {
       branch.answerCodeWith(new CodeCalls(own, (command, inner) -> false));
       prepare(branch, trial);
       report = own.runner().run(Objects.requireNonNull(tasks.get(trial.name())), context);
+      if (!branch.workbench().commands().isSandboxed()) {
+        answers.refuseIfNamedIn(report.calls());
+      }
       report.answerOrThrow();
       setColumns(branch, trial, name -> !inPrompt.contains(name));
       var judge =
@@ -182,9 +192,6 @@ final class Trials {
 
   private void prepare(Session branch, Comparison.Trial trial) {
     hidden.stream().filter(name -> !inPrompt.contains(name)).forEach(branch.variables()::remove);
-    casesFile
-        .map(branch.workbench().workspace().root()::resolve)
-        .ifPresent(file -> Io.run("delete " + file, () -> Files.deleteIfExists(file)));
     fromPython.forEach(branch.variables()::set);
     setColumns(branch, trial, inPrompt::contains);
     Interpreters theirs = session.workbench().interpreters();

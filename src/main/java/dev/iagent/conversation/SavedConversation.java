@@ -8,6 +8,7 @@ import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.LineFile;
+import dev.iagent.util.LineFormat;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.TextFiles;
 import java.nio.file.Path;
@@ -20,7 +21,6 @@ import java.util.Set;
 
 /** A conversation in a file: one that the user saved, or the log of an earlier kernel. */
 public final class SavedConversation {
-  private static final int MAX_BYTES = 200_000_000;
 
   private final Map<Integer, Turn> turns = new LinkedHashMap<>();
   private final Set<Integer> fresh = new HashSet<>();
@@ -36,7 +36,8 @@ public final class SavedConversation {
 
   public static SavedConversation load(Path file, String name) {
     // Not strictly decoded, since a line can be torn in the middle of a character.
-    return new SavedConversation(name, TextFiles.decode(TextFiles.bytes(file, name, MAX_BYTES)));
+    return new SavedConversation(
+        name, TextFiles.decode(TextFiles.bytes(file, name, LineFormat.MAX_BYTES)));
   }
 
   public static void save(List<Turn> turns, Path path, String name, Secrets secrets) {

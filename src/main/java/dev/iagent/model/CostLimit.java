@@ -2,11 +2,11 @@ package dev.iagent.model;
 
 import dev.iagent.agent.Budget;
 import dev.iagent.agent.Event;
+import dev.iagent.agent.LimitReached;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.IagentException;
 import java.util.Locale;
 import java.util.function.Consumer;
 
@@ -16,7 +16,7 @@ public record CostLimit(Model model, Budget budget, double dollars) implements M
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     Double spent = budget.dollars();
     if (spent != null && spent >= dollars) {
-      throw new IagentException(
+      throw new LimitReached(
           String.format(
               Locale.ROOT, "The run has cost $%.4f, and max_cost is $%s.", spent, dollars),
           "Ask the agent to continue, or raise max_cost.");

@@ -25,6 +25,7 @@ import dev.iagent.util.Lazy;
 import dev.iagent.util.Stopwatch;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -39,16 +40,21 @@ public record ModelChain(
     MissChoice onMiss) {
 
   /**
-   * The model of one run.
+   * Who answers a run's first request.
    *
    * @param recording the file being played; null if the run is live from its start
+   */
+  record Source(String model, String host, @Nullable String recording) {}
+
+  /**
+   * The model of one run.
+   *
    * @param context the one to run it in, where usage is counted and answers are recorded
    */
   record Chosen(
-      String name,
-      String host,
       Model model,
-      @Nullable String recording,
+      Function<Request, Source> source,
+      boolean mayReplay,
       RunContext context,
       @Nullable Task task) {
     /** The task, with the wording or the model that was chosen for it. */
@@ -128,9 +134,12 @@ public record ModelChain(
     var live = new Lazy<>(() -> models.connect(use.agent(), context));
     recordings.recorder().ifPresent(recorder -> workbench.tracker().ignore(recorder.path()));
     Recordings.ForTask recorded =
-        recordings.open(identity, reworded, () -> live.get().isPresent(), context);
-    String name =
-        recorded.recordedModel().orElseGet(() -> live.get().orElseThrow(Models::noModel).name());
+        recordings.open(
+            models.digest(use.agent(), identity), reworded, () -> live.get().isPresent(), context);
+    boolean mayReplay = recorded.recordedModel().isPresent();
+    if (!mayReplay && live.get().isEmpty()) {
+      throw Models.noModel();
+    }
     if (use.task() != null && use.task().stepwise() && !recorded.canAsk()) {
       throw new IagentException(
           "--step asks before each call, and with allow_stdin off nobody can answer.",
@@ -138,14 +147,18 @@ public record ModelChain(
     }
     Model model =
         Decorators.wrap(lazily(() -> live.get().orElseThrow().model()), decorators(use, recorded));
-    String file =
-        recorded.recordedModel().flatMap(any -> recordings.replay()).map(Replay::name).orElse(null);
     Task task = use.task();
     return new Chosen(
-        name,
-        recorded.recordedModel().isPresent() ? "" : live.get().orElseThrow().host(),
         model,
-        file,
+        first ->
+            recorded
+                .recordedModel(first)
+                .map(
+                    name ->
+                        new Source(name, "", recordings.replay().map(Replay::name).orElse(null)))
+                .or(() -> live.get().map(to -> new Source(to.name(), to.host(), null)))
+                .orElseThrow(),
+        mayReplay,
         recorded.context().ownEventsWatchedBy(ledger.listener()),
         task == null ? null : recorded.wording().map(task::withPrompt).orElse(task));
   }

@@ -15,11 +15,14 @@ import dev.iagent.model.local.LocalServer;
 import dev.iagent.model.local.LocalServers;
 import dev.iagent.model.local.ModelFiles;
 import dev.iagent.model.local.ServerProgram;
+import dev.iagent.model.replay.RequestDigest;
+import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
@@ -143,6 +146,25 @@ public final class Models implements AutoCloseable {
         || (settings.text(Setting.GUARD_RAILS).orElseThrow().equals("strict")
             && own == null
             && !isHuman(agent));
+  }
+
+  /** What tells this agent's requests from those to another model. Nothing is started. */
+  RequestDigest digest(AgentDefinition agent, TaskIdentity task) {
+    try {
+      Optional<Endpoint> endpoint = endpoint(agent);
+      String name =
+          own != null ? own.name() : endpoint.map(Endpoint::name).or(() -> name(agent)).orElse("");
+      // A local server has another port at each start.
+      String host = endpoint.map(to -> to.unusualHost().replaceFirst(":\\d+$", "")).orElse("");
+      ModelOptions tuning = options(agent);
+      return new RequestDigest(
+          task,
+          name,
+          Arrays.asList(name, host, tuning.temperature(), tuning.maxTokens(), tuning.thinking())
+              .toString());
+    } catch (IagentException e) {
+      return new RequestDigest(task, "", ""); // A recording plays whatever is wrong with the model.
+    }
   }
 
   Optional<Live> connect(AgentDefinition agent, RunContext context) {

@@ -78,11 +78,7 @@ public record Prompts(
 
   /** The first request of the task that ends {@code messages}. */
   Request request(AgentDefinition agent, Toolbox tools, List<Message> messages) {
-    String instructions =
-        join(
-            settings.systemPrompt().orElse(""),
-            agentsFile(workbench.workspace()),
-            agent.instructions());
+    String instructions = join(standing(), agent.instructions());
     List<ToolSpec> told =
         agent.tools().equals(ToolChoice.USUAL) && models.isSmall(agent)
             ? FewTools.choose(tools.specs(), registry.builtInNames(), instructions, messages)
@@ -104,6 +100,7 @@ public record Prompts(
     return new TaskIdentity(
         label.isEmpty() ? task.agent().name() : label,
         settings.secrets().mask(instructions),
+        standing(),
         List.copyOf(turn.window().whole()),
         settings.secrets().mask(variables.expand(task.prompt())),
         cell.cellId(),
@@ -117,6 +114,10 @@ public record Prompts(
         model == null ? rest : rest.put("model", model),
         cell.cellId(),
         workbench.workspace().root());
+  }
+
+  private String standing() {
+    return join(settings.systemPrompt().orElse(""), agentsFile(workbench.workspace()));
   }
 
   private static String builtIn(List<String> names) {

@@ -2,10 +2,10 @@ package dev.iagent.session;
 
 import dev.iagent.agent.AgentLoop;
 import dev.iagent.agent.Event;
+import dev.iagent.agent.LimitReached;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.session.data.AnswerSchema;
-import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -38,7 +38,7 @@ final class Reviewers {
         return Optional.empty();
       }
       if (tries.incrementAndGet() == COMMAND_TRIES) {
-        throw new IagentException(
+        throw new LimitReached(
             "The --until command still fails after " + COMMAND_TRIES + " tries.",
             "Read its output above, and change the task or the command.");
       }
@@ -56,7 +56,7 @@ final class Reviewers {
       if (objection.isEmpty()) {
         context.emit(new Event.DataShown(schema.value(answer)));
       } else if (tries.incrementAndGet() == SCHEMA_TRIES) {
-        throw new IagentException(
+        throw new LimitReached(
             "The answer still does not fit the schema after " + SCHEMA_TRIES + " tries.",
             "Simplify the schema or use another model. It was told: " + objection.get());
       } else {

@@ -56,15 +56,14 @@ public final class RunScope implements AutoCloseable {
     return context;
   }
 
-  void start(
-      String agent, String model, String host, @Nullable String recording, int toolsLeftOut) {
+  void start(String agent, ModelChain.Source source, int toolsLeftOut) {
     Workbench workbench = owner.workbench();
     context.emit(
         new Event.RunStarted(
             agent.isEmpty() ? null : agent,
-            model,
-            host,
-            recording,
+            source.model(),
+            source.host(),
+            source.recording(),
             workbench.workspace().root(),
             workbench.isTemporary(),
             owner.cell().log().path(),

@@ -111,12 +111,16 @@ public final class Session implements AutoCloseable {
    * workspace.
    *
    * @param name tells its tasks from those of other branches in a recording
+   * @param hidden what its copy lacks, and its commands do not see
    */
-  public Session branch(String name, Cancellation cancellation) {
+  public Session branch(String name, List<Path> hidden, Cancellation cancellation) {
     Path root = workbench().workspace().root();
     Path copy = Workspace.real(FileTree.temporaryCopy(root, cancellation));
+    hidden.stream()
+        .filter(place -> place.startsWith(root))
+        .forEach(place -> FileTree.discard(copy.resolve(root.relativize(place))));
     var other = new Session(shared.withOwnVariables(), name, program, new Relocation(root, copy));
-    other.replaceWorkbench(other.workbenchIn(copy, true));
+    other.replaceWorkbench(other.workbenchIn(copy, true, hidden));
     return other;
   }
 
@@ -204,7 +208,7 @@ public final class Session implements AutoCloseable {
 
   public synchronized Workbench workbench() {
     if (workbench == null) {
-      workbench = workbenchIn(settings().folder(), false);
+      workbench = workbenchIn(settings().folder(), false, List.of());
     }
     return workbench;
   }
@@ -228,13 +232,13 @@ public final class Session implements AutoCloseable {
     Path real =
         Io.get("make the folder " + folder, () -> Files.createDirectories(folder).toRealPath());
     if (workbench == null || !real.equals(workbench.workspace().root())) {
-      replaceWorkbench(workbenchIn(real, false));
+      replaceWorkbench(workbenchIn(real, false, List.of()));
     }
   }
 
   /** Moves the work to a new folder, empty or a copy of {@code template}. */
   public void workInTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
-    replaceWorkbench(temporaryWorkbench(template, cancellation));
+    replaceWorkbench(workbenchIn(FileTree.temporaryCopy(template, cancellation), true, List.of()));
   }
 
   @Override
@@ -254,21 +258,18 @@ public final class Session implements AutoCloseable {
     workbench = next == null ? workbench : next;
   }
 
-  private Workbench workbenchIn(Path folder, boolean temporary) {
+  private Workbench workbenchIn(Path folder, boolean temporary, List<Path> hidden) {
     Sweeper.start(temporary ? settings().folder() : folder, settings().home());
     return Workbench.open(
         folder,
         temporary,
+        hidden,
         settings(),
         shared.network(),
         embeddings(),
         lasting(),
         (name, arguments, caller, parts) -> callbacks.answer(name, arguments, caller, parts),
         program.approver());
-  }
-
-  private Workbench temporaryWorkbench(@Nullable Path template, Cancellation cancellation) {
-    return workbenchIn(FileTree.temporaryCopy(template, cancellation), true);
   }
 
   private ConversationLog openLog() {

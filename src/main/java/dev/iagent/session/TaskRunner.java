@@ -37,14 +37,11 @@ public record TaskRunner(
       Task asRun = model.asRun(task);
       cell.rewind(task, run.context());
       turn.begin(
-          prompts.message(
-              asRun, tools, turn.messages(), model.recording() != null, model.context()));
+          prompts.message(asRun, tools, turn.messages(), model.mayReplay(), model.context()));
       Request first = prompts.request(asRun.agent(), tools, turn.messages());
       run.start(
           task.agent().name(),
-          model.name(),
-          model.host(),
-          model.recording(),
+          model.source().apply(first),
           tools.specs().size() - first.tools().size());
       if (turn.tellsOfFailedCell()) {
         run.context()
@@ -67,7 +64,10 @@ public record TaskRunner(
     RunScope run = runs.open("", caller);
     try (run) {
       team.names().forEach(name -> cell.rewind(task.withAgent(agents.named(name)), run.context()));
-      run.start(team.mode().word() + " team", String.join(", ", team.names()), "", null, 0);
+      run.start(
+          team.mode().word() + " team",
+          new ModelChain.Source(String.join(", ", team.names()), "", null),
+          0);
       String answer = team.work(members(task, run.context()));
       run.context().emit(new Event.TeamAnswered(answer));
       run.answer(answer);
@@ -89,7 +89,7 @@ public record TaskRunner(
           models.forRequest(
               agent, cell.numbered(prompts.identity(asked, modelName)), run.context());
       RunContext context = model.context();
-      run.start("", model.name(), model.host(), model.recording(), 0);
+      run.start("", model.source().apply(asked.request()), 0);
       context.emit(new Event.StepStarted(1, 1, asked.request()));
       var stopwatch = new Stopwatch();
       Reply reply = model.model().reply(asked.request(), context::emit, context.cancellation());

@@ -48,6 +48,9 @@ public record ToolRegistry(
     NamedAgents agents,
     Trust trust,
     Secrets secrets) {
+  public static final String CUT =
+      "The result was too long, so its text lacks a part. A line in it says which.";
+
   // Above what the built-in tools allow themselves, since they know better where to cut.
   private static final int MAX_RESULT_CHARACTERS = 60_000;
 

@@ -13,7 +13,8 @@ import java.util.stream.Collectors;
 /** What some {@code {{names}}} stand for, and how to put that into prose, a command or code. */
 public record Values(Map<String, String> byName) {
   private static final int MAX_LENGTH = 400_000;
-  private static final Pattern NUMBER = Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?");
+  private static final Pattern NUMBER =
+      Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d{1,3})?");
 
   /** The notebook's variables, over which Python's present values win. */
   public static Values of(Variables variables, Interpreter.Globals python) {
@@ -56,7 +57,10 @@ public record Values(Map<String, String> byName) {
         + filled;
   }
 
-  /** A value is a number or a string, or a part of the string that it stands in. */
+  /**
+   * A value is a string, a part of the string that it stands in, or a number that also equals its
+   * text.
+   */
   public String inPython(String expression) {
     return fill(
         expression,
@@ -73,7 +77,9 @@ public record Values(Map<String, String> byName) {
                   .collect(Collectors.joining());
           return quote != 0
               ? escaped
-              : NUMBER.matcher(value).matches() ? value : "'" + escaped + "'";
+              : NUMBER.matcher(value).matches()
+                  ? "__number__('" + value + "')"
+                  : "'" + escaped + "'";
         });
   }
 

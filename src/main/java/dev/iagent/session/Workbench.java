@@ -57,6 +57,7 @@ public record Workbench(
   static Workbench open(
       Path folder,
       boolean isTemporary,
+      List<Path> hidden,
       Settings settings,
       Network network,
       Embedder embedder,
@@ -70,7 +71,7 @@ public record Workbench(
             workspace,
             OwnPython.firstOnPath(settings.environment()),
             secrets,
-            () -> confinement(settings));
+            () -> confinement(settings, hidden));
     var notes = new NoteStore(workspace.stateFolder(), secrets);
     var todos = new TodoList();
     var approvals =
@@ -93,13 +94,7 @@ public record Workbench(
         new ChangeTracker(
             workspace,
             settings.home(),
-            new Authors(
-                settings.file(
-                    settings
-                        .environment()
-                        .getOrDefault("JPY_SESSION_NAME", "")
-                        .replaceFirst("(?s).*[/\\\\]", "")),
-                commands::runsInBackground));
+            new Authors(settings.notebook(), commands::runsInBackground));
     var undo = new Undo(tracker);
     Map<String, Tool> builtIn = new LinkedHashMap<>();
     BuiltInTools.all(
@@ -145,11 +140,13 @@ public record Workbench(
     }
   }
 
-  private static Confinement confinement(Settings settings) {
+  private static Confinement confinement(Settings settings, List<Path> hidden) {
     return new Confinement(
         settings.choice(Setting.SANDBOX, Confinement.Mode.class),
         settings.isOn(Setting.NETWORK),
-        Stream.of(settings.home(), settings.usersHome()).distinct().toList(),
+        Stream.concat(Stream.of(settings.home(), settings.usersHome()), hidden.stream())
+            .distinct()
+            .toList(),
         Skills.foldersIn(settings.folder()),
         settings.files(),
         settings.home(),

@@ -1,17 +1,24 @@
 package dev.iagent.util;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.core.util.JsonParserDelegate;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -45,6 +52,48 @@ public final class Json {
   /** Parses exactly one value; blank text gives a missing node. */
   public static JsonNode parse(String text) throws JsonProcessingException {
     return Holder.MAPPER.readTree(text);
+  }
+
+  /** The same, but a number keeps its spelling: 0.00050 does not become 5.0E-4. */
+  public static JsonNode parseAsWritten(ObjectMapper mapper, String text)
+      throws JsonProcessingException {
+    try (JsonParser parser = new AsWritten(mapper.createParser(text))) {
+      JsonNode value =
+          mapper
+              .reader()
+              .with(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+              .without(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+              .readTree(parser);
+      return value == null ? MissingNode.getInstance() : value;
+    } catch (JsonProcessingException e) {
+      throw e;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public static JsonNode parseAsWritten(String text) throws JsonProcessingException {
+    return parseAsWritten(Holder.MAPPER, text);
+  }
+
+  private static final class AsWritten extends JsonParserDelegate {
+    AsWritten(JsonParser parser) {
+      super(parser);
+    }
+
+    @Override
+    public BigDecimal getDecimalValue() throws IOException {
+      String written = getText();
+      if (Double.isInfinite(Double.parseDouble(written)) || written.matches(".*[eE]-?\\d{4,}")) {
+        throw new JsonParseException("A number is too large");
+      }
+      return new BigDecimal(written) {
+        @Override
+        public String toString() {
+          return written;
+        }
+      };
+    }
   }
 
   /** The object that the text holds; empty if it holds anything else. */

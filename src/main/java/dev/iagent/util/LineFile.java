@@ -99,19 +99,23 @@ public final class LineFile {
         return false;
       }
       ByteBuffer bytes =
-          ByteBuffer.wrap(((endsLine ? "" : "\n") + lines(unwritten)).getBytes(UTF_8));
-      try {
-        while (bytes.hasRemaining()) {
-          file.write(bytes, end + bytes.position());
-        }
-      } catch (IOException e) {
-        // If the part that was written cannot be taken back, the file is made again.
-        started = false;
-        file.truncate(end);
-        started = true;
-        throw e;
-      }
+          ByteBuffer.wrap(((endsLine ? "" : "\n") + text(unwritten, secrets)).getBytes(UTF_8));
+      append(file, path, bytes);
       return true;
+    }
+  }
+
+  /** Adds all of the bytes, or takes back the part that was written. */
+  public static void append(FileChannel file, Path path, ByteBuffer bytes) throws IOException {
+    long end = file.size();
+    LineFormat.checkSize(path, end + bytes.remaining());
+    try {
+      while (bytes.hasRemaining()) {
+        file.write(bytes, end + bytes.position());
+      }
+    } catch (IOException e) {
+      file.truncate(end);
+      throw e;
     }
   }
 
@@ -134,11 +138,13 @@ public final class LineFile {
     if (!format.mayReplace(path)) {
       throw new FileSystemException(path.toString(), null, "another file has taken its place");
     }
-    writer.write(path, (headerLine.get() + lines(entries)).getBytes(UTF_8));
+    byte[] bytes = (headerLine.get() + text(entries, secrets)).getBytes(UTF_8);
+    LineFormat.checkSize(path, bytes.length);
+    writer.write(path, bytes);
     started = true;
   }
 
-  private String lines(List<? extends JsonNode> some) {
+  public static String text(List<? extends JsonNode> some, Secrets secrets) {
     return secrets.mask(some.stream().map(entry -> entry + "\n").collect(joining()));
   }
 }

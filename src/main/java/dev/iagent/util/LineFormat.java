@@ -3,6 +3,7 @@ package dev.iagent.util;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,8 +18,17 @@ import java.util.stream.IntStream;
  * @param noun what users call such a file
  */
 public record LineFormat(String name, int version, String noun) {
+  /** The most that is read, and so the most that is written. */
+  public static final int MAX_BYTES = 250_000_000;
+
   private static final int MAX_NAMED = 5;
   private static final String ENTRY_START = "{\"type\":\"";
+
+  public static void checkSize(Path file, long bytes) throws IOException {
+    if (bytes > MAX_BYTES) {
+      throw new FileSystemException(file.toString(), null, "it would be over 250 MB");
+    }
+  }
 
   public ObjectNode header() {
     return Json.object().put("format", name).put("version", version);

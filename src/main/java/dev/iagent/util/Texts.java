@@ -1,9 +1,13 @@
 package dev.iagent.util;
 
 import java.util.List;
+import java.util.regex.Pattern;
 
 /** Small jobs on text that every layer has. */
 public final class Texts {
+  private static final Pattern CUT =
+      Pattern.compile("(?m)^\\[(… .* …|Lines? \\d.* offset=\\d+.*)]$");
+
   private static final String BYTE_ORDER_MARK = "\uFEFF";
 
   private Texts() {}
@@ -40,6 +44,11 @@ public final class Texts {
         + count(tailStart - headEnd, "character")
         + " cut …]\n"
         + text.substring(tailStart);
+  }
+
+  /** Whether a tool's result has one of the lines that stand for a part which is left out. */
+  public static boolean isCut(String text) {
+    return CUT.matcher(text).find();
   }
 
   /** Keeps at most {@code limit} characters from the start, marking a cut with an ellipsis. */

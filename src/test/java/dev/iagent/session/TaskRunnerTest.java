@@ -111,7 +111,7 @@ class TaskRunnerTest {
   void aTaskAndABareRequestAreCountedRecordedAndReplayed() throws IOException {
     Path file = folder.resolve("r.jsonl");
     var request = new Request("Be brief.", List.of(new Message.User("Hi")), List.of());
-    var identity = new TaskIdentity("", "", List.of(), "Hi", null, folder);
+    var identity = new TaskIdentity("", "", "", List.of(), "Hi", null, folder);
     Supplier<List<String>> both =
         () ->
             List.of(
@@ -122,7 +122,7 @@ class TaskRunnerTest {
                     .message()
                     .text());
     model.will(says("Gone."), says("Hello."));
-    session.recordings().recordWith(new Recorder("r", file, session.secrets()));
+    session.recordings().recordWith(Recorder.replacing("r", file, session.secrets()));
     assertThat(both.get()).containsExactly("Gone.", "Hello.");
 
     session.recordings().recordWith(null);

@@ -130,6 +130,12 @@ public record Check(Kind kind, String argument, boolean negated) {
     return check;
   }
 
+  public boolean looksAtRun() {
+    return kind == Kind.PYTHON
+        ? argument.matches("(?s).*\\brun\\b.*")
+        : kind != Kind.FILE && kind != Kind.SHELL;
+  }
+
   /** The check as a reader is shown it. */
   public String title() {
     return (negated ? NOT + " " : "") + kind.word + " " + Texts.cutEnd(argument, MAX_SHOWN_LENGTH);
@@ -138,7 +144,8 @@ public record Check(Kind kind, String argument, boolean negated) {
   /**
    * How a check came out.
    *
+   * @param title the check with its values in it
    * @param found a sentence on what was found; for a pass, only a model's reason
    */
-  public record Verdict(Check check, boolean passed, String found) {}
+  public record Verdict(Check check, String title, boolean passed, String found) {}
 }

@@ -3,6 +3,7 @@ package dev.iagent.cell.evals;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.LimitReached;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.Totals;
 import dev.iagent.agent.Usage;
@@ -17,7 +18,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** One task's runs across agents or models, and the checks that each run must pass. */
@@ -33,6 +36,7 @@ public final class Comparison {
   private final List<TrialResult> outcomes = new ArrayList<>();
   private int passed;
   private int failed;
+  private int errors;
 
   /** {@code cases} is empty for a task that has none. */
   public Comparison(List<String> names, int runsEach, List<Check> checks, List<ObjectNode> cases) {
@@ -58,8 +62,9 @@ public final class Comparison {
   /** Makes the runs, and tells {@code progress} as each ends. None starts after an interrupt. */
   public void run(
       Function<Trial, TrialResult> attempt, Runnable progress, Cancellation cancellation) {
+    Set<Trial> done = outcomes().stream().map(TrialResult::trial).collect(Collectors.toSet());
     Parallel.map(
-        trials(),
+        trials().stream().filter(trial -> !done.contains(trial)).toList(),
         MAX_AT_ONCE,
         trial -> {
           if (!cancellation.isCancelled()) {
@@ -102,26 +107,42 @@ public final class Comparison {
     return failed;
   }
 
+  public synchronized int errors() {
+    return errors;
+  }
+
+  /** Forgets the runs that do not count, so that they are made again. */
+  public synchronized void reopen() {
+    outcomes.removeIf(outcome -> !outcome.counts());
+    errors = 0;
+  }
+
   private synchronized void add(TrialResult outcome) {
     outcomes.add(outcome);
     if (outcome.passed()) {
       passed++;
     } else if (outcome.counts()) {
       failed++;
+    } else if (outcome.isError()) {
+      errors++;
     }
   }
 
   /** A row for each finished run, flat enough for a data frame. */
   public JsonNode asData() {
     ArrayNode rows = Json.array();
-    for (TrialResult outcome : outcomes().stream().filter(TrialResult::counts).toList()) {
+    for (TrialResult outcome : outcomes().stream().filter(TrialResult::hasEnded).toList()) {
       RunReport run = outcome.run();
       Usage usage = run.totals().usage();
       ObjectNode row =
           rows.addObject()
               .put("name", outcome.trial().name())
               .set("case", cases.isEmpty() ? null : cases.get(outcome.trial().row()));
-      outcome.unmet().forEach(row.put("passed", outcome.passed()).putArray("failed")::add);
+      outcome
+          .unmet()
+          .forEach(
+              row.put("passed", outcome.isError() ? null : outcome.passed()).putArray("failed")
+                  ::add);
       row.put("answer", run.answer())
           .put("steps", run.totals().steps())
           .put("tokens", usage.input() + usage.output())
@@ -152,11 +173,14 @@ public final class Comparison {
   }
 
   /** The outcomes that count for one agent or model, summed up. */
-  public record Score(String name, List<TrialResult> outcomes) {
+  public record Score(String name, List<TrialResult> outcomes, long errors) {
     static Score of(String name, List<TrialResult> all) {
+      List<TrialResult> own =
+          all.stream().filter(each -> each.trial().name().equals(name)).toList();
       return new Score(
           name,
-          all.stream().filter(each -> each.trial().name().equals(name) && each.counts()).toList());
+          own.stream().filter(TrialResult::counts).toList(),
+          own.stream().filter(TrialResult::isError).count());
     }
 
     public int runs() {
@@ -214,16 +238,24 @@ public final class Comparison {
 
   /** What came of a trial. A run that did not finish is not judged, and so has no verdicts. */
   public record TrialResult(Comparison.Trial trial, RunReport run, List<Check.Verdict> verdicts) {
-    /** An interrupted run says nothing about the agent, and counts neither for nor against it. */
+    /** An interrupt or an error says nothing about the agent, for or against. */
     public boolean counts() {
+      return run.failure() == null || run.failure() instanceof LimitReached;
+    }
+
+    public boolean hasEnded() {
       return !(run.failure() instanceof CancelledException);
+    }
+
+    public boolean isError() {
+      return hasEnded() && !counts();
     }
 
     /** The checks that it failed. */
     public List<String> unmet() {
       return verdicts.stream()
           .filter(verdict -> !verdict.passed())
-          .map(verdict -> verdict.check().title())
+          .map(verdict -> verdict.title())
           .toList();
     }
 

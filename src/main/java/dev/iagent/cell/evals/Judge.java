@@ -1,5 +1,8 @@
 package dev.iagent.cell.evals;
 
+import static dev.iagent.cell.evals.AnswerText.comparable;
+import static dev.iagent.cell.evals.AnswerText.oneLine;
+
 import dev.iagent.agent.Member;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.RunReport;
@@ -18,7 +21,6 @@ import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class Judge {
   private static final int MAX_QUOTE_LENGTH = 400;
   private static final int MAX_NAMES = 12;
-  private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+
   private static final Pattern ONLY_A_STATUS = Pattern.compile("\\[exit \\d+]");
 
   private final @Nullable RunReport run;
@@ -65,13 +67,16 @@ public final class Judge {
   }
 
   public Check.Verdict judge(Check check) {
+    Values values = means.valuesIn(check.argument());
+    String title =
+        new Check(check.kind(), values.inProse(check.argument()), check.negated()).title();
     try {
-      Finding finding = find(check.with(means.valuesIn(check.argument())));
+      Finding finding = find(check.with(values));
       boolean passed = finding.holds() != check.negated();
       return new Check.Verdict(
-          check, passed, passed && check.kind() != Check.Kind.JUDGE ? "" : finding.found());
+          check, title, passed, passed && check.kind() != Check.Kind.JUDGE ? "" : finding.found());
     } catch (Undecided e) {
-      return new Check.Verdict(check, false, String.valueOf(e.getMessage()));
+      return new Check.Verdict(check, title, false, String.valueOf(e.getMessage()));
     }
   }
 
@@ -88,10 +93,8 @@ public final class Judge {
           new Finding(
               finished().totals().steps() <= Integer.parseInt(argument),
               "The run took " + Texts.count(finished().totals().steps(), "step") + ".");
-      case PYTHON -> expression(argument);
-      case JUDGE ->
-          ModelVerdict.ask(argument, run == null ? null : finished(), means)
-              .orElseThrow(() -> new Undecided("The model's reply was not a verdict."));
+      case PYTHON -> expression(check);
+      case JUDGE -> ModelVerdict.ask(argument, run == null ? null : finished(), means);
     };
   }
 
@@ -143,9 +146,9 @@ public final class Judge {
             : "The command failed with " + quoted(result.text()) + ".");
   }
 
-  private Finding expression(String code) {
+  private Finding expression(Check check) {
     Interpreter.Evaluated value =
-        means.evaluate(code, run == null || !code.matches("(?s).*\\brun\\b.*") ? null : finished());
+        means.evaluate(check.argument(), run == null || !check.looksAtRun() ? null : finished());
     if ("SyntaxError".equals(value.raised())) {
       throw new IagentException(
           "The check is not a Python expression. " + value.found(),
@@ -181,15 +184,7 @@ public final class Judge {
     return names.isEmpty() ? "is empty" : "holds " + Texts.someOf(names, MAX_NAMES);
   }
 
-  private static String comparable(String text) {
-    return oneLine(text).toLowerCase(Locale.ROOT);
-  }
-
   private static String quoted(String text) {
     return "“" + oneLine(Texts.cutMiddle(text, MAX_QUOTE_LENGTH)) + "”";
-  }
-
-  private static String oneLine(String text) {
-    return SPACES.matcher(text).replaceAll(" ").strip();
   }
 }

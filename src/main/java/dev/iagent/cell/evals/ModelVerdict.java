@@ -8,13 +8,17 @@ import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunReport;
 import dev.iagent.model.api.BareRequest;
+import dev.iagent.model.rails.LooseJson;
 import dev.iagent.session.data.AnswerSchema;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a model whether a run meets a criterion. */
@@ -25,15 +29,15 @@ final class ModelVerdict {
   private static final String SCHEMA =
       """
       {"type": "object", "properties": {"reason": {"type": "string"}, "passed": {"type": "boolean"}}, "required": ["reason", "passed"]}""";
-  // For a person who plays the model, and for a model that will not write JSON.
+  // For a person who plays the model. The word stands alone, so "No doubt it does" is no verdict.
   private static final Pattern IN_WORDS =
       Pattern.compile(
-          "(?is)\\W*(?:(pass(?:ed)?|yes|true)|fail(?:ed)?|no|false)\\b[\\s\\p{P}]*(.*)");
+          "(?is)\\W*(?:(pass(?:ed)?|yes|true)|fail(?:ed)?|no|false)\\h*+(?:[\\p{P}\\n][\\s\\p{P}]*+|$)(.*)");
 
   private ModelVerdict() {}
 
-  /** Empty if the reply is no verdict. */
-  static Optional<Judge.Finding> ask(String criterion, @Nullable RunReport run, Judge.Means means) {
+  /** A reply that is no verdict is asked for once more, and is then an error. */
+  static Judge.Finding ask(String criterion, @Nullable RunReport run, Judge.Means means) {
     ObjectNode question = Json.object().put("criterion", criterion);
     if (run != null) {
       question
@@ -41,21 +45,35 @@ final class ModelVerdict {
           .put("answer", Texts.cutMiddle(run.answer(), MAX_LENGTH));
     }
     AnswerSchema schema = AnswerSchema.parse(SCHEMA, "A verdict");
-    Reply reply =
-        means.ask(
-            new BareRequest(
-                    new Request(SYSTEM, List.of(new Message.User(question.toString())), List.of()),
-                    Limits.NONE)
-                .withSchema(schema.json()));
-    String text = reply.message().text();
-    if (schema.objection(text).isEmpty()) {
-      JsonNode verdict = schema.value(text);
-      return Optional.of(
-          finding(verdict.path("passed").asBoolean(), verdict.path("reason").asText(), reply));
+    List<Message> messages = new ArrayList<>(List.of(new Message.User(question.toString())));
+    for (int tries = 0; tries < 2; tries++) {
+      var request = new BareRequest(new Request(SYSTEM, messages, List.of()), Limits.NONE);
+      Reply reply = means.ask(request.withSchema(schema.json()));
+      Optional<Judge.Finding> finding = read(reply, schema);
+      if (finding.isPresent()) {
+        return finding.get();
+      }
+      messages.add(reply.message());
+      messages.add(new Message.User(schema.objection(reply.message().text()).orElseThrow()));
     }
-    return Optional.of(IN_WORDS.matcher(text))
-        .filter(Matcher::matches)
-        .map(words -> finding(words.group(1) != null, words.group(2), reply));
+    throw new IagentException(
+        "The model's reply was not a verdict.", "Run it again, or use another model.");
+  }
+
+  private static Optional<Judge.Finding> read(Reply reply, AnswerSchema schema) {
+    String text = reply.message().text();
+    return Stream.concat(Stream.of(text), LooseJson.values(text).stream().map(JsonNode::toString))
+        .filter(json -> schema.objection(json).isEmpty())
+        .map(schema::value)
+        .map(
+            verdict ->
+                finding(verdict.path("passed").asBoolean(), verdict.path("reason").asText(), reply))
+        .findFirst()
+        .or(
+            () ->
+                Optional.of(IN_WORDS.matcher(text))
+                    .filter(Matcher::matches)
+                    .map(words -> finding(words.group(1) != null, words.group(2), reply)));
   }
 
   private static Judge.Finding finding(boolean holds, String reason, Reply reply) {

@@ -46,7 +46,7 @@ final class CaseGrid {
   Block draw() {
     Map<Integer, List<Comparison.TrialResult>> byCase =
         comparison.outcomes().stream()
-            .filter(Comparison.TrialResult::counts)
+            .filter(Comparison.TrialResult::hasEnded)
             .collect(
                 Collectors.groupingBy(
                     each -> each.trial().row(), TreeMap::new, Collectors.toList()));
@@ -148,17 +148,41 @@ final class CaseGrid {
             .toList();
     return new Block(
         Style.DETAILS.of(ROW.of(CASE.of(label), Block.stack(marks).html()), Html.of(inside)),
-        label + " | " + marks.stream().map(Block::text).collect(Collectors.joining(" | ")));
+        label
+            + " | "
+            + marks.stream().map(Block::text).collect(Collectors.joining(" | "))
+            + unmet(runs));
   }
 
+  /** Plain text cannot unfold, so it has the first thing that went wrong. */
+  private String unmet(List<Comparison.TrialResult> runs) {
+    return runs.stream()
+        .flatMap(
+            run ->
+                Stream.concat(
+                    Stream.ofNullable(run.run().failure())
+                        .map(failure -> viewer.say(failure.problem())),
+                    run.verdicts().stream()
+                        .filter(verdict -> !verdict.passed())
+                        .map(verdict -> Scoreboard.draw(verdict, viewer).text())))
+        .findFirst()
+        .map(text -> "\n   " + Plain.oneLine(viewer.mask(text), 300))
+        .orElse("");
+  }
+
+  /** "!" stands for runs that ended in an error. */
   private static Block mark(List<Comparison.TrialResult> runs) {
     long passed = runs.stream().filter(Comparison.TrialResult::passed).count();
+    long counted = runs.stream().filter(Comparison.TrialResult::counts).count();
     String sign =
-        runs.isEmpty()
-            ? "–"
-            : (passed == runs.size() ? "✓" : "✕")
-                + (runs.size() > 1 ? " " + passed + "/" + runs.size() : "");
-    return Block.of((passed == runs.size() ? Accent.GREEN : Accent.RED).text(), sign).inside(MARK);
+        counted == 0
+            ? ""
+            : (passed == counted ? "✓" : "✕")
+                + (runs.size() > 1 ? " " + passed + "/" + counted : "");
+    String all = runs.isEmpty() ? "–" : (sign + (counted < runs.size() ? " !" : "")).strip();
+    Accent accent =
+        passed < counted ? Accent.RED : counted < runs.size() ? Accent.AMBER : Accent.GREEN;
+    return Block.of(accent.text(), all).inside(MARK);
   }
 
   private static int size(Html html) {

@@ -17,8 +17,8 @@ public final class ComparisonView {
   private static final int MAX_CHARACTERS_OF_TRACES = 8_000_000;
 
   private final Comparison comparison;
-  private final Trace cell;
-  private final Viewer viewer;
+  private Trace cell;
+  private Viewer viewer;
   private final Map<Comparison.Trial, KeptTrace> running = new ConcurrentHashMap<>();
   private final Map<Comparison.Trial, Block> traces = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> models = new ConcurrentHashMap<>();
@@ -28,6 +28,14 @@ public final class ComparisonView {
     this.comparison = comparison;
     this.cell = cell;
     this.viewer = cell.viewer();
+  }
+
+  /** Goes on in another cell, with the runs that count. */
+  public Comparison reopenIn(Trace other) {
+    cell = other;
+    viewer = other.viewer();
+    comparison.reopen();
+    return comparison;
   }
 
   /** Where a trial's events go. */
@@ -75,15 +83,22 @@ public final class ComparisonView {
   private Block progress() {
     long passed = comparison.passed();
     long failed = comparison.failed();
+    long errors = comparison.errors();
     String words =
         viewer.say(
-            "%d of %s done: %d passed, %d failed"
-                .formatted(passed + failed, Texts.count(comparison.size(), "run"), passed, failed));
+                "%d of %s done: %d passed, %d failed"
+                    .formatted(
+                        passed + failed + errors,
+                        Texts.count(comparison.size(), "run"),
+                        passed,
+                        failed))
+            + (errors == 0 ? "" : " · " + viewer.say("Errors, not counted") + ": " + errors);
     Html bar =
         Style.BAR.of(
             share(Accent.GREEN, passed),
             share(Accent.RED, failed),
-            share(Accent.GREY, comparison.size() - passed - failed));
+            share(Accent.AMBER, errors),
+            share(Accent.GREY, comparison.size() - passed - failed - errors));
     return new Block(Html.of(Style.BOLD.of(words), bar), words);
   }
 
@@ -118,13 +133,16 @@ public final class ComparisonView {
   }
 
   private Block status(Comparison.TrialResult outcome) {
-    if (!outcome.counts()) {
+    if (!outcome.hasEnded()) {
       return Block.of(Style.QUIET, viewer.say("interrupted, and not counted"));
     }
     if (outcome.passed()) {
       return Block.of(Accent.GREEN.text(), viewer.say("✓ passed"));
     }
     IagentException failure = outcome.run().failure();
+    if (failure != null && outcome.isError()) {
+      return Block.of(Accent.AMBER.text(), viewer.say("! error: " + failure.problem()));
+    }
     String unmet = String.join("; ", outcome.unmet());
     return Block.of(
         Accent.RED.text(),

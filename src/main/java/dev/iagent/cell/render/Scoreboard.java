@@ -41,6 +41,13 @@ public final class Scoreboard {
                     + "% to "
                     + Math.round(100 * score.bound(true))
                     + "%"));
+    if (comparison.errors() > 0) {
+      board.table.row(
+          Stream.concat(
+                  Stream.of(viewer.say("Errors, not counted")),
+                  board.scores.stream().map(score -> Texts.number(score.errors())))
+              .toArray(String[]::new));
+    }
     for (Check check : comparison.checks()) {
       board.row("· " + check.title(), score -> score.passes(check) + "/" + score.runs());
     }
@@ -96,7 +103,7 @@ public final class Scoreboard {
     Html advice =
         Html.of(Accent.AMBER.bold().of(viewer.say("○ Not yet:")), " ", Layout.withCode(hint));
     Block check =
-        Block.of(Style.MONO, verdict.check().title() + " · " + viewer.say(verdict.found()))
+        Block.of(Style.MONO, verdict.title() + " · " + viewer.say(verdict.found()))
             .inside(Style.INSET);
     return new Block(
             Layout.fold(Style.DETAILS, false, Style.HINT.of(advice), check.html()),
@@ -112,7 +119,7 @@ public final class Scoreboard {
 
   private static Block line(Accent accent, String english, Check.Verdict verdict, Viewer viewer) {
     String mark = viewer.say(english);
-    String title = verdict.check().title();
+    String title = verdict.title();
     String found = verdict.found().isEmpty() ? "" : " · " + viewer.say(verdict.found());
     Html claim = accent.text().of(Style.BOLD.of(mark), " ", Style.MONO.of(title));
     return new Block(Style.LINE_OF_TEXT.of(claim, found), mark + " " + title + found);

@@ -14,7 +14,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Reads JSON as models write it: fenced, as a Python literal, or with a brace too many or few. */
-final class LooseJson {
+public final class LooseJson {
   private static final ObjectMapper MAPPER =
       JsonMapper.builder()
           .enable(
@@ -34,7 +34,7 @@ final class LooseJson {
   private LooseJson() {}
 
   /** The values that the text holds, one after another. Empty if it holds anything else. */
-  static List<JsonNode> values(String text) {
+  public static List<JsonNode> values(String text) {
     String json = STRING_OR_WORD.matcher(unfenced(text)).replaceAll(m -> literal(m.group()));
     // A brace is added only after a value that is surely whole.
     boolean whole = json.matches("(?s).*[\"'}\\]]");

@@ -1,13 +1,13 @@
 package dev.iagent.model.rails;
 
 import dev.iagent.agent.Event;
+import dev.iagent.agent.LimitReached;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.IagentException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -37,7 +37,7 @@ final class StopRepeats implements Model {
     String fact =
         "the same call of %s %d times, with the same result".formatted(name(results), rounds);
     if (rounds >= STOP_AT && told) { // One reply may hold all the repeats.
-      throw new IagentException(
+      throw new LimitReached(
           "The agent has made " + fact + ", so it was stopped.",
           "Tell it another way, or let it repeat with %config guard_rails=off.");
     }

@@ -25,11 +25,23 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** One replayed task: the recorded replies, then the live model if they run out. */
 public final class Playback {
-  private final List<RecordedTurn.RecordedReply> steps;
+  /** Where the replies come from. */
+  interface Source {
+    List<RecordedTurn.RecordedReply> steps();
+
+    /** Hears each request before it is answered, and may then have other steps, or none. */
+    default void follow(Request request, int step, Map<String, String> context) {}
+
+    /** The turn that a take which goes another way branches from. */
+    default Optional<Integer> root() {
+      return Optional.empty();
+    }
+  }
+
+  private final Source source;
   private final Reply.Origin origin;
   private final RecordedForm form;
   private final boolean strict;
@@ -40,17 +52,17 @@ public final class Playback {
   private int played;
   private String wording = "";
   private String remark = "";
-  private @Nullable RecordedTurn turn;
+
   private Map<String, String> context = Map.of();
   private volatile RecordedTurn.RecordedReply current = RecordedTurn.RecordedReply.none();
 
   Playback(
-      List<RecordedTurn.RecordedReply> steps,
+      Source source,
       Reply.Origin origin,
       TaskIdentity task,
       boolean strict,
       Supplier<IagentException> miss) {
-    this.steps = steps;
+    this.source = source;
     this.origin = origin;
     this.form = new RecordedForm(task.workspace());
     this.pastMessages = task.past().size();
@@ -60,17 +72,20 @@ public final class Playback {
 
   /** The model that gave the first reply; empty if that is not a recorded one. */
   Optional<String> model() {
-    return steps.stream().findFirst().map(RecordedTurn.RecordedReply::model);
+    return source.steps().stream().findFirst().map(RecordedTurn.RecordedReply::model);
   }
 
-  /** Notes the turn that was recorded for this very task. */
-  Playback of(RecordedTurn exact) {
-    turn = exact;
-    return this;
+  void follow(Request request) {
+    source.follow(request, played, context);
   }
 
-  @Nullable RecordedTurn turn() {
-    return turn;
+  Optional<Integer> root() {
+    return source.root();
+  }
+
+  /** The line of the latest reply; empty if that was a live one. */
+  JsonNode line() {
+    return current.reply();
   }
 
   Playback withWording(String prompt) {
@@ -99,7 +114,8 @@ public final class Playback {
   Model before(Model live, BooleanSupplier hasLive, ContextWindow window) {
     return (request, events, cancellation) -> {
       cancellation.throwIfCancelled();
-      if (played < steps.size()) {
+      follow(request);
+      if (played < source.steps().size()) {
         return playNext(request, events, window);
       }
       current = RecordedTurn.RecordedReply.none();
@@ -110,7 +126,7 @@ public final class Playback {
 
   /** What the model saw, when it was recorded, for the call at a place in the latest reply. */
   Optional<String> resultSeen(int place) {
-    return Optional.ofNullable(current.results().get(place));
+    return Optional.ofNullable(current.results().get(place)).filter(any -> root().isEmpty());
   }
 
   /** What the model saw, when it was recorded, at the end of the latest request from code. */
@@ -122,7 +138,7 @@ public final class Playback {
     if (played == 0 && !remark.isEmpty()) {
       events.accept(new Event.Notice(remark));
     }
-    current = steps.get(played++);
+    current = source.steps().get(played++);
     List<String> seen = resultsBefore();
     List<Message.Result> given = RecordedForm.lastResults(request);
     for (int i = 0; i < Math.min(seen.size(), given.size()); i++) {
@@ -171,7 +187,7 @@ public final class Playback {
   }
 
   public boolean hasAnswers() {
-    return steps.stream().anyMatch(step -> !step.answers().isEmpty());
+    return source.steps().stream().anyMatch(step -> !step.answers().isEmpty());
   }
 
   private Reply read(JsonNode reply) {
@@ -199,10 +215,9 @@ public final class Playback {
     if (event instanceof Event.ContextGiven given) {
       context = given.digests();
     } else if (event instanceof Event.CallFinished finished) {
-      String recorded = current.results().get(places.of(finished.call()));
-      if (recorded != null) {
-        difference(recorded, finished.call(), finished.result()).ifPresent(cell::notice);
-      }
+      resultSeen(places.of(finished.call()))
+          .flatMap(recorded -> difference(recorded, finished.call(), finished.result()))
+          .ifPresent(cell::notice);
     }
   }
 

@@ -6,6 +6,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.LineFormat;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,73 +16,102 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 
-/**
- * A recording, read into memory. The format is in docs/formats.md.
- *
- * @param name the file, as the user named it
- * @param embeddings their lines, by the hash of the text
- * @param lines all that could be read
- * @param warning names the lines that were torn, if any were
- */
-record Recording(
-    String name,
-    List<RecordedTurn> turns,
-    Map<String, JsonNode> embeddings,
-    List<JsonNode> lines,
-    Optional<String> warning) {
+/** A recording, read into memory. The format is in docs/formats.md. */
+final class Recording {
   static final LineFormat FORMAT = new LineFormat("iagent-recording", 2, "recording");
 
-  static Recording parse(String name, String text) {
-    Map<Integer, RecordedTurn> turns = new LinkedHashMap<>();
-    Set<Integer> replaced = new HashSet<>();
-    Map<String, JsonNode> embeddings = new ConcurrentHashMap<>();
-    List<JsonNode> lines = new ArrayList<>();
-    Optional<String> warning =
-        FORMAT.read(
-            name,
-            text,
-            line -> {
-              if (line.path("type").asText().equals("embedding")) {
-                embeddings.put(line.path("of").asText(), line);
-              } else {
-                apply(line, turns, replaced);
-              }
-              lines.add(line);
-            });
-    turns.keySet().removeAll(replaced);
-    return new Recording(
-        name,
-        new ArrayList<>(turns.values().stream().filter(t -> !t.steps().isEmpty()).toList()),
-        embeddings,
-        lines,
-        warning);
+  private final String name;
+  private final Map<Integer, RecordedTurn> turns = new LinkedHashMap<>();
+  private final Map<TaskIdentity.Key, List<RecordedTurn>> byKey = new HashMap<>();
+  private final Set<Integer> replaced = new HashSet<>();
+  private final Map<String, JsonNode> embeddings = new HashMap<>();
+  private final List<JsonNode> lines = new ArrayList<>();
+  private final Optional<String> warning;
+  private int lastNumber;
+
+  /** {@code name} is the file, as the user named it. */
+  Recording(String name, String text) {
+    this.name = name;
+    this.warning = FORMAT.read(name, text, this::apply);
   }
 
-  private static void apply(
-      JsonNode line, Map<Integer, RecordedTurn> turns, Set<Integer> replaced) {
+  /** Takes in more lines, or a whole file in place of what it has. Both start with a header. */
+  synchronized void read(String text, boolean isWhole) {
+    if (isWhole) {
+      var unused = new Recording(name, text); // If that is damaged, nothing is forgotten.
+      Stream.of(turns, byKey, embeddings).forEach(Map::clear);
+      Stream.of(replaced, lines).forEach(Collection::clear);
+    }
+    FORMAT.read(name, text, this::apply);
+  }
+
+  String name() {
+    return name;
+  }
+
+  /** Names the lines that were torn, if any were. */
+  Optional<String> warning() {
+    return warning;
+  }
+
+  synchronized List<RecordedTurn> turns() {
+    return turns.values().stream().filter(this::counts).toList();
+  }
+
+  synchronized List<RecordedTurn> takesOf(TaskIdentity.Key key) {
+    return byKey.getOrDefault(key, List.of()).stream().filter(this::counts).toList();
+  }
+
+  synchronized int lastNumber() {
+    return lastNumber;
+  }
+
+  synchronized List<JsonNode> lines() {
+    return List.copyOf(lines);
+  }
+
+  /** Its line, by the hash of the text. */
+  synchronized Optional<JsonNode> embedding(String of) {
+    return Optional.ofNullable(embeddings.get(of));
+  }
+
+  synchronized Optional<String> embeddingModel() {
+    return embeddings.values().stream().findAny().map(line -> line.path("model").asText());
+  }
+
+  private boolean counts(RecordedTurn turn) {
+    return !turn.steps().isEmpty() && !replaced.contains(turn.number());
+  }
+
+  private void apply(JsonNode line) {
     switch (line.path("type").asText()) {
       case "task" -> {
         int number = line.path("turn").asInt();
         // The number of a task whose first reply was torn is used again.
-        if (turns.containsKey(number) && !turn(line, "turn", turns).steps().isEmpty()) {
+        if (turns.containsKey(number) && !turn(line, "turn").steps().isEmpty()) {
           throw new IagentException("There is already a turn " + number + ".", "");
         }
-        turns.put(number, new RecordedTurn(number, key(line, turns)));
+        var turn = new RecordedTurn(number, key(line), line.path("branches").asInt());
+        turns.put(number, turn);
+        byKey.computeIfAbsent(turn.key(), any -> new ArrayList<>()).add(turn);
+        lastNumber = Math.max(lastNumber, number);
         if (line.has("replaces")) {
-          replaced.add(turn(line, "replaces", turns).number());
+          replaced.add(turn(line, "replaces").number());
         }
       }
-      case "reply", "result", "answer" -> turn(line, "turn", turns).add(line);
+      case "reply", "result", "answer" -> turn(line, "turn").add(line);
+      case "embedding" -> embeddings.put(line.path("of").asText(), line);
       default -> throw new IagentException("Its type is not one that a recording has.", "");
     }
+    lines.add(line);
   }
 
-  private static TaskIdentity.Key key(JsonNode task, Map<Integer, RecordedTurn> turns) {
+  private TaskIdentity.Key key(JsonNode task) {
     List<JsonNode> past =
-        task.has("after")
-            ? turn(task, "after", turns).script()
-            : task.path("past").valueStream().toList();
+        task.has("after") ? turn(task, "after").script() : task.path("past").valueStream().toList();
     return new TaskIdentity.Key(
         task.path("agent").asText(),
         task.path("instructions").asText(),
@@ -89,7 +119,7 @@ record Recording(
         task.path("prompt").asText());
   }
 
-  private static RecordedTurn turn(JsonNode line, String field, Map<Integer, RecordedTurn> turns) {
+  private RecordedTurn turn(JsonNode line, String field) {
     RecordedTurn turn = turns.get(line.path(field).asInt());
     if (turn == null) {
       throw new IagentException("Its \"" + field + "\" names no task above it.", "");
@@ -97,8 +127,12 @@ record Recording(
     return turn;
   }
 
-  /** One task in a recording, and the replies to it. */
-  record RecordedTurn(int number, TaskIdentity.Key key, List<RecordedReply> steps) {
+  /**
+   * One task in a recording, and the replies to it.
+   *
+   * @param branches the turn whose first replies it shares, or 0
+   */
+  record RecordedTurn(int number, TaskIdentity.Key key, int branches, List<RecordedReply> steps) {
 
     /**
      * A reply, and what came of its calls.
@@ -118,15 +152,15 @@ record Recording(
     /** What the user answered while the call at that place was running. */
     record Answer(int call, String text) {}
 
-    RecordedTurn(int number, TaskIdentity.Key key) {
-      this(number, key, new ArrayList<>());
+    RecordedTurn(int number, TaskIdentity.Key key, int branches) {
+      this(number, key, branches, new CopyOnWriteArrayList<>());
     }
 
     /** Takes the line of a reply, or of a result or an answer that followed the last one. */
     void add(JsonNode line) {
       String type = line.path("type").asText();
       if (type.equals("reply")) {
-        steps.add(new RecordedReply(line, new HashMap<>(), new ArrayList<>()));
+        steps.add(new RecordedReply(line, new ConcurrentHashMap<>(), new CopyOnWriteArrayList<>()));
         return;
       }
       if (steps.isEmpty()) {

@@ -1,11 +1,14 @@
 package dev.iagent.model.replay;
 
 import dev.iagent.agent.Model;
+import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.conversation.ContextWindow;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
+import dev.iagent.util.Secrets;
 import dev.iagent.util.Vectors;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -35,17 +38,22 @@ public final class Recordings {
     replay = newReplay;
   }
 
+  /** Plays a file, which may be missing, and adds to it what it lacks. */
+  public void addTo(Path file, String name, Secrets secrets) {
+    Replay growing = Replay.growing(file, name);
+    recorder = new Additions(growing.recording(), file, secrets);
+    replay = growing;
+  }
+
   /** The model whose embeddings are being played, if any are. */
   public Optional<String> embeddingModel() {
-    return replay()
-        .flatMap(from -> from.recording().embeddings().values().stream().findAny())
-        .map(line -> line.path("model").asText());
+    return replay().flatMap(from -> from.recording().embeddingModel());
   }
 
   /** The recorded vector of a text. */
   public Optional<float[]> embedding(String model, String text) {
     return replay()
-        .map(from -> from.recording().embeddings().get(hash(model, text)))
+        .flatMap(from -> from.recording().embedding(hash(model, text)))
         .map(line -> Vectors.fromBase64(line.path("vector").asText()));
   }
 
@@ -82,9 +90,10 @@ public final class Recordings {
    * @throws IagentException showing what differs, if a recording is playing and nothing can answer
    */
   public ForTask open(
-      TaskIdentity asked, boolean reworded, BooleanSupplier hasLive, RunContext context) {
+      RequestDigest digest, boolean reworded, BooleanSupplier hasLive, RunContext context) {
+    TaskIdentity asked = digest.task();
     Optional<Playback> playback =
-        replay().map(from -> reworded ? from.playReworded(asked) : from.play(asked));
+        replay().map(from -> reworded ? from.playReworded(asked) : from.play(digest));
     Optional<String> wording =
         playback
             .map(Playback::wording)
@@ -92,13 +101,10 @@ public final class Recordings {
     TaskIdentity task = wording.map(asked::withPrompt).orElse(asked);
     playback.filter(found -> found.model().isEmpty()).ifPresent(miss -> miss.requireLive(hasLive));
     Optional<Recorder> to = recorder();
-    return new ForTask(
-        playback,
-        wording,
-        to,
-        to.map(own -> own.begin(task, context.run(), playback.orElse(null))),
-        hasLive,
-        context);
+    Optional<Take> take =
+        to.map(own -> new Take(task, digest, context.run(), playback.orElse(null)));
+    take.ifPresent(own -> to.orElseThrow().begin(own));
+    return new ForTask(playback, wording, to, take, hasLive, context);
   }
 
   /**
@@ -119,14 +125,22 @@ public final class Recordings {
       return playback.flatMap(Playback::model);
     }
 
+    /** The same, once the first request is known. */
+    public Optional<String> recordedModel(Request first) {
+      playback.ifPresent(own -> own.follow(first));
+      playback
+          .filter(found -> found.model().isEmpty())
+          .ifPresent(miss -> miss.requireLive(hasLive));
+      return recordedModel();
+    }
+
     /** Whether somebody is there to be asked, or the recording has their answers. */
     public boolean canAsk() {
       return caller.person().isPresent() || playback.filter(Playback::hasAnswers).isPresent();
     }
 
     public Model recording(Model model) {
-      return take.map(
-              own -> own.around(model, () -> recorder.orElseThrow().writeUnlessHeld(own, caller)))
+      return take.map(own -> own.around(model, () -> recorder.orElseThrow().replied(own, caller)))
           .orElse(model);
     }
 

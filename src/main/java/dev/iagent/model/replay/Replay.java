@@ -3,6 +3,7 @@ package dev.iagent.model.replay;
 import dev.iagent.agent.Reply;
 import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.LineFormat;
 import dev.iagent.util.TextFiles;
 import dev.iagent.util.Texts;
 import java.nio.file.Path;
@@ -16,14 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A recording being played. It finds the recorded turn, if any, that answers a task. */
 public final class Replay {
-  private static final long MAX_BYTES = 50_000_000;
 
   private final Recording recording;
   private final boolean strict;
   private boolean grows;
   private final Map<Integer, Integer> timesNearest = new HashMap<>();
-  private final Map<TaskIdentity.Key, Integer> timesAsked = new HashMap<>();
-  private final Map<TaskIdentity.InCell, Integer> takesOfCells = new HashMap<>();
+  private final Map<Object, Integer> timesAsked = new HashMap<>();
+  private final Map<List<Object>, Integer> takesOfCells = new HashMap<>();
 
   /**
    * Reads a recording.
@@ -32,17 +32,17 @@ public final class Replay {
    * @param strict whether any miss is an error
    */
   public Replay(String name, String text, boolean strict) {
-    this.recording = Recording.parse(name, text);
+    this.recording = new Recording(name, text);
     this.strict = strict;
   }
 
   /** The same, from a file that may still be being written. */
   public static Replay of(Path file, String name, boolean strict) {
-    return new Replay(name, TextFiles.readUnfinished(file, name, MAX_BYTES), strict);
+    return new Replay(name, TextFiles.readUnfinished(file, name, LineFormat.MAX_BYTES), strict);
   }
 
   /** One that a {@link Recorder} adds to. Its file may be missing or empty. */
-  public static Replay growing(Path file, String name) {
+  static Replay growing(Path file, String name) {
     Replay replay =
         file.toFile().length() == 0
             ? new Replay(name, Recording.FORMAT.header().toString(), false)
@@ -53,15 +53,6 @@ public final class Replay {
 
   Recording recording() {
     return recording;
-  }
-
-  synchronized void add(RecordedTurn turn, @Nullable RecordedTurn replaced) {
-    int place = recording.turns().indexOf(replaced);
-    if (place < 0) {
-      recording.turns().add(turn);
-    } else {
-      recording.turns().set(place, turn);
-    }
   }
 
   public String name() {
@@ -87,7 +78,22 @@ public final class Replay {
   }
 
   /** Finds the replies for one task. */
-  synchronized Playback play(TaskIdentity task) {
+  synchronized Playback play(RequestDigest digest) {
+    TaskIdentity task = digest.task();
+    if (grows) {
+      TaskIdentity.Key key = task.key();
+      var same =
+          new SameRequest(
+              recording.takesOf(key),
+              digest,
+              request -> takeFor(List.of(key, request), task.cellId()));
+      return new Playback(same, Reply.Origin.REPLAYED, task, false, () -> notTheSame(key))
+          .withWording(key.prompt());
+    }
+    return play(task);
+  }
+
+  private Playback play(TaskIdentity task) {
     TaskIdentity.Key key = asRecorded(task.key());
     return play(task, key).withWording(key.prompt());
   }
@@ -110,35 +116,34 @@ public final class Replay {
   }
 
   private TaskIdentity.Key asRecorded(TaskIdentity.Key asked) {
-    List<TaskIdentity.Key> keys = recording.turns().stream().map(RecordedTurn::key).toList();
-    if (asked.isOfCode() || keys.contains(asked)) {
+    if (asked.isOfCode() || !recording.takesOf(asked).isEmpty()) {
       return asked;
     }
     TaskIdentity.Key trimmed = asked.trimmed();
-    return keys.stream().filter(key -> key.trimmed().equals(trimmed)).findFirst().orElse(asked);
+    return recording.turns().stream()
+        .map(RecordedTurn::key)
+        .filter(key -> key.trimmed().equals(trimmed))
+        .findFirst()
+        .orElse(asked);
   }
 
   private Playback play(TaskIdentity task, TaskIdentity.Key key) {
-    List<RecordedTurn> takes = recording.turns().stream().filter(t -> t.key().equals(key)).toList();
-    int number = takes.isEmpty() && !grows ? 0 : takeFor(key, task.cellId());
-    // Where it can be added, a question that is asked once more gets a reply of its own.
-    boolean isNew = grows && !takes.isEmpty() && number >= takes.size();
-    if (!takes.isEmpty() && !isNew) {
-      RecordedTurn take = takes.get(Math.min(number, takes.size() - 1));
-      return new Playback(take.steps(), Reply.Origin.REPLAYED, task, strict, () -> ended(take))
-          .of(take);
+    List<RecordedTurn> takes = recording.takesOf(key);
+    if (!takes.isEmpty()) {
+      RecordedTurn take = takes.get(Math.min(takeFor(key, task.cellId()), takes.size() - 1));
+      return new Playback(take::steps, Reply.Origin.REPLAYED, task, strict, () -> ended(take));
     }
-    if (key.isOfCode() && !isNew) {
+    if (key.isOfCode()) {
       return playNearest(task, key, /* reworded= */ false);
     }
-    Optional<RecordedTurn> samePrompt = strict || isNew ? Optional.empty() : withSamePrompt(key);
+    Optional<RecordedTurn> samePrompt = strict ? Optional.empty() : withSamePrompt(key);
     if (samePrompt.isPresent()) {
       RecordedTurn turn = samePrompt.get();
       return new Playback(
-          turn.steps(), Reply.Origin.REPLAYED_OUT_OF_ORDER, task, strict, () -> ended(turn));
+          turn::steps, Reply.Origin.REPLAYED_OUT_OF_ORDER, task, strict, () -> ended(turn));
     }
     Supplier<IagentException> miss = () -> missed(task, key);
-    return new Playback(List.of(), Reply.Origin.LIVE_AFTER_MISS, task, strict, miss);
+    return new Playback(List::of, Reply.Origin.LIVE_AFTER_MISS, task, strict, miss);
   }
 
   private Playback playNearest(TaskIdentity task, TaskIdentity.Key key, boolean reworded) {
@@ -153,7 +158,7 @@ public final class Replay {
     nearest.ifPresent(turn -> timesNearest.merge(turn.number(), 1, Integer::sum));
     Playback playback =
         new Playback(
-            nearest.map(RecordedTurn::steps).orElse(List.of()),
+            () -> nearest.map(RecordedTurn::steps).orElse(List.of()),
             Reply.Origin.REPLAYED_NEAREST,
             task,
             strict,
@@ -167,11 +172,11 @@ public final class Replay {
   /**
    * The same question asked twice gets its takes in order, but a cell keeps the one that it had.
    */
-  private int takeFor(TaskIdentity.Key key, @Nullable String cellId) {
+  private synchronized int takeFor(Object key, @Nullable String cellId) {
     Supplier<Integer> next = () -> timesAsked.merge(key, 1, Integer::sum) - 1;
     return cellId == null
         ? next.get()
-        : takesOfCells.computeIfAbsent(new TaskIdentity.InCell(cellId, key), unused -> next.get());
+        : takesOfCells.computeIfAbsent(List.of(cellId, key), unused -> next.get());
   }
 
   private Optional<RecordedTurn> withSamePrompt(TaskIdentity.Key key) {
@@ -180,18 +185,16 @@ public final class Replay {
             turn ->
                 !turn.key().isOfCode()
                     && turn.key().trimmed().prompt().equals(key.trimmed().prompt()))
-        // Where a model can be asked, one agent is not given the replies of another.
-        .filter(
-            turn ->
-                !grows
-                    || (turn.key().agent().equals(key.agent())
-                        && turn.key()
-                            .trimmed()
-                            .instructions()
-                            .equals(key.trimmed().instructions())))
         .max(
             Comparator.comparing(
                 turn -> ReplayDifference.sharedStart(turn.key().agent() + "#", key.agent() + "#")));
+  }
+
+  private IagentException notTheSame(TaskIdentity.Key key) {
+    return missed(
+        recording.takesOf(key).isEmpty()
+            ? ReplayDifference.explain(recording, key)
+            : "its tools, attachments or results differ, or it is asked once more.");
   }
 
   private IagentException ended(RecordedTurn turn) {
@@ -206,7 +209,7 @@ public final class Replay {
             key.isOfCode() && nearest.isPresent()
                 ? ReplayDifference.difference(nearest.get().key(), key)
                 : ReplayDifference.explain(recording, key));
-    return strict || grows
+    return strict
         ? failure
         : new Miss(failure, nearest.map(turn -> wording(turn, task)).orElse(null));
   }

@@ -1,5 +1,6 @@
 package dev.iagent.model.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Model;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One task as it is being recorded. Its lines wait here until the recorder writes them. */
@@ -29,9 +31,12 @@ final class Take {
   private volatile boolean modelFailed;
   private volatile boolean hasLiveReply;
   private Map<String, String> untold = Map.of();
-  final @Nullable Playback playback;
+  private final RequestDigest digest;
+  private boolean isFirst = true;
+  private final @Nullable Playback playback;
 
-  Take(TaskIdentity task, RunId run, @Nullable Playback playback) {
+  Take(TaskIdentity task, RequestDigest digest, RunId run, @Nullable Playback playback) {
+    this.digest = digest;
     this.playback = playback;
     this.task = task;
     this.run = run;
@@ -46,9 +51,25 @@ final class Take {
     return hasLiveReply;
   }
 
+  /** The turn whose first replies it has played. */
+  Optional<Integer> branchesFrom() {
+    return Optional.ofNullable(playback).flatMap(Playback::root);
+  }
+
+  /** Those that have not been written. */
+  List<ObjectNode> lines() {
+    return List.copyOf(unwritten);
+  }
+
+  void written(List<ObjectNode> lines) {
+    synchronized (unwritten) {
+      unwritten.subList(0, lines.size()).clear();
+    }
+  }
+
   List<ObjectNode> takeLines() {
-    List<ObjectNode> lines = List.copyOf(unwritten);
-    unwritten.clear();
+    List<ObjectNode> lines = lines();
+    written(lines);
     return lines;
   }
 
@@ -65,7 +86,17 @@ final class Take {
       if (task.isOfCode()) {
         noteResults(request, line);
       }
-      unwritten.add(filled(line, reply));
+      fill(line, reply);
+      // A replayed reply was given to the request of that time.
+      JsonNode asked =
+          playback != null && reply.origin().isReplayed()
+              ? playback.line()
+              : digest.of(request, isFirst);
+      Stream.of("request", "settings")
+          .filter(asked::has)
+          .forEach(name -> line.set(name, asked.get(name)));
+      isFirst = false;
+      unwritten.add(line);
       afterReply.run();
       return reply;
     };
@@ -119,7 +150,7 @@ final class Take {
     }
   }
 
-  private ObjectNode filled(ObjectNode line, Reply reply) {
+  private void fill(ObjectNode line, Reply reply) {
     line.put("model", reply.model().equals(Reply.HUMAN) ? Reply.SCRIPTED : reply.model());
     putUnlessEmpty(line, "thinking", form.text(reply.message().thinking()));
     line.setAll(form.replyLine(reply.message()));
@@ -130,7 +161,7 @@ final class Take {
     if (reply.cutShort()) {
       line.put("cut_short", true);
     }
-    return line.set("usage", RecordedForm.usage(reply.usage()));
+    line.set("usage", RecordedForm.usage(reply.usage()));
   }
 
   /** A line whose turn is not numbered yet. */

@@ -19,12 +19,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agent whose task it is; empty for the notebook's own agent
  * @param instructions those that the notebook gave
+ * @param standing those of the user's settings and AGENTS.md, which other readers lack
  * @param past the conversation so far
  * @param cellId tells a cell that runs again from another that asks the same; null if unknown
  */
 public record TaskIdentity(
     String agent,
     String instructions,
+    String standing,
     List<Message> past,
     String prompt,
     @Nullable String cellId,
@@ -69,7 +71,7 @@ public record TaskIdentity(
     }
     String instructions =
         (request.system() + "\n\n" + (settings.isEmpty() ? "" : settings)).strip();
-    return new TaskIdentity(CODE, instructions, messages, prompt, cellId, workspace);
+    return new TaskIdentity(CODE, instructions, "", messages, prompt, cellId, workspace);
   }
 
   /** As if each repeat within one run of a cell had a cell of its own. */
@@ -77,11 +79,12 @@ public record TaskIdentity(
     int times = cellId == null ? 1 : timesAsked.merge(key(), 1, Integer::sum);
     return times == 1
         ? this
-        : new TaskIdentity(agent, instructions, past, prompt, cellId + "#" + times, workspace);
+        : new TaskIdentity(
+            agent, instructions, standing, past, prompt, cellId + "#" + times, workspace);
   }
 
   TaskIdentity withPrompt(String other) {
-    return new TaskIdentity(agent, instructions, past, other, cellId, workspace);
+    return new TaskIdentity(agent, instructions, standing, past, other, cellId, workspace);
   }
 
   boolean isOfCode() {

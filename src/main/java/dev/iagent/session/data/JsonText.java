@@ -2,7 +2,6 @@ package dev.iagent.session.data;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
-import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
@@ -38,17 +37,7 @@ final class JsonText {
   private JsonText() {}
 
   static JsonNode parse(String text) throws JsonProcessingException {
-    JsonNode value = MAPPER.readTree(text);
-    if (holdsInfinity(value)) {
-      throw new JsonParseException("A number is too large");
-    }
-    return value;
-  }
-
-  // 1e999 is read as infinity, which can neither be compared nor written back as JSON.
-  private static boolean holdsInfinity(JsonNode value) {
-    return (value.isDouble() && Double.isInfinite(value.doubleValue()))
-        || value.valueStream().anyMatch(JsonText::holdsInfinity);
+    return Json.parseAsWritten(MAPPER, text);
   }
 
   /** What is wrong and where. */

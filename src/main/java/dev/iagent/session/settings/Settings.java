@@ -71,6 +71,11 @@ public final class Settings {
     return workingFolder;
   }
 
+  /** The notebook's file, if Jupyter has named it; else its folder. */
+  public Path notebook() {
+    return file(environment.getOrDefault("JPY_SESSION_NAME", "").replaceFirst("(?s).*[/\\\\]", ""));
+  }
+
   public Map<String, String> environment() {
     return environment;
   }

@@ -35,7 +35,7 @@ record Caches(UserPlaces places, Path workspace, Path store) {
 
   private static final Set<String> HOLD_PROGRAMS =
       Set.of(
-          ("applications dbus-1 flatpak fnm jupyter mamba mise ms-playwright nvim pip pipx pnpm pre-commit pypoetry systemd uv virtualenvs")
+          "applications dbus-1 flatpak fnm jupyter mamba mise ms-playwright nvim pip pipx pnpm pre-commit pypoetry systemd uv virtualenvs"
               .split(" "));
 
   /** What the user keeps there already. Their own code may write in it, and a model's must ask. */

@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 import sys
 import types
+from decimal import Decimal, InvalidOperation
 from typing import Any
 
 from iagent_jobs import Json
-from iagent_values import as_json, describe, is_labelled
+from iagent_values import as_json, is_labelled
 
 # The globals that Python and IPython set.
 BUILT_IN = re.compile(r"__.*|_|_i+|_i?\d+|_[iod]h|In|Out|get_ipython|exit|quit|open")
 MAX_DESCRIBED = 60
 MAX_COLUMNS = 40
+MAX_VALUES = 400_001
 
 
 def own() -> dict[str, Any]:
@@ -34,7 +37,7 @@ def look(request: Json) -> Json:
 
 
 def check(request: Json) -> Json:
-    scope = dict(vars(sys.modules["__main__"]))
+    scope = {**vars(sys.modules["__main__"]), "__number__": _number}
     if run := request["run"]:
         import iagent
 
@@ -43,20 +46,59 @@ def check(request: Json) -> Json:
     return {"holds": bool(value), "text": repr(value)[:200]}
 
 
+def _number(written: str) -> Any:
+    """A case's 42 is a number, and an answer is text, so it equals "42" too."""
+    kind: Any = int if written.lstrip("-").isdigit() else float
+
+    def equals(self: Any, other: object) -> bool:
+        try:
+            other = Decimal(other) if isinstance(other, str) else other
+        except InvalidOperation:
+            return False
+        return bool(other == (Decimal(written) if isinstance(other, Decimal) else kind(self)))
+
+    methods = {"__eq__": equals, "__ne__": lambda a, b: not equals(a, b), "__hash__": kind.__hash__}
+    return type(kind.__name__, (kind,), methods)(written)
+
+
 def _as_words(value: Any) -> str:
+    """All of it. What is too long for a task is cut a little past that, and the kernel refuses it."""
+    if is_labelled(value):
+        rows = value.head(MAX_VALUES // max(1, value.shape[-1] if value.ndim > 1 else 1))
+        with sys.modules["pandas"].option_context("display.max_colwidth", None):
+            return str(rows.to_string(float_format=str))
+    if getattr(value, "ndim", 0) and hasattr(value, "tolist"):
+        value = value.reshape(-1)[:MAX_VALUES] if math.prod(value.shape) > MAX_VALUES else value
+        value = value.tolist()
     if isinstance(value, (dict, list, tuple, bool, type(None))):
         try:
-            return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=as_json)
+            return json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=_whole)
         except (TypeError, ValueError):  # Keys that are not text, or a value that holds itself.
             return repr(value)
-    return describe(value) if is_labelled(value) else str(value)
+    return str(value)
+
+
+def _whole(value: object) -> object:
+    return _as_words(value) if is_labelled(value) else as_json(value)
 
 
 def _as_rows(value: Any) -> str:
-    if is_labelled(value):
-        whole = value.convert_dtypes()  # A column with a blank has made its 1 into 1.0.
-        return str(whole.to_json(orient="records", date_format="iso", force_ascii=False))
-    return _as_words(value)
+    if not is_labelled(value) or value.ndim == 1:
+        return _as_words(value)
+    frame = value.reset_index() if any(value.index.names) else value
+    # A column with a blank has made its 1 into 1.0.
+    columns = {str(name): _cells(column) for name, column in frame.convert_dtypes().items()}
+    return _as_words([dict(zip(columns, row)) for row in zip(*columns.values())])
+
+
+def _cells(column: Any) -> list[object]:
+    """As pandas writes them in a CSV file: a date has no midnight, and 0.1 no stray digits."""
+    kind, texts = column.dtype.kind, column.astype(str)
+    values = texts if kind in "Mm" else column
+    return [
+        None if is_blank else float(text) if kind == "f" else each
+        for each, text, is_blank in zip(values.tolist(), texts, column.isna())
+    ]
 
 
 def _is_users(name: str, value: object) -> bool:

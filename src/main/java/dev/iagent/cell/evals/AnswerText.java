@@ -1,0 +1,51 @@
+package dev.iagent.cell.evals;
+
+import java.math.BigDecimal;
+import java.text.Normalizer;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
+/** The form in which a check compares an answer with a text. */
+final class AnswerText {
+  private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
+  private static final Pattern WIDE = Pattern.compile("[０-９．－]+");
+  // A hyphen after a letter or a digit joins, as in 3-5, and is no minus.
+  private static final Pattern NUMBER =
+      Pattern.compile(
+          """
+          (?x) (?: (?<![a-z\\d)]) - )?
+          (?: \\d++ (?: \\.\\d++ ){2,}+                                  # a version
+            | (?<!\\d,) [1-9]\\d{0,2} (?: ,\\d{3} (?!\\d) )++ (?: \\.\\d++ )?  # with commas
+            | (?: \\d++ (?: \\.\\d++ )? | (?<![\\w.]) \\.\\d++ ) (?: e[-+]?\\d{1,3} (?!\\w) )? )""");
+  // A code such as 007 is not the number 7.
+  private static final Pattern HAS_VALUE = Pattern.compile("-?+(?!0\\d)(?!.*\\..*\\.).{1,200}");
+
+  private AnswerText() {}
+
+  /**
+   * In lower case, on one line, and with each number as its value in brackets. So "1,250.0" is
+   * "⟦1.25E+3⟧", in which "⟦25⟧" is not found.
+   */
+  static String comparable(String text) {
+    String plain = oneLine(text).toLowerCase(Locale.ROOT).replace('−', '-');
+    return NUMBER
+        .matcher(withPlainDigits(plain))
+        .replaceAll(number -> "⟦" + value(number.group()) + "⟧");
+  }
+
+  static String oneLine(String text) {
+    return SPACES.matcher(text).replaceAll(" ").strip();
+  }
+
+  // Only digits, since full normalisation would make 10² into 102.
+  private static String withPlainDigits(String text) {
+    return WIDE.matcher(text)
+        .replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
+  }
+
+  private static String value(String number) {
+    return HAS_VALUE.matcher(number).matches()
+        ? new BigDecimal(number.replace(",", "")).stripTrailingZeros().toString()
+        : number;
+  }
+}

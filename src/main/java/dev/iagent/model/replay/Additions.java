@@ -1,0 +1,175 @@
+package dev.iagent.model.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.RunContext;
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
+import dev.iagent.util.LineFile;
+import dev.iagent.util.LineFormat;
+import dev.iagent.util.Secrets;
+import dev.iagent.util.TextFiles;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Adds each paid reply to a recording that other kernels may be adding to. Under a lock on the
+ * file, it reads what they have added, and only then numbers its own turns and appends them.
+ */
+final class Additions extends Recorder {
+  // The system's locks belong to a process, so they do not keep its sessions apart.
+  private static final Object IN_PROCESS = new Object();
+
+  private final Recording recording;
+  private final Secrets secrets;
+  private final Set<Take> waiting = new LinkedHashSet<>();
+  private final List<ObjectNode> embeddings = new ArrayList<>();
+  private final Map<Take, Integer> turnOf = new WeakHashMap<>();
+  private @Nullable Object fileKey;
+  private long bytesRead = -1;
+
+  Additions(Recording recording, Path path, Secrets secrets) {
+    super(recording.name(), path);
+    this.recording = recording;
+    this.secrets = secrets;
+  }
+
+  @Override
+  public boolean onlyAdds() {
+    return true;
+  }
+
+  @Override
+  public synchronized Optional<String> flush() {
+    if (waiting.isEmpty() && embeddings.isEmpty()) {
+      return Optional.empty();
+    }
+    try {
+      synchronized (IN_PROCESS) {
+        write();
+      }
+      return Optional.empty();
+    } catch (IOException e) {
+      return Optional.of(IagentException.couldNot("write the recording " + name(), e).getMessage());
+    } catch (IagentException e) {
+      return Optional.of(e.getMessage());
+    }
+  }
+
+  @Override
+  synchronized void replied(Take take, RunContext context) {
+    ended(List.of(take), context, false);
+    var unused = flush(); // The end of the run tries again, and reports a failure.
+  }
+
+  /** What an unfinished run paid for is kept too, and the next one goes on from there. */
+  @Override
+  void ended(List<Take> takes, RunContext context, boolean answered) {
+    takes.stream()
+        .filter(take -> take.hasLiveReply() && !take.lines().isEmpty())
+        .forEach(waiting::add);
+  }
+
+  @Override
+  boolean hasEmbedding(String of) {
+    return recording.embedding(of).isPresent();
+  }
+
+  @Override
+  synchronized void addEmbeddings(List<ObjectNode> lines) {
+    embeddings.addAll(lines);
+    var unused = flush();
+  }
+
+  private void write() throws IOException {
+    Files.createDirectories(path().toAbsolutePath().resolveSibling(""));
+    try (var file = FileChannel.open(path(), CREATE, READ, WRITE);
+        var unused = file.lock()) {
+      catchUp(file);
+      List<JsonNode> lines = new ArrayList<>(embeddings);
+      Map<Take, Integer> numbers = new HashMap<>();
+      Map<Take, List<ObjectNode>> ofTakes = new HashMap<>();
+      int last = recording.lastNumber();
+      for (Take take : waiting) {
+        List<ObjectNode> own = new ArrayList<>(take.lines());
+        ofTakes.put(take, List.copyOf(own));
+        if (!turnOf.containsKey(take)) {
+          own =
+              new ArrayList<>(
+                  own.stream()
+                      .dropWhile(line -> !line.path("type").asText().equals("reply"))
+                      .toList());
+          ObjectNode task = taskLine(take.task.key(), recording.turns());
+          take.branchesFrom().ifPresent(turn -> task.put("branches", turn));
+          own.add(0, task);
+        }
+        int number = turnOf.containsKey(take) ? turnOf.get(take) : ++last;
+        numbers.put(take, number);
+        own.forEach(line -> lines.add(line.put("turn", number)));
+      }
+      append(file, lines);
+      turnOf.putAll(numbers);
+      ofTakes.forEach(Take::written);
+      waiting.clear();
+      embeddings.clear();
+      catchUp(file);
+    }
+  }
+
+  /** Reads what is new in the file, and leaves it ending in a whole line. */
+  private void catchUp(FileChannel file) throws IOException {
+    if (file.size() == 0) {
+      // If it has been deleted, it is made again.
+      append(
+          file,
+          Stream.concat(Stream.of(Recording.FORMAT.header()), recording.lines().stream()).toList());
+      bytesRead = -1;
+    }
+    Object key = Files.readAttributes(path(), BasicFileAttributes.class).fileKey();
+    boolean isAnother = bytesRead < 0 || file.size() < bytesRead || !Objects.equals(key, fileKey);
+    long start = isAnother ? 0 : bytesRead;
+    LineFormat.checkSize(path(), file.size());
+    var bytes = ByteBuffer.allocate((int) (file.size() - start));
+    while (bytes.hasRemaining() && file.read(bytes, start + bytes.position()) > 0) {}
+    String text = TextFiles.decode(bytes.array());
+    recording.read(isAnother ? text : Recording.FORMAT.header() + "\n" + text, isAnother);
+    int whole = bytes.limit();
+    while (whole > 0 && bytes.get(whole - 1) != '\n') {
+      whole--;
+    }
+    if (whole < bytes.limit()) {
+      if (Json.parseObject(text.substring(text.lastIndexOf('\n') + 1)).isPresent()) {
+        file.write(ByteBuffer.wrap(new byte[] {'\n'}), file.size());
+      } else {
+        file.truncate(start + whole);
+      }
+    }
+    fileKey = key;
+    bytesRead = file.size();
+  }
+
+  private void append(FileChannel file, List<? extends JsonNode> lines) throws IOException {
+    var bytes = ByteBuffer.wrap(LineFile.text(lines, secrets).getBytes(UTF_8));
+    LineFile.append(file, path(), bytes);
+  }
+}

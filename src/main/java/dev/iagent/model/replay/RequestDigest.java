@@ -1,0 +1,69 @@
+package dev.iagent.model.replay;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.Message;
+import dev.iagent.agent.Part;
+import dev.iagent.agent.Request;
+import dev.iagent.util.Hashes;
+import dev.iagent.util.Json;
+import java.util.List;
+import java.util.TreeMap;
+
+/**
+ * Tells one request from another by all that a reply may depend on, but for the date and the list
+ * of files in a task's system prompt. With those, every task would be paid for again tomorrow.
+ *
+ * @param model the one that would be asked; empty if none is set
+ * @param settings its name, host, temperature and so on
+ */
+public record RequestDigest(TaskIdentity task, String model, String settings) {
+  /** What a reply's line holds. After the first step, only what that step adds is in it. */
+  ObjectNode of(Request request, boolean isFirst) {
+    var form = new RecordedForm(task.workspace());
+    ArrayNode parts =
+        Json.array().add(form.text(task.standing())).add(Json.of(new TreeMap<>(request.options())));
+    request
+        .tools()
+        .forEach(
+            tool ->
+                parts
+                    .addArray()
+                    .add(tool.name())
+                    .add(form.text(tool.description()))
+                    .add(tool.schema()));
+    for (Message message : isFirst ? request.messages() : sinceLastReply(request)) {
+      ArrayNode entry = parts.addArray();
+      if (message instanceof Message.User user) {
+        entry.add(form.text(user.prompt()));
+        user.attachments()
+            .forEach(
+                part ->
+                    entry.add(
+                        form.text(
+                            part instanceof Part.Text text
+                                ? text.text()
+                                : ((Part.Image) part).base64())));
+      } else if (message instanceof Message.Result done) {
+        entry.add(done.result().ok()).add(form.wholeResult(done.result()));
+        done.result().images().forEach(image -> entry.add(image.base64()));
+      } else {
+        entry.add(form.replyLine((Message.Assistant) message));
+      }
+    }
+    return Json.object().put("request", digest(parts.toString())).put("settings", digest(settings));
+  }
+
+  static List<Message> sinceLastReply(Request request) {
+    List<Message> messages = request.messages();
+    int start = messages.size();
+    while (start > 0 && !(messages.get(start - 1) instanceof Message.Assistant)) {
+      start--;
+    }
+    return messages.subList(start, messages.size());
+  }
+
+  private static String digest(String text) {
+    return Hashes.sha256(text).substring(0, 16);
+  }
+}
