@@ -37,6 +37,8 @@ def model(shared_model):
         ("python run.steps == 1 and str(limit) in run.answer", True),
         ('python "42" in run.answer and limit > 50', False),
         ("python {{limit}} == 42 and '{{odd}}' == {{odd}} == odd", True),
+        ("python run.answer[-2:] == {{limit}} == run.answer[-2:] + '.0'", True),
+        ("python run.answer != {{limit}} != 43", True),
         ("python missing", False),
         ("not python missing", False),
         ("matches 4{{odd}}", False),
@@ -57,7 +59,7 @@ def test_a_check_that_is_written_wrongly_or_has_no_run_fails(notebook):
 
 def test_a_judges_verdict_is_shown_as_a_models_and_is_replayed(notebook, model):
     notebook.run("%record r.jsonl\n%agent --fresh Roses are red.")
-    model.will('{"reason": "No rhyme.", "passed": false}', "Who knows?")
+    model.will('{"reason": "No rhyme.", "passed": false}', "Who knows?", "Hard to say.")
     for _ in ("live", "replayed"):
         failed = notebook.run("%check judge It rhymes")
         assert "A model's verdict (fake): not met. No rhyme." in failed.evalue
@@ -93,7 +95,7 @@ def test_cases_come_from_any_usual_file_or_a_variable(notebook, model, name, con
 
     assert "1/2 (50%)" in notebook.run(COMPARE.format(name)).text
     seen = notebook.run("pd.DataFrame(rows)[['answer', 'passed', 'failed']].values.tolist()")
-    assert seen.value == "[['一', True, []], ['a, b', False, ['equals {{expected}}']]]"
+    assert seen.value == "[['一', True, []], ['a, b', False, ['equals other']]]"
 
 
 @pytest.mark.parametrize(
@@ -119,10 +121,12 @@ def test_a_cases_text_stays_text_and_one_failure_spares_the_rest(notebook, model
     notebook.run(f"cases = [dict(q=q) for q in {texts}]")
     checks = """--check "shell test {{q}} != '' -a ! -e ran" --check "python run.answer == q" """
     result = notebook.run(f"%%compare fake --cases cases {checks} --into rows\n{{{{q}}}}")
-    assert notebook.run("[row['passed'] for row in rows]").value == "[True, True, False]"
-    assert "21% to 94%" in result.text
+    assert notebook.run("[row['passed'] for row in rows]").value == "[True, True, None]"
+    assert "34% to 100%" in result.text
     assert "<b>@" not in result.html
     assert "HTTP 400" in result.html
+    mean = "import pandas as pd; float(pd.DataFrame(rows).groupby('name').passed.mean().iloc[0])"
+    assert notebook.run(mean).value == "1.0"
 
 
 def test_an_interrupt_keeps_what_is_finished(notebook, model):
@@ -169,3 +173,31 @@ def test_a_frames_blanks_and_index_do_not_change_its_values(notebook, model):
     for cases, answers in {"frame": "['<1>', '<>']", "i.csv": "['<1>']"}.items():
         notebook.run(f"%%compare fake --cases {cases} --into rows\n<{{{{q}}}}>")
         assert notebook.run("[row['answer'] for row in rows]").value == answers
+
+
+def test_a_run_cannot_get_at_the_cases_another_way(start_kernel, model, tmp_path):
+    kernel = start_kernel(env={**model.env, "JPY_SESSION_NAME": "a.ipynb"})
+    (tmp_path / ".ipynb_checkpoints").mkdir()
+    for name in ("key.csv", ".ipynb_checkpoints/key-checkpoint.csv", "a.ipynb"):
+        (tmp_path / name).write_text("q,want\nLook.,4711")
+    kernel.run("!git init -q && git add . && git -c user.name=a -c user.email=a@b commit -qm a")
+    look = "git show HEAD:key.csv; cat key.csv a.ipynb .ipynb_checkpoints/*"
+    peek = call("bash", command=f"{look}; cd {tmp_path} && {{ {look}; }}")
+    model.will(peek, "Nothing.", peek, "Got it.")
+    kernel.run("%%compare fake --cases key.csv\n{{q}}")
+    assert "4711" not in model.sent("tool")[0]
+
+    kernel.run("%config sandbox=off")
+    assert "holds its answers" in kernel.run("%%compare fake --cases key.csv\n{{q}}").evalue
+
+
+def test_a_frames_and_an_arrays_values_arrive_whole(notebook, model):
+    notebook.run("""import numpy as np, pandas as pd
+array = np.arange(2000) / 7
+frame = pd.DataFrame({'d': pd.to_datetime(['2026-01-05']), 'x': [0.123456789012345]})
+frame['y'] = np.float32(0.1)""")
+    notebook.run("%%compare fake --cases frame --into rows\n{{d}} {{x}} {{y}}")
+    assert notebook.run("rows[0]['answer']").value == "'2026-01-05 0.123456789012345 0.1'"
+    notebook.run("%agent --fresh {{array}}")
+    assert json.loads(echo(model.requests[-1])) == [n / 7 for n in range(2000)]
+    assert "lacks a part" in notebook.run("text = tools.bash('seq 9000').text").text

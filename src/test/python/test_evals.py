@@ -93,7 +93,7 @@ def test_runs_are_concurrent_isolated_and_replayable(agent, model, start_kernel,
     result = agent.run("%record runs.jsonl\n" + compare)
 
     assert result.status == "ok"
-    assert row(result, "Pass rate") == ["2/2 (100%)", "0/2 (0%)", "0/2 (0%)"]
+    assert row(result, "Pass rate") == ["2/2 (100%)", "0/2 (0%)", "–"]
     assert row(result, "· contains well,") == ["2/2", "2/2", "0/2"]
     assert row(result, "Steps per run") == ["2.0", "1.0", "0.0"]
     assert row(result, "Tokens per run") == ["220", "110", "–"]

@@ -211,6 +211,18 @@ def test_a_notebook_pays_once_for_each_task(start_kernel, model, tmp_path):
         assert reply in first.run("%agent --as other --fresh One.").text
 
 
+def test_only_the_same_request_from_code_is_not_paid_again(start_notebook, model):
+    model.otherwise = lambda request: str([each["content"] for each in request["messages"]])
+    ask = """%replay r.jsonl --add
+shots = [dict(role="user", content="1+1"), dict(role="assistant", content="2")]
+said = [llm("Hello", system=each).text for each in ("French", "German", "Chinese")]
+said += [llm([*shots, dict(role="user", content=each)]).text for each in ("2+2", "3+3")]
+len(set(said))"""
+
+    assert [start_notebook(model.env).run(ask).value for _ in range(2)] == ["5", "5"]
+    assert len(model.requests) == 5
+
+
 def test_a_replayed_notebook_and_its_folder_stay_as_they_were(agent, start_kernel, model, tmp_path):
     cells = ["%workspace --temp", "Where?", "!pwd", "%%compare fake other\nHi."]
     model.will(call("bash", command="pwd"), "There.")

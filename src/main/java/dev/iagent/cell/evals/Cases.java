@@ -2,6 +2,7 @@ package dev.iagent.cell.evals;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
@@ -43,7 +44,8 @@ public final class Cases {
 
   /** From a list of objects, or from one object a line. */
   public static List<ObjectNode> ofJson(String text, String name) {
-    JsonNode whole = Json.parseOrMissing(text);
+    JsonNode whole =
+        Json.parseOrMissing(text).isContainerNode() ? parse(text, name) : MissingNode.getInstance();
     List<JsonNode> rows = new ArrayList<>();
     if (whole.isArray()) {
       whole.forEach(rows::add);
@@ -87,7 +89,7 @@ public final class Cases {
 
   private static JsonNode parse(String text, String what) {
     try {
-      return Json.parse(text);
+      return Json.parseAsWritten(text);
     } catch (JsonProcessingException e) {
       throw new IagentException(
           what

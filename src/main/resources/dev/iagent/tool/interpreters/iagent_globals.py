@@ -62,7 +62,7 @@ def _number(written: str) -> Any:
 
 
 def _as_words(value: Any) -> str:
-    """All of it. What is too long for a task is cut a little past that, and the kernel refuses it."""
+    """All of it, or enough of it for the kernel to refuse it as too long."""
     if is_labelled(value):
         rows = value.head(MAX_VALUES // max(1, value.shape[-1] if value.ndim > 1 else 1))
         with sys.modules["pandas"].option_context("display.max_colwidth", None):
@@ -88,16 +88,16 @@ def _as_rows(value: Any) -> str:
     frame = value.reset_index() if any(value.index.names) else value
     # A column with a blank has made its 1 into 1.0.
     columns = {str(name): _cells(column) for name, column in frame.convert_dtypes().items()}
-    return _as_words([dict(zip(columns, row)) for row in zip(*columns.values())])
+    return _as_words([{name: columns[name][i] for name in columns} for i in range(len(frame))])
 
 
 def _cells(column: Any) -> list[object]:
     """As pandas writes them in a CSV file: a date has no midnight, and 0.1 no stray digits."""
-    kind, texts = column.dtype.kind, column.astype(str)
-    values = texts if kind in "Mm" else column
+    kind, texts = column.dtype.kind, column.astype(str).tolist()
+    values = texts if kind in "Mm" else column.tolist()
     return [
-        None if is_blank else float(text) if kind == "f" else each
-        for each, text, is_blank in zip(values.tolist(), texts, column.isna())
+        None if is_blank else float(texts[i]) if kind == "f" else values[i]
+        for i, is_blank in enumerate(column.isna())
     ]
 
 
