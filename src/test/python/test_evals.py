@@ -94,8 +94,8 @@ def test_runs_are_concurrent_isolated_and_replayable(agent, model, start_kernel,
 
     assert result.status == "ok"
     assert row(result, "Pass rate") == ["2/2 (100%)", "0/2 (0%)", "–"]
-    assert row(result, "· contains well,") == ["2/2", "2/2", "0/2"]
-    assert row(result, "Steps per run") == ["2.0", "1.0", "0.0"]
+    assert row(result, "· contains well,") == ["2/2", "2/2", "–"]
+    assert row(result, "Steps per run") == ["2.0", "1.0", "–"]
     assert row(result, "Tokens per run") == ["220", "110", "–"]
     for fact in ["worker#2", "echo more", "No such model.", "Cost per run", "Time per run"]:
         assert fact in result.text
