@@ -125,3 +125,39 @@ def test_recording_a_replay_keeps_a_difference_marked(recorded, kernel, tmp_path
     for start in ["%replay r.jsonl\n%record r.jsonl", "%reset\n%record off\n%replay r.jsonl"]:
         result = kernel.run(f"{start}\n%agent Write a.txt\n%agent Read b.txt")
         assert "the model saw: as recorded" in result.text
+
+
+def test_parallel_samples_replay_in_their_order(start_notebook, model):
+    numbers = iter(range(100))
+
+    def reply(request):
+        number = next(numbers)
+        time.sleep(0.2 * (5 - number % 6))
+        return f"Sample {number}"
+
+    model.otherwise = reply
+    code = """from concurrent.futures import ThreadPoolExecutor
+samples = list(ThreadPoolExecutor(6).map(lambda n: llm("Roll.").text, range(6)))
+samples, llm(f"Choose from {samples}").text"""
+    recorded = start_notebook(model.env).run("%record r.jsonl\n" + code).value
+
+    kernel = start_notebook()
+    for _ in range(10):
+        assert kernel.run("%replay r.jsonl --strict\n" + code).value == recorded
+
+
+def test_a_reworded_comparison_or_loop_asks_once_and_goes_on(start_notebook, model):
+    loop = """def price(): "Gives it."
+llm("What does a pen cost?", system="Shop")
+said = [dict(role="user", content="{}")]
+first = llm(said, tools=[price])
+llm([*said, first.message, dict(role="tool", tool_call_id=first.calls[0].id)], tools=[price]).text"""
+    compare = '%%compare fake --runs 3 --check "contains OK"\n{}'
+    model.will("3", call("price"), "85")
+    teacher, learner = start_notebook(model.env), start_notebook()
+    teacher.run("%record r.jsonl\n" + loop.format("17 rulers?"))
+    teacher.run(compare.format("Say so."))
+
+    learner.run("%replay r.jsonl")
+    assert learner.run(loop.format("What does a pen cost, twice?"), answers=[""]).value == "'85'"
+    assert "3/3" in learner.run(compare.format("Tell me."), answers=[""]).text

@@ -108,7 +108,8 @@ public final class Agent implements AutoCloseable {
   public AgentMessage ask(List<AgentMessage> messages, List<AgentTool> tools) {
     BareRequest request = Adapters.request(messages, tools);
     return AgentMessage.of(
-        work(new Cancellation(), context -> runner().ask(request, null, "", context)).message());
+        work(new Cancellation(), context -> runner().ask(request, null, "", "", context))
+            .message());
   }
 
   /** Runs a task on another thread. Cancelling the future stops the task. */
@@ -271,8 +272,7 @@ public final class Agent implements AutoCloseable {
     }
 
     /**
-     * Plays the model's replies from a recording, as {@code %replay} does, so that no key is
-     * needed.
+     * Plays the model's replies from a recording, so that no key is needed. No model is ever asked.
      */
     public Builder replay(Path file) {
       this.replay = file;
@@ -390,7 +390,7 @@ public final class Agent implements AutoCloseable {
             }
             session.workIn(session.settings().folder());
             if (replay != null) {
-              session.recordings().play(Replay.of(replay, replay.toString(), false));
+              session.recordings().play(Replay.of(replay, replay.toString(), Replay.Mode.OFFLINE));
             }
             if (recording != null) {
               session

@@ -1,7 +1,6 @@
 package dev.iagent.agent;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Optional;
@@ -13,12 +12,8 @@ public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps)
   public String run(Transcript transcript, Reviewer reviewer, RunContext context) {
     for (int step = 1; step <= maxSteps; step++) {
       var request = new Request(system, transcript.messages(), tools.specs());
-      context.emit(new Event.StepStarted(step, maxSteps, request));
-
-      var stopwatch = new Stopwatch();
-      Reply reply = model.reply(request, context::emit, context.cancellation());
+      Reply reply = model.step(step, maxSteps, request, context);
       transcript.add(reply.message());
-      context.emit(new Event.Replied(reply, stopwatch.elapsed()));
 
       if (reply.message().calls().isEmpty()) {
         Optional<String> objection = reviewer.objection(reply.message().text());

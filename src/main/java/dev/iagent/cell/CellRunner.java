@@ -138,7 +138,7 @@ public final class CellRunner implements AutoCloseable {
         session.refreshSettings(cell.context()).forEach(cell::warn);
         log.setLevel(LOG_LEVELS.get(cell.settings().text(Setting.LOG_LEVEL).orElseThrow()));
         work.accept(cell);
-      } catch (IagentException e) {
+      } catch (RuntimeException e) {
         cell.transaction().rollBack(cell.context());
         throw e;
       }

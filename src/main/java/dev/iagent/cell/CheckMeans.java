@@ -40,6 +40,6 @@ record CheckMeans(RunningCell cell, Function<String, ToolResult> shell, RunConte
 
   @Override
   public Reply ask(BareRequest request) {
-    return cell.runner().ask(request, null, "judge", forModel);
+    return cell.runner().ask(request, null, "", "judge", forModel);
   }
 }

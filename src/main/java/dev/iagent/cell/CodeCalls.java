@@ -92,6 +92,7 @@ record CodeCalls(RunningCell cell, BiPredicate<Command, RunningCell> magics) imp
             .ask(
                 schema == null ? request : request.withSchema(schema.json()),
                 arguments.path("model").textValue(),
+                "",
                 "llm",
                 context);
     Message.Assistant said = reply.message();
@@ -120,7 +121,11 @@ record CodeCalls(RunningCell cell, BiPredicate<Command, RunningCell> magics) imp
             askedFor.isEmpty() ? "gateway" : "gateway, in place of " + Texts.cutEnd(askedFor, 60);
         return cell.runner()
             .ask(
-                request, null, title, context.watchedBy(stamped -> events.accept(stamped.event())));
+                request,
+                null,
+                askedFor,
+                title,
+                context.watchedBy(stamped -> events.accept(stamped.event())));
       }
 
       @Override

@@ -4,10 +4,7 @@ import dev.iagent.grammar.Invocation;
 import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.Session;
-import dev.iagent.util.Io;
 import dev.iagent.workspace.Attic;
-import dev.iagent.workspace.FileNames;
-import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -50,14 +47,7 @@ final class RecordMagic extends Magic {
           "The next task that finishes replaces all of `"
               + name
               + "`, so run every task that it needs.");
-      // Replies cost money, and Run All comes past this line again.
-      Path copy =
-          Io.get(
-              "keep a copy of " + name,
-              () ->
-                  new Attic(session.settings().home())
-                      .hold(FileNames.name(path), Workspace.real(path)));
-      cell.say("The old `%s` is kept for %d days, as `%s`.".formatted(name, Attic.DAYS, copy));
+      cell.say(new Attic(session.settings().home()).keepCopy(name, path));
     }
     return recorder;
   }

@@ -21,14 +21,22 @@ final class ReplayMagic extends Magic {
           "",
           "Asks the model for what the file lacks, and adds it. The file may be missing.");
 
+  private static final Flag EXACT =
+      new Flag(
+          "exact",
+          "",
+          "For a test: any request that is not as recorded, tools and their results included, is an error.");
+  private static final Flag LIVE_FROM =
+      new Flag("live-from", "N", "Plays the first N − 1 requests, and then asks the model.");
+
   ReplayMagic() {
     super(
         "replay",
-        "[FILE [--strict | --add] | off]",
+        "[FILE [--strict | --add | --exact | --live-from N] | off]",
         "Plays the model's replies from a recording, so that no key is needed. The tools really"
             + " run. A task that is not in the recording goes to the live model, if there is one.",
         Takes.ONE_WORD,
-        List.of(STRICT, ADD),
+        List.of(STRICT, ADD, EXACT, LIVE_FROM),
         "%replay recordings/lesson.jsonl");
   }
 
@@ -45,14 +53,18 @@ final class ReplayMagic extends Magic {
       return;
     }
     Recordings recordings = cell.session().recordings();
-    boolean strict = call.has(STRICT);
+    Replay.Mode mode =
+        call.has(STRICT)
+            ? Replay.Mode.STRICT
+            : call.has(EXACT) ? Replay.Mode.EXACT : Replay.Mode.LESSON;
     call.word()
         .ifPresent(
             name ->
                 recordings.play(
                     name.equalsIgnoreCase("off")
                         ? null
-                        : Replay.of(cell.settings().file(name), name, strict)));
+                        : Replay.of(cell.settings().file(name), name, mode)
+                            .liveFrom(call.count(LIVE_FROM).orElse(Integer.MAX_VALUE))));
     cell.say(recordings.replay().map(this::describe).orElse("Not replaying."));
     recordings.replay().flatMap(Replay::warning).ifPresent(cell::warn);
     if (recordings.replay().isPresent()) {

@@ -115,7 +115,9 @@ final class Trials {
       var own =
           new RunningCell(
               branch,
-              branch.begin(cell.transaction().run().cellId()),
+              branch
+                  .begin(cell.transaction().run().cellId())
+                  .askingThrough(cell.transaction(), cell.context()),
               new RunningCell.LastRun(),
               cell.trace(),
               context,

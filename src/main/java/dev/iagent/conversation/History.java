@@ -108,11 +108,14 @@ public final class History {
     if (toPlace) {
       // A cell may have been put in above the later ones, so they take new places when they run.
       long place = placeOf(start.run());
-      Set<String> withTurns =
-          current().map(turn -> String.valueOf(turn.run().cellId())).collect(Collectors.toSet());
+      Set<String> setAside =
+          turns.stream()
+              .map(turn -> String.valueOf(turn.run().cellId()))
+              .collect(Collectors.toCollection(HashSet::new));
+      current().forEach(turn -> setAside.remove(turn.run().cellId()));
       places
           .entrySet()
-          .removeIf(cell -> cell.getValue() > place && !withTurns.contains(cell.getKey()));
+          .removeIf(cell -> cell.getValue() > place && setAside.contains(cell.getKey()));
     } else if (!start.fresh()) {
       keepPlace(start.run());
     }

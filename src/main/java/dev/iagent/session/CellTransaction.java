@@ -34,7 +34,7 @@ public final class CellTransaction {
   private final List<OpenTurn> turns = new ArrayList<>();
   private final Deque<Runnable> restores = new ArrayDeque<>();
   private final Map<Object, Integer> timesAsked = new HashMap<>();
-  private final MissChoice onMiss = new MissChoice();
+  private MissChoice onMiss = new MissChoice();
   private boolean hasTask;
   private boolean setTurnsAside;
 
@@ -127,6 +127,12 @@ public final class CellTransaction {
   /** Tells a task or a request from an equal one that this run of the cell has made before. */
   synchronized TaskIdentity numbered(TaskIdentity identity) {
     return identity.numbered(timesAsked);
+  }
+
+  /** Has this one go by what the user of another cell chooses, since it has nobody to ask. */
+  public CellTransaction askingThrough(CellTransaction other, RunContext itsContext) {
+    onMiss = other.onMiss.askingIn(itsContext);
+    return this;
   }
 
   MissChoice onMiss() {

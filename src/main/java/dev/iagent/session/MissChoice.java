@@ -31,12 +31,19 @@ public final class MissChoice {
           Answers.wholeAnswer("4|s|stop|q|quit|停止?"));
 
   private @Nullable String choice;
+  private @Nullable RunContext asker;
+
+  synchronized MissChoice askingIn(RunContext context) {
+    asker = context;
+    return this;
+  }
 
   /**
    * {@link #RECORDED}, or the name of a model. If the user wants neither, or is not there, the miss
    * is the error.
    */
-  synchronized String of(Replay.Miss miss, RunContext context) {
+  synchronized String of(Replay.Miss miss, RunContext caller) {
+    RunContext context = caller.person().isPresent() || asker == null ? caller : asker;
     boolean hasWording = miss.wording().isPresent();
     if (context.person().isPresent()
         && (choice == null || (choice.equals(RECORDED) && !hasWording))) {

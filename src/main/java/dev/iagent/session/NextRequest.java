@@ -60,7 +60,13 @@ public final class NextRequest {
 
   /** The request as the guard rails would leave it. */
   public Request request() {
-    return runner.models().asSent(runner.prompts().request(agent, tools, window.messages()), agent);
+    return runner.help().asSent(runner.prompts().request(agent, tools, window.messages()), agent);
+  }
+
+  private static void showNotice(Event event, RunContext cell) {
+    if (event instanceof Event.Notice) {
+      cell.emit(event);
+    }
   }
 
   /** Summarises the whole conversation now. */
@@ -73,7 +79,15 @@ public final class NextRequest {
     }
     TaskIdentity identity = runner.prompts().identity(Task.of(agent, COMPACT, 1), past);
     Model model =
-        (request, events, cancellation) -> runner.models().ask(agent, identity, request, cell);
+        (request, events, cancellation) ->
+            runner
+                .models()
+                .ask(
+                    agent,
+                    identity,
+                    request,
+                    cell.child("").withListener(stamped -> showNotice(stamped.event(), cell)),
+                    any -> {});
     Reply summary = new Summariser(model).summarise(sent, cell::emit, cell.cancellation());
     past.window().adopt(covers, summary.message().text());
     cell.emit(new Event.Summarised(covers, summary));

@@ -107,11 +107,12 @@ public record Prompts(
         workbench.workspace().root());
   }
 
-  TaskIdentity identity(BareRequest asked, @Nullable String model) {
+  TaskIdentity identity(BareRequest asked, @Nullable String model, String askedFor) {
     ObjectNode rest = asked.settings();
     return TaskIdentity.ofRequest(
         asked.request(),
         model == null ? rest : rest.put("model", model),
+        askedFor,
         cell.cellId(),
         workbench.workspace().root());
   }

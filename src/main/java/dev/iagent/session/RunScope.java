@@ -44,6 +44,7 @@ public final class RunScope implements AutoCloseable {
   private RunScope(Opener owner, RunContext child, boolean usesTools) {
     this.owner = owner;
     this.usesTools = usesTools;
+    owner.recordings().recorder().ifPresent(to -> owner.workbench().tracker().ignore(to.path()));
     this.meter = new Meter(child.run());
     this.outermost = !child.run().isNested();
     // What code starts shares the budget of its cell or task, or a loop would have no limit.
@@ -95,7 +96,7 @@ public final class RunScope implements AutoCloseable {
   public void close() {
     took = stopwatch == null ? Duration.ZERO : stopwatch.elapsed();
     try {
-      if (outermost) {
+      if (outermost && usesTools) {
         finishOutermost();
       }
     } finally {
@@ -106,11 +107,9 @@ public final class RunScope implements AutoCloseable {
   }
 
   private void finishOutermost() {
-    if (usesTools) {
-      owner.workbench().reportChanges(owner.cell().run(), context);
-      endCheckpoint.run();
-      owner.cell().log().flush().ifPresent(context::notice);
-    }
+    owner.workbench().reportChanges(owner.cell().run(), context);
+    endCheckpoint.run();
+    owner.cell().log().flush().ifPresent(context::notice);
     owner.recordings().recorder().ifPresent(recorder -> recorder.end(context, answer != null));
   }
 

@@ -135,10 +135,15 @@ public final class Session implements AutoCloseable {
     return new TaskRunner(
         cell,
         tools,
-        new ModelChain(models(), recordings(), ledger(), settings(), bench, cell.onMiss()),
+        modelChain(cell.onMiss()),
+        new TaskHelp(models(), bench),
         new Prompts(settings(), variables(), models(), tools, bench, cell.run(), label),
         agents(),
         new RunScope.Opener(cell, bench, recordings(), settings()));
+  }
+
+  public ModelChain modelChain(MissChoice onMiss) {
+    return new ModelChain(models(), recordings(), ledger(), settings(), onMiss);
   }
 
   public ToolRegistry tools() {

@@ -12,8 +12,8 @@ import dev.iagent.agent.Toolbox;
 import dev.iagent.conversation.History;
 import dev.iagent.conversation.OpenTurn;
 import dev.iagent.model.api.BareRequest;
+import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Stopwatch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +22,7 @@ public record TaskRunner(
     CellTransaction cell,
     ToolRegistry registry,
     ModelChain models,
+    TaskHelp help,
     Prompts prompts,
     NamedAgents agents,
     RunScope.Opener runs) {
@@ -31,13 +32,17 @@ public record TaskRunner(
     try (run;
         OpenTurn turn = cell.turnFor(task)) {
       Toolbox tools = toolsFor(task, run.context());
-      ModelChain.Chosen model =
-          models.forTask(
-              task, cell.numbered(prompts.identity(task, turn)), turn.window(), run.context());
-      Task asRun = model.asRun(task);
+      ModelChain.Chosen model = modelFor(task, turn, run.context());
+      Task asRun =
+          model.recorded().wording().map(task::withPrompt).orElse(task).withAgent(model.agent());
       cell.rewind(task, run.context());
       turn.begin(
-          prompts.message(asRun, tools, turn.messages(), model.mayReplay(), model.context()));
+          prompts.message(
+              asRun,
+              tools,
+              turn.messages(),
+              model.recorded().recordedModel().isPresent(),
+              model.context()));
       Request first = prompts.request(asRun.agent(), tools, turn.messages());
       run.start(
           task.agent().name(),
@@ -77,26 +82,39 @@ public record TaskRunner(
     return run.report(task, null);
   }
 
-  /**
-   * Sends a request that code has written. No tool is run, and no conversation is read or joined.
-   */
-  public Reply ask(BareRequest asked, @Nullable String modelName, String title, RunContext caller) {
+  public Reply ask(
+      BareRequest asked,
+      @Nullable String modelName,
+      String askedFor,
+      String title,
+      RunContext caller) {
     AgentDefinition agent =
         (modelName == null ? AgentDefinition.MAIN : AgentDefinition.MAIN.withModel(modelName))
             .within(asked.limits());
     try (RunScope run = runs.openBare(title, caller)) {
-      ModelChain.Chosen model =
-          models.forRequest(
-              agent, cell.numbered(prompts.identity(asked, modelName)), run.context());
-      RunContext context = model.context();
-      run.start("", model.source().apply(asked.request()), 0);
-      context.emit(new Event.StepStarted(1, 1, asked.request()));
-      var stopwatch = new Stopwatch();
-      Reply reply = model.model().reply(asked.request(), context::emit, context.cancellation());
-      context.emit(new Event.Replied(reply, stopwatch.elapsed()));
+      TaskIdentity identity = cell.numbered(prompts.identity(asked, modelName, askedFor));
+      Reply reply =
+          models.ask(
+              agent, identity, asked.request(), run.context(), source -> run.start("", source, 0));
       run.answer(reply.message().text());
       return reply;
     }
+  }
+
+  private ModelChain.Chosen modelFor(Task task, OpenTurn turn, RunContext context) {
+    var use =
+        new ModelChain.Use(
+            task.agent(),
+            cell.numbered(prompts.identity(task, turn)),
+            turn.window(),
+            (live, agent) -> help.around(live, task.withAgent(agent), turn.window()));
+    ModelChain.Chosen model = models.choose(use, context);
+    if (task.stepwise() && !model.recorded().canAsk()) {
+      throw new IagentException(
+          "--step asks before each call, and with allow_stdin off nobody can answer.",
+          "Run the cell in JupyterLab, or leave --step out.");
+    }
+    return model;
   }
 
   /** The tools that an agent would be offered. Whatever they need is started. */

@@ -3,6 +3,7 @@ package dev.iagent.workspace;
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.iagent.util.AtomicFiles;
+import dev.iagent.util.Io;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -93,5 +94,12 @@ public final class Attic {
                 above ->
                     !Files.exists(above, NOFOLLOW_LINKS)
                         || Files.isDirectory(above, NOFOLLOW_LINKS));
+  }
+
+  /** Keeps a file that is about to be replaced, such as one of paid replies, and says where. */
+  public String keepCopy(String name, Path file) {
+    Path copy =
+        Io.get("keep a copy of " + name, () -> hold(FileNames.name(file), Workspace.real(file)));
+    return "The old `%s` is kept for %d days, as `%s`.".formatted(name, DAYS, copy);
   }
 }

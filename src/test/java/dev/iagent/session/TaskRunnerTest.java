@@ -118,7 +118,7 @@ class TaskRunnerTest {
                 run("Go", "none").answer(),
                 runner()
                     .models()
-                    .ask(AgentDefinition.MAIN, identity, request, cell)
+                    .ask(AgentDefinition.MAIN, identity, request, cell.child(""), any -> {})
                     .message()
                     .text());
     model.will(says("Gone."), says("Hello."));
@@ -126,7 +126,7 @@ class TaskRunnerTest {
     assertThat(both.get()).containsExactly("Gone.", "Hello.");
 
     session.recordings().recordWith(null);
-    session.recordings().play(new Replay("r", Files.readString(file), true));
+    session.recordings().play(new Replay("r", Files.readString(file), Replay.Mode.STRICT));
     session.history().reset();
     assertThat(both.get()).containsExactly("Gone.", "Hello.");
     assertThat(model.sent()).containsExactly(List.of("Go"), List.of("Hi"));

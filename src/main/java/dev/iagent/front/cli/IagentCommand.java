@@ -23,6 +23,8 @@ import picocli.CommandLine.ScopeType;
       RunCommand.class,
       ChatCommand.class,
       ServeCommand.class,
+      RecordingCommand.ToRecord.class,
+      RecordingCommand.ToReplay.class,
       DoctorCommand.class,
       TrustCommand.class
     },

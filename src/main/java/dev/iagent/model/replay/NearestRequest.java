@@ -2,10 +2,12 @@ package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.model.replay.Recording.RecordedTurn;
+import dev.iagent.util.Json;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Predicate;
 import java.util.function.ToIntFunction;
 import java.util.regex.MatchResult;
@@ -21,9 +23,10 @@ final class NearestRequest {
   private NearestRequest() {}
 
   /**
-   * For a request from code. Frameworks put times and results in user messages, so only the first
-   * of those and the replies must be equal; if it is {@code reworded}, only the replies. Of those
-   * that are as near as each other, the one that has been played least comes first.
+   * For a request from code. Frameworks put times and results in user messages, so only the words
+   * of the first of those, in any order, and the replies must be equal; if it is {@code reworded},
+   * only the replies. Of those that are as near as each other, the one that has been played least
+   * comes first.
    */
   static Optional<RecordedTurn> find(
       List<RecordedTurn> turns,
@@ -35,7 +38,9 @@ final class NearestRequest {
     return turns.stream()
         .filter(turn -> turn.key().isOfCode() && outline(turn.key(), reworded).equals(outline))
         .min(
-            Comparator.<RecordedTurn>comparingLong(
+            Comparator.<RecordedTurn, Boolean>comparing(
+                    turn -> !turn.key().instructions().equals(asked.instructions()))
+                .thenComparingLong(
                     turn ->
                         unshared(words, words(turn.key()), word -> !NUMBER.matcher(word).find()))
                 .thenComparingInt(timesPlayed)
@@ -66,7 +71,10 @@ final class NearestRequest {
   private static List<JsonNode> outline(TaskIdentity.Key key, boolean reworded) {
     List<JsonNode> script = key.script();
     return Stream.concat(
-            script.stream().filter(line -> line.has("prompt")).limit(reworded ? 0 : 1),
+            script.stream()
+                .filter(line -> line.has("prompt"))
+                .limit(reworded ? 0 : 1)
+                .map(line -> Json.of(new TreeSet<>(words(line.path("prompt").asText())))),
             script.stream().filter(line -> !line.has("prompt")))
         .toList();
   }

@@ -23,7 +23,7 @@ import java.util.Set;
 final class NewRecording extends Recorder {
   private static final int MAX_NAMED = 5;
 
-  private final Set<String> embedded = new HashSet<>();
+  private final Set<String> digests = new HashSet<>();
   private final LineFile file;
   private final List<RecordedTurn> turns = new ArrayList<>();
   private final Set<Integer> finished = new HashSet<>();
@@ -43,13 +43,13 @@ final class NewRecording extends Recorder {
 
   @Override
   synchronized boolean hasEmbedding(String of) {
-    return embedded.contains(of);
+    return digests.contains(of);
   }
 
   @Override
   synchronized void addEmbeddings(List<ObjectNode> lines) {
     List<ObjectNode> added =
-        lines.stream().filter(line -> embedded.add(line.path("of").asText())).toList();
+        lines.stream().filter(line -> digests.add(line.path("of").asText())).toList();
     if (!added.isEmpty()) {
       file.add(added);
     }
@@ -85,7 +85,7 @@ final class NewRecording extends Recorder {
   }
 
   private boolean isHeld(Take take) {
-    boolean replacesFile = turns.isEmpty() && embedded.isEmpty() && path().toFile().length() > 0;
+    boolean replacesFile = turns.isEmpty() && digests.isEmpty() && path().toFile().length() > 0;
     return !written.containsKey(take)
         && (replacesFile
             || earlier(take).filter(turn -> finished.contains(turn.number())).isPresent());
@@ -106,7 +106,7 @@ final class NewRecording extends Recorder {
       turn = new RecordedTurn(turns.size() + 1, take.task.key(), 0);
       ObjectNode task = taskLine(turn.key(), turns);
       earlier.ifPresent(old -> task.put("replaces", old.number()));
-      lines.add(0, task);
+      lines.add(0, take.task.isOfCode() ? task.put("began", take.began) : task);
     }
     for (ObjectNode line : lines) {
       if (line.put("turn", turn.number()).path("type").asText().equals("task")) {
@@ -117,6 +117,9 @@ final class NewRecording extends Recorder {
         turn.add(line);
       }
     }
+    take.tools.stream()
+        .filter(tool -> digests.add(tool.path("of").asText()))
+        .forEach(tool -> lines.add(0, tool));
     file.add(lines);
     if (written.put(take, turn) == null) {
       add(turn, take, earlier, context);

@@ -13,7 +13,6 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.conversation.ContextWindow;
 import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.model.replay.Take.CallPlaces;
-import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -24,7 +23,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 
 /** One replayed task: the recorded replies, then the live model if they run out. */
 public final class Playback {
@@ -35,43 +33,45 @@ public final class Playback {
     /** Hears each request before it is answered, and may then have other steps, or none. */
     default void follow(Request request, int step, Map<String, String> context) {}
 
+    /** Ends "The recording has no reply for this: ", unless no turn was found at all. */
+    default Optional<String> whyNoMore() {
+      return steps().isEmpty()
+          ? Optional.empty()
+          : Optional.of("it ends after " + Texts.count(steps().size(), "step") + " of this task.");
+    }
+
     /** The turn that a take which goes another way branches from. */
     default Optional<Integer> root() {
       return Optional.empty();
     }
   }
 
+  private final Replay replay;
+  private final Matchers.Match match;
   private final Source source;
-  private final Reply.Origin origin;
+  private final TaskIdentity task;
+  private final BooleanSupplier hasLive;
   private final RecordedForm form;
-  private final boolean strict;
-  private final Supplier<IagentException> miss;
   private final CallPlaces places = new CallPlaces();
-  private final int pastMessages;
   private final Set<String> differing = new ConcurrentSkipListSet<>();
   private int played;
-  private String wording = "";
-  private String remark = "";
-
   private Map<String, String> context = Map.of();
   private volatile RecordedTurn.RecordedReply current = RecordedTurn.RecordedReply.none();
 
-  Playback(
-      Source source,
-      Reply.Origin origin,
-      TaskIdentity task,
-      boolean strict,
-      Supplier<IagentException> miss) {
-    this.source = source;
-    this.origin = origin;
+  Playback(Replay replay, Matchers.Match match, TaskIdentity task, BooleanSupplier hasLive) {
+    this.replay = replay;
+    this.match = match;
+    this.source = match.source();
+    this.task = task;
+    this.hasLive = hasLive;
     this.form = new RecordedForm(task.workspace());
-    this.pastMessages = task.past().size();
-    this.strict = strict;
-    this.miss = miss;
   }
 
-  /** The model that gave the first reply; empty if that is not a recorded one. */
+  /** The model that gave the first reply; empty if the live one will. Throws if neither can. */
   Optional<String> model() {
+    if (source.steps().isEmpty()) {
+      replay.requireLive(match, task, hasLive);
+    }
     return source.steps().stream().findFirst().map(RecordedTurn.RecordedReply::model);
   }
 
@@ -88,38 +88,20 @@ public final class Playback {
     return current.reply();
   }
 
-  Playback withWording(String prompt) {
-    wording = form.local(prompt);
-    return this;
-  }
-
-  /** The task's prompt, as it was recorded. */
-  String wording() {
-    return wording;
-  }
-
-  /** Has the first reply come with a notice. */
-  void remark(String sentence) {
-    remark = sentence;
-  }
-
-  /** Throws, saying what differs, unless a live model may and can take over. */
-  void requireLive(BooleanSupplier hasLive) {
-    if (strict || !hasLive.getAsBoolean()) {
-      throw miss.get();
-    }
+  Optional<String> wording() {
+    return match.wording();
   }
 
   /** The recorded replies, and after them those of {@code live}. */
-  Model before(Model live, BooleanSupplier hasLive, ContextWindow window) {
+  Model before(Model live, ContextWindow window) {
     return (request, events, cancellation) -> {
       cancellation.throwIfCancelled();
       follow(request);
-      if (played < source.steps().size()) {
+      if (replay.takeTurn() && played < source.steps().size()) {
         return playNext(request, events, window);
       }
       current = RecordedTurn.RecordedReply.none();
-      requireLive(hasLive);
+      replay.requireLive(match, task, hasLive);
       return live.reply(request, events, cancellation).from(Reply.Origin.LIVE_AFTER_MISS);
     };
   }
@@ -135,10 +117,13 @@ public final class Playback {
   }
 
   private Reply playNext(Request request, Consumer<Event> events, ContextWindow window) {
-    if (played == 0 && !remark.isEmpty()) {
-      events.accept(new Event.Notice(remark));
+    if (played == 0 && !match.remark().isEmpty()) {
+      events.accept(new Event.Notice(match.remark()));
     }
     current = source.steps().get(played++);
+    if (current.reply().has("error")) {
+      throw new Replay.RecordedFailure(form.local(current.reply().path("error").asText()));
+    }
     List<String> seen = resultsBefore();
     List<Message.Result> given = RecordedForm.lastResults(request);
     for (int i = 0; i < Math.min(seen.size(), given.size()); i++) {
@@ -193,11 +178,11 @@ public final class Playback {
   private Reply read(JsonNode reply) {
     // Ids must be unique in a conversation, and this sum is greater at every step of one.
     return new Reply(
-        form.message(reply, "replay_" + (pastMessages + played) + "_"),
+        form.message(reply, "replay_" + (task.past().size() + played) + "_"),
         RecordedForm.usage(reply.path("usage")),
         reply.path("cut_short").asBoolean(),
         reply.path("model").asText(Reply.SCRIPTED),
-        origin);
+        match.origin());
   }
 
   /**

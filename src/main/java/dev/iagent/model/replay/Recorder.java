@@ -18,6 +18,7 @@ public abstract class Recorder {
   private final String name;
   private final Path path;
   private final List<Take> open = new ArrayList<>();
+  private int begun;
 
   /** Checks the place now, before a reply has been paid for. */
   Recorder(String name, Path path) {
@@ -63,6 +64,7 @@ public abstract class Recorder {
   }
 
   synchronized void begin(Take take) {
+    take.began = ++begun;
     open.add(take);
   }
 

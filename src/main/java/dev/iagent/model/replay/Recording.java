@@ -21,13 +21,15 @@ import java.util.stream.Stream;
 
 /** A recording, read into memory. The format is in docs/formats.md. */
 final class Recording {
-  static final LineFormat FORMAT = new LineFormat("iagent-recording", 2, "recording");
+  static final LineFormat FORMAT = new LineFormat("iagent-recording", 3, "recording");
 
   private final String name;
   private final Map<Integer, RecordedTurn> turns = new LinkedHashMap<>();
   private final Map<TaskIdentity.Key, List<RecordedTurn>> byKey = new HashMap<>();
+  private final Map<Integer, Integer> began = new HashMap<>();
   private final Set<Integer> replaced = new HashSet<>();
   private final Map<String, JsonNode> embeddings = new HashMap<>();
+  private final Map<String, JsonNode> tools = new HashMap<>();
   private final List<JsonNode> lines = new ArrayList<>();
   private final Optional<String> warning;
   private int lastNumber;
@@ -42,7 +44,7 @@ final class Recording {
   synchronized void read(String text, boolean isWhole) {
     if (isWhole) {
       var unused = new Recording(name, text); // If that is damaged, nothing is forgotten.
-      Stream.of(turns, byKey, embeddings).forEach(Map::clear);
+      Stream.of(turns, byKey, embeddings, tools).forEach(Map::clear);
       Stream.of(replaced, lines).forEach(Collection::clear);
     }
     FORMAT.read(name, text, this::apply);
@@ -78,6 +80,11 @@ final class Recording {
     return Optional.ofNullable(embeddings.get(of));
   }
 
+  /** The line of a tool that code offered, by its digest. */
+  synchronized Optional<JsonNode> tool(String of) {
+    return Optional.ofNullable(tools.get(of));
+  }
+
   synchronized Optional<String> embeddingModel() {
     return embeddings.values().stream().findAny().map(line -> line.path("model").asText());
   }
@@ -96,13 +103,23 @@ final class Recording {
         }
         var turn = new RecordedTurn(number, key(line), line.path("branches").asInt());
         turns.put(number, turn);
-        byKey.computeIfAbsent(turn.key(), any -> new ArrayList<>()).add(turn);
+        List<RecordedTurn> takes = byKey.computeIfAbsent(turn.key(), any -> new ArrayList<>());
+        // Requests that overlap end in any order, and are played in the order in which they began.
+        int place = takes.size();
+        while (line.has("began")
+            && place > 0
+            && began.getOrDefault(takes.get(place - 1).number(), 0) > line.path("began").asInt()) {
+          place--;
+        }
+        takes.add(place, turn);
+        began.put(number, line.path("began").asInt());
         lastNumber = Math.max(lastNumber, number);
         if (line.has("replaces")) {
           replaced.add(turn(line, "replaces").number());
         }
       }
       case "reply", "result", "answer" -> turn(line, "turn").add(line);
+      case "tool" -> tools.put(line.path("of").asText(), line);
       case "embedding" -> embeddings.put(line.path("of").asText(), line);
       default -> throw new IagentException("Its type is not one that a recording has.", "");
     }
@@ -132,7 +149,8 @@ final class Recording {
    *
    * @param branches the turn whose first replies it shares, or 0
    */
-  record RecordedTurn(int number, TaskIdentity.Key key, int branches, List<RecordedReply> steps) {
+  record RecordedTurn(int number, TaskIdentity.Key key, int branches, List<RecordedReply> steps)
+      implements Playback.Source {
 
     /**
      * A reply, and what came of its calls.

@@ -40,7 +40,7 @@ public final class Recordings {
 
   /** Plays a file, which may be missing, and adds to it what it lacks. */
   public void addTo(Path file, String name, Secrets secrets) {
-    Replay growing = Replay.growing(file, name);
+    Replay growing = Replay.of(file, name, Replay.Mode.ADD);
     recorder = new Additions(growing.recording(), file, secrets);
     replay = growing;
   }
@@ -92,19 +92,16 @@ public final class Recordings {
   public ForTask open(
       RequestDigest digest, boolean reworded, BooleanSupplier hasLive, RunContext context) {
     TaskIdentity asked = digest.task();
-    Optional<Playback> playback =
-        replay().map(from -> reworded ? from.playReworded(asked) : from.play(digest));
+    Optional<Playback> playback = replay().map(from -> from.play(digest, reworded, hasLive));
+    var unused = playback.flatMap(Playback::model);
     Optional<String> wording =
-        playback
-            .map(Playback::wording)
-            .filter(prompt -> !asked.isOfCode() && !prompt.equals(asked.prompt()));
+        playback.flatMap(Playback::wording).filter(prompt -> !prompt.equals(asked.prompt()));
     TaskIdentity task = wording.map(asked::withPrompt).orElse(asked);
-    playback.filter(found -> found.model().isEmpty()).ifPresent(miss -> miss.requireLive(hasLive));
     Optional<Recorder> to = recorder();
     Optional<Take> take =
         to.map(own -> new Take(task, digest, context.run(), playback.orElse(null)));
     take.ifPresent(own -> to.orElseThrow().begin(own));
-    return new ForTask(playback, wording, to, take, hasLive, context);
+    return new ForTask(playback, wording, to, take, context);
   }
 
   /**
@@ -117,7 +114,6 @@ public final class Recordings {
       Optional<String> wording,
       Optional<Recorder> recorder,
       Optional<Take> take,
-      BooleanSupplier hasLive,
       RunContext caller) {
 
     /** The model that gave the first reply, if that is a recorded one. */
@@ -128,9 +124,7 @@ public final class Recordings {
     /** The same, once the first request is known. */
     public Optional<String> recordedModel(Request first) {
       playback.ifPresent(own -> own.follow(first));
-      playback
-          .filter(found -> found.model().isEmpty())
-          .ifPresent(miss -> miss.requireLive(hasLive));
+
       return recordedModel();
     }
 
@@ -145,7 +139,7 @@ public final class Recordings {
     }
 
     public Model replaying(Model live, ContextWindow window) {
-      return playback.map(own -> own.before(live, hasLive, window)).orElse(live);
+      return playback.map(own -> own.before(live, window)).orElse(live);
     }
 
     /** The context in which results and the user's answers are recorded and replayed too. */

@@ -19,6 +19,16 @@ final class ReplayDifference {
   private static final Pattern UNSTEADY =
       Pattern.compile(
           "\\d\\d:\\d\\d:\\d\\d(\\.\\d++)?|(?<![\\d.])(\\d++m)?(\\d++ ?[mµn]s|\\d++\\.\\d++ ?([mµn]?s|secs?|seconds))\\b|(?m:^ ++[~^]++\\n)");
+  private static final Pattern DATE_OR_ID =
+      Pattern.compile(
+          """
+          (?xi) \\d{4}[-/年]\\d\\d?[-/月]\\d\\d?日? (?:T(?=\\d))?
+          | \\d\\d?:\\d\\d (?::\\d\\d (?:\\.\\d++)?)? (?:Z|[-+]\\d\\d:\\d\\d|\\ ?[AP]M)?
+          | \\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,
+          | \\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+\\ +\\d\\d?,?\\ \\d{4}
+          | \\b1[6-9]\\d{8}\\.\\d++                                          # seconds since 1970
+          | \\b\\p{XDigit}{8}(?:-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}\\b | \\b0x\\p{XDigit}{8,}+
+          | \\b(?:call|toolu|run|msg)_\\w{8,}+""");
   private static final Pattern CUT =
       Pattern.compile("(?s)(.*).{12}\\n\\[… ([\\d,]+) characters? cut …]\\n.{12}(.*)");
   private static final int MAX_DRIFT = 200;
@@ -56,6 +66,10 @@ final class ReplayDifference {
   private static String fromLine(int line, String text) {
     return (line > 0 ? "…" : "")
         + excerpt(text.lines().skip(line).collect(Collectors.joining("\n")).strip(), 0);
+  }
+
+  static String withoutTimesAndIds(String text) {
+    return steady(DATE_OR_ID.matcher(text).replaceAll("<time>"));
   }
 
   private static String steady(String result) {
@@ -101,7 +115,7 @@ final class ReplayDifference {
     return line.has("prompt") ? line.path("prompt").asText() : line.toString();
   }
 
-  private static String contrast(String what, String recorded, String now) {
+  static String contrast(String what, String recorded, String now) {
     int from = Math.max(0, sharedStart(recorded, now) - LEAD_IN);
     return what
         + ".\n  recorded: "

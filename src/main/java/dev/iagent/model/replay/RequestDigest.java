@@ -1,10 +1,12 @@
 package dev.iagent.model.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
 import java.util.List;
@@ -54,7 +56,20 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
     return Json.object().put("request", digest(parts.toString())).put("settings", digest(settings));
   }
 
-  static List<Message> sinceLastReply(Request request) {
+  /** A tool that code offers is written once in a file, so that a change can be shown. */
+  static ObjectNode toolLine(ToolSpec tool) {
+    JsonNode declared =
+        Json.object()
+            .put("name", tool.name())
+            .put("description", tool.description())
+            .set("parameters", tool.schema());
+    return Json.object()
+        .put("type", "tool")
+        .put("of", digest(declared.toString()))
+        .set("tool", declared);
+  }
+
+  private static List<Message> sinceLastReply(Request request) {
     List<Message> messages = request.messages();
     int start = messages.size();
     while (start > 0 && !(messages.get(start - 1) instanceof Message.Assistant)) {

@@ -7,9 +7,11 @@ import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.model.replay.Recording.RecordedTurn.RecordedReply;
+import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
@@ -26,10 +28,17 @@ final class SameRequest implements Playback.Source {
   private List<RecordedTurn> takes;
   private int followed = -1;
   private int root;
+  private final Recording recording;
+  private Supplier<String> difference = () -> "";
 
   /** {@code takeNumber} says how often the request of a digest has been made before. */
-  SameRequest(List<RecordedTurn> takes, RequestDigest digest, ToIntFunction<String> takeNumber) {
+  SameRequest(
+      List<RecordedTurn> takes,
+      Recording recording,
+      RequestDigest digest,
+      ToIntFunction<String> takeNumber) {
     this.takes = takes;
+    this.recording = recording;
     this.digest = digest;
     this.takeNumber = takeNumber;
   }
@@ -51,6 +60,16 @@ final class SameRequest implements Playback.Source {
             .filter(take -> step < take.steps().size())
             .filter(take -> answers(take, step, asked, request, context))
             .toList();
+    List<RecordedTurn> before = takes;
+    difference =
+        () ->
+            !same.isEmpty()
+                ? "it is asked more often than it was recorded."
+                : before.stream()
+                    .filter(take -> step < take.steps().size())
+                    .findFirst()
+                    .map(take -> difference(take, step, request, asked, context))
+                    .orElse("it ends after " + Texts.count(step, "step") + " of this task.");
     if (step == 0) {
       // A request that is made once more gets a reply of its own, as a die is rolled again.
       root =
@@ -65,6 +84,11 @@ final class SameRequest implements Playback.Source {
         same.stream().filter(take -> take.number() == root || take.branches() == root).toList();
     takes =
         family.stream().filter(take -> said(take, step).equals(said(family.get(0), step))).toList();
+  }
+
+  @Override
+  public Optional<String> whyNoMore() {
+    return Optional.of(difference.get());
   }
 
   @Override
@@ -83,25 +107,72 @@ final class SameRequest implements Playback.Source {
     // A line with no digest is matched by what it does hold.
     String model = take.steps().get(step).model();
     return (anyModel || model.equals(Reply.SCRIPTED) || model.equals(digest.model()))
-        && reply
-            .path("context")
-            .propertyStream()
-            .allMatch(then -> then.getValue().asText().equals(context.get(then.getKey())))
-        && hasSameResults(take, step, request);
+        && changedContext(reply, context).or(() -> changedResult(take, step, request)).isEmpty();
   }
 
-  private boolean hasSameResults(RecordedTurn take, int step, Request request) {
+  private String difference(
+      RecordedTurn take, int step, Request request, JsonNode asked, Map<String, String> context) {
+    JsonNode reply = take.steps().get(step).reply();
+    return changedResult(take, step, request)
+        .or(() -> changedTool(reply, request))
+        .or(() -> changedContext(reply, context))
+        .orElse(
+            reply.has("request") && !reply.path("request").equals(asked.path("request"))
+                ? "an earlier or a long result, the tools, or the instructions or model that it names differ."
+                : ReplayDifference.contrast(
+                    "the model or its settings differ",
+                    take.steps().get(step).model(),
+                    digest.settings()));
+  }
+
+  private Optional<String> changedResult(RecordedTurn take, int step, Request request) {
     var form = new RecordedForm(digest.task().workspace());
     List<Message.Result> results = RecordedForm.lastResults(request);
-    return IntStream.range(0, results.size())
-        .allMatch(
-            i -> {
-              String seen =
-                  step == 0
-                      ? take.steps().get(0).reply().path("saw").path(i).textValue()
-                      : take.steps().get(step - 1).results().get(i + 1);
-              return seen == null || seen.equals(form.result(results.get(i).result()));
-            });
+    for (int i = 0; i < results.size(); i++) {
+      String seen =
+          step == 0
+              ? take.steps().get(0).reply().path("saw").path(i).textValue()
+              : take.steps().get(step - 1).results().get(i + 1);
+      String now = form.result(results.get(i).result());
+      if (seen != null && !seen.equals(now)) {
+        return Optional.of(
+            ReplayDifference.contrast(
+                "the result of " + results.get(i).call().name() + " differs", seen, now));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<String> changedTool(JsonNode reply, Request request) {
+    List<JsonNode> recorded =
+        reply
+            .path("tools")
+            .valueStream()
+            .flatMap(of -> recording.tool(of.asText()).stream())
+            .toList();
+    return IntStream.range(0, Math.min(recorded.size(), request.tools().size()))
+        .mapToObj(
+            i ->
+                List.of(
+                    recorded.get(i).path("tool"),
+                    RequestDigest.toolLine(request.tools().get(i)).path("tool")))
+        .filter(both -> !both.get(0).equals(both.get(1)))
+        .findFirst()
+        .map(
+            both ->
+                ReplayDifference.contrast(
+                    "the tool " + both.get(1).path("name").asText() + " differs",
+                    both.get(0).toString(),
+                    both.get(1).toString()));
+  }
+
+  private static Optional<String> changedContext(JsonNode reply, Map<String, String> context) {
+    return reply
+        .path("context")
+        .propertyStream()
+        .filter(then -> !then.getValue().asText().equals(context.get(then.getKey())))
+        .findFirst()
+        .map(then -> "`" + then.getKey() + "` differs.");
   }
 
   private static JsonNode said(RecordedTurn take, int step) {

@@ -10,6 +10,7 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.RunId;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -33,6 +34,13 @@ final class Take {
   private Map<String, String> untold = Map.of();
   private final RequestDigest digest;
   private boolean isFirst = true;
+
+  /** The lines of the tools that code has offered. */
+  List<ObjectNode> tools = List.of();
+
+  /** Its place among the takes of its recorder. */
+  int began;
+
   private final @Nullable Playback playback;
 
   Take(TaskIdentity task, RequestDigest digest, RunId run, @Nullable Playback playback) {
@@ -78,7 +86,18 @@ final class Take {
     return (request, events, cancellation) -> {
       ObjectNode line = line("reply").put("model", "");
       modelFailed = true;
-      Reply reply = model.reply(request, events.andThen(event -> note(event, line)), cancellation);
+      Reply reply;
+      try {
+        reply = model.reply(request, events.andThen(event -> note(event, line)), cancellation);
+      } catch (IagentException e) {
+        // Code may catch it and go on, and must then take the same way on replay.
+        if (task.isOfCode() && !cancellation.isCancelled()) {
+          add(
+              line.put("model", digest.model()).put("error", form.text(e.getMessage())),
+              digest.of(request, isFirst));
+        }
+        throw e;
+      }
       modelFailed = false;
       hasLiveReply |= !reply.origin().isReplayed();
       untold.forEach((name, digest) -> line.withObjectProperty("context").put(name, digest));
@@ -88,15 +107,11 @@ final class Take {
       }
       fill(line, reply);
       // A replayed reply was given to the request of that time.
-      JsonNode asked =
+      add(
+          line,
           playback != null && reply.origin().isReplayed()
               ? playback.line()
-              : digest.of(request, isFirst);
-      Stream.of("request", "settings")
-          .filter(asked::has)
-          .forEach(name -> line.set(name, asked.get(name)));
-      isFirst = false;
-      unwritten.add(line);
+              : digest.of(request, isFirst));
       afterReply.run();
       return reply;
     };
@@ -126,7 +141,17 @@ final class Take {
             });
   }
 
+  private void add(ObjectNode reply, JsonNode digests) {
+    Stream.of("request", "settings")
+        .filter(digests::has)
+        .forEach(name -> reply.set(name, digests.get(name)));
+    isFirst = false;
+    unwritten.add(reply);
+  }
+
   private void noteResults(Request request, ObjectNode line) {
+    tools = request.tools().stream().map(RequestDigest::toolLine).toList();
+    tools.forEach(tool -> line.withArrayProperty("tools").add(tool.get("of")));
     List<String> seen = playback == null ? List.of() : playback.resultsBefore();
     if (seen.isEmpty()) {
       seen =

@@ -5,11 +5,13 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.util.Hashes;
+import dev.iagent.util.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param agent whose task it is; empty for the notebook's own agent
  * @param instructions those that the notebook gave
- * @param standing those of the user's settings and AGENTS.md, which other readers lack
+ * @param standing those of the user's settings and AGENTS.md, which other readers lack; for a
+ *     request from code, the model that its client named
  * @param past the conversation so far
  * @param cellId tells a cell that runs again from another that asks the same; null if unknown
  */
@@ -49,6 +52,16 @@ public record TaskIdentity(
           prompt.replaceAll("(?m)(?<!\\h)\\h++$", ""));
     }
 
+    Key withoutTimes() {
+      Key plain = trimmed();
+      UnaryOperator<String> steady = ReplayDifference::withoutTimesAndIds;
+      return new Key(
+          agent,
+          steady.apply(plain.instructions),
+          past.stream().map(line -> Json.mapText(line, steady)).toList(),
+          steady.apply(plain.prompt));
+    }
+
     /** All its prompts and replies. A request that ends with results has no prompt of its own. */
     List<JsonNode> script() {
       return prompt.isEmpty() && isOfCode()
@@ -62,7 +75,11 @@ public record TaskIdentity(
 
   /** That of a request from code. {@code settings} is all that it holds but for its messages. */
   public static TaskIdentity ofRequest(
-      Request request, JsonNode settings, @Nullable String cellId, Path workspace) {
+      Request request,
+      JsonNode settings,
+      String askedFor,
+      @Nullable String cellId,
+      Path workspace) {
     var messages = new ArrayList<>(request.messages().stream().map(TaskIdentity::inWords).toList());
     String prompt = "";
     if (messages.get(messages.size() - 1) instanceof Message.User last) {
@@ -71,10 +88,10 @@ public record TaskIdentity(
     }
     String instructions =
         (request.system() + "\n\n" + (settings.isEmpty() ? "" : settings)).strip();
-    return new TaskIdentity(CODE, instructions, "", messages, prompt, cellId, workspace);
+    return new TaskIdentity(CODE, instructions, askedFor, messages, prompt, cellId, workspace);
   }
 
-  /** As if each repeat within one run of a cell had a cell of its own. */
+  /** The second time that a cell asks the same, its id is "ID#2", and so it has its own take. */
   public TaskIdentity numbered(Map<Object, Integer> timesAsked) {
     int times = cellId == null ? 1 : timesAsked.merge(key(), 1, Integer::sum);
     return times == 1

@@ -13,7 +13,7 @@ public record GatewayAccess(String token, BooleanSupplier on) {
   }
 
   /** The environment variables, for a listener at {@code origin}. */
-  Map<String, String> variables(String origin) {
+  public Map<String, String> variables(String origin) {
     return Map.ofEntries(
         Map.entry("OPENAI_BASE_URL", origin + "/v1"),
         Map.entry("OPENAI_API_BASE", origin + "/v1"),

@@ -1,0 +1,187 @@
+package dev.iagent.model.replay;
+
+import dev.iagent.agent.Reply;
+import dev.iagent.model.replay.Recording.RecordedTurn;
+import dev.iagent.model.replay.TaskIdentity.Key;
+import dev.iagent.util.Lazy;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+
+/** The ways of finding a recorded turn, from the strictest to the loosest. */
+final class Matchers {
+  interface Matcher {
+    Optional<Match> find(RequestDigest asked);
+  }
+
+  /**
+   * What a matcher has found.
+   *
+   * @param wording the recorded prompt, if the task is to be run with that in place of its own
+   * @param remark comes with the first reply, unless it is empty
+   */
+  record Match(
+      Playback.Source source, Reply.Origin origin, Optional<String> wording, String remark) {
+    static final Match NONE = new Match(List::of, Reply.Origin.LIVE_AFTER_MISS);
+
+    Match(Playback.Source source, Reply.Origin origin) {
+      this(source, origin, Optional.empty(), "");
+    }
+  }
+
+  private final Recording recording;
+  private final Lazy<Map<Key, List<RecordedTurn>>> withoutTimes;
+  private final Map<Integer, Integer> timesNearest = new HashMap<>();
+  private final Map<Object, Integer> timesAsked = new HashMap<>();
+  private final Map<List<Object>, Integer> takesOfCells = new HashMap<>();
+
+  Matchers(Recording recording) {
+    this.recording = recording;
+    this.withoutTimes =
+        new Lazy<>(
+            () ->
+                recording.turns().stream()
+                    .collect(Collectors.groupingBy(turn -> turn.key().withoutTimes())));
+  }
+
+  /** Which take answers is known only as each request is made. */
+  Optional<Match> sameRequest(RequestDigest asked) {
+    return sameRequest(asked, take -> true);
+  }
+
+  /** The same, but a request that failed was not paid for, and is worth making again. */
+  Optional<Match> samePaidRequest(RequestDigest asked) {
+    return sameRequest(asked, take -> !take.steps().get(0).reply().has("error"));
+  }
+
+  private Optional<Match> sameRequest(RequestDigest asked, Predicate<RecordedTurn> counts) {
+    Key key = asked.task().key();
+    return Optional.of(recording.takesOf(key).stream().filter(counts).toList())
+        .filter(takes -> !takes.isEmpty())
+        .map(
+            takes ->
+                new SameRequest(
+                    takes,
+                    recording,
+                    asked,
+                    digest -> takeNumber(List.of(key, digest), asked.task())))
+        .map(same -> new Match(same, Reply.Origin.REPLAYED));
+  }
+
+  /** The same prompts, instructions and earlier replies, whatever the tools returned. */
+  Optional<Match> sameWords(RequestDigest asked) {
+    Key key = asked.task().key();
+    return take(recording.takesOf(key), key, asked.task())
+        .map(turn -> new Match(turn, Reply.Origin.REPLAYED));
+  }
+
+  Optional<Match> sameButForTimes(RequestDigest asked) {
+    TaskIdentity task = asked.task();
+    Key key = task.key();
+    return take(
+            withoutTimes.get().getOrDefault(key.withoutTimes(), List.of()),
+            key.withoutTimes(),
+            task)
+        .map(
+            turn ->
+                !task.isOfCode() && turn.key().trimmed().equals(key.trimmed())
+                    ? new Match(turn, Reply.Origin.REPLAYED, Optional.of(wording(turn, task)), "")
+                    : differing(turn, key));
+  }
+
+  /** A task that is run out of order, or by another agent. */
+  Optional<Match> samePrompt(RequestDigest asked) {
+    Key key = asked.task().key();
+    return recording.turns().stream()
+        .filter(turn -> !key.isOfCode() && !turn.key().isOfCode())
+        .filter(turn -> turn.key().trimmed().prompt().equals(key.trimmed().prompt()))
+        .max(
+            Comparator.comparing(
+                turn -> ReplayDifference.sharedStart(turn.key().agent() + "#", key.agent() + "#")))
+        .map(turn -> new Match(turn, Reply.Origin.REPLAYED_OUT_OF_ORDER));
+  }
+
+  /** A request from code that begins as a recorded one did, and has had the same replies. */
+  Optional<Match> nearest(RequestDigest asked) {
+    return asked.task().isOfCode()
+        ? nearestRequest(asked.task().key(), /* reworded= */ false)
+        : Optional.empty();
+  }
+
+  /** Whatever is most like it, which the user has asked for. */
+  Optional<Match> reworded(RequestDigest asked) {
+    TaskIdentity task = asked.task();
+    if (task.isOfCode()) {
+      return nearestRequest(task.key(), /* reworded= */ true);
+    }
+    return nearestWording(task)
+        .flatMap(
+            words -> {
+              var again =
+                  new RequestDigest(task.withPrompt(words), asked.model(), asked.settings());
+              return sameWords(again)
+                  .or(() -> samePrompt(again))
+                  .map(match -> new Match(match.source(), match.origin(), Optional.of(words), ""));
+            });
+  }
+
+  Optional<String> nearestWording(TaskIdentity task) {
+    return mostAlike(task).map(turn -> wording(turn, task));
+  }
+
+  /** How a task differs from the recorded one whose wording would be offered. */
+  String difference(TaskIdentity task) {
+    return mostAlike(task)
+        .filter(any -> task.isOfCode())
+        .map(turn -> ReplayDifference.difference(turn.key(), task.key()))
+        .orElseGet(() -> ReplayDifference.explain(recording, task.key()));
+  }
+
+  private Optional<RecordedTurn> mostAlike(TaskIdentity task) {
+    return task.isOfCode()
+        ? NearestRequest.find(recording.turns(), task.key(), /* reworded= */ true, any -> 0)
+        : NearestRequest.findTask(recording.turns(), task.key());
+  }
+
+  private Optional<Match> nearestRequest(Key key, boolean reworded) {
+    Optional<RecordedTurn> nearest =
+        NearestRequest.find(
+            recording.turns(), key, reworded, turn -> timesNearest.getOrDefault(turn.number(), 0));
+    nearest.ifPresent(turn -> timesNearest.merge(turn.number(), 1, Integer::sum));
+    return nearest.map(turn -> differing(turn, key));
+  }
+
+  private static Match differing(RecordedTurn turn, Key asked) {
+    return new Match(
+        turn,
+        Reply.Origin.REPLAYED_NEAREST,
+        Optional.empty(),
+        "Replayed although " + ReplayDifference.difference(turn.key(), asked));
+  }
+
+  private static String wording(RecordedTurn turn, TaskIdentity task) {
+    return new RecordedForm(task.workspace()).local(turn.key().prompt());
+  }
+
+  /** When the takes have run out, the last one is played again. */
+  private Optional<RecordedTurn> take(List<RecordedTurn> takes, Key key, TaskIdentity task) {
+    return takes.isEmpty()
+        ? Optional.empty()
+        : Optional.of(takes.get(Math.min(takeNumber(key, task), takes.size() - 1)));
+  }
+
+  /**
+   * The same question asked twice gets its takes in order, but a cell keeps the one that it had.
+   */
+  private synchronized int takeNumber(Object question, TaskIdentity task) {
+    Supplier<Integer> next = () -> timesAsked.merge(question, 1, Integer::sum) - 1;
+    return task.cellId() == null
+        ? next.get()
+        : takesOfCells.computeIfAbsent(List.of(task.cellId(), question), unused -> next.get());
+  }
+}

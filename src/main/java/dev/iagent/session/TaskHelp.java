@@ -1,0 +1,39 @@
+package dev.iagent.session;
+
+import dev.iagent.agent.Model;
+import dev.iagent.agent.Request;
+import dev.iagent.conversation.CompactingModel;
+import dev.iagent.conversation.ContextWindow;
+import dev.iagent.model.http.Endpoint;
+import dev.iagent.model.rails.GuardRails;
+import dev.iagent.util.IagentException;
+
+/** What a task's live model is given: summaries when its context is full, and guard rails. */
+public record TaskHelp(Models models, Workbench workbench) {
+  Model around(Model model, Task task, ContextWindow window) {
+    return models.isHuman(task.agent())
+        ? model
+        : new CompactingModel(guardRails(model, task), window, models.contextLimit(task.agent()));
+  }
+
+  Request asSent(Request request, AgentDefinition agent) {
+    return models.hasRails() && models.isSmall(agent)
+        ? GuardRails.asSentToSmallModel(request, workbench.workspace())
+        : request;
+  }
+
+  private Model guardRails(Model model, Task task) {
+    boolean answersInJson = task.schema() != null;
+    if (models.hasRails() && models.isSmall(task.agent())) {
+      Endpoint endpoint = models.endpoint(task.agent()).orElseThrow();
+      if (!endpoint.protocol().equals("chat")) {
+        throw new IagentException(
+            "The protocol is " + endpoint.protocol() + ".", GuardRails.IF_NO_SCHEMA);
+      }
+      boolean hasNotes = !workbench.notes().categories(1).isEmpty();
+      return GuardRails.forSmallModel(
+          model, endpoint.name(), workbench.workspace(), answersInJson, hasNotes, task.maxSteps());
+    }
+    return models.hasRails() ? GuardRails.forAnyModel(model, answersInJson) : model;
+  }
+}
