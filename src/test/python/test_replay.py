@@ -1,10 +1,13 @@
 """Recording with one kernel, and replaying with another that has no model."""
 
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from fake_model import Refusal, call
-from kernel_driver import ROOT
+from fake_model import Refusal, Reply, call
+from kernel_driver import ROOT, wait_until
 
 
 @pytest.fixture
@@ -127,23 +130,26 @@ def test_recording_a_replay_keeps_a_difference_marked(recorded, kernel, tmp_path
         assert "the model saw: as recorded" in result.text
 
 
-def test_parallel_samples_replay_in_their_order(start_notebook, model):
-    numbers = iter(range(100))
+def test_samples_that_end_in_another_order_replay_as_they_began(start_notebook, model, tmp_path):
+    second_ended = threading.Event()
+    model.will(Reply("First", hold=second_ended), "Second")
+    kernel = start_notebook(model.env)
+    kernel.run("%record r.jsonl")
+    code = """import asyncio, os
+async def later():
+    while not os.path.exists("go"):
+        await asyncio.sleep(0.01)
+    return await llm.aio("Roll.")
+await asyncio.gather(llm.aio("Roll."), later())"""
+    with ThreadPoolExecutor() as pool:
+        pool.submit(kernel.run, code)
+        wait_until(lambda: model.requests)
+        (tmp_path / "go").touch()
+        wait_until((tmp_path / "r.jsonl").exists)
+        second_ended.set()
 
-    def reply(request):
-        number = next(numbers)
-        time.sleep(0.2 * (5 - number % 6))
-        return f"Sample {number}"
-
-    model.otherwise = reply
-    code = """from concurrent.futures import ThreadPoolExecutor
-samples = list(ThreadPoolExecutor(6).map(lambda n: llm("Roll.").text, range(6)))
-samples, llm(f"Choose from {samples}").text"""
-    recorded = start_notebook(model.env).run("%record r.jsonl\n" + code).value
-
-    kernel = start_notebook()
-    for _ in range(10):
-        assert kernel.run("%replay r.jsonl --strict\n" + code).value == recorded
+    replayed = kernel.run("%record off\n%replay r.jsonl\n[llm('Roll.').text for _ in 'ab']")
+    assert replayed.value == "['First', 'Second']"
 
 
 def test_a_reworded_comparison_or_loop_asks_once_and_goes_on(start_notebook, model):
@@ -151,7 +157,8 @@ def test_a_reworded_comparison_or_loop_asks_once_and_goes_on(start_notebook, mod
 llm("What does a pen cost?", system="Shop")
 said = [dict(role="user", content="{}")]
 first = llm(said, tools=[price])
-llm([*said, first.message, dict(role="tool", tool_call_id=first.calls[0].id)], tools=[price]).text"""
+said += [first.message, dict(role="tool", tool_call_id=first.calls[0].id)]
+llm(said, tools=[price]).text"""
     compare = '%%compare fake --runs 3 --check "contains OK"\n{}'
     model.will("3", call("price"), "85")
     teacher, learner = start_notebook(model.env), start_notebook()
@@ -161,3 +168,11 @@ llm([*said, first.message, dict(role="tool", tool_call_id=first.calls[0].id)], t
     learner.run("%replay r.jsonl")
     assert learner.run(loop.format("What does a pen cost, twice?"), answers=[""]).value == "'85'"
     assert "3/3" in learner.run(compare.format("Tell me."), answers=[""]).text
+
+
+def test_a_recording_of_version_3_replays_a_failure_in_its_place(start_notebook):
+    sample = Path(__file__).parents[1] / "resources/formats/recording-3.jsonl"
+    kernel = start_notebook()
+
+    assert kernel.run(f"%replay {sample} --strict\nllm('Roll.')").evalue == "The server is busy."
+    assert kernel.run("llm('Roll.').text").value == "'6'"

@@ -23,7 +23,6 @@ import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
-import dev.iagent.workspace.FileNames;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -179,7 +178,7 @@ public final class CellRunner implements AutoCloseable {
   /** A replayed notebook that is run again, tomorrow or elsewhere, should leave a small diff. */
   private String steady(String output) {
     return isReplaying()
-        ? FileNames.relocate(
+        ? Texts.relocate(
             TODAY.matcher(output).replaceAll("Today is [the date]"),
             session.workbench().workspace().root(),
             "[workspace]")

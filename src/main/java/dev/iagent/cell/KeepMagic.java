@@ -8,7 +8,6 @@ import dev.iagent.grammar.Invocation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
-import dev.iagent.workspace.FileNames;
 import java.util.List;
 import java.util.stream.Collectors;
 
@@ -51,7 +50,7 @@ final class KeepMagic extends Magic {
     String shown =
         cell.session()
             .secrets()
-            .mask(FileNames.relocate(code, cell.session().workbench().workspace().root(), "."));
+            .mask(Texts.relocate(code, cell.session().workbench().workspace().root(), "."));
     cell.context()
         .emit(
             new Event.CodeOutput(

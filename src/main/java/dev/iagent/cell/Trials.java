@@ -201,7 +201,7 @@ final class Trials {
     copies.forEach(
         (which, copy) -> {
           String moved =
-              FileNames.relocate(
+              Texts.relocate(
                   copy.code(),
                   session.workbench().workspace().root(),
                   branch.workbench().workspace().root().toString());

@@ -36,6 +36,8 @@ public final class CellTransaction {
   private final Map<Object, Integer> timesAsked = new HashMap<>();
   private MissChoice onMiss = new MissChoice();
   private boolean hasTask;
+  private int tasksRunning;
+  private Runnable endCheckpoint = () -> {};
   private boolean setTurnsAside;
 
   /** {@code workbench} is asked each time, since a cell can move to another workspace. */
@@ -117,11 +119,21 @@ public final class CellTransaction {
         turnsSent());
   }
 
-  /** Starts to follow what a task does, and returns what to run when it is over. */
-  Runnable checkpoint() {
+  synchronized void enterTask() {
     Workbench bench = workbench.get();
-    // In any other workspace, nothing is taken back unasked.
-    return bench.isTemporary() ? bench.checkpoints().follow(run, history.placeOf(run)) : () -> {};
+    if (tasksRunning++ == 0) {
+      // In any other workspace, nothing is taken back unasked.
+      endCheckpoint =
+          bench.isTemporary() ? bench.checkpoints().follow(run, history.placeOf(run)) : () -> {};
+    }
+  }
+
+  /** Tasks that overlap share the files, so the last to end reports what they all have changed. */
+  synchronized void leaveTask(RunContext context) {
+    if (--tasksRunning == 0) {
+      workbench.get().reportChanges(run, context);
+      endCheckpoint.run();
+    }
   }
 
   /** Tells a task or a request from an equal one that this run of the cell has made before. */

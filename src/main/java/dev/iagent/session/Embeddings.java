@@ -16,6 +16,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Stopwatch;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,13 +109,24 @@ public final class Embeddings implements Embedder {
         problem, "Use the recorded words, or run %config embedding_model=" + model + ".");
   }
 
+  private List<Path> fetch(String library, RunContext context) {
+    try {
+      return new MavenLibraries(settings.file("~"), Interpreters.libraries(settings))
+          .fetch(List.of(library), context.cancellation());
+    } catch (NoClassDefFoundError e) {
+      throw new IagentException(
+          "The local embedding model is fetched by Maven's resolver, which this program lacks.",
+          "Depend on eu.maveniverse.maven.mima.runtime:standalone-static, or name another model.");
+    }
+  }
+
   private List<float[]> live(String model, List<String> texts, RunContext context) {
     if (model.equalsIgnoreCase("local")) {
-      var libraries = new MavenLibraries(settings.file("~"), Interpreters.libraries(settings));
+
       return local.embed(
           texts,
           new ModelFiles(settings::variable, settings::file, network),
-          runtime -> libraries.fetch(List.of(runtime), context.cancellation()),
+          runtime -> fetch(runtime, context),
           context);
     }
     settings.requireGuards();

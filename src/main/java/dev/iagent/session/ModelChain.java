@@ -1,12 +1,11 @@
 package dev.iagent.session;
 
 import dev.iagent.agent.Budget;
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
-import dev.iagent.conversation.ContextWindow;
-import dev.iagent.conversation.Summaries;
 import dev.iagent.model.CostLimit;
 import dev.iagent.model.StopTexts;
 import dev.iagent.model.http.RetryingModel;
@@ -44,7 +43,7 @@ public record ModelChain(
   record Use(
       AgentDefinition agent,
       TaskIdentity identity,
-      ContextWindow window,
+      Consumer<Event.Summarised> adopt,
       BiFunction<Model, AgentDefinition, Model> help) {}
 
   /**
@@ -65,7 +64,7 @@ public record ModelChain(
     return List.of(
         model -> costLimit(model, recorded.caller().budget()),
         model -> recorded.recording(model),
-        model -> recorded.replaying(model, use.window()),
+        model -> recorded.replaying(model, use.adopt()),
         model -> lazily(() -> use.help().apply(model, use.agent())),
         StopTexts::new,
         RetryingModel::new);
@@ -78,9 +77,10 @@ public record ModelChain(
       Request request,
       RunContext context,
       Consumer<Source> onStart) {
-    var window = new ContextWindow(List.of(), new Summaries(), 0);
+
     try {
-      Chosen chosen = choose(new Use(agent, identity, window, (model, any) -> model), context);
+      Chosen chosen =
+          choose(new Use(agent, identity, summary -> {}, (model, any) -> model), context);
       onStart.accept(chosen.source().apply(request));
       return chosen.model().step(1, 1, request, chosen.context());
     } finally {
@@ -98,7 +98,7 @@ public record ModelChain(
       String choice = onMiss.of(miss, context);
       boolean reworded = choice.equals(MissChoice.RECORDED);
       AgentDefinition agent = reworded ? use.agent() : use.agent().withModel(choice);
-      return choose(new Use(agent, use.identity(), use.window(), use.help()), reworded, context);
+      return choose(new Use(agent, use.identity(), use.adopt(), use.help()), reworded, context);
     }
   }
 

@@ -38,7 +38,7 @@ public final class RunScope implements AutoCloseable {
   private final boolean usesTools;
   private @Nullable Stopwatch stopwatch;
   private Duration took = Duration.ZERO;
-  private Runnable endCheckpoint = () -> {};
+
   private @Nullable String answer;
 
   private RunScope(Opener owner, RunContext child, boolean usesTools) {
@@ -71,7 +71,7 @@ public final class RunScope implements AutoCloseable {
             workbench.commands().describeSandbox(),
             toolsLeftOut));
     if (outermost && usesTools) {
-      endCheckpoint = owner.cell().checkpoint();
+      owner.cell().enterTask();
     }
     stopwatch = new Stopwatch();
   }
@@ -107,8 +107,11 @@ public final class RunScope implements AutoCloseable {
   }
 
   private void finishOutermost() {
-    owner.workbench().reportChanges(owner.cell().run(), context);
-    endCheckpoint.run();
+    if (stopwatch != null) {
+      owner.cell().leaveTask(context);
+    } else {
+      owner.workbench().reportChanges(owner.cell().run(), context);
+    }
     owner.cell().log().flush().ifPresent(context::notice);
     owner.recordings().recorder().ifPresent(recorder -> recorder.end(context, answer != null));
   }

@@ -106,7 +106,7 @@ public record TaskRunner(
         new ModelChain.Use(
             task.agent(),
             cell.numbered(prompts.identity(task, turn)),
-            turn.window(),
+            made -> turn.window().adopt(made.covers(), made.summary().message().text()),
             (live, agent) -> help.around(live, task.withAgent(agent), turn.window()));
     ModelChain.Chosen model = models.choose(use, context);
     if (task.stepwise() && !model.recorded().canAsk()) {

@@ -1,6 +1,8 @@
 package dev.iagent.util;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Small jobs on text that every layer has. */
@@ -66,5 +68,17 @@ public final class Texts {
     boolean midPair =
         index > 0 && index < text.length() && Character.isLowSurrogate(text.charAt(index));
     return midPair ? index - 1 : index;
+  }
+
+  /**
+   * Replaces a folder's path wherever a text has it whole: /data is no part of /data2 or /old/data.
+   */
+  public static String relocate(String text, Path folder, String replacement) {
+    String path = folder.toString();
+    return text.contains(path)
+        ? text.replaceAll(
+            "(?<![\\w.-])" + Pattern.quote(path) + "(?![\\w-])",
+            Matcher.quoteReplacement(replacement))
+        : text;
   }
 }

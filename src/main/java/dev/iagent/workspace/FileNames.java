@@ -5,8 +5,6 @@ import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * File names as text. Under LANG=C the JVM can spell only ASCII names, and no option changes that,
@@ -39,18 +37,6 @@ public final class FileNames {
   public static String name(Path path) {
     String text = text(path);
     return text.substring(text.lastIndexOf('/') + 1);
-  }
-
-  /**
-   * Replaces a folder's path wherever a text has it whole: /data is no part of /data2 or /old/data.
-   */
-  public static String relocate(String text, Path folder, String replacement) {
-    String path = folder.toString();
-    return text.contains(path)
-        ? text.replaceAll(
-            "(?<![\\w.-])" + Pattern.quote(path) + "(?![\\w-])",
-            Matcher.quoteReplacement(replacement))
-        : text;
   }
 
   /** A path from a folder that holds it, with forward slashes. */

@@ -84,7 +84,7 @@ final class RequestCard implements ManyCalls.Item {
 
   private void follow(Event event) {
     if (event instanceof Event.StepStarted start) {
-      step = new StepView(start, viewer);
+      step = new StepView(start, RequestView.Detail.WITH_PAST, viewer);
     } else if (step != null && event instanceof Event.Notice notice) {
       step.notice(Layout.notice(viewer.say(notice.text())));
     } else if (step != null) {

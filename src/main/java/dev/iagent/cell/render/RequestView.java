@@ -23,6 +23,8 @@ final class RequestView {
   /** How many characters of a prompt, and of any other message, are shown. */
   enum Detail {
     BRIEF(2_000, 500),
+    /** For a request from code, whose earlier messages no other output has shown. */
+    WITH_PAST(2_000, 500),
     FULL(20_000, 20_000);
 
     private final int prompt;
@@ -76,24 +78,21 @@ final class RequestView {
   private void addOpening(Request request, int earlierMessages) {
     add("system", request.system(), detail.prompt);
     Stream<ToolSpec> tools = request.tools().stream();
-    if (detail == Detail.FULL) {
-      add(
-          "tools",
-          tools.map(tool -> tool.signature() + ": " + tool.description()).collect(joining("\n")),
-          detail.prompt);
-      request
-          .messages()
-          .subList(Math.max(0, earlierMessages - MAX_ENTRIES), earlierMessages)
-          .forEach(this::addMessage);
-      return;
-    }
-    add("tools", tools.map(ToolSpec::name).collect(joining(", ")), detail.prompt);
-    if (earlierMessages > 0) {
+    add(
+        "tools",
+        detail == Detail.FULL
+            ? tools.map(tool -> tool.signature() + ": " + tool.description()).collect(joining("\n"))
+            : tools.map(ToolSpec::name).collect(joining(", ")),
+        detail.prompt);
+    int leftOut =
+        detail == Detail.BRIEF ? earlierMessages : Math.max(0, earlierMessages - MAX_ENTRIES);
+    if (leftOut > 0) {
       add(
           "history",
-          viewer.say(Texts.count(earlierMessages, "message") + " from earlier turns"),
+          viewer.say(Texts.count(leftOut, "message") + " from earlier turns"),
           detail.message);
     }
+    request.messages().subList(leftOut, earlierMessages).forEach(this::addMessage);
   }
 
   private void addMessage(Message message) {

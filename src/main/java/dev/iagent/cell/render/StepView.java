@@ -18,6 +18,7 @@ final class StepView {
   private static final int THINKING_TAIL = 800;
   private static final int GIST = 140;
 
+  private final RequestView.Detail detail;
   private final Block label;
   private int messages;
   private final Event.StepStarted start;
@@ -30,7 +31,8 @@ final class StepView {
   private final List<Block> earlyNotices = new ArrayList<>();
   private Event.@Nullable Replied replied;
 
-  StepView(Event.StepStarted start, Viewer viewer) {
+  StepView(Event.StepStarted start, RequestView.Detail detail, Viewer viewer) {
+    this.detail = detail;
     String step = viewer.say("Step " + start.step());
     String limit = "/" + start.maxSteps();
     this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
@@ -43,7 +45,7 @@ final class StepView {
   /** Sets what the model is sent; {@code isFirst} shows the system prompt and tools too. */
   void saw(Request request, boolean isFirst) {
     messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
-    seen = RequestView.draw(request, isFirst, RequestView.Detail.BRIEF, viewer);
+    seen = RequestView.draw(request, isFirst, detail, viewer);
   }
 
   Calls calls() {

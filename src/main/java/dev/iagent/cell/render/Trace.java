@@ -195,7 +195,7 @@ public final class Trace implements Listener, AutoCloseable {
 
   private void beginStep(Event.StepStarted start) {
     finishPiece();
-    var next = new StepView(start, viewer);
+    var next = new StepView(start, RequestView.Detail.BRIEF, viewer);
     step = next;
     displays.beginSoon(() -> next.draw(false));
   }

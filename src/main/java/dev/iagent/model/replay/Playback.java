@@ -10,7 +10,6 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
-import dev.iagent.conversation.ContextWindow;
 import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.model.replay.Take.CallPlaces;
 import dev.iagent.util.Texts;
@@ -93,12 +92,12 @@ public final class Playback {
   }
 
   /** The recorded replies, and after them those of {@code live}. */
-  Model before(Model live, ContextWindow window) {
+  Model before(Model live, Consumer<Event.Summarised> adopt) {
     return (request, events, cancellation) -> {
       cancellation.throwIfCancelled();
       follow(request);
       if (replay.takeTurn() && played < source.steps().size()) {
-        return playNext(request, events, window);
+        return playNext(request, events, adopt);
       }
       current = RecordedTurn.RecordedReply.none();
       replay.requireLive(match, task, hasLive);
@@ -116,7 +115,8 @@ public final class Playback {
     return current.reply().path("saw").valueStream().map(JsonNode::asText).toList();
   }
 
-  private Reply playNext(Request request, Consumer<Event> events, ContextWindow window) {
+  private Reply playNext(
+      Request request, Consumer<Event> events, Consumer<Event.Summarised> adopt) {
     if (played == 0 && !match.remark().isEmpty()) {
       events.accept(new Event.Notice(match.remark()));
     }
@@ -147,7 +147,7 @@ public final class Playback {
     }
     for (JsonNode summary : current.reply().path("summaries")) {
       var made = new Event.Summarised(summary.path("covers").asInt(), read(summary));
-      window.adopt(made.covers(), made.summary().message().text());
+      adopt.accept(made);
       events.accept(made);
     }
     for (JsonNode rail : current.reply().path("guard_rails")) {

@@ -11,7 +11,6 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.Usage;
 import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
-import dev.iagent.workspace.FileNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,7 +34,7 @@ final class RecordedForm {
   }
 
   String text(String text) {
-    return FileNames.relocate(text, workspace, PLACEHOLDER);
+    return Texts.relocate(text, workspace, PLACEHOLDER);
   }
 
   String result(ToolResult result) {

@@ -1,9 +1,9 @@
 package dev.iagent.model.replay;
 
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
-import dev.iagent.conversation.ContextWindow;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The recording being written and the one being played; either, both or neither. */
@@ -138,8 +139,9 @@ public final class Recordings {
           .orElse(model);
     }
 
-    public Model replaying(Model live, ContextWindow window) {
-      return playback.map(own -> own.before(live, window)).orElse(live);
+    /** {@code adopt} puts a recorded summary in the place of the messages that it covers. */
+    public Model replaying(Model live, Consumer<Event.Summarised> adopt) {
+      return playback.map(own -> own.before(live, adopt)).orElse(live);
     }
 
     /** The context in which results and the user's answers are recorded and replayed too. */

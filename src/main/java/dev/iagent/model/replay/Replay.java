@@ -109,8 +109,16 @@ public final class Replay {
 
   /** Throws, saying what differs, unless the live model may and can take over. */
   void requireLive(Matchers.Match match, TaskIdentity task, BooleanSupplier hasLive) {
-    if (mode.asksModel() && hasLive.getAsBoolean()) {
-      return;
+    boolean mayChoose =
+        mode == Mode.LESSON && match.equals(Matchers.Match.NONE) && requestsLeft.get() > 0;
+    try {
+      if (mode.asksModel() && hasLive.getAsBoolean()) {
+        return;
+      }
+    } catch (IagentException e) {
+      throw mayChoose && !(e instanceof CancelledException)
+          ? new Miss(e, matchers.nearestWording(task).orElse(null))
+          : e;
     }
     String difference =
         requestsLeft.get() == 0
@@ -119,9 +127,7 @@ public final class Replay {
     var failure =
         new IagentException(
             "The recording " + name() + " has no reply for this: " + difference, remedy());
-    throw mode == Mode.LESSON && match.equals(Matchers.Match.NONE) && requestsLeft.get() > 0
-        ? new Miss(failure, matchers.nearestWording(task).orElse(null))
-        : failure;
+    throw mayChoose ? new Miss(failure, matchers.nearestWording(task).orElse(null)) : failure;
   }
 
   private String remedy() {

@@ -3,6 +3,7 @@ package dev.iagent.tool.interpreters;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.CallContext;
+import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
@@ -13,6 +14,8 @@ import dev.iagent.util.Texts;
 import dev.iagent.util.Threads;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -35,6 +38,7 @@ final class OpenCalls {
   private final Supplier<JsonNode> newVariables;
   private final Map<String, Cancellation> open = new ConcurrentHashMap<>();
   private volatile boolean cancelled;
+  private CompletableFuture<?> lastBegun = CompletableFuture.completedFuture(null);
 
   /** {@code newVariables} go with each answer, since the call may have set one. */
   OpenCalls(
@@ -63,14 +67,35 @@ final class OpenCalls {
         fields ->
             link.send(
                 ((ObjectNode) Json.mapText(fields, masking)).put("type", "answer").put("call", id));
-    THREADS.execute(
-        () -> {
-          try {
-            send.accept(answer(call, author.run().inCall(id, cancellation), send));
-          } finally {
-            open.remove(id);
-          }
-        });
+    // A recording tells equal requests apart by their order, so each begins before the next may.
+    var begun = new CompletableFuture<Boolean>();
+    CompletableFuture<?> turn = CompletableFuture.completedFuture(null);
+    if (Set.of("llm", "agent").contains(call.path("name").asText())) {
+      turn = lastBegun;
+      lastBegun = begun;
+    }
+    RunContext context =
+        author
+            .run()
+            .inCall(id, cancellation)
+            .watchedBy(
+                stamped -> {
+                  if (stamped.event() instanceof Event.RunStarted
+                      || stamped.event() instanceof Event.CallStarted) {
+                    begun.complete(true);
+                  }
+                });
+    var unused =
+        turn.thenRunAsync(
+            () -> {
+              try {
+                send.accept(answer(call, context, send));
+              } finally {
+                begun.complete(true);
+                open.remove(id);
+              }
+            },
+            THREADS);
   }
 
   void cancel(String id) {

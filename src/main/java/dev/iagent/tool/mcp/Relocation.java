@@ -1,6 +1,7 @@
 package dev.iagent.tool.mcp;
 
 import dev.iagent.tool.mcp.ServerPlan.Program;
+import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -29,7 +30,7 @@ public record Relocation(Path workspace, Path copy) {
     UnaryOperator<String> move =
         text ->
             replacePaths(
-                FileNames.relocate(text, workspace, copy.toString()),
+                Texts.relocate(text, workspace, copy.toString()),
                 path -> moved(path, folder, userHome));
     List<String> argv = new ArrayList<>(program.argv());
     for (int i = 0; i < argv.size(); i++) {

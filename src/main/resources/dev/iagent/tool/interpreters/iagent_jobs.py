@@ -71,6 +71,7 @@ for_main: queue.SimpleQueue[Job] = queue.SimpleQueue()
 abandoned: ContextVar[Callable[[], bool] | None] = ContextVar("iagent_abandoned", default=None)
 _unfinished: dict[str, Job] = {}
 _waiting: dict[str, queue.SimpleQueue[Job | Json]] = {}
+_turns: list[threading.Event] = []
 _call_numbers = itertools.count()
 _own: ContextVar[Job | None] = ContextVar("iagent_job", default=None)
 _lock = threading.RLock()
@@ -155,7 +156,8 @@ def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda par
     number = f"python-{next(_call_numbers)}"
     inbox = _waiting[number] = queue.SimpleQueue()
     try:
-        job.send("call", call=number, name=name, arguments=arguments, cleans_up=cleans_up)
+        with _in_turn():
+            job.send("call", call=number, name=name, arguments=arguments, cleans_up=cleans_up)
         while isinstance(message := _next(inbox), Job) or "part" in message:
             if isinstance(message, Job):
                 run(message)
@@ -172,6 +174,21 @@ def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda par
         raise AgentError(message["error"])
     vars(sys.modules["__main__"]).update(message["variables"])
     return message["value"]
+
+
+@contextlib.contextmanager
+def _in_turn() -> Iterator[None]:
+    """A lock that is got in the order of asking, by which a recording tells equal calls apart."""
+    own = threading.Event()
+    try:
+        _turns.append(own)
+        if _turns[0] is not own:
+            own.wait()
+        yield
+    finally:
+        _turns.remove(own)
+        for first in _turns[:1]:
+            first.set()
 
 
 def _next(inbox: queue.SimpleQueue[Job | Json]) -> Job | Json:
