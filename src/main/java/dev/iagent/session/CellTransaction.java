@@ -119,6 +119,7 @@ public final class CellTransaction {
         turnsSent());
   }
 
+  /** Starts to follow what a task does. */
   synchronized void enterTask() {
     Workbench bench = workbench.get();
     if (tasksRunning++ == 0) {
