@@ -11,6 +11,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.Locale;
 import java.util.concurrent.Executors;
@@ -28,7 +29,7 @@ public final class GatewayServer implements AutoCloseable {
     this.backend = backend;
     // Else each reply's body waits 40 ms for its head to be acknowledged.
     System.setProperty("sun.net.httpserver.nodelay", "true");
-    var address = new InetSocketAddress("127.0.0.1", 0);
+    var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
     http = Io.get("listen on loopback", () -> HttpServer.create(address, 1_000));
     http.createContext("/", this::handle);
     http.setExecutor(Executors.newCachedThreadPool(work -> Threads.unstarted("gateway", work)));

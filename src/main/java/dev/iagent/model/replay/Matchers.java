@@ -2,7 +2,6 @@ package dev.iagent.model.replay;
 
 import dev.iagent.agent.Reply;
 import dev.iagent.model.replay.Recording.RecordedTurn;
-import dev.iagent.model.replay.TaskIdentity.Key;
 import dev.iagent.util.Lazy;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,7 +34,7 @@ final class Matchers {
   }
 
   private final Recording recording;
-  private final Lazy<Map<Key, List<RecordedTurn>>> withoutTimes;
+  private final Lazy<Map<TaskIdentity.Key, List<RecordedTurn>>> withoutTimes;
   private final Map<Integer, Integer> timesNearest = new HashMap<>();
   private final Map<Object, Integer> timesAsked = new HashMap<>();
   private final Map<List<Object>, Integer> takesOfCells = new HashMap<>();
@@ -60,7 +59,7 @@ final class Matchers {
   }
 
   private Optional<Match> sameRequest(RequestDigest asked, Predicate<RecordedTurn> counts) {
-    Key key = asked.task().key();
+    TaskIdentity.Key key = asked.task().key();
     return Optional.of(recording.takesOf(key).stream().filter(counts).toList())
         .filter(takes -> !takes.isEmpty())
         .map(
@@ -75,14 +74,14 @@ final class Matchers {
 
   /** The same prompts, instructions and earlier replies, whatever the tools returned. */
   Optional<Match> sameWords(RequestDigest asked) {
-    Key key = asked.task().key();
+    TaskIdentity.Key key = asked.task().key();
     return take(recording.takesOf(key), key, asked.task())
         .map(turn -> new Match(turn, Reply.Origin.REPLAYED));
   }
 
   Optional<Match> sameButForTimes(RequestDigest asked) {
     TaskIdentity task = asked.task();
-    Key key = task.key();
+    TaskIdentity.Key key = task.key();
     return take(
             withoutTimes.get().getOrDefault(key.withoutTimes(), List.of()),
             key.withoutTimes(),
@@ -96,7 +95,7 @@ final class Matchers {
 
   /** A task that is run out of order, or by another agent. */
   Optional<Match> samePrompt(RequestDigest asked) {
-    Key key = asked.task().key();
+    TaskIdentity.Key key = asked.task().key();
     return recording.turns().stream()
         .filter(turn -> !key.isOfCode() && !turn.key().isOfCode())
         .filter(turn -> turn.key().trimmed().prompt().equals(key.trimmed().prompt()))
@@ -148,7 +147,7 @@ final class Matchers {
         : NearestRequest.findTask(recording.turns(), task.key());
   }
 
-  private Optional<Match> nearestRequest(Key key, boolean reworded) {
+  private Optional<Match> nearestRequest(TaskIdentity.Key key, boolean reworded) {
     Optional<RecordedTurn> nearest =
         NearestRequest.find(
             recording.turns(), key, reworded, turn -> timesNearest.getOrDefault(turn.number(), 0));
@@ -156,7 +155,7 @@ final class Matchers {
     return nearest.map(turn -> differing(turn, key));
   }
 
-  private static Match differing(RecordedTurn turn, Key asked) {
+  private static Match differing(RecordedTurn turn, TaskIdentity.Key asked) {
     return new Match(
         turn,
         Reply.Origin.REPLAYED_NEAREST,
@@ -169,7 +168,8 @@ final class Matchers {
   }
 
   /** When the takes have run out, the last one is played again. */
-  private Optional<RecordedTurn> take(List<RecordedTurn> takes, Key key, TaskIdentity task) {
+  private Optional<RecordedTurn> take(
+      List<RecordedTurn> takes, TaskIdentity.Key key, TaskIdentity task) {
     return takes.isEmpty()
         ? Optional.empty()
         : Optional.of(takes.get(Math.min(takeNumber(key, task), takes.size() - 1)));
