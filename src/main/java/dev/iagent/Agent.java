@@ -11,7 +11,7 @@ import dev.iagent.conversation.SavedConversation;
 import dev.iagent.conversation.Turn;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.local.LocalServers;
-import dev.iagent.model.replay.Recorder;
+import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.session.AgentDefinition;
 import dev.iagent.session.Program;
@@ -396,7 +396,7 @@ public final class Agent implements AutoCloseable {
               session
                   .recordings()
                   .recordWith(
-                      Recorder.replacing(
+                      new NewRecording(
                           recording.toString(), recording.toAbsolutePath(), session.secrets()));
             }
 

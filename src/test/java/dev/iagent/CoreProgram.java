@@ -17,7 +17,7 @@ import dev.iagent.model.api.GatewayServer;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.http.ModelClient;
 import dev.iagent.model.http.ModelOptions;
-import dev.iagent.model.replay.Recorder;
+import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.model.replay.RequestDigest;
@@ -41,7 +41,7 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
   @Override
   public List<String> apply(String provider, Path file) {
     var recordings = new Recordings();
-    recordings.recordWith(Recorder.replacing("r", file, new Secrets()));
+    recordings.recordWith(new NewRecording("r", file, new Secrets()));
     String live;
     try (var server =
         new GatewayServer(

@@ -50,7 +50,7 @@ class CoreTest {
   @SuppressWarnings("unchecked")
   void itRunsWithOnlyJacksonAndOkHttp(@TempDir Path folder) throws Exception {
     List<URL> jars = new ArrayList<>();
-    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator)) {
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
       if (!entry.endsWith(".jar")
           || entry.matches(
               ".*(jackson-(core|databind|annotations)|okhttp-jvm|okio-jvm|kotlin-stdlib)-[\\d.]+jar")) {

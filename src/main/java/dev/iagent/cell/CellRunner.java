@@ -300,22 +300,4 @@ public final class CellRunner implements AutoCloseable {
       return new Output(masking.apply(output.html()), masking.apply(output.text()));
     }
   }
-
-  /** Words that could replace the code between two UTF-16 offsets. */
-  public record Completions(List<String> matches, int start, int end) {}
-
-  /**
-   * A cell to run.
-   *
-   * @param id null unless the client says which cell this is, as JupyterLab does
-   * @param deletedIds the cells that the user has deleted since the last run
-   * @param count its number in the notebook, or 0
-   * @param isHidden whether it is kept out of the history, as the code that an editor runs is
-   */
-  public record Cell(
-      String code, @Nullable String id, List<String> deletedIds, int count, boolean isHidden) {
-    public Cell(String code, @Nullable String id, List<String> deletedIds) {
-      this(code, id, deletedIds, 0, false);
-    }
-  }
 }

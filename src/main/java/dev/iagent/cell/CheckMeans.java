@@ -4,7 +4,7 @@ import dev.iagent.agent.Reply;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.ToolResult;
-import dev.iagent.cell.evals.Judge;
+import dev.iagent.cell.evals.Means;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.session.Values;
 import dev.iagent.tool.interpreters.Interpreter;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param forModel where a judge's request is shown
  */
 record CheckMeans(RunningCell cell, Function<String, ToolResult> shell, RunContext forModel)
-    implements Judge.Means {
+    implements Means {
   @Override
   public Values valuesIn(String text) {
     return cell.session().valuesIn(text, cell.context());

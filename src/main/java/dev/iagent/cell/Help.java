@@ -21,7 +21,7 @@ final class Help {
   private Help() {}
 
   /** The page of a magic, a tool or a setting. */
-  static Optional<Output> on(String name, Magics magics, Session session) {
+  static Optional<Output> on(String name, List<Magic> magics, Session session) {
     Language language = session.settings().language();
     Supplier<Optional<String>> tool =
         () ->
@@ -35,8 +35,9 @@ final class Help {
                 .filter(candidate -> candidate.key().equals(name))
                 .findFirst()
                 .map(found -> settings(List.of(found), language));
-    return magics
-        .named(name)
+    return magics.stream()
+        .filter(magic -> magic.name.equals(name))
+        .findFirst()
         .map(magic -> magic(magic, language))
         .or(tool)
         .or(setting)
@@ -100,9 +101,9 @@ final class Help {
         .collect(joining(" | ", "| ", " |\n"));
   }
 
-  static Table list(Magics magics, Language language) {
+  static Table list(List<Magic> magics, Language language) {
     var table = Table.of(Table.Column.code("Magic"), Table.Column.text("Does"));
-    for (Magic magic : magics.all()) {
+    for (Magic magic : magics) {
       String forms = "%" + magic.name + (magic.takesBody() ? ", %%" + magic.name : "");
       table.row(
           forms,

@@ -7,6 +7,7 @@ import dev.iagent.session.settings.Setting;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** {@code %help}. */
@@ -26,9 +27,9 @@ final class HelpMagic extends Magic {
       `%help NAME` explains one with examples, as does Shift-Tab; Tab completes.
       """;
 
-  private final Magics magics;
+  private final Supplier<List<Magic>> magics;
 
-  HelpMagic(Magics magics) {
+  HelpMagic(Supplier<List<Magic>> magics) {
     super(
         "help",
         "[NAME]",
@@ -43,12 +44,12 @@ final class HelpMagic extends Magic {
   void run(Invocation call, RunningCell cell) {
     if (call.words().isEmpty()) {
       cell.show(Views.markdown(cell.words(WELCOME)));
-      cell.show(Help.list(magics, cell.settings().language()));
+      cell.show(Help.list(magics.get(), cell.settings().language()));
       return;
     }
     String name = call.words().get(0).replaceFirst("^[%％]+", "");
     cell.show(
-        Help.on(name, magics, cell.session())
+        Help.on(name, magics.get(), cell.session())
             .orElseThrow(
                 () ->
                     new IagentException(
@@ -64,7 +65,7 @@ final class HelpMagic extends Magic {
 
   private List<String> subjects(Session session) {
     return Stream.of(
-            magics.names().stream(),
+            magics.get().stream().map(magic -> magic.name),
             session.tools().known().names().stream(),
             Stream.of(Setting.values()).map(Setting::key))
         .flatMap(names -> names)
@@ -75,16 +76,16 @@ final class HelpMagic extends Magic {
   /** {@code %lsmagic}. */
   static final class LsmagicMagic extends Magic {
 
-    private final Magics magics;
+    private final Supplier<List<Magic>> magics;
 
-    LsmagicMagic(Magics magics) {
+    LsmagicMagic(Supplier<List<Magic>> magics) {
       super("lsmagic", "", "Lists the magics.", Takes.NOTHING, List.of());
       this.magics = magics;
     }
 
     @Override
     void run(Invocation call, RunningCell cell) {
-      cell.show(Help.list(magics, cell.settings().language()));
+      cell.show(Help.list(magics.get(), cell.settings().language()));
     }
   }
 }

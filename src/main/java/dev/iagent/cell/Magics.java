@@ -40,8 +40,8 @@ final class Magics {
             new CompareMagic(),
             new SetMagic(),
             new ConfigMagic(),
-            new HelpMagic(this),
-            new LsmagicMagic(this))
+            new HelpMagic(this::all),
+            new LsmagicMagic(this::all))
         .forEach(magic -> byName.put(magic.name, magic));
   }
 

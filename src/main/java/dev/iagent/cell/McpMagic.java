@@ -5,6 +5,7 @@ import dev.iagent.cell.render.Views;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.tool.mcp.McpServers;
+import dev.iagent.tool.mcp.ServerStatus;
 import java.util.List;
 
 /** {@code %mcp}. */
@@ -26,7 +27,7 @@ final class McpMagic extends Magic {
   @Override
   void run(Invocation call, RunningCell cell) {
     McpServers mcp = cell.session().folderTools().servers();
-    List<McpServers.ServerStatus> servers =
+    List<ServerStatus> servers =
         cell.session()
             .folderTools()
             .survey(call.has(RESTART), cell.session().tools().takenFromServers(), cell.context());

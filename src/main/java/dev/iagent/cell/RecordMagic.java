@@ -1,6 +1,7 @@
 package dev.iagent.cell;
 
 import dev.iagent.grammar.Invocation;
+import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.Session;
@@ -41,7 +42,7 @@ final class RecordMagic extends Magic {
   private static Recorder recorder(String name, RunningCell cell) {
     Session session = cell.session();
     Path path = session.settings().file(name);
-    var recorder = Recorder.replacing(name, path, session.secrets());
+    var recorder = new NewRecording(name, path, session.secrets());
     if (Files.exists(path)) {
       cell.warn(
           "The next task that finishes replaces all of `"

@@ -43,7 +43,7 @@ record RunningCell(
     LastRun lastRun,
     Trace trace,
     RunContext context,
-    CellRunner.Cell source,
+    Cell source,
     List<String> magics,
     boolean speaksPython) {
   private static final Set<String> OUR_ERRORS = Set.of("AgentError", "UnknownTool", "UsageError");

@@ -42,8 +42,8 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
     }
   }
 
-  CellRunner.Completions complete(String code, int cursor) {
-    CellRunner.Completions ours = completeMagic(code, cursor);
+  Completions complete(String code, int cursor) {
+    Completions ours = completeMagic(code, cursor);
     Optional<Code> inCode = codeAt(code, cursor);
     if (inCode.isEmpty()) {
       return ours;
@@ -56,8 +56,8 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
             .distinct()
             .toList();
     return found.path("matches").isEmpty()
-        ? new CellRunner.Completions(matches, ours.start(), cursor)
-        : new CellRunner.Completions(
+        ? new Completions(matches, ours.start(), cursor)
+        : new Completions(
             matches,
             inCode.get().offset(found.path("start")),
             inCode.get().offset(found.path("end")));
@@ -102,7 +102,7 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
    * A path may have spaces and quotes in it, and an @ may follow Chinese with no space. The longest
    * reading that fits wins.
    */
-  private CellRunner.Completions completeMagic(String code, int cursor) {
+  private Completions completeMagic(String code, int cursor) {
     String line = code.substring(code.lastIndexOf('\n', cursor - 1) + 1, cursor);
     List<Integer> starts = WORD_START.matcher(line).results().map(MatchResult::start).toList();
     int start = line.length();
@@ -123,7 +123,7 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
         !matches.isEmpty()
             && line.substring(start).matches("[^'\"]*['\"][^'\"]*")
             && code.substring(cursor).matches("(?s)['\"].*");
-    return new CellRunner.Completions(
+    return new Completions(
         matches, cursor - (line.length() - start), isClosed ? cursor + 1 : cursor);
   }
 
@@ -158,15 +158,15 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
     String line = code.substring(start).lines().findFirst().orElse("");
     Matcher typed = MAGIC_LINE.matcher(line);
     if (!typed.matches()) {
-      return Help.on(line.startsWith("!") ? "bash" : line.strip(), magics, session);
+      return Help.on(line.startsWith("!") ? "bash" : line.strip(), magics.all(), session);
     }
     boolean pastTheName = cursor - start > typed.end(2);
     String subject = ToolCallSyntax.toolIn(typed.group(3));
     boolean namesASubject = Set.of("tool", "help").contains(typed.group(2));
     return (pastTheName && namesASubject
-            ? Help.on(subject, magics, session)
+            ? Help.on(subject, magics.all(), session)
             : Optional.<Output>empty())
-        .or(() -> Help.on(typed.group(2), magics, session));
+        .or(() -> Help.on(typed.group(2), magics.all(), session));
   }
 
   /** A body goes on until an empty line, and JSON until its closing brace. */

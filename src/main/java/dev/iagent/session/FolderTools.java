@@ -7,6 +7,7 @@ import dev.iagent.session.trust.Trust;
 import dev.iagent.tool.mcp.McpServers;
 import dev.iagent.tool.mcp.Relocation;
 import dev.iagent.tool.mcp.ServerEnvironment;
+import dev.iagent.tool.mcp.ServerStatus;
 import dev.iagent.tool.skills.Skills;
 import dev.iagent.util.net.Network;
 import java.nio.file.Path;
@@ -41,8 +42,7 @@ public final class FolderTools implements AutoCloseable {
   }
 
   /** Starts the servers for %mcp, and says how each stands. */
-  public List<McpServers.ServerStatus> survey(
-      boolean restart, Set<String> taken, RunContext context) {
+  public List<ServerStatus> survey(boolean restart, Set<String> taken, RunContext context) {
     trust.settleTypedServers();
     return servers().survey(restart, trust::mayStart, taken, context);
   }

@@ -6,6 +6,7 @@ import dev.iagent.conversation.CompactingModel;
 import dev.iagent.conversation.ContextWindow;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.rails.GuardRails;
+import dev.iagent.model.rails.OneCallAtATime;
 import dev.iagent.util.IagentException;
 
 /** What a task's live model is given: summaries when its context is full, and guard rails. */
@@ -28,7 +29,7 @@ public record TaskHelp(Models models, Workbench workbench) {
       Endpoint endpoint = models.endpoint(task.agent()).orElseThrow();
       if (!endpoint.protocol().equals("chat")) {
         throw new IagentException(
-            "The protocol is " + endpoint.protocol() + ".", GuardRails.IF_NO_SCHEMA);
+            "The protocol is " + endpoint.protocol() + ".", OneCallAtATime.IF_NO_SCHEMA);
       }
       boolean hasNotes = !workbench.notes().categories(1).isEmpty();
       return GuardRails.forSmallModel(

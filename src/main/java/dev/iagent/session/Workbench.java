@@ -17,7 +17,7 @@ import dev.iagent.tool.interpreters.OwnPython;
 import dev.iagent.tool.knowledge.Knowledge;
 import dev.iagent.tool.notes.NoteStore;
 import dev.iagent.tool.skills.Skills;
-import dev.iagent.tool.web.WebTools.WebOptions;
+import dev.iagent.tool.web.WebOptions;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.net.Network;
 import dev.iagent.workspace.FileTree;

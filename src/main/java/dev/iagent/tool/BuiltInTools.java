@@ -13,10 +13,11 @@ import dev.iagent.tool.search.GrepTool;
 import dev.iagent.tool.search.LsTool;
 import dev.iagent.tool.shell.BashTool;
 import dev.iagent.tool.shell.JobTools;
+import dev.iagent.tool.web.WebOptions;
 import dev.iagent.tool.web.WebTools;
-import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
+import dev.iagent.workspace.process.Jobs;
 import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -34,14 +35,15 @@ public final class BuiltInTools {
       NoteStore notes,
       TodoList todos,
       Supplier<WebOptions> web) {
+    var jobs = new Jobs(commands);
     List<Tool> tools = new ArrayList<>();
     tools.add(new ReadFileTool(workspace, commands.secrets()));
     tools.add(new WriteFileTool(workspace));
     tools.add(new EditFileTool(workspace));
     tools.add(new CalculatorTool());
     tools.add(new CurrentTimeTool(Clock.system(ZoneId.systemDefault())));
-    tools.add(new BashTool(commands));
-    tools.addAll(new JobTools(commands.jobs()).all());
+    tools.add(new BashTool(commands, jobs));
+    tools.addAll(new JobTools(jobs).all());
     tools.add(new LsTool(workspace));
     tools.add(new GlobTool(workspace));
     tools.add(new GrepTool(workspace, commands.secrets()));

@@ -1,6 +1,7 @@
 package dev.iagent.workspace;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
@@ -14,15 +15,15 @@ public record Listing(List<String> names, boolean isWhole) {
   private static final int MAX_NAMES = 200;
   private static final Set<String> NOT_ENTERED = Set.of("node_modules", "venv");
 
-  static Listing of(Workspace workspace) {
+  static Listing of(Path root) {
     List<String> names =
         FileTree.nearest(
-                workspace.root(),
+                root,
                 path -> isListed(FileNames.name(path)),
                 folder -> !NOT_ENTERED.contains(FileNames.name(folder)),
                 MAX_NAMES)
             .stream()
-            .map(path -> workspace.relative(path) + (Files.isDirectory(path) ? "/" : ""))
+            .map(path -> FileNames.below(root, path) + (Files.isDirectory(path) ? "/" : ""))
             .toList();
     return new Listing(names, names.size() < MAX_NAMES);
   }

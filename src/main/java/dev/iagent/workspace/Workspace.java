@@ -69,7 +69,7 @@ public final class Workspace {
   }
 
   public Listing listing() {
-    return Listing.of(this);
+    return Listing.of(root());
   }
 
   /** Writes a file for a tool: atomically, inside the workspace and outside its state folder. */

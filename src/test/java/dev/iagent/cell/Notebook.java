@@ -28,7 +28,7 @@ final class Notebook implements AutoCloseable {
   /** Returns the text that the cell shows. */
   String run(String code, @Nullable String id) {
     var screen = new Shown();
-    runner.run(new CellRunner.Cell(code, id, List.of()), screen, Person.NOBODY, new Cancellation());
+    runner.run(new Cell(code, id, List.of()), screen, Person.NOBODY, new Cancellation());
     return screen.text.toString();
   }
 

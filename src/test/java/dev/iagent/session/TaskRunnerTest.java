@@ -17,7 +17,7 @@ import dev.iagent.agent.ScriptedModel;
 import dev.iagent.agent.Team;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.Totals;
-import dev.iagent.model.replay.Recorder;
+import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.util.Cancellation;
@@ -122,7 +122,7 @@ class TaskRunnerTest {
                     .message()
                     .text());
     model.will(says("Gone."), says("Hello."));
-    session.recordings().recordWith(Recorder.replacing("r", file, session.secrets()));
+    session.recordings().recordWith(new NewRecording("r", file, session.secrets()));
     assertThat(both.get()).containsExactly("Gone.", "Hello.");
 
     session.recordings().recordWith(null);

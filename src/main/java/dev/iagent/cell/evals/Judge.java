@@ -4,11 +4,9 @@ import static dev.iagent.cell.evals.AnswerText.comparable;
 import static dev.iagent.cell.evals.AnswerText.oneLine;
 
 import dev.iagent.agent.Member;
-import dev.iagent.agent.Reply;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
-import dev.iagent.model.api.BareRequest;
 import dev.iagent.session.Values;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.IagentException;
@@ -36,21 +34,6 @@ public final class Judge {
   private final @Nullable RunReport run;
   private final Workspace workspace;
   private final Means means;
-
-  /** What a check may need besides the run and its files. */
-  public interface Means {
-    /** What the {@code {{names}}} in a text stand for. */
-    Values valuesIn(String text);
-
-    ToolResult runCommand(String command);
-
-    Interpreter.Evaluated evaluate(String expression, @Nullable RunReport run);
-
-    Reply ask(BareRequest request);
-  }
-
-  /** {@code found} says what is the case, whether or not the claim holds. */
-  record Finding(boolean holds, String found) {}
 
   /** The claim can be neither true nor false, so it fails with "not" too. */
   private static final class Undecided extends RuntimeException {

@@ -37,7 +37,7 @@ final class ModelVerdict {
   private ModelVerdict() {}
 
   /** A reply that is no verdict is asked for once more, and is then an error. */
-  static Judge.Finding ask(String criterion, @Nullable RunReport run, Judge.Means means) {
+  static Finding ask(String criterion, @Nullable RunReport run, Means means) {
     ObjectNode question = Json.object().put("criterion", criterion);
     if (run != null) {
       question
@@ -49,7 +49,7 @@ final class ModelVerdict {
     for (int tries = 0; tries < 2; tries++) {
       var request = new BareRequest(new Request(SYSTEM, messages, List.of()), Limits.NONE);
       Reply reply = means.ask(request.withSchema(schema.json()));
-      Optional<Judge.Finding> finding = read(reply, schema);
+      Optional<Finding> finding = read(reply, schema);
       if (finding.isPresent()) {
         return finding.get();
       }
@@ -60,7 +60,7 @@ final class ModelVerdict {
         "The model's reply was not a verdict.", "Run it again, or use another model.");
   }
 
-  private static Optional<Judge.Finding> read(Reply reply, AnswerSchema schema) {
+  private static Optional<Finding> read(Reply reply, AnswerSchema schema) {
     String text = reply.message().text();
     return Stream.concat(Stream.of(text), LooseJson.values(text).stream().map(JsonNode::toString))
         .filter(json -> schema.objection(json).isEmpty())
@@ -76,8 +76,8 @@ final class ModelVerdict {
                     .map(words -> finding(words.group(1) != null, words.group(2), reply)));
   }
 
-  private static Judge.Finding finding(boolean holds, String reason, Reply reply) {
-    return new Judge.Finding(
+  private static Finding finding(boolean holds, String reason, Reply reply) {
+    return new Finding(
         holds,
         "A model's verdict ("
             + reply.model()

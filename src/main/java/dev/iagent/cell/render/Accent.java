@@ -28,10 +28,10 @@ enum Accent {
   }
 
   Tag text() {
-    return Style.SPAN.style("color:" + solid());
+    return Html.tag("span").style("color:" + solid());
   }
 
   Tag bold() {
-    return Style.BOLD.style("color:" + solid());
+    return Html.tag("b").style("color:" + solid());
   }
 }

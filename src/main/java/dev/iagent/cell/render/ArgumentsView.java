@@ -27,8 +27,7 @@ record ArgumentsView(String subject, Block rest) {
   private static final int MAX_VALUE = 4_000;
   private static final int MAX_ARGUMENTS = 30;
 
-  static ArgumentsView read(
-      ToolCall call, @Nullable ToolSpec tool, CallCard.Caller caller, Viewer viewer) {
+  static ArgumentsView read(ToolCall call, @Nullable ToolSpec tool, Caller caller, Viewer viewer) {
     Map<String, String> values = values(viewer.mask(call.arguments()));
     String main = tool == null ? "" : tool.mainParameter();
     // A command is short, and reads better as a line than as a listing.
@@ -38,7 +37,7 @@ record ArgumentsView(String subject, Block rest) {
       return of(values, main, caller);
     }
     // The user's own code is in the cell, just above the card.
-    String code = caller == CallCard.Caller.USER ? "" : values.getOrDefault(main, "");
+    String code = caller == Caller.USER ? "" : values.getOrDefault(main, "");
     String subject = Plain.oneLine(code, MAX_SUBJECT);
     return new ArgumentsView(
         subject, showsAll(subject, code) ? Block.NONE : Listing.draw(code, tool.language()));
@@ -48,13 +47,13 @@ record ArgumentsView(String subject, Block rest) {
     return subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE;
   }
 
-  private static ArgumentsView of(Map<String, String> values, String main, CallCard.Caller caller) {
+  private static ArgumentsView of(Map<String, String> values, String main, Caller caller) {
     Optional<String> name =
         Stream.concat(Stream.of(main).filter(values::containsKey), values.keySet().stream())
             .findFirst();
     String whole = name.map(values::get).orElse("");
     String subject = Plain.oneLine(whole, MAX_SUBJECT);
-    if (caller == CallCard.Caller.USER || showsAll(subject, whole)) {
+    if (caller == Caller.USER || showsAll(subject, whole)) {
       name.ifPresent(values::remove);
     }
     List<Block> lines =

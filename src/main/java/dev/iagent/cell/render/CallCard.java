@@ -16,18 +16,6 @@ final class CallCard implements ManyCalls.Item {
   private static final int TAIL_LENGTH = 2_000;
   private static final int MAX_LABEL = 80;
 
-  /** Whose call it is, which decides how much of it is shown. */
-  enum Caller {
-    MODEL(8_000),
-    USER(60_000);
-
-    private final int maxResult;
-
-    Caller(int maxResult) {
-      this.maxResult = maxResult;
-    }
-  }
-
   private final ToolCall call;
   private final String name;
   private final Caller caller;

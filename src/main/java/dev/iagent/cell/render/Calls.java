@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class Calls {
   private record Entry(ToolCall call, CallCard card, List<Supplier<Block>> notices) {}
 
-  private final CallCard.Caller caller;
+  private final Caller caller;
   private final Viewer viewer;
   private final List<Entry> entries = new ArrayList<>();
   private final List<Supplier<Block>> firstNotices = new ArrayList<>();
   private List<Supplier<Block>> latestNotices = firstNotices;
 
-  Calls(CallCard.Caller caller, Viewer viewer) {
+  Calls(Caller caller, Viewer viewer) {
     this.caller = caller;
     this.viewer = viewer;
   }

@@ -126,7 +126,7 @@ public final class CodeTrace implements Listener {
       embedded += made.texts();
       embedder = made.model();
     } else if (event instanceof Event.CallStarted started) {
-      var card = new CallCard(started.call(), CallCard.Caller.MODEL, viewer);
+      var card = new CallCard(started.call(), Caller.MODEL, viewer);
       card.start(started.tool());
       begin(started.call(), card);
     } else if (event instanceof Event.CallPrinted printed) {

@@ -38,7 +38,7 @@ final class StepView {
     this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
     this.start = start;
     this.viewer = viewer;
-    this.calls = new Calls(CallCard.Caller.MODEL, viewer);
+    this.calls = new Calls(Caller.MODEL, viewer);
     saw(start.request(), start.step() == 1);
   }
 

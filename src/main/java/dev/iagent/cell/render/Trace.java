@@ -229,7 +229,7 @@ public final class Trace implements Listener, AutoCloseable {
     } else if (directCalls != null) {
       news.accept(directCalls);
     } else {
-      var calls = new Calls(CallCard.Caller.USER, viewer);
+      var calls = new Calls(Caller.USER, viewer);
       news.accept(calls);
       directCalls = calls;
       displays.begin(() -> calls.draw(false));

@@ -98,7 +98,7 @@ public final class Views {
       return said.calls().isEmpty() ? Markdown.answer(said.text()) : Markdown.draw(said.text());
     }
     if (message instanceof Message.Result result) {
-      var card = new CallCard(result.call(), CallCard.Caller.MODEL, viewer);
+      var card = new CallCard(result.call(), Caller.MODEL, viewer);
       card.finish(result.result(), "");
       return card.draw(true);
     }

@@ -1,6 +1,7 @@
 package dev.iagent.front.cli;
 
 import dev.iagent.agent.RunReport;
+import dev.iagent.cell.Cell;
 import dev.iagent.cell.CellRunner;
 import dev.iagent.cell.render.ReportJson;
 import dev.iagent.front.cli.ExitCode.MisuseException;
@@ -73,7 +74,7 @@ final class ChatCommand implements Callable<Integer> {
   }
 
   private int run(String code, CellRunner notebook, Console console) {
-    var cell = new CellRunner.Cell(code, null, List.of());
+    var cell = new Cell(code, null, List.of());
     RunReport report =
         console.run(
             (screen, person, stop) ->
@@ -111,14 +112,5 @@ final class ChatCommand implements Callable<Integer> {
         throw IagentException.couldNot("read standard input", e);
       }
     }
-  }
-
-  /** Where a chat's cells come from. */
-  interface CellSource {
-    /** The next whole cell; empty at the end of the input. */
-    Optional<String> next();
-
-    /** Hears that a cell has run, by when any key in it is known to be one. */
-    default void ran(String cell) {}
   }
 }

@@ -29,6 +29,9 @@ record ClassArchive(Path file, Path jar) {
   static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
   /** The system property by which a kernelspec tells the kernel where its archive belongs. */
+  // By name, since it runs only in a JVM of its own.
+  private static final String TRAINING_RUN = "dev.iagent.front.cli.TrainingRun";
+
   private static final String PROPERTY = "iagent.archive";
 
   private static final long PATIENCE_SECONDS = 120;
@@ -83,9 +86,7 @@ record ClassArchive(Path file, Path jar) {
     Path list = scratch.resolve("classes.txt");
     Path draft = scratch.resolve("draft.jsa");
     boolean made =
-        succeeds(
-                java("-XX:DumpLoadedClassList=" + list, TrainingRun.class.getName())
-                    .directory(scratch.toFile()))
+        succeeds(java("-XX:DumpLoadedClassList=" + list, TRAINING_RUN).directory(scratch.toFile()))
             && succeeds(
                 java(
                     "-Xshare:dump",

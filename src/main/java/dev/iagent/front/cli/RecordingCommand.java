@@ -7,6 +7,8 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.front.cli.ExitCode.MisuseException;
 import dev.iagent.model.api.Gateway;
 import dev.iagent.model.api.GatewayServer;
+import dev.iagent.model.replay.NewRecording;
+import dev.iagent.model.replay.RecordedFailure;
 import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
@@ -119,7 +121,7 @@ abstract class RecordingCommand implements Callable<Integer> {
     @Override
     void prepare(Recordings recordings, Settings settings) {
       Path path = settings.file(file);
-      recordings.recordWith(Recorder.replacing(file, path, settings.secrets()));
+      recordings.recordWith(new NewRecording(file, path, settings.secrets()));
       if (Files.exists(path)) {
         System.err.println("iagent: " + new Attic(settings.home()).keepCopy(file, path));
       }
@@ -172,7 +174,7 @@ abstract class RecordingCommand implements Callable<Integer> {
 
     @Override
     boolean failsRun(IagentException failure) {
-      return !(failure instanceof Replay.RecordedFailure);
+      return !(failure instanceof RecordedFailure);
     }
   }
 }

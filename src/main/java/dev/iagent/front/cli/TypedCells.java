@@ -1,7 +1,6 @@
 package dev.iagent.front.cli;
 
 import dev.iagent.cell.CellRunner;
-import dev.iagent.front.cli.ChatCommand.CellSource;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;

@@ -1,6 +1,7 @@
 package dev.iagent.front.jupyter;
 
 import dev.iagent.cell.CellRunner;
+import dev.iagent.cell.Completions;
 import io.github.spencerpark.jupyter.messages.request.CompleteRequest;
 import io.github.spencerpark.jupyter.messages.request.InspectRequest;
 import io.github.spencerpark.jupyter.messages.request.IsCompleteRequest;
@@ -11,8 +12,7 @@ import java.util.function.Supplier;
 record EditorHelp(Supplier<CellRunner> runner) {
   Map<String, Object> complete(CompleteRequest request) {
     String code = request.getCode();
-    CellRunner.Completions found =
-        runner.get().complete(code, utf16Offset(code, request.getCursorPos()));
+    Completions found = runner.get().complete(code, utf16Offset(code, request.getCursorPos()));
     return Map.of(
         "status", "ok",
         "matches", found.matches(),

@@ -1,6 +1,7 @@
 package dev.iagent.front.jupyter;
 
 import dev.iagent.agent.Person;
+import dev.iagent.cell.Cell;
 import dev.iagent.cell.CellRunner;
 import dev.iagent.front.jupyter.Channel.Incoming;
 import dev.iagent.tool.interpreters.CodeException;
@@ -44,7 +45,7 @@ final class ExecuteHandler {
   Map<String, Object> run(Incoming request, Cancellation cancellation) {
     boolean silent = request.flag("silent", false);
     boolean isKept = !silent && request.flag("store_history", true);
-    CellRunner.Cell cell = cell(request, isKept ? history.count() + 1 : 0);
+    Cell cell = cell(request, isKept ? history.count() + 1 : 0);
     if (isKept) {
       history.add(cell.code());
     }
@@ -86,14 +87,14 @@ final class ExecuteHandler {
         : Person.NOBODY;
   }
 
-  private static CellRunner.Cell cell(Incoming request, int count) {
+  private static Cell cell(Incoming request, int count) {
     String code = Objects.requireNonNullElse(request.content(ExecuteRequest.class).getCode(), "");
     Map<String, Object> metadata = request.message().getNonNullMetadata();
     List<String> deleted =
         metadata.get("deletedCells") instanceof List<?> ids
             ? ids.stream().map(String::valueOf).toList()
             : List.of();
-    return new CellRunner.Cell(
+    return new Cell(
         code,
         metadata.get("cellId") instanceof String id ? id : null,
         deleted,

@@ -83,7 +83,8 @@ public record BareRequest(Request request, Limits limits) {
           }
         });
     Request messages = ChatMessages.read(body.path("messages"));
-    List<ToolSpec> tools = listIn(body, "tools").stream().map(BareRequest::tool).toList();
+    List<ToolSpec> tools =
+        ChatMessages.listIn(body, "tools").stream().map(BareRequest::tool).toList();
     if (tools.stream().map(ToolSpec::name).distinct().count() < tools.size()) {
       throw new IagentException("Two of the tools have the same name.", "Leave one out.");
     }
@@ -141,13 +142,6 @@ public record BareRequest(Request request, Limits limits) {
     return settings;
   }
 
-  static List<JsonNode> listIn(JsonNode owner, String name) {
-    if (owner.hasNonNull(name) && !owner.path(name).isArray()) {
-      throw new IagentException(name + " is not a list.", "");
-    }
-    return owner.path(name).valueStream().toList();
-  }
-
   private static String known(String name) {
     if (!READ.contains(name) && !PASSED_ON.contains(name)) {
       throw new IagentException(
@@ -161,7 +155,9 @@ public record BareRequest(Request request, Limits limits) {
     Map<String, JsonNode> options = new TreeMap<>();
     PASSED_ON.stream().filter(body::has).forEach(name -> options.put(name, body.path(name)));
     List<JsonNode> stop =
-        body.path("stop").isTextual() ? List.of(body.path("stop")) : listIn(body, "stop");
+        body.path("stop").isTextual()
+            ? List.of(body.path("stop"))
+            : ChatMessages.listIn(body, "stop");
     if (stop.stream().anyMatch(text -> !text.isTextual() || text.asText().isEmpty())) {
       throw new IagentException("stop holds something that is not text, or is empty.", "");
     }

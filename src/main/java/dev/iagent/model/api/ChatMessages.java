@@ -102,6 +102,13 @@ public final class ChatMessages {
     return Hashes.sha256(text(message) + calls).substring(0, 16);
   }
 
+  static List<JsonNode> listIn(JsonNode owner, String name) {
+    if (owner.hasNonNull(name) && !owner.path(name).isArray()) {
+      throw new IagentException(name + " is not a list.", "");
+    }
+    return owner.path(name).valueStream().toList();
+  }
+
   private void add(JsonNode message) {
     String role = message.path("role").asText("");
     if (!role.equals("tool") && !unanswered.isEmpty()) {
@@ -132,8 +139,7 @@ public final class ChatMessages {
   }
 
   private void addReply(JsonNode message) {
-    List<ToolCall> calls =
-        BareRequest.listIn(message, "tool_calls").stream().map(ChatMessages::call).toList();
+    List<ToolCall> calls = listIn(message, "tool_calls").stream().map(ChatMessages::call).toList();
     JsonNode data = message.path(PROVIDER_DATA);
     Message.Raw raw =
         data.isObject() && data.path("of").asText().equals(digest(message))

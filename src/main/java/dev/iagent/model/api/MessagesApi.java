@@ -37,9 +37,9 @@ final class MessagesApi implements Api {
     if (body.hasNonNull("system")) {
       messages.addObject().put("role", "system").set("content", body.path("system"));
     }
-    BareRequest.listIn(body, "messages").forEach(message -> addMessage(message, messages));
+    ChatMessages.listIn(body, "messages").forEach(message -> addMessage(message, messages));
     chat.putArray("tools")
-        .addAll(BareRequest.listIn(body, "tools").stream().map(MessagesApi::tool).toList());
+        .addAll(ChatMessages.listIn(body, "tools").stream().map(MessagesApi::tool).toList());
     chat.set("stop", body.get("stop_sequences"));
     JsonNode choice = body.path("tool_choice");
     chat.put("parallel_tool_calls", !choice.path("disable_parallel_tool_use").asBoolean());

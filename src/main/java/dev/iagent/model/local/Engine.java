@@ -6,7 +6,10 @@ import java.util.Map;
 import java.util.Optional;
 
 /** What differs between the programs that can serve a model. One is made for each start. */
-sealed interface Engine permits LlamaCpp, Ollama {
+interface Engine {
+  String IF_IT_DOES_NOT_LOAD =
+      "Check the file, update the server, or lower context_window to save memory.";
+
   String name();
 
   List<String> command();

@@ -31,9 +31,6 @@ public final class LocalServer {
   /** The address of one that has not started, and so has no port. */
   public static final String ANY_URL = "http://" + Port.HOST + "/v1";
 
-  static final String IF_IT_DOES_NOT_LOAD =
-      "Check the file, update the server, or lower context_window to save memory.";
-
   private static final Duration POLL_PAUSE = Duration.ofMillis(50);
   private static final Duration BEFORE_WARMING = Duration.ofSeconds(2);
   private static final int POLLS_FOR_LAST_WORDS = 10;
@@ -122,7 +119,7 @@ public final class LocalServer {
     while (!isLoaded(cancellation)) {
       if (!isAlive()) {
         awaitLastWords(cancellation);
-        throw exitError(IF_IT_DOES_NOT_LOAD);
+        throw exitError(Engine.IF_IT_DOES_NOT_LOAD);
       }
       cancellation.sleep(POLL_PAUSE);
     }

@@ -9,6 +9,7 @@ import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -103,7 +104,7 @@ final class Ollama implements Engine {
           Json.parseObject(words).map(json -> json.path("error").asText()).orElse(words);
       throw new IagentException(
           "Ollama could not load the model: " + Texts.cutEnd(reason.strip(), 300) + ".",
-          LocalServer.IF_IT_DOES_NOT_LOAD);
+          Engine.IF_IT_DOES_NOT_LOAD);
     }
   }
 
@@ -148,7 +149,7 @@ final class Ollama implements Engine {
   // Ollama takes the digest on trust, so the file need not be read for it.
   private ObjectNode link(Path weights) throws IOException {
     String digest = "0".repeat(64);
-    if (ServerProgram.WINDOWS) { // Where a symbolic link needs an administrator.
+    if (File.separatorChar == '\\') { // Where a symbolic link needs an administrator.
       Files.createLink(blobPath(digest), weights);
     } else {
       Files.createSymbolicLink(blobPath(digest), weights);

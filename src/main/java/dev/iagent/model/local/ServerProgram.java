@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** The program that serves local models: llama-server if it is on the PATH, and else Ollama. */
 public final class ServerProgram {
-  static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
+  private static final boolean WINDOWS = System.getProperty("os.name").startsWith("Windows");
 
   private final Map<String, String> environment;
   private final Secrets secrets;

@@ -13,8 +13,6 @@ import java.util.function.Consumer;
  * recording replays the same without them.
  */
 public final class GuardRails {
-  public static final String IF_NO_SCHEMA =
-      "guard_rails=strict needs a Chat Completions server that takes a JSON schema. Run %config guard_rails=on.";
 
   private GuardRails() {}
 

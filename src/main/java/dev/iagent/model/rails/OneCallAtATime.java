@@ -18,7 +18,10 @@ import java.util.function.Consumer;
  * Has the server hold each reply to one thought and one call, with a tool for answering. Left to
  * itself, a small model tells the user what to run, or makes up a result before it has one.
  */
-record OneCallAtATime(Model model, Workspace workspace) implements Model {
+public record OneCallAtATime(Model model, Workspace workspace) implements Model {
+  public static final String IF_NO_SCHEMA =
+      "guard_rails=strict needs a Chat Completions server that takes a JSON schema. Run %config guard_rails=on.";
+
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
     if (request.tools().isEmpty()) {
@@ -53,7 +56,7 @@ record OneCallAtATime(Model model, Workspace workspace) implements Model {
       return model.reply(request, events, cancellation);
     } catch (IagentException e) {
       if (e.problem().contains("response_format") || e.problem().contains("json_schema")) {
-        throw new IagentException(e.problem(), GuardRails.IF_NO_SCHEMA);
+        throw new IagentException(e.problem(), IF_NO_SCHEMA);
       }
       throw e;
     }

@@ -1,7 +1,6 @@
 package dev.iagent.model.replay;
 
 import dev.iagent.agent.Reply;
-import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.Lazy;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -16,21 +15,6 @@ import java.util.stream.Collectors;
 final class Matchers {
   interface Matcher {
     Optional<Match> find(RequestDigest asked);
-  }
-
-  /**
-   * What a matcher has found.
-   *
-   * @param wording the recorded prompt, if the task is to be run with that in place of its own
-   * @param remark comes with the first reply, unless it is empty
-   */
-  record Match(
-      Playback.Source source, Reply.Origin origin, Optional<String> wording, String remark) {
-    static final Match NONE = new Match(List::of, Reply.Origin.LIVE_AFTER_MISS);
-
-    Match(Playback.Source source, Reply.Origin origin) {
-      this(source, origin, Optional.empty(), "");
-    }
   }
 
   private final Recording recording;

@@ -1,7 +1,6 @@
 package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.Json;
 import java.util.Comparator;
 import java.util.List;

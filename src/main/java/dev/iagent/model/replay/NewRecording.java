@@ -2,7 +2,6 @@ package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.RunContext;
-import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.LineFile;
 import dev.iagent.util.Secrets;
@@ -20,7 +19,7 @@ import java.util.Set;
  * Writes the model's replies to a file as they come. A take that would replace a finished one, or
  * an older file, is held back until it has finished too.
  */
-final class NewRecording extends Recorder {
+public final class NewRecording extends Recorder {
   private static final int MAX_NAMED = 5;
 
   private final Set<String> digests = new HashSet<>();
@@ -31,7 +30,8 @@ final class NewRecording extends Recorder {
   private final Map<TaskIdentity.InCell, RecordedTurn> latestOfCell = new HashMap<>();
   private final Map<Take, RecordedTurn> written = new HashMap<>();
 
-  NewRecording(String name, Path path, Secrets secrets) {
+  /** {@code name} is the file as the user named it. */
+  public NewRecording(String name, Path path, Secrets secrets) {
     super(name, path);
     this.file = new LineFile(path, Recording.FORMAT, secrets);
   }

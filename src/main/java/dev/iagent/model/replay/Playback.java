@@ -10,8 +10,6 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
-import dev.iagent.model.replay.Recording.RecordedTurn;
-import dev.iagent.model.replay.Take.CallPlaces;
 import dev.iagent.util.Texts;
 import java.util.Collections;
 import java.util.IdentityHashMap;
@@ -25,29 +23,19 @@ import java.util.function.Consumer;
 
 /** One replayed task: the recorded replies, then the live model if they run out. */
 public final class Playback {
-  /** Where the replies come from. */
-  interface Source {
-    List<RecordedTurn.RecordedReply> steps();
 
-    /** Hears each request before it is answered, and may then have other steps, or none. */
-    default void follow(Request request, int step, Map<String, String> context) {}
+  /** What the recording's mode allows. */
+  interface Policy {
+    /** Whether one more request may be answered from the recording. */
+    boolean takeTurn();
 
-    /** Ends "The recording has no reply for this: ", unless no turn was found at all. */
-    default Optional<String> whyNoMore() {
-      return steps().isEmpty()
-          ? Optional.empty()
-          : Optional.of("it ends after " + Texts.count(steps().size(), "step") + " of this task.");
-    }
-
-    /** The turn that a take which goes another way branches from. */
-    default Optional<Integer> root() {
-      return Optional.empty();
-    }
+    /** Throws, saying what differs, unless the live model may and can take over. */
+    void requireLive(Match match, TaskIdentity task, BooleanSupplier hasLive);
   }
 
-  private final Replay replay;
-  private final Matchers.Match match;
-  private final Source source;
+  private final Policy policy;
+  private final Match match;
+  private final RecordedSteps source;
   private final TaskIdentity task;
   private final BooleanSupplier hasLive;
   private final RecordedForm form;
@@ -55,10 +43,10 @@ public final class Playback {
   private final Set<String> differing = new ConcurrentSkipListSet<>();
   private int played;
   private Map<String, String> context = Map.of();
-  private volatile RecordedTurn.RecordedReply current = RecordedTurn.RecordedReply.none();
+  private volatile RecordedReply current = RecordedReply.none();
 
-  Playback(Replay replay, Matchers.Match match, TaskIdentity task, BooleanSupplier hasLive) {
-    this.replay = replay;
+  Playback(Policy policy, Match match, TaskIdentity task, BooleanSupplier hasLive) {
+    this.policy = policy;
     this.match = match;
     this.source = match.source();
     this.task = task;
@@ -69,9 +57,9 @@ public final class Playback {
   /** The model that gave the first reply; empty if the live one will. Throws if neither can. */
   Optional<String> model() {
     if (source.steps().isEmpty()) {
-      replay.requireLive(match, task, hasLive);
+      policy.requireLive(match, task, hasLive);
     }
-    return source.steps().stream().findFirst().map(RecordedTurn.RecordedReply::model);
+    return source.steps().stream().findFirst().map(RecordedReply::model);
   }
 
   void follow(Request request) {
@@ -96,11 +84,11 @@ public final class Playback {
     return (request, events, cancellation) -> {
       cancellation.throwIfCancelled();
       follow(request);
-      if (replay.takeTurn() && played < source.steps().size()) {
+      if (policy.takeTurn() && played < source.steps().size()) {
         return playNext(request, events, adopt);
       }
-      current = RecordedTurn.RecordedReply.none();
-      replay.requireLive(match, task, hasLive);
+      current = RecordedReply.none();
+      policy.requireLive(match, task, hasLive);
       return live.reply(request, events, cancellation).from(Reply.Origin.LIVE_AFTER_MISS);
     };
   }
@@ -122,7 +110,7 @@ public final class Playback {
     }
     current = source.steps().get(played++);
     if (current.reply().has("error")) {
-      throw new Replay.RecordedFailure(form.local(current.reply().path("error").asText()));
+      throw new RecordedFailure(form.local(current.reply().path("error").asText()));
     }
     List<String> seen = resultsBefore();
     List<Message.Result> given = RecordedForm.lastResults(request);
@@ -221,8 +209,7 @@ public final class Playback {
   /** Gives an answer only for the very call that it was given for, so no "yes" can stray. */
   private final class StandIn implements Person {
     private final RunContext cell;
-    private final Set<RecordedTurn.Answer> given =
-        Collections.newSetFromMap(new IdentityHashMap<>());
+    private final Set<RecordedAnswer> given = Collections.newSetFromMap(new IdentityHashMap<>());
 
     StandIn(RunContext cell) {
       this.cell = cell;
@@ -235,7 +222,7 @@ public final class Playback {
 
     @Override
     public String ask(String prompt, Echo echo) {
-      Optional<RecordedTurn.Answer> answer = next();
+      Optional<RecordedAnswer> answer = next();
       if (answer.isEmpty()) {
         return cell.person().ask(prompt, echo);
       }
@@ -251,7 +238,7 @@ public final class Playback {
       return isPresent() ? ask(prompt, Echo.SHOWN) : cell.person().choose(prompt, choices);
     }
 
-    private Optional<RecordedTurn.Answer> next() {
+    private Optional<RecordedAnswer> next() {
       return current.answers().stream()
           .filter(answer -> answer.call() == places.latest() && !given.contains(answer))
           .findFirst();

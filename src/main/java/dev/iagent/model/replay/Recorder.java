@@ -2,11 +2,9 @@ package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.RunContext;
-import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import dev.iagent.util.Secrets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,11 +27,6 @@ public abstract class Recorder {
     }
     this.name = name;
     this.path = path;
-  }
-
-  /** {@code name} is the file as the user named it. */
-  public static Recorder replacing(String name, Path path, Secrets secrets) {
-    return new NewRecording(name, path, secrets);
   }
 
   public String name() {

@@ -1,13 +1,10 @@
 package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.iagent.agent.Reply;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Json;
 import dev.iagent.util.LineFormat;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -15,8 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 
 /** A recording, read into memory. The format is in docs/formats.md. */
@@ -142,69 +137,5 @@ final class Recording {
       throw new IagentException("Its \"" + field + "\" names no task above it.", "");
     }
     return turn;
-  }
-
-  /**
-   * One task in a recording, and the replies to it.
-   *
-   * @param branches the turn whose first replies it shares, or 0
-   */
-  record RecordedTurn(int number, TaskIdentity.Key key, int branches, List<RecordedReply> steps)
-      implements Playback.Source {
-
-    /**
-     * A reply, and what came of its calls.
-     *
-     * @param results shortened, by the call's place in the reply, from 1
-     */
-    record RecordedReply(JsonNode reply, Map<Integer, String> results, List<Answer> answers) {
-      static RecordedReply none() {
-        return new RecordedReply(Json.object(), Map.of(), List.of());
-      }
-
-      String model() {
-        return reply.path("model").asText(Reply.SCRIPTED);
-      }
-    }
-
-    /** What the user answered while the call at that place was running. */
-    record Answer(int call, String text) {}
-
-    RecordedTurn(int number, TaskIdentity.Key key, int branches) {
-      this(number, key, branches, new CopyOnWriteArrayList<>());
-    }
-
-    /** Takes the line of a reply, or of a result or an answer that followed the last one. */
-    void add(JsonNode line) {
-      String type = line.path("type").asText();
-      if (type.equals("reply")) {
-        steps.add(new RecordedReply(line, new ConcurrentHashMap<>(), new CopyOnWriteArrayList<>()));
-        return;
-      }
-      if (steps.isEmpty()) {
-        throw new IagentException("It has no reply above it.", "");
-      }
-      RecordedReply last = steps.get(steps.size() - 1);
-      if (type.equals("result")) {
-        last.results().put(line.path("call").asInt(), line.path("text").asText());
-      } else {
-        last.answers().add(new Answer(line.path("call").asInt(), line.path("text").asText()));
-      }
-    }
-
-    /** The past of a turn that follows this one. */
-    List<JsonNode> script() {
-      List<JsonNode> script = new ArrayList<>(key.script());
-      for (RecordedReply step : steps) {
-        JsonNode reply = step.reply();
-        script.add(RecordedForm.replyLine(reply.path("text").asText(), reply.path("calls")));
-      }
-      return script;
-    }
-
-    boolean follows(RecordedTurn other) {
-      return key.agent().equals(other.key.agent())
-          && Collections.indexOfSubList(key.past(), other.script()) == 0;
-    }
   }
 }

@@ -1,6 +1,5 @@
 package dev.iagent.model.replay;
 
-import dev.iagent.model.replay.Recording.RecordedTurn.RecordedReply;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.LineFormat;
@@ -13,7 +12,7 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A recording being played: an ordered list of matchers, and what to do if none has a reply. */
-public final class Replay {
+public final class Replay implements Playback.Policy {
   /** What a recording is played for. */
   public enum Mode {
     /** A lesson goes on somehow, whatever its reader changes. */
@@ -91,26 +90,25 @@ public final class Replay {
   /** Finds the replies for one task, or for one request from code. */
   synchronized Playback play(RequestDigest digest, boolean reworded, BooleanSupplier hasLive) {
     RequestDigest asked = anyModel ? new RequestDigest(digest.task(), "", "") : digest;
-    Matchers.Match match =
+    Match match =
         firstOf(requestsLeft.get() > 0 ? first() : List.of(), asked)
             .or(
                 () ->
                     mode.asksModel() && isUsable(hasLive)
                         ? Optional.empty()
                         : firstOf(last(reworded), asked))
-            .orElse(Matchers.Match.NONE);
+            .orElse(Match.NONE);
     return new Playback(this, match, asked.task(), hasLive);
   }
 
-  /** Whether one more request may be answered from the recording. */
-  boolean takeTurn() {
+  @Override
+  public boolean takeTurn() {
     return requestsLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
   }
 
-  /** Throws, saying what differs, unless the live model may and can take over. */
-  void requireLive(Matchers.Match match, TaskIdentity task, BooleanSupplier hasLive) {
-    boolean mayChoose =
-        mode == Mode.LESSON && match.equals(Matchers.Match.NONE) && requestsLeft.get() > 0;
+  @Override
+  public void requireLive(Match match, TaskIdentity task, BooleanSupplier hasLive) {
+    boolean mayChoose = mode == Mode.LESSON && match.equals(Match.NONE) && requestsLeft.get() > 0;
     try {
       if (mode.asksModel() && hasLive.getAsBoolean()) {
         return;
@@ -139,8 +137,7 @@ public final class Replay {
     };
   }
 
-  private static Optional<Matchers.Match> firstOf(
-      List<Matchers.Matcher> list, RequestDigest asked) {
+  private static Optional<Match> firstOf(List<Matchers.Matcher> list, RequestDigest asked) {
     return list.stream().flatMap(matcher -> matcher.find(asked).stream()).findFirst();
   }
 
@@ -183,13 +180,6 @@ public final class Replay {
         .map(RecordedReply::model)
         .distinct()
         .toList();
-  }
-
-  /** The request failed in the same way when it was recorded, so this is no miss. */
-  public static final class RecordedFailure extends IagentException {
-    RecordedFailure(String message) {
-      super(message, "");
-    }
   }
 
   /** No turn answers a task, and the user may choose what will. */

@@ -1,7 +1,6 @@
 package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.iagent.model.replay.Recording.RecordedTurn;
 import dev.iagent.util.Texts;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -15,20 +14,6 @@ final class ReplayDifference {
   private static final int LEAD_IN = 30;
   private static final int SHOWN = 120;
 
-  // Times, and the marks with which newer Pythons underline a traceback.
-  private static final Pattern UNSTEADY =
-      Pattern.compile(
-          "\\d\\d:\\d\\d:\\d\\d(\\.\\d++)?|(?<![\\d.])(\\d++m)?(\\d++ ?[mµn]s|\\d++\\.\\d++ ?([mµn]?s|secs?|seconds))\\b|(?m:^ ++[~^]++\\n)");
-  private static final Pattern DATE_OR_ID =
-      Pattern.compile(
-          """
-          (?xi) \\d{4}[-/年]\\d\\d?[-/月]\\d\\d?日? (?:T(?=\\d))?
-          | \\d\\d?:\\d\\d (?::\\d\\d (?:\\.\\d++)?)? (?:Z|[-+]\\d\\d:\\d\\d|\\ ?[AP]M)?
-          | \\b(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day,
-          | \\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+\\ +\\d\\d?,?\\ \\d{4}
-          | \\b1[6-9]\\d{8}\\.\\d++                                          # seconds since 1970
-          | \\b\\p{XDigit}{8}(?:-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}\\b | \\b0x\\p{XDigit}{8,}+
-          | \\b(?:call|toolu|run|msg)_\\w{8,}+""");
   private static final Pattern CUT =
       Pattern.compile("(?s)(.*).{12}\\n\\[… ([\\d,]+) characters? cut …]\\n.{12}(.*)");
   private static final int MAX_DRIFT = 200;
@@ -39,25 +24,25 @@ final class ReplayDifference {
    * Whether two results differ in nothing but times. A long one was recorded without its middle.
    */
   static boolean onlyInTimes(String recorded, String now) {
-    String steady = steady(now);
+    String steady = Unsteady.withoutTimes(now);
     Matcher cut = CUT.matcher(recorded);
     if (!cut.matches()) {
-      return steady.equals(steady(recorded));
+      return steady.equals(Unsteady.withoutTimes(recorded));
     }
     long length = recorded.length() + Long.parseLong(cut.group(2).replace(",", ""));
     return !steady.equals(now)
         && Math.abs(length - now.length()) < MAX_DRIFT
-        && steady.startsWith(steady(cut.group(1)))
-        && steady.endsWith(steady(cut.group(3)));
+        && steady.startsWith(Unsteady.withoutTimes(cut.group(1)))
+        && steady.endsWith(Unsteady.withoutTimes(cut.group(3)));
   }
 
   /** Both results, from just before they first differ in more than a time. */
   static String ofResults(String recorded, String now) {
     int line =
         (int)
-            steady(recorded)
+            Unsteady.withoutTimes(recorded)
                 .codePoints()
-                .limit(sharedStart(steady(recorded), steady(now)))
+                .limit(sharedStart(Unsteady.withoutTimes(recorded), Unsteady.withoutTimes(now)))
                 .filter(c -> c == '\n')
                 .count();
     return fromLine(line, recorded) + "\n" + "Now it is: " + fromLine(line, now);
@@ -66,14 +51,6 @@ final class ReplayDifference {
   private static String fromLine(int line, String text) {
     return (line > 0 ? "…" : "")
         + excerpt(text.lines().skip(line).collect(Collectors.joining("\n")).strip(), 0);
-  }
-
-  static String withoutTimesAndIds(String text) {
-    return steady(DATE_OR_ID.matcher(text).replaceAll("<time>"));
-  }
-
-  private static String steady(String result) {
-    return UNSTEADY.matcher(result).replaceAll("");
   }
 
   static String explain(Recording recording, TaskIdentity.Key asked) {

@@ -5,8 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
-import dev.iagent.model.replay.Recording.RecordedTurn;
-import dev.iagent.model.replay.Recording.RecordedTurn.RecordedReply;
 import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +20,7 @@ import java.util.stream.IntStream;
  * played, and the model is asked for the second. That is kept as turn 2, which branches from turn
  * 1. From then on both are followed, and the file's content decides between them.
  */
-final class SameRequest implements Playback.Source {
+final class SameRequest implements RecordedSteps {
   private final RequestDigest digest;
   private final ToIntFunction<String> takeNumber;
   private List<RecordedTurn> takes;

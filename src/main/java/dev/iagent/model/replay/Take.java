@@ -9,7 +9,6 @@ import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.RunId;
-import dev.iagent.agent.ToolCall;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.util.ArrayList;
@@ -17,7 +16,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -226,34 +224,6 @@ final class Take {
     private String noted(String answer) {
       unwritten.add(line("answer").put("call", places.latest()).put("text", form.text(answer)));
       return answer;
-    }
-  }
-
-  /** Follows a run's events, to say where in its reply a call stands. */
-  static final class CallPlaces implements Consumer<Event> {
-    private volatile List<ToolCall> calls = List.of();
-    private volatile int latest;
-
-    @Override
-    public void accept(Event event) {
-      if (event instanceof Event.Replied replied) {
-        calls = replied.reply().message().calls();
-        latest = 0;
-      } else if (event instanceof Event.CallStarted started && of(started.call()) > 0) {
-        latest = of(started.call());
-      }
-    }
-
-    /** From 1. */
-    int of(ToolCall call) {
-      return calls.indexOf(call) + 1;
-    }
-
-    /**
-     * The place of the call that started last, and so of any that asks a question; 0 if none has.
-     */
-    int latest() {
-      return latest;
     }
   }
 }

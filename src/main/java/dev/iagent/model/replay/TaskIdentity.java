@@ -54,7 +54,7 @@ public record TaskIdentity(
 
     Key withoutTimes() {
       Key plain = trimmed();
-      UnaryOperator<String> steady = ReplayDifference::withoutTimesAndIds;
+      UnaryOperator<String> steady = Unsteady::withoutTimesAndIds;
       return new Key(
           agent,
           steady.apply(plain.instructions),

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a {@code .env} file. Other programs share it, so one bad line spoils no other. */
 public final class DotEnv {
+  private static final int MAX_VALUE_LENGTH = 1_000_000;
   private static final Pattern NAME =
       Pattern.compile("\\h*+(?:export\\h++)?+([\\w.-]*+)\\h*+(=\\h*+)?");
   private static final Pattern BLANK_OR_COMMENT = Pattern.compile("(?s)\\h*+(#.*)?");
@@ -109,7 +110,7 @@ public final class DotEnv {
       String name = reference.group(1);
       reference.appendReplacement(expanded, "");
       expanded.append(environment.getOrDefault(name, earlier.getOrDefault(name, fallback)));
-      if (expanded.length() > SettingsFile.MAX_BYTES) {
+      if (expanded.length() > MAX_VALUE_LENGTH) {
         return null;
       }
     }

@@ -41,7 +41,7 @@ final class HttpConnection extends Connection {
     }
   }
 
-  HttpConnection(ServerPlan.Service service, Network network, Runnable onToolsChanged) {
+  HttpConnection(Target.Service service, Network network, Runnable onToolsChanged) {
     super(onToolsChanged);
     HttpUrl url = HttpUrl.parse(service.url().toString());
     if (url == null) {

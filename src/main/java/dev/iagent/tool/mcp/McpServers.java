@@ -8,7 +8,6 @@ import dev.iagent.util.Parallel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +16,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** The servers that mcp.json lists. They start at first need, and all runs share them. */
@@ -202,59 +200,5 @@ public final class McpServers implements AutoCloseable {
         .stream()
         .flatMap(List::stream)
         .forEach(notices);
-  }
-
-  /**
-   * How a server stands.
-   *
-   * @param state running, failed, stopped or disabled
-   * @param tools by the names that models know
-   * @param problem why it failed, and what its entry asks for in vain; else empty
-   */
-  public record ServerStatus(String name, String state, List<String> tools, String problem) {}
-
-  /** Hands out names that every provider accepts, each once. */
-  static final class ToolNames {
-    private static final int MAX_LENGTH = 64;
-    private static final Pattern LEGAL =
-        Pattern.compile("[A-Za-z_][\\w-]{0," + (MAX_LENGTH - 1) + "}");
-
-    private final Set<String> used;
-    private final Map<String, String> owners;
-
-    /** {@code owners} remembers which server has had each name. */
-    ToolNames(Set<String> taken, Map<String, String> owners) {
-      this.owners = owners;
-      used = new HashSet<>(taken);
-    }
-
-    /** The tool's own name if it can be had, else one that starts with its server's. */
-    String claim(String server, String tool) {
-      if (take(tool, server)) {
-        return tool;
-      }
-      String full = server + "_" + tool;
-      String plain = full.replaceAll("[^\\w-]+", "_").replaceFirst("^(?=[\\d-])", "_");
-      // A hash, rather than a count, so that a name does not pass to another tool when a list
-      // changes.
-      boolean saysWhich = tool.matches("\\p{ASCII}*");
-      String name = saysWhich ? plain : hashed(plain, full.hashCode());
-      for (int attempt = 0; !take(name, server); attempt++) {
-        name = hashed(plain, full.hashCode() + attempt);
-      }
-      return name;
-    }
-
-    private boolean take(String name, String server) {
-      return LEGAL.matcher(name).matches()
-          && !used.contains(name)
-          && owners.computeIfAbsent(name, free -> server).equals(server)
-          && used.add(name);
-    }
-
-    private static String hashed(String name, int hash) {
-      String suffix = "_%08x".formatted(hash);
-      return name.substring(0, Math.min(name.length(), MAX_LENGTH - suffix.length())) + suffix;
-    }
   }
 }

@@ -1,6 +1,6 @@
 package dev.iagent.tool.mcp;
 
-import dev.iagent.tool.mcp.ServerPlan.Program;
+import dev.iagent.tool.mcp.Target.Program;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import java.io.IOException;
@@ -46,7 +46,7 @@ public record Relocation(Path workspace, Path copy) {
   static Optional<Path> folderAbove(Path workspace, Program program, String userHome) {
     List<String> given = new ArrayList<>(program.argv());
     program.env().entrySet().stream()
-        .filter(variable -> !ServerEnvironment.isBasic(variable.getKey()))
+        .filter(variable -> !Program.isBasic(variable.getKey()))
         .forEach(variable -> given.add(variable.getValue()));
     return given.stream()
         .flatMap(

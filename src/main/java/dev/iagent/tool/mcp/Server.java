@@ -3,14 +3,15 @@ package dev.iagent.tool.mcp;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.mcp.McpServers.ToolNames;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -26,7 +27,7 @@ final class Server implements AutoCloseable {
   private final ServerEnvironment environment;
   private volatile @Nullable ServerClient connection;
   private volatile @Nullable String failure;
-  private volatile ServerPlan.@Nullable Target target;
+  private volatile @Nullable Target target;
   private volatile List<String> remarks = List.of();
   private volatile boolean disabled;
   private volatile boolean closed;
@@ -50,7 +51,7 @@ final class Server implements AutoCloseable {
     try {
       disabled = entry.disabled();
       // Even a disabled server's keys are in a file that an agent can read.
-      environment.hideKeys(entry);
+      hideKeys(entry);
       return disabled ? Optional.empty() : Optional.of(ServerPlan.of(entry, environment));
     } catch (IagentException e) {
       if (!disabled) {
@@ -94,7 +95,7 @@ final class Server implements AutoCloseable {
   }
 
   void ping(Cancellation cancellation) {
-    if (target instanceof ServerPlan.Service) {
+    if (target instanceof Target.Service) {
       running().ifPresent(open -> open.ping(cancellation));
     }
   }
@@ -104,7 +105,7 @@ final class Server implements AutoCloseable {
     String problem =
         "The runs cannot be kept apart: " + Texts.someOf(tools, 5) + " can change things, through ";
     String leaveOut = ", or compare agents whose --tools leave it out.";
-    if (target instanceof ServerPlan.Program program) {
+    if (target instanceof Target.Program program) {
       return Relocation.folderAbove(workspace, program, environment.userHome())
           .map(
               above ->
@@ -113,7 +114,7 @@ final class Server implements AutoCloseable {
                           .formatted(problem, name(), FileNames.text(above)),
                       "Give that server only the workspace" + leaveOut));
     }
-    if (target instanceof ServerPlan.Service service
+    if (target instanceof Target.Service service
         && service.url().getHost().matches("(?i)localhost|127\\..*|\\[::1]|0\\.0\\.0\\.0")) {
       return Optional.of(
           new IagentException(
@@ -139,11 +140,11 @@ final class Server implements AutoCloseable {
         .map(text -> "The MCP server " + name() + " says of its tools:\n" + text);
   }
 
-  McpServers.ServerStatus status(ToolNames names) {
+  ServerStatus status(ToolNames names) {
     List<String> problems = Stream.concat(Stream.ofNullable(failure), remarks.stream()).toList();
     String idle = disabled ? "disabled" : failure == null ? "stopped" : "failed";
     List<String> tools = tools(names).stream().map(tool -> tool.spec().name()).toList();
-    return new McpServers.ServerStatus(
+    return new ServerStatus(
         name(), running().isPresent() ? "running" : idle, tools, String.join("\n", problems));
   }
 
@@ -190,5 +191,14 @@ final class Server implements AutoCloseable {
                 "failed", "The call to the MCP server " + name() + " failed. " + e.getMessage());
           }
         });
+  }
+
+  /** Learns the keys in an entry as it is written, where a value may only stand for one. */
+  private void hideKeys(ServerEntry entry) {
+    for (var values : List.of(entry.env(), entry.headers(), Map.of("url", entry.url()))) {
+      var literal = new HashMap<>(values);
+      literal.values().removeIf(Placeholders::areIn);
+      environment.hideKeys(literal);
+    }
   }
 }

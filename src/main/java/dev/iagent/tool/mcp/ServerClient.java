@@ -45,16 +45,15 @@ final class ServerClient implements AutoCloseable {
   private record Wait(Duration limit, String setting, Cancellation cancellation, Stopwatch since) {}
 
   /** Starts the server's process, if it has one. */
-  ServerClient(ServerEntry entry, ServerPlan.Target target, ServerEnvironment environment) {
+  ServerClient(ServerEntry entry, Target target, ServerEnvironment environment) {
     connectTimeout = entry.connectTimeout();
     executeTimeout = entry.executeTimeout();
     log = new Tail(environment.secrets());
     offered = entry.offered();
     connection =
-        target instanceof ServerPlan.Service service
+        target instanceof Target.Service service
             ? new HttpConnection(service, environment.network(), this::refresh)
-            : new StdioConnection(
-                environment.launch((ServerPlan.Program) target), log, this::refresh);
+            : new StdioConnection(environment.launch((Target.Program) target), log, this::refresh);
   }
 
   /** Shakes hands, and learns the server's tools. */

@@ -15,7 +15,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /**
  * What a server gets from the kernel: a folder, a few variables, and the values that it asks for.
@@ -33,13 +32,6 @@ public record ServerEnvironment(
     Path folder,
     Path list,
     Relocation relocation) {
-  private static final Pattern BASIC =
-      Pattern.compile(
-          "PATH|HOME|USER|LOGNAME|LANG|LANGUAGE|LC_\\w+|TZ|TMPDIR|TEMP|TMP"
-              + "|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|(REQUESTS|CURL)_CA_BUNDLE"
-              + "|(HTTPS?|ALL|NO)_PROXY"
-              + "|SYSTEM(ROOT|DRIVE)|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA|PROGRAMFILES",
-          Pattern.CASE_INSENSITIVE);
   private static final Set<String> FOLDERS_OF_CLIENTS =
       Set.of(".vscode", ".cursor", ".gemini", ".zed", ".roo", ".kilocode", ".opencode");
 
@@ -48,14 +40,10 @@ public record ServerEnvironment(
     Map<String, String> read(String text, Map<String, String> variables, String fileName);
   }
 
-  static boolean isBasic(String variable) {
-    return BASIC.matcher(variable).matches();
-  }
-
-  Child launch(ServerPlan.Program planned) {
-    ServerPlan.Program program = relocation.move(planned, userHome());
+  Child launch(Target.Program planned) {
+    Target.Program program = relocation.move(planned, userHome());
     var basics = new HashMap<>(environment);
-    basics.keySet().removeIf(name -> !isBasic(name));
+    basics.keySet().removeIf(name -> !Target.Program.isBasic(name));
     // The address stays, so that the server does not go round the proxy.
     for (String proxy : proxiesWithLogin()) {
       basics.compute(proxy, (same, url) -> url.replaceFirst("(?s)^(\\w+://)?.*@", "$1"));
@@ -76,15 +64,6 @@ public record ServerEnvironment(
   /** Keeps those values that look like keys out of every output. */
   void hideKeys(Map<String, String> values) {
     values.forEach((name, value) -> Credentials.learn(name, value, secrets));
-  }
-
-  /** The same for an entry as it is written, where a value may only stand for a key. */
-  void hideKeys(ServerEntry entry) {
-    for (var values : List.of(entry.env(), entry.headers(), Map.of("url", entry.url()))) {
-      var literal = new HashMap<>(values);
-      literal.values().removeIf(Placeholders::areIn);
-      hideKeys(literal);
-    }
   }
 
   String userHome() {

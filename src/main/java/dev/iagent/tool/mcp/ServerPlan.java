@@ -27,14 +27,6 @@ import java.util.stream.Stream;
 record ServerPlan(Target target, ServerLaunch launch, List<String> remarks) {
   private static final Pattern IN_ENV_FILE = Pattern.compile("\\$\\{(\\w+)");
 
-  /** What is started or reached. */
-  sealed interface Target {}
-
-  record Program(List<String> argv, Path folder, Map<String, String> env) implements Target {}
-
-  record Service(URI url, Map<String, String> headers) implements Target {}
-
-  /** Starts nothing, and throws if the entry has a fault. */
   static ServerPlan of(ServerEntry entry, ServerEnvironment environment) {
     entry.checkSupported();
     var planner = new Planner(entry, environment, new Placeholders(environment, entry.inputs()));
@@ -49,7 +41,7 @@ record ServerPlan(Target target, ServerLaunch launch, List<String> remarks) {
   private record Planner(ServerEntry entry, ServerEnvironment environment, Placeholders variables) {
     ServerPlan service() {
       String url = filled(Map.of("url", entry.url())).getOrDefault("url", "");
-      return plan(new Service(address(url), filled(entry.headers())), url, List.of());
+      return plan(new Target.Service(address(url), filled(entry.headers())), url, List.of());
     }
 
     ServerPlan program() {
@@ -69,14 +61,14 @@ record ServerPlan(Target target, ServerLaunch launch, List<String> remarks) {
               .collect(Collectors.joining(" "));
       String where =
           folder.equals(environment.listFolder()) ? "" : " (in " + FileNames.text(folder) + ")";
-      return plan(new Program(argv, folder, env), command + where, files);
+      return plan(new Target.Program(argv, folder, env), command + where, files);
     }
 
     private ServerPlan plan(Target target, String shown, List<Path> files) {
       var launch =
           new ServerLaunch(
               entry.name(),
-              target instanceof Program,
+              target instanceof Target.Program,
               shown,
               entry.fields() + " " + target,
               variables.lookedUp(),
@@ -92,7 +84,7 @@ record ServerPlan(Target target, ServerLaunch launch, List<String> remarks) {
                 .formatted(Texts.someOf(variables.left(), 10)));
       }
       List<String> proxies = environment.proxiesWithLogin();
-      if (target instanceof Program program
+      if (target instanceof Target.Program program
           && !proxies.isEmpty()
           && proxies.stream().noneMatch(program.env()::containsKey)) {
         remarks.add(

@@ -12,6 +12,7 @@ import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Commands.Ending;
 import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.Job;
+import dev.iagent.workspace.process.Jobs;
 import java.time.Duration;
 
 /** Runs a shell command, to its end or in the background. */
@@ -20,8 +21,9 @@ public final class BashTool extends DeclaredTool {
   private static final Duration NO_TIMEOUT = Duration.ofDays(10_000);
 
   private final Commands commands;
+  private final Jobs jobs;
 
-  public BashTool(Commands commands) {
+  public BashTool(Commands commands, Jobs jobs) {
     super(
         ToolSpec.named("bash", "Run a bash command in the workspace. Each call is a new shell.")
             .required("command", "The command")
@@ -35,6 +37,7 @@ public final class BashTool extends DeclaredTool {
                 "For servers and long jobs: return a bash_id at once")
             .language("bash"));
     this.commands = commands;
+    this.jobs = jobs;
   }
 
   @Override
@@ -44,10 +47,7 @@ public final class BashTool extends DeclaredTool {
       throw new IagentException("The command is empty.", "Give one, such as ls.");
     }
     if (arguments.path("run_in_background").asBoolean()) {
-      String id =
-          commands
-              .jobs()
-              .start(command, roleOf(context), timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
+      String id = jobs.start(command, roleOf(context), timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
       context.run().notice("What it writes between cells is not shown and cannot be undone.");
       return ToolResult.ok(
           "bash_id " + id,

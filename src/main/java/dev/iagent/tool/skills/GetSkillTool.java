@@ -13,9 +13,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 
 /** {@code get_skill}, whose description is the list of skills. */
-record GetSkillTool(List<Skill.Usable> listed, Skills skills) implements Tool {
+record GetSkillTool(List<Skill.Usable> listed, Function<String, Skill.Usable> named)
+    implements Tool {
+  static final String NAME = "get_skill";
+
   private static final int MAX_DESCRIPTION_LENGTH = 1_024;
   private static final int ALL_DESCRIPTIONS = 16_000;
   private static final int MAX_LISTED = 200;
@@ -25,7 +29,7 @@ record GetSkillTool(List<Skill.Usable> listed, Skills skills) implements Tool {
   @Override
   public ToolSpec spec() {
     return ToolSpec.named(
-            Skills.TOOL_NAME,
+            NAME,
             "Load a skill's instructions. Do so before a task that one of these fits:" + list())
         .required("skill_name", "The skill's name.")
         .readOnly()
@@ -34,7 +38,7 @@ record GetSkillTool(List<Skill.Usable> listed, Skills skills) implements Tool {
 
   @Override
   public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
-    Skill.Usable skill = skills.named(arguments.path("skill_name").asText());
+    Skill.Usable skill = named.apply(arguments.path("skill_name").asText());
     return ToolResult.ok(
         Texts.count(skill.body().lines().count(), "line"), skill.body() + "\n\n" + files(skill));
   }

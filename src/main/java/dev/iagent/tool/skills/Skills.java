@@ -18,7 +18,7 @@ import java.util.Set;
 
 /** The skills beside a notebook, and the tool that loads them. */
 public final class Skills {
-  public static final String TOOL_NAME = "get_skill";
+  public static final String TOOL_NAME = GetSkillTool.NAME;
 
   // Ours, the one that agents share, and Claude Code's.
   private static final List<String> FOLDERS = List.of("skills", ".agents/skills", ".claude/skills");
@@ -88,7 +88,7 @@ public final class Skills {
 
   public List<Tool> tools() {
     List<Skill.Usable> usable = usable(all());
-    return usable.isEmpty() ? List.of() : List.of(new GetSkillTool(usable, this));
+    return usable.isEmpty() ? List.of() : List.of(new GetSkillTool(usable, this::named));
   }
 
   /** Gives notice of each broken skill, once. */

@@ -2,7 +2,6 @@ package dev.iagent.tool.web;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.util.Optional;

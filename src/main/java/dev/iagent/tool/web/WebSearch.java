@@ -2,7 +2,6 @@ package dev.iagent.tool.web;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.ToolResult;
-import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;

@@ -7,16 +7,12 @@ import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.net.Network;
 import java.io.IOException;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** Declares the web tools. Their work is in other classes, which load at the first call. */
-public record WebTools(Supplier<WebTools.WebOptions> options) {
+public record WebTools(Supplier<WebOptions> options) {
   private static final int USUAL_RESULTS = 5;
   private static final int MAX_RESULTS = 20;
   private static final int MAX_QUERY_LENGTH = 400;
@@ -83,31 +79,5 @@ public record WebTools(Supplier<WebTools.WebOptions> options) {
           name + " must have 1 to " + MAX_QUERY_LENGTH + " characters.", "Give a few words.");
     }
     return words;
-  }
-
-  /**
-   * The settings of the web tools, as they are at one call.
-   *
-   * @param allowPrivateAddresses whether visit_webpage may reach this machine and its local network
-   * @param searchProvider auto, tavily, brave or searxng
-   * @param searchBaseUrl stands in for the provider's own address
-   * @param wikipediaBaseUrl stands in for https://{language}.wikipedia.org
-   * @param contact where Wikipedia can reach whoever runs the kernel
-   * @param variables looks up TAVILY_API_KEY, BRAVE_API_KEY and SEARXNG_URL
-   * @param clients sets up each request's proxy and certificates
-   */
-  public record WebOptions(
-      boolean network,
-      boolean allowPrivateAddresses,
-      String searchProvider,
-      @Nullable String searchBaseUrl,
-      @Nullable String wikipediaBaseUrl,
-      @Nullable String contact,
-      Function<String, Optional<String>> variables,
-      Network clients) {
-
-    Optional<String> variable(String name) {
-      return variables.apply(name).map(String::strip).filter(value -> !value.isEmpty());
-    }
   }
 }

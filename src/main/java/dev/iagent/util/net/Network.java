@@ -5,9 +5,12 @@ import dev.iagent.util.Lazy;
 import java.io.IOException;
 import java.net.Proxy;
 import java.nio.file.Path;
+import java.security.cert.CertificateException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import okhttp3.ConnectionSpec;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
@@ -73,7 +76,7 @@ public final class Network {
     try {
       return chain.proceed(proxy.map(via -> via.signed(chain.request())).orElse(chain.request()));
     } catch (IOException e) {
-      throw NetworkFailure.from(e, chain.request().url(), proxy, certificates);
+      throw explain(e, chain.request().url(), proxy, certificates);
     }
   }
 
@@ -85,5 +88,22 @@ public final class Network {
       trusted = certificates;
     }
     return secure;
+  }
+
+  /** The exception to throw for {@code e}, which is itself if neither had a part in it. */
+  private static IOException explain(
+      IOException e, HttpUrl url, Optional<ProxyServer> proxy, Certificates certificates) {
+    if (e instanceof NetworkFailure) {
+      return e;
+    }
+    if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
+        .anyMatch(CertificateException.class::isInstance)) {
+      String way = proxy.map(via -> ", reached through the proxy " + via + ",").orElse("");
+      return new NetworkFailure(
+          "The certificate of " + url.host() + way + " is not trusted or is out of date.",
+          certificates.remedy(),
+          /* mayPass= */ false);
+    }
+    return proxy.isPresent() ? proxy.get().explain(e, url.host()) : e;
   }
 }

@@ -1,13 +1,19 @@
 package dev.iagent.util.net;
 
 import dev.iagent.util.IagentException;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.NoRouteToHostException;
 import java.net.Proxy;
+import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.net.ssl.SSLException;
 import okhttp3.Authenticator;
 import okhttp3.Credentials;
 import okhttp3.HttpUrl;
@@ -24,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ProxyServer(String source, Proxy proxy, @Nullable String authorization)
     implements Authenticator {
+  private static final Pattern TUNNEL_STATUS = Pattern.compile("CONNECT: (\\d{3})");
   private static final String HEADER = "Proxy-Authorization";
   private static final int SOCKS_PORT = 1080;
   private static final Pattern FORM =
@@ -111,5 +118,28 @@ public record ProxyServer(String source, Proxy proxy, @Nullable String authoriza
     return new IagentException(
         variable + " " + why + ".",
         "Write it as http://HOST:PORT, http://USER:PASSWORD@HOST:PORT or socks5://HOST:PORT.");
+  }
+
+  // The cause's own message is left out: it can quote the proxy, which can quote the password.
+  NetworkFailure explain(IOException e, String host) {
+    String remedy = "Check the proxy and %s, or add %s to NO_PROXY.".formatted(variable(), host);
+    Matcher tunnel = TUNNEL_STATUS.matcher(String.valueOf(e.getMessage()));
+    if (tunnel.find()) {
+      return new NetworkFailure(
+          "The proxy %s did not connect to %s (HTTP %s).".formatted(this, host, tunnel.group(1)),
+          remedy,
+          /* mayPass= */ tunnel.group(1).startsWith("5"));
+    }
+    String problem = "The connection to " + host + " through the proxy " + this + " failed.";
+    if (e instanceof UnknownHostException
+        || e instanceof ConnectException
+        || e instanceof NoRouteToHostException) {
+      problem = "Could not connect to the proxy " + this + ".";
+    } else if (e instanceof InterruptedIOException) {
+      problem = host + " did not answer in time through the proxy " + this + ".";
+    } else if (e instanceof SSLException) {
+      problem = "No secure connection to " + host + " was made through the proxy " + this + ".";
+    }
+    return new NetworkFailure(problem, remedy, /* mayPass= */ true);
   }
 }

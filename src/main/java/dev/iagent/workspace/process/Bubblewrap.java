@@ -49,7 +49,8 @@ sealed interface Bubblewrap {
       }
       message = failure.get();
     }
-    return BubblewrapFailure.explain(message, Path.of("/"), programs.environment());
+    var failure = BubblewrapFailure.explain(message, Path.of("/"), programs.environment());
+    return new Unusable(failure.reason(), message, failure.remedy());
   }
 
   // Root keeps its power over files, as its workspace is often another user's. Read-only mounts

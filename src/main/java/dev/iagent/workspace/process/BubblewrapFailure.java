@@ -1,6 +1,5 @@
 package dev.iagent.workspace.process;
 
-import dev.iagent.workspace.process.Bubblewrap.Unusable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,42 +8,37 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Finds out why an installed bubblewrap fails. Its own message does not say who refused it. */
-final class BubblewrapFailure {
+record BubblewrapFailure(String reason, String remedy) {
   private static final Pattern REFUSED =
       Pattern.compile("Permission denied|not permitted|namespace");
-
-  private BubblewrapFailure() {}
 
   /**
    * The likeliest cause and its cure.
    *
    * @param root the top of the file system
    */
-  static Unusable explain(String message, Path root, Map<String, String> environment) {
+  static BubblewrapFailure explain(String message, Path root, Map<String, String> environment) {
     if (!REFUSED.matcher(message).find()) {
-      return new Unusable(
-          "bubblewrap fails", message, "Install your system's own package bubblewrap again");
+      return new BubblewrapFailure(
+          "bubblewrap fails", "Install your system's own package bubblewrap again");
     }
     // First, since a container shows its host's AppArmor setting, and cannot change it.
     if (isContainer(root, environment)) {
-      return new Unusable(
+      return new BubblewrapFailure(
           "this container does not let bubblewrap run",
-          message,
           "Rely on the container, or have it allow user namespaces and mounts (in Docker, give"
               + " --security-opt for each of seccomp=unconfined, apparmor=unconfined and"
               + " systempaths=unconfined, which weakens the container)");
     }
     if (isOn(root.resolve("proc/sys/kernel/apparmor_restrict_unprivileged_userns"))) {
-      return new Unusable(
+      return new BubblewrapFailure(
           "AppArmor keeps user namespaces from bubblewrap",
-          message,
           "As root, run `apt install apparmor-profiles && cp"
               + " /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/ &&"
               + " systemctl reload apparmor`");
     }
-    return new Unusable(
+    return new BubblewrapFailure(
         "bubblewrap is not allowed to run here",
-        message,
         "Allow user namespaces: set the sysctl user.max_user_namespaces above 0, and"
             + " kernel.unprivileged_userns_clone to 1 if it exists");
   }

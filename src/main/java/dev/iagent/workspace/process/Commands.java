@@ -47,7 +47,7 @@ public final class Commands implements AutoCloseable {
   private final String mark = UUID.randomUUID() + "/";
   private final Instant opened = Instant.now();
   private final Set<ProcessTree> trees = new HashSet<>();
-  private final Jobs jobs = new Jobs(this);
+
   private long started;
   private volatile boolean closed;
 
@@ -174,11 +174,6 @@ public final class Commands implements AutoCloseable {
       throw IagentException.couldNot("run the command", e);
     }
     return new Finished(ending, output.text());
-  }
-
-  /** The commands that run in the background. */
-  public Jobs jobs() {
-    return jobs;
   }
 
   /** Whether commands have left anything running. */

@@ -16,7 +16,7 @@ public final class Jobs {
   private final Map<String, Job> jobs = new LinkedHashMap<>();
   private long lastId;
 
-  Jobs(Commands commands) {
+  public Jobs(Commands commands) {
     this.commands = commands;
   }
 

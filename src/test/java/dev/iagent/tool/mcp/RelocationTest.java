@@ -2,7 +2,7 @@ package dev.iagent.tool.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.tool.mcp.ServerPlan.Program;
+import dev.iagent.tool.mcp.Target.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,6 @@ package dev.iagent.tool.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.tool.mcp.McpServers.ToolNames;
 import java.util.HashMap;
 import java.util.Set;
 import java.util.stream.Stream;

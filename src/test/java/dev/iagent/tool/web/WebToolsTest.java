@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.iagent.agent.Tool;
 import dev.iagent.tool.Calls;
 import dev.iagent.tool.Pdfs;
-import dev.iagent.tool.web.WebTools.WebOptions;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.net.Network;
 import java.io.IOException;

@@ -2,7 +2,6 @@ package dev.iagent.workspace.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.workspace.process.Bubblewrap.Unusable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,7 +42,7 @@ class BubblewrapFailureTest {
     assertThat(BubblewrapFailure.explain(REFUSED, root, pod).reason()).contains("container");
   }
 
-  private Unusable explain(String message) {
+  private BubblewrapFailure explain(String message) {
     return BubblewrapFailure.explain(message, root, Map.of());
   }
 

@@ -34,7 +34,7 @@ final class JavaCells {
           "static " + Bridge.class.getName() + ".variables",
           "static " + Notebook.class.getName() + ".*");
 
-  private final KernelLink link = new KernelLink(this::work);
+  private final KernelLink link = new KernelLink(this::work, Bridge::setVariables);
   private final Engine engine = new Engine();
   private final JShell shell =
       JShell.builder().executionEngine(engine, Map.of()).compilerOptions("-parameters").build();

@@ -53,12 +53,20 @@ final class KernelLink {
     }
   }
 
+  /** The kernel did not answer a call, for this reason. */
+  static final class Refused extends RuntimeException {
+    Refused(String reason) {
+      super(reason);
+    }
+  }
+
   private static final InheritableThreadLocal<Job> OWN = new InheritableThreadLocal<>();
 
   private final BufferedReader requests =
       new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
   private final OutputStream wire = new FileOutputStream(FileDescriptor.err);
   private final Function<Job, ObjectNode> work;
+  private final Consumer<JsonNode> setVariables;
   private final BlockingQueue<Job> forMain = new LinkedBlockingQueue<>();
   private final List<Job> running = new CopyOnWriteArrayList<>();
   private final Map<String, Job> unfinished = new ConcurrentHashMap<>();
@@ -68,7 +76,8 @@ final class KernelLink {
   private volatile @Nullable Job onMain;
 
   /** {@code work} does a job, and gives the fields of its "done" message. */
-  KernelLink(Function<Job, ObjectNode> work) {
+  KernelLink(Function<Job, ObjectNode> work, Consumer<JsonNode> setVariables) {
+    this.setVariables = setVariables;
     this.work = work;
   }
 
@@ -104,9 +113,7 @@ final class KernelLink {
     Job job =
         current()
             .orElseThrow(
-                () ->
-                    new Notebook.AgentException(
-                        "No cell is running. Wait for this thread in the cell."));
+                () -> new Refused("No cell is running. Wait for this thread in the cell."));
     String id = "java-" + calls.incrementAndGet();
     var inbox = new LinkedBlockingQueue<JsonNode>();
     waiting.put(id, inbox);
@@ -118,10 +125,10 @@ final class KernelLink {
         parts.accept(answer.path("part"));
       }
       if (answer.has("error")) {
-        throw new Notebook.AgentException(answer.path("error").asText());
+        throw new Refused(answer.path("error").asText());
       }
       if (answer.has("value")) {
-        Bridge.setVariables(answer);
+        setVariables.accept(answer);
         return answer.path("value");
       }
     } catch (InterruptedException e) {

@@ -189,7 +189,11 @@ public final class Notebook {
   }
 
   private static JsonNode ask(String name, Object arguments) {
-    return Bridge.link().call(name, Json.of(arguments), part -> {});
+    try {
+      return Bridge.link().call(name, Json.of(arguments), part -> {});
+    } catch (KernelLink.Refused e) {
+      throw new AgentException(String.valueOf(e.getMessage()));
+    }
   }
 
   static <T> T read(JsonNode json, Class<T> type) {

@@ -1,0 +1,12 @@
+package dev.iagent.tool.mcp;
+
+import java.util.List;
+
+/**
+ * How a server stands.
+ *
+ * @param state running, failed, stopped or disabled
+ * @param tools by the names that models know
+ * @param problem why it failed, and what its entry asks for in vain; else empty
+ */
+public record ServerStatus(String name, String state, List<String> tools, String problem) {}
