@@ -22,7 +22,6 @@ import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
-import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Stream;
@@ -160,8 +159,8 @@ public final class Models implements AutoCloseable {
       return new RequestDigest(
           task,
           name,
-          Arrays.asList(name, host, tuning.temperature(), tuning.maxTokens(), tuning.thinking())
-              .toString());
+          "%s @ %s, temperature=%s, max_tokens=%s, thinking=%s"
+              .formatted(name, host, tuning.temperature(), tuning.maxTokens(), tuning.thinking()));
     } catch (IagentException e) {
       return new RequestDigest(task, "", ""); // A recording plays whatever is wrong with the model.
     }

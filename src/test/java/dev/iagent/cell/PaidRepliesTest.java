@@ -85,7 +85,8 @@ class PaidRepliesTest extends NotebookFixture {
     write("one");
     paid(READ);
     Files.writeString(
-        file(), Files.readString(file()).replaceAll(",\"(request|settings)\":\"\\w+\"", ""));
+        file(),
+        Files.readString(file()).replaceAll(",\"request\":\\{.*?}|,\"settings\":\"\\w+\"", ""));
     assertThat(paid(READ)).isZero();
     write("two");
     assertThat(List.of(paid(READ), paid(READ))).containsExactly(1, 0);

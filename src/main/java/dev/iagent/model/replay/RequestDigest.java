@@ -10,7 +10,6 @@ import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
 import java.util.List;
-import java.util.TreeMap;
 
 /**
  * Tells one request from another by all that a reply may depend on, but for the date and the list
@@ -23,17 +22,17 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
   /** What a reply's line holds. After the first step, only what that step adds is in it. */
   ObjectNode of(Request request, boolean isFirst) {
     var form = new RecordedForm(task.workspace());
-    ArrayNode parts =
-        Json.array().add(form.text(task.standing())).add(Json.of(new TreeMap<>(request.options())));
+    ArrayNode tools = Json.array();
     request
         .tools()
         .forEach(
             tool ->
-                parts
+                tools
                     .addArray()
                     .add(tool.name())
                     .add(form.text(tool.description()))
                     .add(tool.schema()));
+    ArrayNode parts = Json.array();
     for (Message message : isFirst ? request.messages() : sinceLastReply(request)) {
       ArrayNode entry = parts.addArray();
       if (message instanceof Message.User user) {
@@ -53,7 +52,12 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
         entry.add(form.replyLine((Message.Assistant) message));
       }
     }
-    return Json.object().put("request", digest(parts.toString())).put("settings", digest(settings));
+    ObjectNode line = Json.object().put("settings", digest(settings));
+    line.putObject("request")
+        .put("instructions", digest(form.text(task.standing())))
+        .put("tools", digest(tools.toString()))
+        .put("messages", digest(parts.toString()));
+    return line;
   }
 
   /** A tool that code offers is written once in a file, so that a change can be shown. */
@@ -79,6 +83,6 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
   }
 
   private static String digest(String text) {
-    return Hashes.sha256(text).substring(0, 16);
+    return Hashes.sha256(text).substring(0, 12);
   }
 }

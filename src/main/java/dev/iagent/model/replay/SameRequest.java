@@ -114,13 +114,30 @@ final class SameRequest implements RecordedSteps {
     return changedResult(take, step, request)
         .or(() -> changedTool(reply, request))
         .or(() -> changedContext(reply, context))
+        .or(() -> changedPart(reply.path("request"), asked.path("request")))
         .orElse(
-            reply.has("request") && !reply.path("request").equals(asked.path("request"))
-                ? "an earlier or a long result, the tools, or the instructions or model that it names differ."
-                : ReplayDifference.contrast(
-                    "the model or its settings differ",
-                    take.steps().get(step).model(),
-                    digest.settings()));
+            ReplayDifference.contrast(
+                "the model or its settings differ",
+                take.steps().get(step).model(),
+                digest.settings()));
+  }
+
+  // Only their digests were kept, so they can be named and not shown.
+  private Optional<String> changedPart(JsonNode then, JsonNode now) {
+    return then.propertyStream()
+        .filter(part -> !part.getValue().equals(now.get(part.getKey())))
+        .findFirst()
+        .map(
+            part ->
+                switch (part.getKey()) {
+                  case "tools" -> "the tools differ.";
+                  case "messages" ->
+                      "an attachment, an earlier result, or the middle of a long one differs.";
+                  default ->
+                      digest.task().isOfCode()
+                          ? "it names another model."
+                          : "AGENTS.md or the setting system_prompt differs.";
+                });
   }
 
   private Optional<String> changedResult(RecordedTurn take, int step, Request request) {
