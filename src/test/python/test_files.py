@@ -1,6 +1,7 @@
 """Files as people really have them, through read_file, @path, grep and %knowledge alike."""
 
 import datetime
+import re
 import zipfile
 
 import docx
@@ -8,6 +9,8 @@ import openpyxl
 import pptx
 import pytest
 from fake_model import call
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 CHINESE = (
     "姓名,城市,备注\n张三,北京,今年的销售额比去年增加了很多\n李四,上海,客户对产品的质量非常满意\n"
@@ -61,16 +64,18 @@ def test_every_road_gives_the_same_text(shared_agent, shared_model, name, write,
     folder.mkdir()
     write(folder / name)
     path = f"{folder.name}/{name}"
+    is_guess = name in ("gbk.csv", "latin.txt")
     for cell in (
         f"%tool read_file path={path}",
         f"%tool grep pattern={word} path={folder.name}",
         f"%knowledge add {folder.name}\n%tool search_knowledge query={word}",
     ):
         text = shared_agent.run(cell).text
-        assert (line in text, "UTF-8" in text) == (True, False)
+        assert (line in text, "is assumed" in text) == (True, is_guess)
     shared_agent.run(f"%knowledge remove {path}")
-    assert "UTF-8" not in shared_agent.run(f"%agent --fresh See @{path}").text
-    assert line in shared_model.sent("user")[0]
+    assert ("is assumed" in shared_agent.run(f"%agent --fresh See @{path}").text) == is_guess
+    sent = shared_model.sent("user")[0]
+    assert (line in sent, "is assumed" in sent) == (True, is_guess)
 
 
 def test_an_edit_changes_no_other_byte(shared_agent):
@@ -85,7 +90,7 @@ def test_an_edit_changes_no_other_byte(shared_agent):
     )
 
 
-def test_an_encoding_that_cannot_be_told_is_said_and_can_be_given(shared_agent):
+def test_an_encoding_that_is_assumed_is_named_and_another_can_be_given(shared_agent):
     (shared_agent.cwd / "ru.txt").write_bytes("Привет, как дела?".encode("cp1251"))
     for cell in (
         "%tool read_file path=ru.txt",
@@ -168,3 +173,22 @@ def test_a_word_file_keeps_powers_merged_columns_numbers_and_its_header(shared_a
     document.save(shared_agent.cwd / "forms.docx")
     text = shared_agent.run("%tool read_file path=forms.docx").text
     assert all(part in text for part in ("Draft", "1. Count 10^6", "2. Stop", "| a |  | c |")), text
+
+
+def test_slides_come_in_the_order_of_the_talk_with_notes_and_charts(shared_agent):
+    deck = pptx.Presentation()
+    for n in range(12):
+        slide = deck.slides.add_slide(deck.slide_layouts[5])
+        slide.shapes.title.text = f"Title {n}"
+    slide.notes_slide.notes_text_frame.text = "Smile"
+    data = CategoryChartData()
+    data.categories = ["Q1", "Q2", "Q3"]
+    data.add_series("Sales", (10, None, 30))
+    slide.shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 99, 99, data)
+    order = deck.slides._sldIdLst
+    order.insert(0, order[-1])
+    deck.save(shared_agent.cwd / "talk.pptx")
+    text = shared_agent.run("%tool read_file path=talk.pptx").text
+    assert re.findall(r"Title (\d+)", text) == [str(n) for n in (11, *range(11))]
+    for part in ("[Slide 12 of 12]", "[Notes: Smile]", "Sales: Q1 = 10; Q2; Q3 = 30"):
+        assert part in text

@@ -127,7 +127,7 @@ final class CompareMagic extends Magic {
     Session session = cell.session();
     Optional<Path> file = file(name, cell);
     if (file.isPresent()) {
-      return Cases.read(file.get(), name, cell.context().cancellation());
+      return Cases.read(file.get(), name, cell::warn, cell.context().cancellation());
     }
     String rows =
         session

@@ -11,8 +11,6 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -20,16 +18,14 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UniversalDetector;
 
 /**
  * The one reader of the files that users have: text in any usual encoding, PDFs and Office files.
  *
  * @param name what to call it, such as its path from the workspace
  * @param charset any decodes a byte order mark as U+FEFF
- * @param isUntold whether its encoding cannot be told, so that it is read as UTF-8 with gaps
+ * @param isAssumed whether the charset is a guess
  * @param document its kind, if it is not plain text
  */
 public record TextFile(
@@ -37,23 +33,10 @@ public record TextFile(
     String name,
     long size,
     Charset charset,
-    boolean isUntold,
+    boolean isAssumed,
     boolean hasNul,
     Documents.@Nullable Kind document) {
   private static final int START = 8_192;
-  private static final int SAMPLE = 1_000_000;
-  // The library's other verdicts are mostly wrong for a short file.
-  private static final Set<String> TRUSTED =
-      Set.of(
-          "UTF-16LE",
-          "UTF-16BE",
-          "UTF-32LE",
-          "UTF-32BE",
-          "GB18030",
-          "BIG5",
-          "SHIFT_JIS",
-          "EUC-KR",
-          "WINDOWS-1252");
 
   /** A file of the workspace. */
   public static TextFile find(Workspace workspace, String typed) {
@@ -81,43 +64,38 @@ public record TextFile(
   /** For a path that is known to be a regular file. */
   public static TextFile at(Path path, String name) throws IOException {
     long size = Files.size(path);
+    byte[] start;
     try (InputStream in = Files.newInputStream(path)) {
-      byte[] sample = in.readNBytes((int) Math.min(size + 1, SAMPLE));
-      Optional<Documents.Kind> document = Documents.kindOf(path, sample);
-      Optional<Charset> charset =
-          document.isPresent() ? Optional.empty() : charsetOf(sample, size <= SAMPLE);
-      boolean hasNul =
-          new String(
-                  sample, 0, Math.min(sample.length, START), charset.orElse(StandardCharsets.UTF_8))
-              .contains("\0");
-      return new TextFile(
-          path,
-          name,
-          size,
-          charset.orElse(StandardCharsets.UTF_8),
-          charset.isEmpty() && document.isEmpty(),
-          hasNul,
-          document.orElse(null));
+      start = in.readNBytes(START);
     }
+    Documents.Kind document = Documents.kindOf(path, start).orElse(null);
+    Optional<Charset> marked = Encodings.marked(start);
+    boolean hasNul = new String(start, marked.orElse(StandardCharsets.UTF_8)).contains("\0");
+    Optional<Charset> guessed =
+        document != null || hasNul || marked.isPresent()
+            ? Optional.empty()
+            : Encodings.guessed(path);
+    Charset charset = marked.or(() -> guessed).orElse(StandardCharsets.UTF_8);
+    return new TextFile(path, name, size, charset, guessed.isPresent(), hasNul, document);
   }
 
   /** The same file, in an encoding that somebody has named. */
   public TextFile in(String encoding) {
-    try {
-      Charset named =
-          Charset.forName(
-              encoding
-                  .strip()
-                  .replaceFirst("(?i)[-_]sig$", "")
-                  .replaceFirst("(?i)^latin[-_]", "latin")
-                  .replaceFirst("(?i)^(utf-?16)-", "$1"));
-      return new TextFile(
-          path, name, size, named, false, hasNul && !named.name().startsWith("UTF-"), document);
-    } catch (IllegalArgumentException e) {
-      throw new IagentException(
-          "There is no encoding named " + Texts.cutEnd(encoding, 40) + ".",
-          "Give one such as gbk, big5 or windows-1252.");
-    }
+    Charset named = Encodings.named(encoding);
+    return new TextFile(
+        path, name, size, named, false, hasNul && !named.name().startsWith("UTF-"), document);
+  }
+
+  /** What to tell whoever gets its text, if its encoding is a guess. */
+  public Optional<String> assumption() {
+    return isAssumed
+        ? Optional.of(
+            "The encoding of "
+                + name
+                + " is assumed to be "
+                + charset
+                + ". If the text looks wrong, give read_file another with `encoding=`, or save the file as UTF-8.")
+        : Optional.empty();
   }
 
   /** Whether it has no text to give. */
@@ -152,6 +130,9 @@ public record TextFile(
     if (isBinary()) {
       throw binary();
     }
+    if (document != null) {
+      return Texts.cutEnd(Documents.text(path, document, name, cancellation), most);
+    }
     return Io.get(
         "read " + name,
         () -> {
@@ -171,39 +152,12 @@ public record TextFile(
     if (document == null && size > most) {
       throw new IagentException(name + " is over " + Texts.count(most, "byte") + ".", "Split it.");
     }
-    if (isUntold && !isBinary()) {
-      throw new IagentException(untold(), "Save it again as UTF-8.");
-    }
     return start(Integer.MAX_VALUE, cancellation);
-  }
-
-  public String untold() {
-    return name + " is not UTF-8, and its encoding cannot be told.";
   }
 
   public IagentException binary() {
     return new IagentException(
         name + " is a binary file of " + Texts.count(size, "byte") + ", not text.",
         "Use a command that knows its format.");
-  }
-
-  private static Optional<Charset> charsetOf(byte[] sample, boolean isWhole) {
-    if (decodes(sample, StandardCharsets.UTF_8, isWhole)) {
-      return Optional.of(StandardCharsets.UTF_8);
-    }
-    var detector = new UniversalDetector();
-    detector.handleData(sample);
-    detector.dataEnd();
-    return Optional.ofNullable(detector.getDetectedCharset())
-        .filter(TRUSTED::contains)
-        .map(Charset::forName)
-        .filter(found -> found.name().startsWith("UTF-") || decodes(sample, found, isWhole));
-  }
-
-  private static boolean decodes(byte[] bytes, Charset charset, boolean isWhole) {
-    return !charset
-        .newDecoder()
-        .decode(ByteBuffer.wrap(bytes), CharBuffer.allocate(bytes.length), isWhole)
-        .isError();
   }
 }

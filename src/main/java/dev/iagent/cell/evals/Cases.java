@@ -8,13 +8,17 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.workspace.TextFile;
-import dev.iagent.workspace.documents.DataTable;
+import dev.iagent.workspace.tables.DataTable;
+import dev.iagent.workspace.tables.Profile;
+import java.io.StringReader;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** The rows of a data set, for each of which a comparison runs its task. */
@@ -23,23 +27,35 @@ public final class Cases {
 
   private Cases() {}
 
-  /** From CSV, an Excel file's first sheet, JSON or JSON Lines. */
-  public static List<ObjectNode> read(Path file, String name, Cancellation cancellation) {
+  /**
+   * From CSV, an Excel file's first sheet, JSON or JSON Lines.
+   *
+   * @param warnings is told what was assumed
+   */
+  public static List<ObjectNode> read(
+      Path file, String name, Consumer<String> warnings, Cancellation cancellation) {
     TextFile found = TextFile.find(file, name);
     String text = found.whole(MAX_BYTES, cancellation);
-    if (found.document() != null) {
-      return ofTable(
-          DataTable.sheets(text).stream()
-              .filter(sheet -> !sheet.matches("(?s)[^\n]* \\(hidden\\)]\n.*"))
-              .findFirst()
-              .orElse("")
-              .replaceFirst("^\\[Sheet .*\n", ""),
-          name);
-    }
+    found.assumption().ifPresent(warnings);
     boolean isJson =
         name.matches("(?is).*\\.(jsonl?|ndjson)")
             || (!name.matches("(?is).*\\.[ct]sv") && text.stripLeading().matches("(?s)[\\[{].*"));
-    return isJson ? ofJson(text, name) : ofTable(text, name);
+    if (isJson && found.document() == null) {
+      return ofJson(text, name);
+    }
+    String table = found.document() == null ? text : firstSheet(text);
+    List<ObjectNode> cases = ofTable(table, name);
+    Profile.of(new StringReader(table), UnaryOperator.identity(), cancellation)
+        .ifPresent(profile -> profile.doubts(name).forEach(warnings));
+    return cases;
+  }
+
+  private static String firstSheet(String workbook) {
+    return DataTable.sections(workbook).stream()
+        .filter(section -> section.matches("(?s)\\[Sheet [^\n]*(?<! \\(hidden\\))]\n.+"))
+        .map(sheet -> sheet.substring(sheet.indexOf('\n') + 1))
+        .findFirst()
+        .orElse("");
   }
 
   /** From a list of objects, or from one object a line. */
@@ -105,8 +121,9 @@ public final class Cases {
   }
 
   private static List<ObjectNode> ofTable(String text, String name) {
+    List<List<String>> lines = new ArrayList<>();
     DataTable table =
-        DataTable.parse(text)
+        DataTable.parse(text, lines)
             .orElseThrow(
                 () ->
                     new IagentException(
@@ -122,7 +139,7 @@ public final class Cases {
                   name + " has two columns named " + title + ".", "Rename one.");
             });
     List<ObjectNode> rows = new ArrayList<>();
-    for (List<String> cells : table.rows()) {
+    for (List<String> cells : lines) {
       if (cells.stream().skip(header.size()).anyMatch(cell -> !cell.isBlank())) {
         throw new IagentException(
             "Case " + (rows.size() + 1) + " of " + name + " has more values than the header.",

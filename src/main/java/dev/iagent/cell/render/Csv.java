@@ -1,7 +1,8 @@
 package dev.iagent.cell.render;
 
 import dev.iagent.util.Texts;
-import dev.iagent.workspace.documents.DataTable;
+import dev.iagent.workspace.tables.DataTable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -17,11 +18,12 @@ final class Csv {
 
   /** Empty if the text is not CSV after all. */
   static Optional<Block> draw(String text) {
-    return DataTable.parse(text).map(Csv::draw);
+    List<List<String>> rows = new ArrayList<>();
+    return DataTable.parse(text, rows).map(data -> draw(data, rows));
   }
 
-  private static Block draw(DataTable data) {
-    List<List<String>> rows = data.rows().stream().limit(MAX_ROWS).toList();
+  private static Block draw(DataTable data, List<List<String>> all) {
+    List<List<String>> rows = all.stream().limit(MAX_ROWS).toList();
     int widest = Math.max(data.header().size(), rows.stream().mapToInt(List::size).max().orElse(0));
     int width = Math.min(widest, MAX_COLUMNS);
     Table table =
@@ -39,7 +41,7 @@ final class Csv {
                 .map(line -> Block.of(Style.LINE_OF_TEXT, Texts.cutEnd(line, 200)))
                 .toList()),
         table.block(Style.TABLE).inside(Style.INSET),
-        Layout.more(data.rows().size() - rows.size(), "row"),
+        Layout.more(all.size() - rows.size(), "row"),
         Layout.more(widest - width, "column"));
   }
 

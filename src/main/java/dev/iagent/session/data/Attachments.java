@@ -3,6 +3,7 @@ package dev.iagent.session.data;
 import dev.iagent.agent.Part;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Texts;
@@ -10,7 +11,10 @@ import dev.iagent.workspace.Listing;
 import dev.iagent.workspace.Media;
 import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
-import dev.iagent.workspace.documents.DataTable;
+import dev.iagent.workspace.tables.DataTable;
+import dev.iagent.workspace.tables.Profile;
+import java.io.Reader;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -32,7 +36,7 @@ public final class Attachments {
   private static final int MAX_FILES = 20;
   private static final int MAX_TEXT_LENGTH = 100_000;
   private static final int MAX_TABLE_LENGTH = 20_000;
-  private static final int MAX_PROFILED = 50_000_000;
+  private static final int MAX_PROFILED = 200_000_000;
   private static final int MAX_TEXT = 400_000;
   private static final int MAX_IMAGE_BYTES = 15_000_000;
   private static final int MAX_LISTED = 200;
@@ -120,16 +124,19 @@ public final class Attachments {
           file.binary().problem(),
           "Attach text, an image, a PDF or an Office file, or leave out the @.");
     }
-    if (file.isUntold()) {
-      notices.accept(file.untold() + " Save it again as UTF-8, or have it read with `encoding=`.");
-    }
-    // Other text is read well past the cut, so that a key which lies across it is masked whole.
+    String assumed = file.assumption().map(this::told).orElse("");
+    // It is read well past the cut, so that a key which lies across it is masked whole.
+    boolean isTable = name.matches("(?is).*\\.(csv|tsv|xls[xm]?)") && file.size() <= MAX_PROFILED;
     return framed(
         "file",
         name,
-        name.matches("(?is).*\\.(csv|tsv|xls[xm]?)")
-            ? table(file)
-            : file.start(3 * MAX_TEXT_LENGTH, cancellation));
+        assumed + (isTable ? table(file) : file.start(3 * MAX_TEXT_LENGTH, cancellation)));
+  }
+
+  /** Tells the user, and gives the line that tells the model. */
+  private String told(String doubt) {
+    notices.accept(doubt);
+    return "[" + doubt + "]\n";
   }
 
   private String listing(Path folder) {
@@ -142,38 +149,51 @@ public final class Attachments {
   }
 
   private String table(TextFile file) {
-    String text = secrets.mask(file.start(MAX_PROFILED, cancellation));
+    String text =
+        file.start(file.document() == null ? 3 * MAX_TEXT_LENGTH : Integer.MAX_VALUE, cancellation);
     if (text.length() <= MAX_TABLE_LENGTH) {
       return text;
     }
-    String whole =
-        text.length() < MAX_PROFILED ? text : text.substring(0, text.lastIndexOf('\n') + 1);
-    List<String> sheets = DataTable.sheets(whole);
-    String profiles =
-        sheets.stream()
-            .map(
-                sheet ->
-                    sheet.length() <= MAX_TABLE_LENGTH / sheets.size()
-                        ? sheet
-                        : DataTable.parse(sheet)
-                            .filter(table -> !table.rows().isEmpty())
-                            .map(DataTable::profile)
-                            .orElse(sheet))
-            .collect(Collectors.joining());
-    if (profiles.equals(whole)) {
+    String shown = file.document() == null ? profile(file).orElse(text) : sheets(text, file.name());
+    if (shown.equals(text)) {
       return text;
     }
-    String of = whole.length() < text.length() ? "its first 50 MB" : "it";
     notices.accept(
-        "`"
-            + file.name()
-            + "` is long, so a profile of "
-            + of
-            + " and its first rows are attached.");
-    return "[This is only a profile of "
-        + of
-        + ", and a sample. Compute from the file itself.]\n"
-        + profiles;
+        "`" + file.name() + "` is long, so a profile of it and its first rows are attached.");
+    return "[This is only a profile of it, and a sample. Compute from the file itself.]\n" + shown;
+  }
+
+  private String sheets(String workbook, String name) {
+    List<String> sections = DataTable.sections(workbook);
+    var shown = new StringBuilder();
+    for (String section : sections) {
+      String mark = section.substring(0, section.indexOf('\n') + 1);
+      shown.append(
+          mark.startsWith("[Sheet ") && section.length() > MAX_TABLE_LENGTH / sections.size()
+              ? profile(new StringReader(section.substring(mark.length())), name)
+                  .map(mark::concat)
+                  .orElse(section)
+              : section);
+    }
+    return shown.toString();
+  }
+
+  private Optional<String> profile(TextFile file) {
+    return Io.get(
+        "read " + file.name(),
+        () -> {
+          try (Reader csv = file.reader(cancellation)) {
+            return profile(csv, file.name());
+          }
+        });
+  }
+
+  private Optional<String> profile(Reader csv, String name) {
+    return Profile.of(csv, secrets::mask, cancellation)
+        .map(
+            profile ->
+                profile.doubts(name).stream().map(this::told).collect(Collectors.joining())
+                    + profile.text());
   }
 
   private List<Part> framed(String kind, String name, String whole) {

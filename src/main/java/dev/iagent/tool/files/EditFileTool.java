@@ -40,7 +40,9 @@ public final class EditFileTool extends DeclaredTool {
     Planned planned = plan(arguments, context);
     workspace.write(arguments.path("path").asText(), planned.bytes());
     String changes = Texts.count(planned.changes(), "change");
-    return ToolResult.ok(changes, "Edited " + planned.file().name() + " (" + changes + ").");
+    String assumed = planned.file().assumption().map(note -> "\n[" + note + "]").orElse("");
+    return ToolResult.ok(
+        changes, "Edited " + planned.file().name() + " (" + changes + ")." + assumed);
   }
 
   @Override

@@ -63,7 +63,7 @@ public final class ReadFileTool extends DeclaredTool {
       var lines = new LineReader(text, context.cancellation());
       long skipped = lines.skip(first - 1);
       if (lines.hasMore()) {
-        return withEncoding(page(lines, first, limit), file, found);
+        return withEncoding(page(lines, first, limit), file);
       }
       if (skipped == 0) {
         return ToolResult.ok("0 lines", "[" + file.name() + " is empty]");
@@ -75,18 +75,13 @@ public final class ReadFileTool extends DeclaredTool {
     }
   }
 
-  private static ToolResult withEncoding(ToolResult page, TextFile file, TextFile found) {
-    if (page.text().contains("\uFFFD") && (found.isUntold() || !file.equals(found))) {
-      return page.withText(
-          page.text()
-              + "\n[\uFFFD marks bytes that could not be read. "
-              + found.untold()
-              + " Give encoding=, such as gbk or windows-1252.]");
-    }
-    // A guess is named, since it could be wrong.
-    return file.charset().name().startsWith("UTF-")
-        ? page
-        : ToolResult.ok(page.summary() + ", " + file.charset(), page.text());
+  private static ToolResult withEncoding(ToolResult page, TextFile file) {
+    return file.assumption()
+        .map(
+            note ->
+                ToolResult.ok(
+                    page.summary() + ", " + file.charset(), page.text() + "\n[" + note + "]"))
+        .orElse(page);
   }
 
   private ToolResult page(LineReader lines, long first, long limit) throws IOException {

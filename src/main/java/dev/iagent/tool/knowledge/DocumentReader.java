@@ -5,18 +5,15 @@ import dev.iagent.tool.knowledge.Sections.Cutter;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.HtmlText;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Io;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
-import dev.iagent.util.Texts;
 import dev.iagent.workspace.TextFile;
-import dev.iagent.workspace.documents.Documents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.MatchResult;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jsoup.Jsoup;
@@ -28,55 +25,33 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
   private static final int MAX_NOTEBOOK_BYTES = 50_000_000;
   private static final Set<String> KNOWN =
       Set.of(
-          "txt",
-          "text",
-          "rst",
-          "adoc",
-          "tex",
-          "csv",
-          "tsv",
-          "md",
-          "markdown",
-          "html",
-          "htm",
-          "pdf",
-          "ipynb",
-          "docx",
-          "xlsx",
-          "xlsm",
-          "xls",
-          "pptx",
-          "py",
-          "java",
-          "js",
-          "ts",
-          "c",
-          "h",
-          "cpp",
-          "go",
-          "rs",
-          "r",
-          "sql",
-          "sh",
-          "json",
-          "jsonl",
-          "yaml",
-          "yml",
-          "toml",
-          "xml");
+          ("txt text rst adoc tex csv tsv md markdown html htm pdf ipynb doc docx odt xls xlsx xlsm "
+                  + "ppt pptx odp py java js ts c h cpp go rs r sql sh json jsonl yaml yml toml xml")
+              .split(" "));
+  private static final Pattern PART =
+      Pattern.compile("(?m)^\\[(Page|Slide|Sheet) (.*?)(?: of \\d+)?]$");
 
   static boolean knows(Source file) {
     return KNOWN.contains(file.extension());
   }
 
-  List<Passage> read(Source file) {
+  /** Changes when a kind of file gives other text than before, so that it is read anew. */
+  static String edition(Source file) {
+    return file.extension().matches("pdf|docx|pptx|xls[xm]?|html?|txt|[ct]sv") ? " 2" : "";
+  }
+
+  /** {@code warnings} is told what was assumed, as is whoever finds a passage. */
+  List<Passage> read(Source file, Consumer<String> warnings) {
+    TextFile found = TextFile.find(file.path(), file.name());
+    found.assumption().ifPresent(warnings);
+    String assumed = found.isAssumed() ? "\n[Encoding assumed: " + found.charset() + "]" : "";
     List<Passage> passages = new ArrayList<>();
-    for (Passage section : sections(file)) {
+    for (Passage section : sections(found, file.extension())) {
       // Masked first, since a cut could split a key.
       Passage masked = section.masked(secrets);
       for (String piece : Cutter.cut(masked.text())) {
         if (!piece.isBlank()) {
-          passages.add(new Passage(masked.place(), masked.heading(), piece.strip()));
+          passages.add(new Passage(masked.place(), masked.heading(), piece.strip() + assumed));
         }
       }
     }
@@ -86,32 +61,21 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     return passages;
   }
 
-  private List<Passage> sections(Source file) {
-    TextFile found = TextFile.find(file.path(), file.name());
-    if (found.document() != null) {
-      String text = found.whole(MAX_BYTES, cancellation);
-      return found.document() == Documents.Kind.WORD ? new Sections().of(text, "") : parts(text);
+  private List<Passage> sections(TextFile file, String extension) {
+    if (extension.equals("pdf") && file.document() == null) {
+      throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
     }
-    return switch (file.extension()) {
-      case "pdf" ->
-          throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
-      case "md", "markdown" -> new Sections().of(text(file, MAX_BYTES), "");
-      case "html", "htm" -> new Sections().of(readable(file), "");
-      case "ipynb" -> cells(file);
-      default -> byLine(secrets.mask(text(file, MAX_BYTES)));
+    String text =
+        file.whole(extension.equals("ipynb") ? MAX_NOTEBOOK_BYTES : MAX_BYTES, cancellation);
+    if (file.document() != null) {
+      return PART.matcher(text).lookingAt() ? parts(text) : new Sections().of(text, "");
+    }
+    return switch (extension) {
+      case "md", "markdown" -> new Sections().of(text, "");
+      case "html", "htm" -> new Sections().of(HtmlText.of(Jsoup.parse(text), MAX_BYTES), "");
+      case "ipynb" -> cells(text, file.name());
+      default -> byLine(secrets.mask(text));
     };
-  }
-
-  private String text(Source file, int mostBytes) {
-    return TextFile.find(file.path(), file.name()).whole(mostBytes, cancellation);
-  }
-
-  private static String readable(Source file) {
-    if (file.path().toFile().length() > MAX_BYTES) {
-      throw new IagentException(
-          file.name() + " is over " + Texts.count(MAX_BYTES, "byte") + ".", "Split it.");
-    }
-    return HtmlText.of(Io.get("read " + file.name(), () -> Jsoup.parse(file.path())), MAX_BYTES);
   }
 
   private static List<Passage> byLine(String text) {
@@ -131,8 +95,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
 
   /** Pages, slides or sheets. */
   private static List<Passage> parts(String text) {
-    Matcher mark = Pattern.compile("(?m)^\\[(Page|Slide|Sheet) (.*?)(?: of \\d+)?]$").matcher(text);
-    List<MatchResult> marks = mark.results().toList();
+    List<MatchResult> marks = PART.matcher(text).results().toList();
     List<Passage> pages = new ArrayList<>();
     for (int i = 0; i < marks.size(); i++) {
       int end = i + 1 < marks.size() ? marks.get(i + 1).start() : text.length();
@@ -145,15 +108,15 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     return pages;
   }
 
-  private List<Passage> cells(Source file) {
+  private static List<Passage> cells(String json, String name) {
     JsonNode cells =
-        Json.parseObject(text(file, MAX_NOTEBOOK_BYTES))
+        Json.parseObject(json)
             .map(notebook -> notebook.path("cells"))
             .filter(JsonNode::isArray)
             .orElseThrow(
                 () ->
                     new IagentException(
-                        file.name() + " is not a valid notebook.",
+                        name + " is not a valid notebook.",
                         "Open it in Jupyter and save it again."));
     var sections = new Sections();
     List<Passage> passages = new ArrayList<>();

@@ -23,7 +23,7 @@ public final class Update {
    * What was done.
    *
    * @param leftOut the names of links, and of files of other kinds
-   * @param faults why each unreadable file is so
+   * @param faults why each unreadable file is so, and what was assumed of others
    */
   public record Report(
       int indexed, int unchanged, int dropped, List<String> leftOut, List<String> faults) {}
@@ -88,7 +88,7 @@ public final class Update {
         unchanged++;
         return;
       }
-      passages = reader.read(file);
+      passages = reader.read(file, faults::add);
     } catch (IagentException e) {
       cancellation.throwIfCancelled();
       faults.add(e.getMessage());
@@ -107,6 +107,10 @@ public final class Update {
   private static String stamp(Source file) {
     return Io.get(
         "read " + file.name(),
-        () -> Files.size(file.path()) + " " + Files.getLastModifiedTime(file.path()));
+        () ->
+            Files.size(file.path())
+                + " "
+                + Files.getLastModifiedTime(file.path())
+                + DocumentReader.edition(file));
   }
 }

@@ -58,9 +58,7 @@ final class LineSearch {
   }
 
   private void search(TextFile file) throws IOException {
-    if (file.isUntold()) {
-      findings.notice(file.untold() + " Only its ASCII was searched; read_file takes encoding=.");
-    }
+    file.assumption().ifPresent(findings::notice);
     if (sieve.isEmpty()
         || file.document() != null
         || !file.charset().equals(StandardCharsets.UTF_8)) {

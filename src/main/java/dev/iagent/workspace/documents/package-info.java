@@ -1,2 +1,2 @@
-/** The text of PDF, Word, Excel and PowerPoint files, and the rows of tables. */
+/** The text of PDF, Office and OpenDocument files, read by Apache Tika. */
 package dev.iagent.workspace.documents;

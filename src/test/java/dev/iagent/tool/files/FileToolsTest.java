@@ -133,12 +133,12 @@ class FileToolsTest {
   }
 
   @Test
-  void anotherEncodingIsReadWithAWarningAndNotEdited() throws IOException {
-    byte[] bytes = "a = '你好'".getBytes(Charset.forName("GBK"));
-    Files.write(file, bytes);
-    assertThat(read().text()).startsWith("a = '").contains("not UTF-8");
-    assertThat(edit("a", "b").text()).contains("not valid UTF-8");
-    assertThat(file).hasBinaryContent(bytes);
+  void anAssumedEncodingIsNamedAndKeptByAnEdit() throws IOException {
+    Charset gbk = Charset.forName("GBK");
+    Files.writeString(file, "a = '你好'", gbk);
+    assertThat(read().text()).startsWith("a = '你好'").contains("assumed to be GB18030", "encoding=");
+    assertThat(edit("你", "您").text()).contains("assumed to be GB18030");
+    assertThat(file).hasBinaryContent("a = '您好'".getBytes(gbk));
   }
 
   private ToolResult read() {

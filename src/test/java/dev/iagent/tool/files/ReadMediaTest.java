@@ -72,6 +72,5 @@ class ReadMediaTest {
     assertThat(read(Pdfs.encrypted(Pdfs.of("x"), "secret")).text()).contains("password");
     assertThat(read(Pdfs.of("")).text()).contains("probably a scan");
     assertThat(read(Arrays.copyOf(Pdfs.of("x"), 40)).text()).contains("damaged PDF");
-    assertThat(read(Pdfs.of("x".repeat(200_001))).text()).contains("too much");
   }
 }

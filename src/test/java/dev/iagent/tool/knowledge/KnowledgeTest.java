@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.iagent.agent.Embedder;
 import dev.iagent.agent.Unwatched;
+import dev.iagent.tool.Pdfs;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.Json;
@@ -158,10 +159,10 @@ class KnowledgeTest {
     Files.write(write("docs/c.txt", ""), new byte[] {(byte) 0xD6, (byte) 0xD0});
     write("docs/d.txt", "fine");
     Update.Report report = add();
-    assertThat(report.indexed()).isEqualTo(1);
+    assertThat(report.indexed()).isEqualTo(2);
     assertThat(String.join("\n", report.faults()))
         .contains(
-            "docs/a.pdf is a damaged", "docs/b.ipynb is not a valid", "docs/c.txt is not UTF-8");
+            "docs/a.pdf is a damaged", "docs/b.ipynb is not a valid", "docs/c.txt is assumed");
   }
 
   @Test
@@ -178,6 +179,18 @@ class KnowledgeTest {
     assertThatThrownBy(() -> knowledge().add(docs(), atTheSecond, stop))
         .isInstanceOf(CancelledException.class);
     assertThat(add()).isEqualTo(new Update.Report(1, 1, 0, List.of(), List.of()));
+  }
+
+  @Test
+  void aDocumentThatAnEarlierReleaseIndexedIsReadAnew() throws IOException {
+    Path pdf = Files.write(write("docs/a.pdf", ""), Pdfs.of("whole"));
+    new Index(folder.resolve(".iagent"))
+        .put(
+            new Source(pdf, "docs/a.pdf"),
+            Files.size(pdf) + " " + Files.getLastModifiedTime(pdf),
+            List.of(new Passage("", "", "torn")),
+            cancellation);
+    assertThat(best("whole")).contains("a.pdf");
   }
 
   @Test

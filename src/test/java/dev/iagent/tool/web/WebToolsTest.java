@@ -171,7 +171,7 @@ class WebToolsTest {
         .isEqualTo(
             "Cats\n\n## All about them\n\nSee [this]("
                 + base
-                + "b).\n\n1. One\n\n2. Two\n  - Inner\n\na | b\n1 | 2\n\n```\nif x:\n  y\n```");
+                + "b).\n\n1. One\n\n2. Two\n  - Inner\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\n```\nif x:\n  y\n```");
     assertThat(visit("text/html", ("<div>".repeat(50_000) + "x").getBytes(UTF_8))).isEqualTo("x");
   }
 

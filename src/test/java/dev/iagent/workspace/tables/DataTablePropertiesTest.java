@@ -1,7 +1,8 @@
-package dev.iagent.workspace.documents;
+package dev.iagent.workspace.tables;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import net.jqwik.api.Arbitraries;
@@ -20,10 +21,11 @@ class DataTablePropertiesTest {
             .collect(
                 Collectors.joining("\n", (hasTitle ? "Week one,,\n\n" : "") + "a,b,c\n", "\n"));
 
-    DataTable table = DataTable.parse(text).orElseThrow();
+    List<List<String>> read = new ArrayList<>();
+    DataTable table = DataTable.parse(text, read).orElseThrow();
 
     assertThat(table.header()).containsExactly("a", "b", "c");
-    assertThat(table.rows()).isEqualTo(rows);
+    assertThat(read).isEqualTo(rows);
   }
 
   @Provide

@@ -1,0 +1,81 @@
+package dev.iagent.workspace.documents;
+
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Texts;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import org.apache.poi.hssf.usermodel.HSSFWorkbook;
+import org.apache.poi.poifs.filesystem.POIFSFileSystem;
+import org.apache.poi.ss.usermodel.Cell;
+import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.Sheet;
+import org.apache.poi.ss.util.CellRangeAddress;
+import org.apache.poi.ss.util.CellUtil;
+import org.apache.tika.parser.microsoft.OfficeParser.POIFSDocumentType;
+
+/** Copies a file of Office 2003. A workbook gets what {@link SheetMends} gives a newer one. */
+final class OldOffice {
+  static final String LOSSES =
+      "From this format, equations, symbols, powers, struck-out text and merged cells may be lost or misread. A copy saved as .docx or .pptx keeps them.";
+
+  private OldOffice() {}
+
+  static void mend(Path file, Path copy, String name, Set<String> notes) throws IOException {
+    try (var parts = new POIFSFileSystem(file.toFile(), /* readOnly= */ true);
+        OutputStream out = Files.newOutputStream(copy)) {
+      switch (POIFSDocumentType.detectType(parts)) {
+        case WORKBOOK -> mended(new HSSFWorkbook(parts), notes).write(out);
+        case WORDDOCUMENT, POWERPOINT, ENCRYPTED -> {
+          Files.copy(file, out);
+          notes.add(LOSSES);
+        }
+        default ->
+            throw new IagentException(
+                name + " is not a Word, Excel or PowerPoint file.",
+                "Use a command that knows its format.");
+      }
+    }
+  }
+
+  private static HSSFWorkbook mended(HSSFWorkbook book, Set<String> notes) {
+    boolean from1904 = book.getInternalWorkbook().isUsing1904DateWindowing();
+    for (Sheet sheet : book) {
+      int index = book.getSheetIndex(sheet);
+      if (book.isSheetHidden(index) || book.isSheetVeryHidden(index)) {
+        // A name has room for 31 characters.
+        book.getInternalWorkbook()
+            .setSheetName(index, Texts.cutEnd(sheet.getSheetName(), 21) + " (hidden)");
+      }
+      sheet.forEach(row -> row.forEach(cell -> asText(cell, from1904)));
+      for (CellRangeAddress range : sheet.getMergedRegions()) {
+        Cell top =
+            CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), range.getFirstColumn());
+        for (int row = range.getFirstRow() + 1; row <= range.getLastRow(); row++) {
+          CellUtil.createCell(CellUtil.getRow(row, sheet), range.getFirstColumn(), top.toString());
+          notes.add(SheetMends.MERGED);
+        }
+      }
+    }
+    return book;
+  }
+
+  private static void asText(Cell cell, boolean from1904) {
+    boolean isComputed = cell.getCellType() == CellType.FORMULA;
+    CellType type = isComputed ? cell.getCachedFormulaResultType() : cell.getCellType();
+    var style = cell.getCellStyle();
+    String text =
+        switch (type) {
+          case NUMERIC ->
+              CellValue.inFormat(style.getDataFormat(), style.getDataFormatString(), from1904)
+                  .of(Double.toString(cell.getNumericCellValue()), isComputed);
+          case BOOLEAN -> cell.getBooleanCellValue() ? "TRUE" : "FALSE";
+          case ERROR -> "ERROR";
+          default -> cell.getStringCellValue();
+        };
+    // A formula's result, once it is text, is what Tika reads.
+    cell.setCellValue(text);
+  }
+}

@@ -1,0 +1,137 @@
+package dev.iagent.workspace.documents;
+
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
+import dev.iagent.util.TemporaryNames;
+import dev.iagent.workspace.documents.Documents.Kind;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.extractor.EmbeddedDocumentExtractor;
+import org.apache.tika.io.TikaInputStream;
+import org.apache.tika.metadata.Metadata;
+import org.apache.tika.metadata.Office;
+import org.apache.tika.metadata.PDF;
+import org.apache.tika.metadata.TikaCoreProperties;
+import org.apache.tika.parser.ParseContext;
+import org.apache.tika.parser.Parser;
+import org.apache.tika.parser.microsoft.OfficeParser;
+import org.apache.tika.parser.microsoft.OfficeParserConfig;
+import org.apache.tika.parser.microsoft.ooxml.OOXMLParser;
+import org.apache.tika.parser.odf.OpenDocumentParser;
+import org.jspecify.annotations.Nullable;
+import org.xml.sax.ContentHandler;
+import org.xml.sax.SAXException;
+
+/** Has Tika read one document, and ends the text with notes on what was assumed or left out. */
+final class Reading implements EmbeddedDocumentExtractor {
+  private final String name;
+  private final Cancellation cancellation;
+  private final Set<String> notes = new LinkedHashSet<>();
+
+  Reading(String name, Cancellation cancellation) {
+    this.name = name;
+    this.cancellation = cancellation;
+  }
+
+  String ofPdf(byte[] bytes) {
+    return read(Kind.PDF, () -> TikaInputStream.get(bytes));
+  }
+
+  String of(Path file, Kind kind) {
+    if (kind == Kind.PDF) {
+      return read(kind, () -> TikaInputStream.get(file));
+    }
+    Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("document"));
+    Path copy = folder.resolve("mended");
+    try {
+      return read(
+          kind,
+          () -> {
+            if (kind == Kind.OLD_OFFICE) {
+              OldOffice.mend(file, copy, name, notes);
+            } else {
+              Archive.mend(file, copy, name, notes, cancellation);
+            }
+            return TikaInputStream.get(copy);
+          });
+    } finally {
+      FileUtils.deleteQuietly(folder.toFile());
+    }
+  }
+
+  @Override
+  public boolean shouldParseEmbedded(Metadata file, ParseContext context) {
+    if (!"THUMBNAIL".equals(file.get(TikaCoreProperties.EMBEDDED_RESOURCE_TYPE))) {
+      notes.add("The pictures and files within this document are not read.");
+    }
+    return false;
+  }
+
+  @Override
+  public void parseEmbedded(
+      TikaInputStream in, ContentHandler to, Metadata file, ParseContext context, boolean asHtml) {}
+
+  private String read(Kind kind, Io.Call<TikaInputStream> source) {
+    var office = new OfficeParserConfig();
+    office.setIncludeGlossary(false);
+    office.setConcatenatePhoneticRuns(false);
+    office.setExtractThumbnail(false);
+    var context = new ParseContext();
+    context.set(OfficeParserConfig.class, office);
+    context.set(EmbeddedDocumentExtractor.class, this);
+    Parser parser =
+        switch (kind) {
+          case PDF -> new PdfParser(name);
+          case OFFICE -> new OOXMLParser();
+          case OLD_OFFICE -> new OfficeParser();
+          case OPEN_DOCUMENT -> new OpenDocumentParser();
+        };
+    var text = new XhtmlText(kind, name, cancellation);
+    var facts = new Metadata();
+    try (TikaInputStream stream = source.get()) {
+      parser.parse(stream, text, facts, context);
+    } catch (IOException | SAXException | TikaException | RuntimeException e) {
+      throw explained(e, kind);
+    }
+    note(facts.get(TikaCoreProperties.TIKA_META_EXCEPTION_WARNING), "A damaged part is left out.");
+    note(facts.get(PDF.TOTAL_UNMAPPED_UNICODE_CHARS), "Some symbols may be wrong or missing.");
+    note(facts.get(Office.HAS_HIDDEN_ROWS), "Hidden rows are included.");
+    note(facts.get(Office.HAS_HIDDEN_COLUMNS), "Hidden columns are included.");
+    note(facts.get(Office.HAS_HIDDEN_SLIDES), "Hidden slides are included.");
+    if (kind == Kind.OPEN_DOCUMENT) {
+      notes.add(OldOffice.LOSSES);
+    }
+    return text.endedBy(notes);
+  }
+
+  private void note(@Nullable String fact, String note) {
+    if (fact != null && !fact.matches("0|false")) {
+      notes.add(note);
+    }
+  }
+
+  private IagentException explained(Exception failure, Kind kind) {
+    for (Throwable cause : ExceptionUtils.getThrowables(failure)) {
+      if (cause instanceof IagentException ours) {
+        return ours;
+      }
+      // Tika and POI each have several classes of this name.
+      if (cause.getClass().getSimpleName().startsWith("Encrypted")) {
+        return new IagentException(
+            name + " is encrypted with a password.", "Save a copy without one.");
+      }
+    }
+    return new IagentException(
+        name
+            + " is a damaged "
+            + (kind == Kind.PDF ? "PDF" : "Office file")
+            + " that cannot be read.",
+        "Download or save it again.");
+  }
+}

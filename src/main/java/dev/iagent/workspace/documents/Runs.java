@@ -1,0 +1,137 @@
+package dev.iagent.workspace.documents;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.pdfbox.pdmodel.font.encoding.GlyphList;
+import org.apache.pdfbox.pdmodel.font.encoding.SymbolEncoding;
+import org.jsoup.nodes.Element;
+
+/** Writes out the formatting that changes what text means, whether it is direct or from a style. */
+final class Runs {
+  private static final int MAX_ANCESTORS = 10;
+  private static final Map<Integer, String> WINGDINGS =
+      Map.of(0x6F, "☐", 0xA8, "☐", 0xE0, "→", 0xFB, "✗", 0xFC, "✓", 0xFD, "☒", 0xFE, "☑");
+
+  private final Map<String, Element> styles = new HashMap<>();
+
+  Runs(Archive archive) throws IOException {
+    archive.read(
+        "word/styles.xml", Set.of("style"), style -> styles.put(style.attr("w:styleId"), style));
+    styles.remove("");
+  }
+
+  static boolean isOn(String value) {
+    return !value.matches("0|false|off");
+  }
+
+  /** Tika numbers a paragraph only if its own properties name a list and a level. */
+  void number(Element properties) {
+    inherited(Xml.value(properties, "pStyle"), "pPr", "numPr")
+        .filter(list -> Xml.value(properties, "numPr", "numId").isEmpty())
+        .ifPresent(list -> properties.prependChild(list.clone()));
+    Xml.find(properties, "numPr")
+        .filter(list -> Xml.find(list, "ilvl").isEmpty())
+        .ifPresent(list -> list.prependElement("w:ilvl").attr("w:val", "0"));
+  }
+
+  void mend(Element run) {
+    Element drawn = Xml.find(run, "rPr").orElse(run);
+    String font =
+        property(run, "rFonts")
+            .map(fonts -> fonts.attr("w:ascii"))
+            .or(() -> Xml.find(drawn, "latin").map(latin -> latin.attr("typeface")))
+            .orElse("");
+    String symbolFont = Xml.find(drawn, "sym").map(sym -> sym.attr("typeface")).orElse(font);
+    for (Element child : run.children()) {
+      switch (Xml.name(child)) {
+        case "t", "delText" -> child.tagName("t").text(typed(child.wholeText(), font, symbolFont));
+        case "sym" ->
+            child
+                .tagName("t")
+                .text(symbol(Integer.parseInt(child.attr("w:char"), 16), child.attr("w:font")));
+        default -> {}
+      }
+    }
+    if (Xml.find(run, "t").isEmpty()) {
+      return;
+    }
+    if (is(run, "strike")
+        || is(run, "dstrike")
+        || drawn.attr("strike").matches("(sng|dbl)Strike")
+        || run.parent().nameIs("w:del")) {
+      Xml.find(run, "t")
+          .orElseThrow()
+          .before(new Element("rPr").appendChild(new Element("strike")));
+    }
+    if (is(run, "vanish")) {
+      run.prependChild(new Element("t").text("[Hidden: ")).appendElement("t").text("]");
+    }
+    Element before = run.previousElementSibling();
+    String shift = shift(run);
+    // H2O is found as it is typed, but 101 in base 2 must not read as 1012.
+    if ((before == null || !shift.equals(shift(before)))
+        && (shift.equals("^")
+            || (shift.equals("_") && before != null && before.text().matches(".*\\d")))) {
+      run.prependChild(new Element("t").text(shift));
+    }
+  }
+
+  private String shift(Element run) {
+    String shift =
+        property(run, "vertAlign")
+            .map(align -> align.attr("w:val"))
+            .or(() -> Xml.find(run, "rPr").map(drawn -> drawn.attr("baseline")))
+            .orElse("");
+    return shift.matches("superscript|[1-9].*") ? "^" : shift.matches("subscript|-.*") ? "_" : "";
+  }
+
+  /** Office keeps a symbol font's signs as letters, or in Unicode's private area from F000. */
+  private static String typed(String text, String font, String symbolFont) {
+    boolean isSigns = font.equals("Symbol") || font.startsWith("Wingdings");
+    return text.codePoints()
+        .mapToObj(
+            c ->
+                c >> 8 == 0xF0
+                    ? symbol(c, symbolFont)
+                    : isSigns && c > ' ' && c <= 0xFF ? symbol(c, font) : Character.toString(c))
+        .collect(Collectors.joining());
+  }
+
+  private static String symbol(int code, String font) {
+    String sign =
+        switch (font) {
+          case "Symbol" ->
+              GlyphList.getAdobeGlyphList().toUnicode(SymbolEncoding.INSTANCE.getName(code & 0xFF));
+          case "Wingdings" -> WINGDINGS.get(code & 0xFF);
+          default -> null;
+        };
+    return Objects.requireNonNullElse(sign, "[Symbol %X in %s]".formatted(code, font));
+  }
+
+  private boolean is(Element run, String name) {
+    return property(run, name).filter(found -> isOn(found.attr("w:val"))).isPresent();
+  }
+
+  private Optional<Element> property(Element run, String name) {
+    return Xml.find(run, "rPr", name)
+        .or(() -> inherited(Xml.value(run, "rPr", "rStyle"), "rPr", name));
+  }
+
+  private Optional<Element> inherited(Optional<String> id, String... path) {
+    return id.flatMap(
+        first ->
+            Stream.iterate(
+                    styles.get(first),
+                    Objects::nonNull,
+                    style -> styles.get(Xml.value(style, "basedOn").orElse("")))
+                .limit(MAX_ANCESTORS)
+                .flatMap(style -> Xml.find(style, path).stream())
+                .findFirst());
+  }
+}

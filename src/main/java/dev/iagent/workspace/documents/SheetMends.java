@@ -1,0 +1,120 @@
+package dev.iagent.workspace.documents;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.poi.ss.util.CellRangeAddress;
+import org.apache.poi.ss.util.CellReference;
+import org.jsoup.nodes.Element;
+
+/** Turns a workbook's numbers into text before Tika can round them, and fills its merged cells. */
+final class SheetMends {
+  static final Set<String> UNITS = Set.of("row", "sheet", "comment");
+  static final String MERGED = "A cell that is merged over several rows is repeated in each.";
+
+  private final Archive archive;
+  private final Set<String> notes;
+  private final List<CellValue> styles = new ArrayList<>();
+  private boolean from1904;
+
+  SheetMends(Archive archive, Set<String> notes) throws IOException {
+    this.archive = archive;
+    this.notes = notes;
+    archive.read(
+        "xl/workbook.xml",
+        Set.of("workbookPr"),
+        book -> from1904 = book.attr("date1904").matches("1|true"));
+    Map<String, String> formats = new HashMap<>();
+    archive.read(
+        "xl/styles.xml",
+        Set.of("numFmts", "cellXfs"),
+        element -> {
+          String id = element.attr("numFmtId");
+          switch (Xml.name(element)) {
+            case "numFmt" -> formats.put(id, element.attr("formatCode"));
+            case "xf" ->
+                styles.add(
+                    CellValue.inFormat(Integer.parseInt("0" + id), formats.get(id), from1904));
+            default -> {}
+          }
+        });
+  }
+
+  Consumer<Element> of(String part) throws IOException {
+    // They are listed after the rows, so they take a pass of their own.
+    Map<Integer, List<CellRangeAddress>> merges = new HashMap<>();
+    archive.read(
+        part,
+        Set.of("mergeCell"),
+        merge -> {
+          var range = CellRangeAddress.valueOf(merge.attr("ref"));
+          merges.computeIfAbsent(range.getFirstRow(), row -> new ArrayList<>()).add(range);
+        });
+    Map<CellRangeAddress, Element> above = new HashMap<>();
+    return element -> {
+      switch (Xml.name(element)) {
+        case "c" -> asText(element);
+        case "row" -> fill(element, merges, above);
+        case "sheet" ->
+            element.attr(
+                "name",
+                element.attr("name")
+                    + (element.attr("state").endsWith("idden") ? " (hidden)" : ""));
+        case "comment" ->
+            Xml.find(element, "text")
+                .ifPresent(
+                    text ->
+                        text.prependElement(text.tagName().replace("text", "t"))
+                            .text("(on " + element.attr("ref") + ")"));
+        default -> {}
+      }
+    };
+  }
+
+  private void asText(Element cell) {
+    String value = Xml.find(cell, "v").map(Element::text).orElse("");
+    String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
+    if (!cell.attr("t").matches("n?|d") || (value.isEmpty() && formula.isEmpty())) {
+      return;
+    }
+    int style = Integer.parseInt("0" + cell.attr("s"));
+    CellValue format = style < styles.size() ? styles.get(style) : new CellValue("", from1904);
+    // A formula is given as it is written, if the program that saved it did not compute it.
+    cell.attr("t", "str")
+        .empty()
+        .appendElement(cell.tagName().replaceFirst("c$", "v"))
+        .text(value.isEmpty() ? formula : format.of(value, !formula.isEmpty()));
+  }
+
+  private void fill(
+      Element row,
+      Map<Integer, List<CellRangeAddress>> merges,
+      Map<CellRangeAddress, Element> above) {
+    int number = Integer.parseInt("0" + row.attr("r")) - 1;
+    above.keySet().removeIf(range -> !range.containsRow(number));
+    if (above.isEmpty() && !merges.containsKey(number)) {
+      return;
+    }
+    NavigableMap<Integer, Element> cells = new TreeMap<>();
+    for (Element cell : Xml.children(row, "c").toList()) {
+      cells.put(
+          cell.hasAttr("r") ? new CellReference(cell.attr("r")).getCol() : cells.size(), cell);
+    }
+    above.forEach(
+        (range, top) -> {
+          String place = new CellReference(number, range.getFirstColumn()).formatAsString();
+          cells.put(range.getFirstColumn(), top.clone().attr("r", place));
+          notes.add(MERGED);
+        });
+    for (CellRangeAddress range : merges.getOrDefault(number, List.of())) {
+      above.compute(range, (same, none) -> cells.get(range.getFirstColumn()));
+    }
+    row.empty().appendChildren(cells.values());
+  }
+}

@@ -1,0 +1,31 @@
+package dev.iagent.workspace.documents;
+
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jsoup.nodes.Element;
+
+/** Finds Office's elements by name, whatever their prefix. */
+final class Xml {
+  private Xml() {}
+
+  static String name(Element element) {
+    return element.tag().localName();
+  }
+
+  static Stream<Element> children(Element parent, String name) {
+    return parent.children().stream().filter(child -> name(child).equals(name));
+  }
+
+  static Optional<Element> find(Element from, String... path) {
+    Optional<Element> found = Optional.of(from);
+    for (String name : path) {
+      found = found.flatMap(parent -> children(parent, name).findFirst());
+    }
+    return found;
+  }
+
+  /** The {@code val} of the element at a path. */
+  static Optional<String> value(Element from, String... path) {
+    return find(from, path).map(found -> found.attr(found.tag().prefix() + ":val"));
+  }
+}

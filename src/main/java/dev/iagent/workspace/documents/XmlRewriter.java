@@ -1,0 +1,112 @@
+package dev.iagent.workspace.documents;
+
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.Io;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.utils.XMLReaderUtils;
+import org.jsoup.Jsoup;
+import org.jsoup.nodes.Document;
+import org.jsoup.nodes.Element;
+import org.jsoup.parser.Parser;
+import org.owasp.encoder.Encode;
+import org.xml.sax.Attributes;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.XMLReader;
+import org.xml.sax.helpers.DefaultHandler;
+
+/**
+ * Copies Office's XML as a stream. Only one unit, such as a paragraph or a row, is held as a tree
+ * at a time. Each element of it is mended as it ends, so inner ones come first.
+ */
+final class XmlRewriter extends DefaultHandler {
+  // Strict Open XML says the same things under other addresses.
+  private static final Pattern STRICT = Pattern.compile("^http://purl.oclc.org/ooxml/(\\w+)/");
+
+  private final Set<String> units;
+  private final Consumer<Element> mend;
+  private final Writer out;
+  private final Cancellation cancellation;
+  private final Document held = Jsoup.parse("", Parser.xmlParser());
+  private Element current = held;
+
+  XmlRewriter(Set<String> units, Consumer<Element> mend, Writer out, Cancellation cancellation) {
+    this.units = units;
+    this.mend = mend;
+    this.out = out;
+    this.cancellation = cancellation;
+  }
+
+  void rewrite(InputStream in) throws IOException {
+    try {
+      XMLReader reader = XMLReaderUtils.getXMLReader();
+      reader.setFeature("http://xml.org/sax/features/namespace-prefixes", true);
+      reader.setContentHandler(this);
+      reader.setErrorHandler(this);
+      reader.parse(new InputSource(in));
+    } catch (SAXException | TikaException e) {
+      throw new IOException(e);
+    }
+  }
+
+  @Override
+  public void startElement(String uri, String name, String tag, Attributes attributes) {
+    cancellation.throwIfCancelled();
+    if (isHolding() || units.contains(name)) {
+      current = current.appendElement(tag);
+      for (int i = 0; i < attributes.getLength(); i++) {
+        current.attr(attributes.getQName(i), usual(attributes.getValue(i)));
+      }
+      return;
+    }
+    write("<" + tag);
+    for (int i = 0; i < attributes.getLength(); i++) {
+      write(
+          " " + attributes.getQName(i) + "='" + Encode.forXml(usual(attributes.getValue(i))) + "'");
+    }
+    write(">");
+  }
+
+  @Override
+  public void characters(char[] characters, int start, int length) {
+    var text = new String(characters, start, length);
+    if (isHolding()) {
+      current.appendText(text);
+    } else {
+      write(Encode.forXmlContent(text));
+    }
+  }
+
+  @Override
+  public void endElement(String uri, String name, String tag) {
+    if (!isHolding()) {
+      write("</" + tag + ">");
+      return;
+    }
+    Element ended = current;
+    current = ended.parent();
+    mend.accept(ended);
+    if (!isHolding()) {
+      write(held.html());
+      held.empty();
+    }
+  }
+
+  private boolean isHolding() {
+    return !current.equals(held);
+  }
+
+  private static String usual(String value) {
+    return STRICT.matcher(value).replaceFirst("http://schemas.openxmlformats.org/$1/2006/");
+  }
+
+  private void write(String xml) {
+    Io.run("write a temporary file", () -> out.write(xml));
+  }
+}

@@ -1,0 +1,129 @@
+package dev.iagent.workspace.tables;
+
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.Texts;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** What a table holds, and what is doubtful in it. No row is ever left out on a guess. */
+public final class Profile {
+  private static final Pattern TOTAL =
+      Pattern.compile(
+          "(?iu)(grand |sub-?)?(totals?|sum|average|mean|summe|gesamt\\w*|[合总總小共]\\h*[计計]|总和|汇总|平均值?)\\h*[:：]?");
+  private static final int SAMPLE = 10;
+  private static final int MAX_COLUMNS = 100;
+
+  private final UnaryOperator<String> mask;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<List<String>> sample = new ArrayList<>();
+  private DataTable table = new DataTable(List.of(), List.of());
+  private long rows;
+  private long totalRow;
+
+  private Profile(UnaryOperator<String> mask) {
+    this.mask = mask;
+  }
+
+  /**
+   * Empty if the text is not a table.
+   *
+   * @param mask hides keys, before a cut could split one
+   */
+  public static Optional<Profile> of(
+      Reader csv, UnaryOperator<String> mask, Cancellation cancellation) {
+    var profile = new Profile(mask);
+    return DataTable.read(
+            csv,
+            table -> {
+              profile.table = table;
+              table.header().stream()
+                  .limit(MAX_COLUMNS)
+                  .forEach(name -> profile.columns.add(new Column()));
+              return row -> {
+                cancellation.throwIfCancelled();
+                profile.add(row);
+              };
+            })
+        .filter(table -> profile.rows > 0)
+        .map(table -> profile);
+  }
+
+  /** Its size, what each column holds, and its first rows. */
+  public String text() {
+    var lines = new ArrayList<>(table.title());
+    lines.add(Texts.count(rows, "row") + ", " + Texts.count(table.header().size(), "column") + ":");
+    for (int i = 0; i < columns.size(); i++) {
+      lines.add("- " + table.header().get(i) + ": " + columns.get(i).describe(rows, mask));
+    }
+    lines.add("The first rows:");
+    lines.add(shown(table.header(), 1_000));
+    sample.forEach(row -> lines.add(shown(row, 1_000)));
+    return String.join("\n", lines) + "\n";
+  }
+
+  /** A sentence for each thing that was assumed in reading it. */
+  public List<String> doubts(String name) {
+    List<String> doubts = new ArrayList<>();
+    if (!table.title().isEmpty() || table.header().stream().allMatch(Column::isNumber)) {
+      doubts.add("In " + name + ", the header is taken to be `" + shown(table.header(), 80) + "`.");
+    }
+    if (hasUnits()) {
+      doubts.add("In " + name + ", row 1 may hold units, but is counted as data.");
+    }
+    if (totalRow > 0 || columns.stream().anyMatch(Column::endsInSum)) {
+      doubts.add(
+          "In "
+              + name
+              + ", row "
+              + (totalRow > 0 ? totalRow : rows)
+              + " may be a total, but is counted as data.");
+    }
+    columns.stream()
+        .map(Column::ambiguousNumber)
+        .filter(number -> !number.isEmpty())
+        .limit(1)
+        .forEach(
+            number ->
+                doubts.add(
+                    "In "
+                        + name
+                        + ", the dot in "
+                        + number
+                        + " is taken as a decimal point, but may mark thousands."));
+    return doubts;
+  }
+
+  private void add(List<String> row) {
+    if (rows++ < SAMPLE) {
+      sample.add(row);
+    }
+    if (totalRow == 0
+        && row.stream()
+            .filter(cell -> !cell.isBlank())
+            .limit(1)
+            .anyMatch(cell -> TOTAL.matcher(cell.strip()).matches())) {
+      totalRow = rows;
+    }
+    for (int i = 0; i < columns.size(); i++) {
+      columns.get(i).add(DataTable.cell(row, i));
+    }
+  }
+
+  /** Whether the first row has a column's only text, and no number. */
+  private boolean hasUnits() {
+    List<String> first = sample.get(0);
+    return first.stream().noneMatch(Column::isNumber)
+        && IntStream.range(0, columns.size())
+            .anyMatch(
+                i -> columns.get(i).hasNumbersAndOneText() && !DataTable.cell(first, i).isEmpty());
+  }
+
+  private String shown(List<String> row, int length) {
+    return Texts.cutEnd(mask.apply(DataTable.line(row)), length);
+  }
+}

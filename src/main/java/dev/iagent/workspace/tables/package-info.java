@@ -1,0 +1,2 @@
+/** The rows of CSV files and sheets. */
+package dev.iagent.workspace.tables;
