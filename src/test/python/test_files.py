@@ -192,3 +192,17 @@ def test_slides_come_in_the_order_of_the_talk_with_notes_and_charts(shared_agent
     assert re.findall(r"Title (\d+)", text) == [str(n) for n in (11, *range(11))]
     for part in ("[Slide 12 of 12]", "[Notes: Smile]", "Sales: Q1 = 10; Q2; Q3 = 30"):
         assert part in text
+
+
+def test_the_user_is_told_of_a_workbooks_merges_strikes_and_totals(shared_agent, shared_model):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in [("region", "sales"), *[("North", 1)] * 3000, ("合计", 3000)]:
+        sheet.append(row)
+    sheet.merge_cells("A2:A3")
+    sheet["B2"].font = openpyxl.styles.Font(strike=True)
+    book.save(shared_agent.cwd / "doubts.xlsx")
+    shown = shared_agent.run("%agent --fresh See @doubts.xlsx").text
+    for doubt in ("merged over several rows", "struck out", "row 3001 may be a total"):
+        assert doubt in shown
+        assert doubt in shared_model.sent("user")[0]

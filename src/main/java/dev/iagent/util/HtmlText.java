@@ -11,6 +11,8 @@ import org.jsoup.select.NodeFilter;
 
 /** Writes HTML as light Markdown, from a whole page or from one tag at a time. */
 public final class HtmlText {
+  private static final Set<String> SET_APART =
+      Set.of("p", "h1", "h2", "h3", "h4", "h5", "h6", "table", "blockquote");
   private static final Set<String> UNREAD =
       Set.of("script", "style", "template", "noscript", "svg", "iframe", "nav", "footer", "select");
 
@@ -144,7 +146,7 @@ public final class HtmlText {
 
   private void separate(Element element) {
     String tag = element.normalName();
-    if (tag.matches("p|h\\d|table|blockquote") || (tag.matches("[ou]l") && lists.isEmpty())) {
+    if (SET_APART.contains(tag) || (Set.of("ol", "ul").contains(tag) && lists.isEmpty())) {
       breaks = 2;
     } else if (element.isBlock()) {
       breaks = Math.max(breaks, 1);

@@ -8,6 +8,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.workspace.TextFile;
+import dev.iagent.workspace.documents.Documents;
 import dev.iagent.workspace.tables.DataTable;
 import dev.iagent.workspace.tables.Profile;
 import java.io.StringReader;
@@ -43,6 +44,7 @@ public final class Cases {
     if (isJson && found.document() == null) {
       return ofJson(text, name);
     }
+    Documents.notes(text).forEach(warnings);
     String table = found.document() == null ? text : firstSheet(text);
     List<ObjectNode> cases = ofTable(table, name);
     Profile.of(new StringReader(table), UnaryOperator.identity(), cancellation)

@@ -11,6 +11,7 @@ import dev.iagent.workspace.Listing;
 import dev.iagent.workspace.Media;
 import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
+import dev.iagent.workspace.documents.Documents;
 import dev.iagent.workspace.tables.DataTable;
 import dev.iagent.workspace.tables.Profile;
 import java.io.Reader;
@@ -124,13 +125,21 @@ public final class Attachments {
           file.binary().problem(),
           "Attach text, an image, a PDF or an Office file, or leave out the @.");
     }
+    // Text is read well past the cut, so that a key which lies across it is masked whole.
+    String text =
+        file.start(file.document() == null ? 3 * MAX_TEXT_LENGTH : Integer.MAX_VALUE, cancellation);
+    if (file.document() != null) {
+      Documents.notes(text).forEach(notices);
+    }
     String assumed = file.assumption().map(this::told).orElse("");
-    // It is read well past the cut, so that a key which lies across it is masked whole.
-    boolean isTable = name.matches("(?is).*\\.(csv|tsv|xls[xm]?)") && file.size() <= MAX_PROFILED;
+    boolean isLongTable =
+        name.matches("(?is).*\\.(csv|tsv|xls[xm]?)")
+            && text.length() > MAX_TABLE_LENGTH
+            && file.size() <= MAX_PROFILED;
     return framed(
         "file",
         name,
-        assumed + (isTable ? table(file) : file.start(3 * MAX_TEXT_LENGTH, cancellation)));
+        assumed + Texts.cutEnd(isLongTable ? table(file, text) : text, 3 * MAX_TEXT_LENGTH));
   }
 
   /** Tells the user, and gives the line that tells the model. */
@@ -148,12 +157,7 @@ public final class Attachments {
             .collect(Collectors.joining("\n", "", found.isWhole() ? "" : "\n(and more)"));
   }
 
-  private String table(TextFile file) {
-    String text =
-        file.start(file.document() == null ? 3 * MAX_TEXT_LENGTH : Integer.MAX_VALUE, cancellation);
-    if (text.length() <= MAX_TABLE_LENGTH) {
-      return text;
-    }
+  private String table(TextFile file, String text) {
     String shown = file.document() == null ? profile(file).orElse(text) : sheets(text, file.name());
     if (shown.equals(text)) {
       return text;

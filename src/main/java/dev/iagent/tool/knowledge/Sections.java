@@ -5,17 +5,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.commonmark.node.Heading;
-import org.commonmark.node.Node;
-import org.commonmark.node.SourceSpan;
-import org.commonmark.parser.IncludeSourceSpans;
-import org.commonmark.parser.Parser;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Divides Markdown at its headings. */
 final class Sections {
   private static final int MAX_TITLE_LENGTH = 100;
-  private static final Parser PARSER =
-      Parser.builder().includeSourceSpans(IncludeSourceSpans.BLOCKS).build();
+
+  /** A heading, or fenced code, which has none. A parser's tree of a long book fills the memory. */
+  private static final Pattern BLOCK =
+      Pattern.compile(
+          "(?m)^ {0,3}(?:(?<fence>`{3,}|~{3,})[^`\\n]*\\n(?s:.*?)(?:^ {0,3}\\k<fence>|\\z)"
+              + "|(?<marks>#{1,6})\\h.*|[^-*>|\\s].*\\n(?<rule>=+|-+) *$)");
 
   /** The headings that are in force, by level. They carry on from one cell to the next. */
   private final NavigableMap<Integer, String> titles = new TreeMap<>();
@@ -23,24 +24,26 @@ final class Sections {
   List<Passage> of(String markdown, String place) {
     // The dashes that close front matter would make a heading of it.
     String text = markdown.replaceFirst("(?s)\\A--- *\n(.*?\n)--- *\n", "$1\n");
-    List<String> lines = text.lines().toList();
     List<Passage> sections = new ArrayList<>();
     int start = 0;
-    for (Node node = PARSER.parse(text).getFirstChild(); node != null; node = node.getNext()) {
-      if (node instanceof Heading heading) {
-        List<SourceSpan> spans = heading.getSourceSpans();
-        int line = spans.get(0).getLineIndex();
+    int titleEnd = 0;
+    for (Matcher block = BLOCK.matcher(text); block.find(); ) {
+      if (block.group("fence") == null) {
+        String marks = block.group("marks");
+        int level = marks != null ? marks.length() : block.group("rule").startsWith("=") ? 1 : 2;
         // A title with nothing under it but a subtitle answers no question by itself.
-        if (!(node.getPrevious() instanceof Heading above
-            && above.getLevel() < heading.getLevel())) {
-          sections.add(under(place, String.join("\n", lines.subList(start, line))));
+        if (titleEnd == 0
+            || titles.lastKey() >= level
+            || !text.substring(titleEnd, block.start()).isBlank()) {
+          sections.add(under(place, text.substring(start, block.start())));
         }
-        titles.tailMap(heading.getLevel(), true).clear();
-        titles.put(heading.getLevel(), title(lines.get(line)));
-        start = line;
+        titles.tailMap(level, true).clear();
+        titles.put(level, title(block.group().split("\n", 2)[0]));
+        start = block.start();
+        titleEnd = block.end();
       }
     }
-    sections.add(under(place, String.join("\n", lines.subList(start, lines.size()))));
+    sections.add(under(place, text.substring(start)));
     return sections;
   }
 

@@ -49,8 +49,9 @@ record Archive(ZipFile zip, Cancellation cancellation) {
 
   private void copyTo(ZipOutputStream out, Set<String> notes) throws IOException {
     var xml = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
-    var text = new TextMends(this);
-    var sheets = new SheetMends(this, notes);
+    var runs = new Runs(this);
+    var text = new TextMends(runs);
+    var sheets = new SheetMends(this, runs, notes);
     for (ZipEntry entry : Collections.list(zip.entries())) {
       String part = entry.getName();
       out.putNextEntry(new ZipEntry(part));

@@ -6,6 +6,7 @@ import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -13,10 +14,13 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.zip.ZipFile;
 
 /** Takes the text out of a file that is not plain text, within limits of time and size. */
 public final class Documents {
+  private static final Pattern NOTE =
+      Pattern.compile("(?m)^\\[Note: (.*)]$(?=(\n\\[Note: .*){0,9}\n\\z)");
   private static final int MAX_SECONDS = 60;
   private static final int MAX_BYTES = 50_000_000;
 
@@ -64,6 +68,11 @@ public final class Documents {
   /** The same for a PDF that is in no file. */
   public static String pdfText(byte[] bytes, String name, Cancellation cancellation) {
     return bounded(reading -> reading.ofPdf(bytes), name, cancellation);
+  }
+
+  /** What the end of a document's text says was assumed or left out. */
+  public static List<String> notes(String text) {
+    return NOTE.matcher(text).results().map(note -> note.group(1)).toList();
   }
 
   static IagentException tooMuch(String name) {

@@ -11,6 +11,7 @@ final class Equation {
     String name = Xml.name(math);
     return switch (name) {
       case "t" -> math.wholeText();
+      case "del", "moveFrom" -> "";
       case "f" ->
           (setting(math, "type", "").equals("noBar") ? "{%s \\atop %s}" : "\\frac{%s}{%s}")
               .formatted(parts(math, "num", ""), parts(math, "den", ""));

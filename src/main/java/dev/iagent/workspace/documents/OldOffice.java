@@ -49,7 +49,15 @@ final class OldOffice {
         book.getInternalWorkbook()
             .setSheetName(index, Texts.cutEnd(sheet.getSheetName(), 21) + " (hidden)");
       }
-      sheet.forEach(row -> row.forEach(cell -> asText(cell, from1904)));
+      sheet.forEach(
+          row ->
+              row.forEach(
+                  cell -> {
+                    asText(cell, from1904);
+                    if (book.getFontAt(cell.getCellStyle().getFontIndex()).getStrikeout()) {
+                      notes.add(SheetMends.STRUCK);
+                    }
+                  }));
       for (CellRangeAddress range : sheet.getMergedRegions()) {
         Cell top =
             CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), range.getFirstColumn());

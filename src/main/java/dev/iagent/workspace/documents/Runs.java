@@ -46,46 +46,48 @@ final class Runs {
         property(run, "rFonts")
             .map(fonts -> fonts.attr("w:ascii"))
             .or(() -> Xml.find(drawn, "latin").map(latin -> latin.attr("typeface")))
+            .or(() -> Xml.value(drawn, "rFont"))
             .orElse("");
     String symbolFont = Xml.find(drawn, "sym").map(sym -> sym.attr("typeface")).orElse(font);
     for (Element child : run.children()) {
       switch (Xml.name(child)) {
-        case "t", "delText" -> child.tagName("t").text(typed(child.wholeText(), font, symbolFont));
+        case "t" -> child.text(typed(child.wholeText(), font, symbolFont));
+        case "delText" -> child.tagName("w:t").text(typed(child.wholeText(), font, symbolFont));
         case "sym" ->
             child
-                .tagName("t")
+                .tagName("w:t")
                 .text(symbol(Integer.parseInt(child.attr("w:char"), 16), child.attr("w:font")));
         default -> {}
       }
     }
-    if (Xml.find(run, "t").isEmpty()) {
-      return;
+    Element before = run.previousElementSibling();
+    String shift = shift(run);
+    // H2O is found as it is typed, but 101 in base 2 must not read as 1012.
+    if ((shift.equals("^")
+            || (shift.equals("_") && before != null && before.text().matches(".*\\d")))
+        && (before == null || !shift.equals(shift(before)))) {
+      wrap(run, shift, "");
     }
     if (is(run, "strike")
         || is(run, "dstrike")
         || drawn.attr("strike").matches("(sng|dbl)Strike")
-        || run.parent().nameIs("w:del")) {
-      Xml.find(run, "t")
-          .orElseThrow()
-          .before(new Element("rPr").appendChild(new Element("strike")));
+        || run.parents().stream().anyMatch(above -> above.nameIs("w:del"))) {
+      Xml.find(drawn, "strike").ifPresent(Element::remove); // Or Tika would mark it too.
+      wrap(run, "~~", "~~");
     }
     if (is(run, "vanish")) {
-      run.prependChild(new Element("t").text("[Hidden: ")).appendElement("t").text("]");
+      wrap(run, "[Hidden: ", "]");
     }
-    Element before = run.previousElementSibling();
-    String shift = shift(run);
-    // H2O is found as it is typed, but 101 in base 2 must not read as 1012.
-    if ((before == null || !shift.equals(shift(before)))
-        && (shift.equals("^")
-            || (shift.equals("_") && before != null && before.text().matches(".*\\d")))) {
-      run.prependChild(new Element("t").text(shift));
-    }
+  }
+
+  private static void wrap(Element run, String opening, String closing) {
+    Xml.children(run, "t").forEach(text -> text.prependText(opening).appendText(closing));
   }
 
   private String shift(Element run) {
     String shift =
         property(run, "vertAlign")
-            .map(align -> align.attr("w:val"))
+            .flatMap(Xml::value)
             .or(() -> Xml.find(run, "rPr").map(drawn -> drawn.attr("baseline")))
             .orElse("");
     return shift.matches("superscript|[1-9].*") ? "^" : shift.matches("subscript|-.*") ? "_" : "";
@@ -115,7 +117,7 @@ final class Runs {
   }
 
   private boolean is(Element run, String name) {
-    return property(run, name).filter(found -> isOn(found.attr("w:val"))).isPresent();
+    return property(run, name).flatMap(Xml::value).filter(Runs::isOn).isPresent();
   }
 
   private Optional<Element> property(Element run, String name) {

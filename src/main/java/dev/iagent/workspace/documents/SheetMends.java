@@ -2,10 +2,13 @@ package dev.iagent.workspace.documents;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -15,32 +18,45 @@ import org.jsoup.nodes.Element;
 
 /** Turns a workbook's numbers into text before Tika can round them, and fills its merged cells. */
 final class SheetMends {
-  static final Set<String> UNITS = Set.of("row", "sheet", "comment");
+  static final Set<String> UNITS = Set.of("row", "si", "sheet", "comment");
+  static final String STRUCK = "Some cells are struck out, and are included.";
   static final String MERGED = "A cell that is merged over several rows is repeated in each.";
 
   private final Archive archive;
+  private final Runs runs;
   private final Set<String> notes;
   private final List<CellValue> styles = new ArrayList<>();
+  private final BitSet struck = new BitSet();
   private boolean from1904;
 
-  SheetMends(Archive archive, Set<String> notes) throws IOException {
+  SheetMends(Archive archive, Runs runs, Set<String> notes) throws IOException {
     this.archive = archive;
+    this.runs = runs;
     this.notes = notes;
     archive.read(
         "xl/workbook.xml",
         Set.of("workbookPr"),
         book -> from1904 = book.attr("date1904").matches("1|true"));
     Map<String, String> formats = new HashMap<>();
+    Set<String> struckFonts = new HashSet<>();
     archive.read(
         "xl/styles.xml",
-        Set.of("numFmts", "cellXfs"),
+        Set.of("numFmts", "fonts", "cellXfs"),
         element -> {
           String id = element.attr("numFmtId");
           switch (Xml.name(element)) {
             case "numFmt" -> formats.put(id, element.attr("formatCode"));
-            case "xf" ->
-                styles.add(
-                    CellValue.inFormat(Integer.parseInt("0" + id), formats.get(id), from1904));
+            case "strike" -> {
+              if (Runs.isOn(element.attr("val"))) {
+                struckFonts.add(
+                    Integer.toString(
+                        Objects.requireNonNull(element.parent()).elementSiblingIndex()));
+              }
+            }
+            case "xf" -> {
+              struck.set(styles.size(), struckFonts.contains(element.attr("fontId")));
+              styles.add(CellValue.inFormat(Integer.parseInt("0" + id), formats.get(id), from1904));
+            }
             default -> {}
           }
         });
@@ -59,6 +75,7 @@ final class SheetMends {
     Map<CellRangeAddress, Element> above = new HashMap<>();
     return element -> {
       switch (Xml.name(element)) {
+        case "r" -> runs.mend(element);
         case "c" -> asText(element);
         case "row" -> fill(element, merges, above);
         case "sheet" ->
@@ -78,12 +95,15 @@ final class SheetMends {
   }
 
   private void asText(Element cell) {
+    int style = Integer.parseInt("0" + cell.attr("s"));
+    if (struck.get(style) && cell.hasText()) {
+      notes.add(STRUCK);
+    }
     String value = Xml.find(cell, "v").map(Element::text).orElse("");
     String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
     if (!cell.attr("t").matches("n?|d") || (value.isEmpty() && formula.isEmpty())) {
       return;
     }
-    int style = Integer.parseInt("0" + cell.attr("s"));
     CellValue format = style < styles.size() ? styles.get(style) : new CellValue("", from1904);
     // A formula is given as it is written, if the program that saved it did not compute it.
     cell.attr("t", "str")

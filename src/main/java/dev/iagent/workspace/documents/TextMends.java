@@ -1,24 +1,19 @@
 package dev.iagent.workspace.documents;
 
 import dev.iagent.util.HtmlTable;
-import java.io.IOException;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
+import org.jsoup.select.Elements;
 
 /** Writes out what Word, PowerPoint and drawings say by other means than text. */
-final class TextMends {
+record TextMends(Runs runs) {
   static final Set<String> UNITS =
       Set.of("p", "tc", "trPr", "lvl", "txBody", "pic", "graphicData", "ser");
   private static final int MAX_SPAN = 64;
-
-  private final Runs runs;
-
-  TextMends(Archive archive) throws IOException {
-    runs = new Runs(archive);
-  }
 
   void mend(Element element, String part) {
     switch (Xml.name(element)) {
@@ -65,9 +60,10 @@ final class TextMends {
   }
 
   private static void label(Element box, String label) {
-    if (box.select("*|r").hasText()) {
-      box.select("*|r").first().before(words(" [" + label + ": "));
-      box.select("*|r").last().after(words("] "));
+    Elements runs = box.select("*|r");
+    if (runs.hasText()) {
+      runs.get(0).before(words(" [" + label + ": "));
+      runs.get(runs.size() - 1).after(words("] "));
     }
   }
 
@@ -101,7 +97,10 @@ final class TextMends {
     Map<Integer, String> points = new TreeMap<>();
     for (Element point :
         series.select("*|cat *|pt, *|xVal *|pt, *|val *|pt, *|yVal *|pt, *|bubbleSize *|pt")) {
-      String format = Xml.find(point.parent(), "formatCode").map(Element::text).orElse("");
+      String format =
+          Xml.find(Objects.requireNonNull(point.parent()), "formatCode")
+              .map(Element::text)
+              .orElse("");
       points.merge(
           Integer.parseInt(point.attr("idx")),
           new CellValue(format, false).of(point.text(), true),

@@ -111,7 +111,7 @@ final class XhtmlText extends DefaultHandler {
           name + " is a PDF with no text in it, so it is probably a scan.",
           "Run OCR on it, or save its pages as images.");
     }
-    notes.forEach(note -> markdown.write("\n[" + note + "]"));
+    notes.forEach(note -> markdown.write("\n[Note: " + note + "]"));
     endPart();
     return text.toString().replace("\0", " of " + parts);
   }
@@ -151,7 +151,7 @@ final class XhtmlText extends DefaultHandler {
   }
 
   private void endPart() {
-    String words = markdown.toString();
+    String words = markdown.toString().replace("~~~~", ""); // Where two struck-out runs meet.
     markdown = new HtmlText();
     if (!words.isEmpty()) {
       text.append(part.equals("Sheet") ? DataTable.NOTES + "\n" : "");

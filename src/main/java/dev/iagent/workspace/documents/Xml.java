@@ -17,15 +17,19 @@ final class Xml {
   }
 
   static Optional<Element> find(Element from, String... path) {
-    Optional<Element> found = Optional.of(from);
-    for (String name : path) {
-      found = found.flatMap(parent -> children(parent, name).findFirst());
+    Element found = from;
+    for (int i = 0; i < path.length && found != null; i++) {
+      found = found.firstElementChild();
+      while (found != null && !name(found).equals(path[i])) {
+        found = found.nextElementSibling();
+      }
     }
-    return found;
+    return Optional.ofNullable(found);
   }
 
   /** The {@code val} of the element at a path. */
   static Optional<String> value(Element from, String... path) {
-    return find(from, path).map(found -> found.attr(found.tag().prefix() + ":val"));
+    return find(from, path)
+        .map(found -> found.attr(found.hasAttr("val") ? "val" : found.tag().prefix() + ":val"));
   }
 }

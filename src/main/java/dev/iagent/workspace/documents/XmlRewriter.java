@@ -5,6 +5,7 @@ import dev.iagent.util.Io;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
@@ -90,7 +91,7 @@ final class XmlRewriter extends DefaultHandler {
       return;
     }
     Element ended = current;
-    current = ended.parent();
+    current = Objects.requireNonNull(ended.parent());
     mend.accept(ended);
     if (!isHolding()) {
       write(held.html());

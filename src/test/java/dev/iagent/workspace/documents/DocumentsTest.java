@@ -137,7 +137,19 @@ class DocumentsTest {
   }
 
   @Test
-  void soIsAnOldOne() throws IOException {
+  void aCellsWordsKeepTheirPowersAndStrikes() throws IOException {
+    OfficeFiles.workbook("<sheetData><row><c t='s'><v>0</v></c></row></sheetData>")
+        .with(
+            "sharedStrings",
+            "sharedStrings",
+            "sst",
+            "<si><r><rPr><strike/></rPr><t>80</t></r><r><t>10</t></r><r><rPr><vertAlign val='superscript'/></rPr><t>6</t></r></si>")
+        .save(file);
+    assertThat(text(file)).isEqualTo("[Sheet S]\n~~80~~10^6\n");
+  }
+
+  @Test
+  void anOldWorkbookIsReadAsShown() throws IOException {
     try (var book = new HSSFWorkbook()) {
       var sheet = book.createSheet("S");
       var style = book.createCellStyle();
