@@ -223,10 +223,6 @@
           <artifactId>*</artifactId>
         </exclusion>
         <exclusion>
-          <groupId>org.apache.commons</groupId>
-          <artifactId>commons-math3</artifactId>
-        </exclusion>
-        <exclusion>
           <groupId>com.github.virtuald</groupId>
           <artifactId>curvesapi</artifactId>
         </exclusion>

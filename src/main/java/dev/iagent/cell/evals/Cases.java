@@ -45,19 +45,24 @@ public final class Cases {
       return ofJson(text, name);
     }
     Documents.notes(text).forEach(warnings);
-    String table = found.document() == null ? text : firstSheet(text);
+    String table = found.document() == null ? text : firstSheet(text, name, warnings);
     List<ObjectNode> cases = ofTable(table, name);
     Profile.of(new StringReader(table), UnaryOperator.identity(), cancellation)
         .ifPresent(profile -> profile.doubts(name).forEach(warnings));
     return cases;
   }
 
-  private static String firstSheet(String workbook) {
-    return DataTable.sections(workbook).stream()
+  private static String firstSheet(String workbook, String name, Consumer<String> warnings) {
+    List<String> sheets = DataTable.sections(workbook).stream()
         .filter(section -> section.matches("(?s)\\[Sheet [^\n]*(?<! \\(hidden\\))]\n.+"))
-        .map(sheet -> sheet.substring(sheet.indexOf('\n') + 1))
-        .findFirst()
-        .orElse("");
+        .toList();
+    if (sheets.isEmpty()) {
+      throw new IagentException(name + " has no cases.", "Give a row for each.");
+    }
+    if (sheets.size() > 1) {
+      warnings.accept("Only the first sheet of " + name + " is read.");
+    }
+    return sheets.get(0).substring(sheets.get(0).indexOf('\n') + 1);
   }
 
   /** From a list of objects, or from one object a line. */

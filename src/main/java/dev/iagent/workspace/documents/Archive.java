@@ -23,6 +23,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.apache.commons.io.input.BoundedInputStream;
 import org.jsoup.nodes.Element;
+import org.jspecify.annotations.Nullable;
 
 /** Copies a zipped document, with what Tika would miss or misread written out as plain text. */
 record Archive(ZipFile zip, Cancellation cancellation) {
@@ -43,7 +44,7 @@ record Archive(ZipFile zip, Cancellation cancellation) {
   /** Passes each of a part's elements that has one of the names, and all within it, to a reader. */
   void read(String part, Set<String> names, Consumer<Element> reader) throws IOException {
     if (zip.getEntry(part) != null) {
-      rewrite(part, names, reader, Writer.nullWriter());
+      rewrite(part, names, reader, null);
     }
   }
 
@@ -81,7 +82,7 @@ record Archive(ZipFile zip, Cancellation cancellation) {
     };
   }
 
-  private void rewrite(String part, Set<String> units, Consumer<Element> mend, Writer out)
+  private void rewrite(String part, Set<String> units, Consumer<Element> mend, @Nullable Writer out)
       throws IOException {
     try (InputStream in = open(part)) {
       new XmlRewriter(units, mend, out, cancellation).rewrite(in);

@@ -1,5 +1,6 @@
 package dev.iagent.workspace.documents;
 
+import java.util.zip.ZipEntry;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Threads;
@@ -42,10 +43,7 @@ public final class Documents {
     if (startsWith(start, "\u00D0\u00CF\u0011\u00E0")) {
       return Optional.of(Kind.OLD_OFFICE);
     }
-    if (startsWith(start, "PK\3\4.*mimetype.*opendocument\\.(text|presentation)")) {
-      return Optional.of(Kind.OPEN_DOCUMENT);
-    }
-    return Optional.of(Kind.OFFICE).filter(kind -> startsWith(start, "PK\3\4") && isOffice(file));
+    return startsWith(start, "PK\3\4") ? kindOfArchive(file) : Optional.empty();
   }
 
   public static boolean isPdf(byte[] start) {
@@ -80,16 +78,20 @@ public final class Documents {
         name + " holds too much to read at once.", "Split it into smaller ones.");
   }
 
-  private static boolean startsWith(byte[] bytes, String pattern) {
-    return new String(bytes, 0, Math.min(bytes.length, 100), StandardCharsets.ISO_8859_1)
-        .matches("(?s)" + pattern + ".*");
+  private static boolean startsWith(byte[] bytes, String mark) {
+    return new String(bytes, 0, Math.min(bytes.length, mark.length()), StandardCharsets.ISO_8859_1).equals(mark);
   }
 
-  private static boolean isOffice(Path file) {
+  private static Optional<Kind> kindOfArchive(Path file) {
     try (var zip = new ZipFile(file.toFile())) {
-      return zip.stream().anyMatch(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml"));
+      ZipEntry type = zip.getEntry("mimetype");
+      if (type != null) {
+        var name = new String(zip.getInputStream(type).readNBytes(100), StandardCharsets.UTF_8);
+        return Optional.of(Kind.OPEN_DOCUMENT).filter(kind -> name.matches("(?s).*opendocument\\.(text|presentation).*"));
+      }
+      return zip.stream().filter(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml")).findAny().map(part -> Kind.OFFICE);
     } catch (IOException e) {
-      return false; // A damaged archive is a binary file like any other.
+      return Optional.empty(); // A damaged archive is a binary file like any other.
     }
   }
 

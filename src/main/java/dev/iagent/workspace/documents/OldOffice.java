@@ -1,5 +1,6 @@
 package dev.iagent.workspace.documents;
 
+import org.apache.poi.ss.usermodel.FormulaError;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.io.IOException;
@@ -80,7 +81,7 @@ final class OldOffice {
               CellValue.inFormat(style.getDataFormat(), style.getDataFormatString(), from1904)
                   .of(Double.toString(cell.getNumericCellValue()), isComputed);
           case BOOLEAN -> cell.getBooleanCellValue() ? "TRUE" : "FALSE";
-          case ERROR -> "ERROR";
+          case ERROR -> "ERROR:" + FormulaError.forInt(cell.getErrorCellValue()).getString();
           default -> cell.getStringCellValue();
         };
     // A formula's result, once it is text, is what Tika reads.

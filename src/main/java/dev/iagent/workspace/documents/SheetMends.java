@@ -12,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.poi.ss.util.CellRangeAddress;
 import org.apache.poi.ss.util.CellReference;
 import org.jsoup.nodes.Element;
@@ -19,6 +20,7 @@ import org.jsoup.nodes.Element;
 /** Turns a workbook's numbers into text before Tika can round them, and fills its merged cells. */
 final class SheetMends {
   static final Set<String> UNITS = Set.of("row", "si", "sheet", "comment");
+  private static final Set<String> NUMERIC_TYPES = Set.of("", "n", "d");
   static final String STRUCK = "Some cells are struck out, and are included.";
   static final String MERGED = "A cell that is merged over several rows is repeated in each.";
 
@@ -101,14 +103,14 @@ final class SheetMends {
     }
     String value = Xml.find(cell, "v").map(Element::text).orElse("");
     String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
-    if (!cell.attr("t").matches("n?|d") || (value.isEmpty() && formula.isEmpty())) {
+    if (!NUMERIC_TYPES.contains(cell.attr("t")) || (value.isEmpty() && formula.isEmpty())) {
       return;
     }
     CellValue format = style < styles.size() ? styles.get(style) : new CellValue("", from1904);
     // A formula is given as it is written, if the program that saved it did not compute it.
     cell.attr("t", "str")
         .empty()
-        .appendElement(cell.tagName().replaceFirst("c$", "v"))
+        .appendElement(StringUtils.chop(cell.tagName()) + "v")
         .text(value.isEmpty() ? formula : format.of(value, !formula.isEmpty()));
   }
 

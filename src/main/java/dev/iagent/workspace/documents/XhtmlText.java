@@ -63,7 +63,7 @@ final class XhtmlText extends DefaultHandler {
       markdown.write(picture(element.attr("alt").replaceFirst("^image-?\\d+\\.\\w+$", "")));
     } else if (element.hasClass("embedded") && !element.id().contains("thumbnail")) {
       markdown.write("[Embedded file]");
-    } else if (part.equals("Sheet") && tag.matches("h1|td|br")) {
+    } else if (part.equals("Sheet") && (tag.equals("h1") || tag.equals("td") || tag.equals("br"))) {
       isInCell = !tag.equals("br"); // A cell's comment follows a break.
     } else {
       markdown.open(element);
@@ -74,7 +74,7 @@ final class XhtmlText extends DefaultHandler {
   @Override
   public void endElement(String uri, String tag, String qualified) {
     Element element = open.pop();
-    if (part.equals("Sheet") && tag.matches("h1|td|tr")) {
+    if (part.equals("Sheet") && (tag.equals("h1") || tag.equals("td") || tag.equals("tr"))) {
       endInSheet(tag);
     } else {
       aside(element).ifPresent(markdown::closeAside);

@@ -8,13 +8,13 @@ import java.io.Writer;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.regex.Pattern;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.utils.XMLReaderUtils;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
+import org.jspecify.annotations.Nullable;
 import org.owasp.encoder.Encode;
 import org.xml.sax.Attributes;
 import org.xml.sax.InputSource;
@@ -28,16 +28,18 @@ import org.xml.sax.helpers.DefaultHandler;
  */
 final class XmlRewriter extends DefaultHandler {
   // Strict Open XML says the same things under other addresses.
-  private static final Pattern STRICT = Pattern.compile("^http://purl.oclc.org/ooxml/(\\w+)/");
+  private static final String STRICT = "http://purl.oclc.org/ooxml/";
 
   private final Set<String> units;
   private final Consumer<Element> mend;
-  private final Writer out;
+  private final @Nullable Writer out;
   private final Cancellation cancellation;
   private final Document held = Jsoup.parse("", Parser.xmlParser());
   private Element current = held;
 
-  XmlRewriter(Set<String> units, Consumer<Element> mend, Writer out, Cancellation cancellation) {
+  /** With no {@code out}, it only reads. */
+  XmlRewriter(
+      Set<String> units, Consumer<Element> mend, @Nullable Writer out, Cancellation cancellation) {
     this.units = units;
     this.mend = mend;
     this.out = out;
@@ -64,14 +66,18 @@ final class XmlRewriter extends DefaultHandler {
       for (int i = 0; i < attributes.getLength(); i++) {
         current.attr(attributes.getQName(i), usual(attributes.getValue(i)));
       }
-      return;
+    } else if (out != null) {
+      write("<" + tag);
+      for (int i = 0; i < attributes.getLength(); i++) {
+        write(
+            " "
+                + attributes.getQName(i)
+                + "='"
+                + Encode.forXml(usual(attributes.getValue(i)))
+                + "'");
+      }
+      write(">");
     }
-    write("<" + tag);
-    for (int i = 0; i < attributes.getLength(); i++) {
-      write(
-          " " + attributes.getQName(i) + "='" + Encode.forXml(usual(attributes.getValue(i))) + "'");
-    }
-    write(">");
   }
 
   @Override
@@ -104,10 +110,14 @@ final class XmlRewriter extends DefaultHandler {
   }
 
   private static String usual(String value) {
-    return STRICT.matcher(value).replaceFirst("http://schemas.openxmlformats.org/$1/2006/");
+    return value.startsWith(STRICT)
+        ? value.replaceFirst(STRICT + "(\\w+)/", "http://schemas.openxmlformats.org/$1/2006/")
+        : value;
   }
 
   private void write(String xml) {
-    Io.run("write a temporary file", () -> out.write(xml));
+    if (out != null) {
+      Io.run("write a temporary file", () -> out.write(xml));
+    }
   }
 }

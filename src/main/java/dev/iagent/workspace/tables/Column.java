@@ -24,6 +24,7 @@ final class Column {
   private long texts;
   private boolean endsInSum;
   private boolean hasDecimals;
+  private boolean hasOtherNumbers;
   private String grouped = "";
 
   static boolean isNumber(String value) {
@@ -45,6 +46,7 @@ final class Column {
       }
     } else if (!value.isEmpty()) {
       texts++;
+      hasOtherNumbers |= value.chars().anyMatch(Character::isDigit);
       if (commonTexts.size() <= MAX_TEXTS) {
         commonTexts.merge(value, 1L, Long::sum);
       }
@@ -70,6 +72,10 @@ final class Column {
         numbers + texts == rows ? "" : "; " + Texts.number(rows - numbers - texts) + " blank";
     if (numbers == 0) {
       return describeTexts(mask) + blank;
+    }
+    // A mean that left out every 1,234.5 or $99 would mislead.
+    if (hasOtherNumbers) {
+      return Texts.count(numbers, "plain number") + " and " + describeTexts(mask) + blank;
     }
     BigDecimal mean =
         sum.divide(

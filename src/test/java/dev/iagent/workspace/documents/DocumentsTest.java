@@ -201,7 +201,6 @@ class DocumentsTest {
   @Test
   void anOpenDocumentTextIsReadWithAWordOnWhatItMayLose() throws IOException {
     try (var zip = new ZipOutputStream(Files.newOutputStream(file))) {
-      zip.setLevel(0);
       zip.putNextEntry(new ZipEntry("mimetype"));
       zip.write("application/vnd.oasis.opendocument.text".getBytes(UTF_8));
       zip.putNextEntry(new ZipEntry("content.xml"));

@@ -1,0 +1,26 @@
+package dev.iagent.workspace.tables;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.iagent.util.Cancellation;
+import java.io.StringReader;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProfileTest {
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+      n/1/2 | - n: numbers from 1 to 2, mean 1.5
+      n/110101199003070011/110101199003070013 | mean 110101199003070012
+      n/kg/1/2 | mean 1.5; not in that mean, 1 cell with 1 different text, kg (1)
+      n/1/2/"1,234.5" | - n: 2 plain numbers and 1 different text, 1,234.5 (1)
+      """)
+  void aMeanIsRightOrIsNotGiven(String lines, String expected) {
+    var csv = new StringReader(lines.replace('/', '\n'));
+    assertThat(Profile.of(csv, text -> text, new Cancellation()).orElseThrow().text())
+        .contains(expected);
+  }
+}
