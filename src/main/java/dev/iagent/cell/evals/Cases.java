@@ -53,16 +53,17 @@ public final class Cases {
   }
 
   private static String firstSheet(String workbook, String name, Consumer<String> warnings) {
-    List<String> sheets = DataTable.sections(workbook).stream()
-        .filter(section -> section.matches("(?s)\\[Sheet [^\n]*(?<! \\(hidden\\))]\n.+"))
-        .toList();
+    List<String> sheets =
+        DataTable.sections(workbook).stream()
+            .filter(section -> section.matches("(?s)\\[Sheet [^\n]*(?<! \\(hidden\\))]\n.+"))
+            .toList();
     if (sheets.isEmpty()) {
       throw new IagentException(name + " has no cases.", "Give a row for each.");
     }
     if (sheets.size() > 1) {
       warnings.accept("Only the first sheet of " + name + " is read.");
     }
-    return sheets.get(0).substring(sheets.get(0).indexOf('\n') + 1);
+    return DataTable.csvOf(sheets.get(0));
   }
 
   /** From a list of objects, or from one object a line. */

@@ -174,7 +174,7 @@ public final class Attachments {
       String mark = section.substring(0, section.indexOf('\n') + 1);
       shown.append(
           mark.startsWith("[Sheet ") && section.length() > MAX_TABLE_LENGTH / sections.size()
-              ? profile(new StringReader(section.substring(mark.length())), name)
+              ? profile(new StringReader(DataTable.csvOf(section)), name)
                   .map(mark::concat)
                   .orElse(section)
               : section);

@@ -48,7 +48,7 @@ record CellValue(String format, boolean from1904) {
         isUnknown ? (isDate ? "y" : "") : Objects.requireNonNull(format), from1904);
   }
 
-  /** Of a computed number, what lies past Excel's 15 digits is noise. */
+  /** Of a computed fraction, what lies past Excel's 15 digits is noise. */
   String of(String stored, boolean isComputed) {
     if (!NUMBER.matcher(stored).matches()) {
       return stored;
@@ -56,7 +56,8 @@ record CellValue(String format, boolean from1904) {
     double value = Double.parseDouble(stored);
     var number =
         new BigDecimal(StringUtils.isNumeric(stored) ? stored : NumberOutput.toString(value, true));
-    number = (isComputed ? number.round(EXCELS_DIGITS) : number).stripTrailingZeros();
+    number =
+        (isComputed && value % 1 != 0 ? number.round(EXCELS_DIGITS) : number).stripTrailingZeros();
     if (format.isEmpty() || format.equals("General")) {
       return number.toPlainString();
     }

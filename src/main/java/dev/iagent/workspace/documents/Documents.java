@@ -1,6 +1,5 @@
 package dev.iagent.workspace.documents;
 
-import java.util.zip.ZipEntry;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Threads;
@@ -16,6 +15,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Takes the text out of a file that is not plain text, within limits of time and size. */
@@ -79,7 +79,8 @@ public final class Documents {
   }
 
   private static boolean startsWith(byte[] bytes, String mark) {
-    return new String(bytes, 0, Math.min(bytes.length, mark.length()), StandardCharsets.ISO_8859_1).equals(mark);
+    return new String(bytes, 0, Math.min(bytes.length, mark.length()), StandardCharsets.ISO_8859_1)
+        .equals(mark);
   }
 
   private static Optional<Kind> kindOfArchive(Path file) {
@@ -87,9 +88,13 @@ public final class Documents {
       ZipEntry type = zip.getEntry("mimetype");
       if (type != null) {
         var name = new String(zip.getInputStream(type).readNBytes(100), StandardCharsets.UTF_8);
-        return Optional.of(Kind.OPEN_DOCUMENT).filter(kind -> name.matches("(?s).*opendocument\\.(text|presentation).*"));
+        return Optional.of(Kind.OPEN_DOCUMENT)
+            .filter(kind -> name.matches("(?s).*opendocument\\.(text|presentation).*"));
       }
-      return zip.stream().filter(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml")).findAny().map(part -> Kind.OFFICE);
+      return zip.stream()
+          .filter(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml"))
+          .findAny()
+          .map(part -> Kind.OFFICE);
     } catch (IOException e) {
       return Optional.empty(); // A damaged archive is a binary file like any other.
     }

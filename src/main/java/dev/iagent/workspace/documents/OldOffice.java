@@ -1,6 +1,5 @@
 package dev.iagent.workspace.documents;
 
-import org.apache.poi.ss.usermodel.FormulaError;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.io.IOException;
@@ -12,6 +11,7 @@ import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import org.apache.poi.poifs.filesystem.POIFSFileSystem;
 import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.FormulaError;
 import org.apache.poi.ss.usermodel.Sheet;
 import org.apache.poi.ss.util.CellRangeAddress;
 import org.apache.poi.ss.util.CellUtil;

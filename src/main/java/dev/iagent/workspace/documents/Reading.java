@@ -100,7 +100,8 @@ final class Reading implements EmbeddedDocumentExtractor {
       throw explained(e, kind);
     } catch (NoClassDefFoundError e) {
       // It needs a library that the jar leaves out, as a PDF that is locked by a certificate does.
-      throw new IagentException(name + " uses a feature that cannot be read.", "Save a plain copy of it.");
+      throw new IagentException(
+          name + " uses a feature that cannot be read.", "Save a plain copy of it.");
     }
     note(facts.get(TikaCoreProperties.TIKA_META_EXCEPTION_WARNING), "A damaged part is left out.");
     note(facts.get(PDF.TOTAL_UNMAPPED_UNICODE_CHARS), "Some symbols may be wrong or missing.");

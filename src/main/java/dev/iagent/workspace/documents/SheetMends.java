@@ -20,9 +20,9 @@ import org.jsoup.nodes.Element;
 /** Turns a workbook's numbers into text before Tika can round them, and fills its merged cells. */
 final class SheetMends {
   static final Set<String> UNITS = Set.of("row", "si", "sheet", "comment");
-  private static final Set<String> NUMERIC_TYPES = Set.of("", "n", "d");
   static final String STRUCK = "Some cells are struck out, and are included.";
   static final String MERGED = "A cell that is merged over several rows is repeated in each.";
+  private static final Set<String> NUMERIC_TYPES = Set.of("", "n", "d");
 
   private final Archive archive;
   private final Runs runs;
@@ -38,7 +38,7 @@ final class SheetMends {
     archive.read(
         "xl/workbook.xml",
         Set.of("workbookPr"),
-        book -> from1904 = book.attr("date1904").matches("1|true"));
+        book -> from1904 |= book.attr("date1904").matches("1|true"));
     Map<String, String> formats = new HashMap<>();
     Set<String> struckFonts = new HashSet<>();
     archive.read(

@@ -68,8 +68,11 @@ public record DataTable(List<String> title, List<String> header) {
       for (long seen = 0; rows.hasNextValue(); ) {
         List<String> row = rows.nextValue();
         if (filled(row) > 0 && seen++ > titles) {
-          // In a table of one column, a comma is part of the value.
-          each.accept(table.header.size() == 1 ? List.of(String.join("" + separator, row)) : row);
+          // Under a header of one column, a comma is part of the value, unless it was declared.
+          each.accept(
+              table.header.size() == 1 && skipped == 0
+                  ? List.of(String.join("" + separator, row))
+                  : row);
         }
       }
       return Optional.of(table);
@@ -81,6 +84,11 @@ public record DataTable(List<String> title, List<String> header) {
   /** The text of a workbook, cut before each sheet's cells and after them. */
   public static List<String> sections(String text) {
     return SECTION.splitAsStream(text).filter(section -> !section.isBlank()).toList();
+  }
+
+  /** A sheet's section as CSV, whose separator needs no guess. */
+  public static String csvOf(String sheet) {
+    return "sep=," + sheet.substring(sheet.indexOf('\n'));
   }
 
   /** One row, as a line of CSV. */

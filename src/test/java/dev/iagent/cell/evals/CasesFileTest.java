@@ -1,6 +1,7 @@
 package dev.iagent.cell.evals;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
@@ -71,6 +72,14 @@ class CasesFileTest {
     assertThat(read(OfficeFiles.workbook(sheet, "000").save(folder.resolve("f"))))
         .extracting(row -> row.path("q").asText())
         .containsExactly("12345678.5", "0.0005", "007", "a, \"b\"\nc");
+  }
+
+  @Test
+  void aCellBesideASheetsOnlyColumnIsNotJoinedToIt() throws IOException {
+    String sheet =
+        "<sheetData><row><c t='str'><v>q</v></c></row><row><c><v>1</v></c><c><v>5</v></c></row></sheetData>";
+    Path file = OfficeFiles.workbook(sheet).save(folder.resolve("f"));
+    assertThatThrownBy(() -> read(file)).hasMessageContaining("more values than the header");
   }
 
   private List<ObjectNode> read(String lines, String encoding) throws IOException {
