@@ -52,19 +52,20 @@ class LayersTest {
   }
 
   @Test
-  void theClassesOfTheMiddleHaveNoCycles() {
+  void classesHaveNoCycles() {
     var files =
         new SliceAssignment() {
           @Override
           public SliceIdentifier getIdentifierOf(JavaClass type) {
-            return Set.of("session", "agent").contains(area(type))
+            // A trace holds the traces of the runs inside it.
+            return !type.getName().matches(".*\\.(Code|Kept)Trace\\b.*")
                 ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
                 : SliceIdentifier.ignore();
           }
 
           @Override
           public String getDescription() {
-            return "the files of session and agent";
+            return "all files";
           }
         };
     slices().assignedFrom(files).should().beFreeOfCycles().check(CLASSES);

@@ -3,8 +3,8 @@ package dev.iagent.cell;
 import dev.iagent.cell.render.IndexingView;
 import dev.iagent.cell.render.Table;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.tool.knowledge.IndexedDocument;
 import dev.iagent.tool.knowledge.Knowledge;
-import dev.iagent.tool.knowledge.Knowledge.Document;
 import dev.iagent.tool.knowledge.Source;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
@@ -67,12 +67,12 @@ final class KnowledgeMagic extends Magic {
     knowledge.embedPassages(cell.context());
   }
 
-  private void list(List<Document> documents, RunningCell cell) {
+  private void list(List<IndexedDocument> documents, RunningCell cell) {
     if (documents.isEmpty()) {
       cell.say("No documents yet. `%knowledge add PATH` indexes a file or a folder.");
       return;
     }
-    var table = Table.of(Table.Column.code("Document"), Table.Column.number("Passages"));
+    var table = Table.of(Table.Column.code("IndexedDocument"), Table.Column.number("Passages"));
     documents.forEach(each -> table.row(each.source().name(), Integer.toString(each.passages())));
     cell.show(table);
   }

@@ -4,6 +4,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.documents.DocumentKind;
 import dev.iagent.workspace.documents.Documents;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -35,7 +36,7 @@ public record TextFile(
     Charset charset,
     boolean isAssumed,
     boolean hasNul,
-    Documents.@Nullable Kind document) {
+    @Nullable DocumentKind document) {
   private static final int START = 8_192;
 
   /** A file of the workspace. */
@@ -68,7 +69,7 @@ public record TextFile(
     try (InputStream in = Files.newInputStream(path)) {
       start = in.readNBytes(START);
     }
-    Documents.Kind document = Documents.kindOf(path, start).orElse(null);
+    DocumentKind document = Documents.kindOf(path, start).orElse(null);
     Optional<Charset> marked = Encodings.marked(start);
     boolean hasNul = new String(start, marked.orElse(StandardCharsets.UTF_8)).contains("\0");
     Optional<Charset> guessed =

@@ -6,6 +6,7 @@ import java.util.stream.IntStream;
 
 /** One replacement. It matches whatever the file's line ends are, and new lines take them on. */
 record Edit(String oldText, String newText) {
+  static final int MAX_FILE_SIZE = 10 << 20;
 
   Edit {
     oldText = EditableText.plain(oldText);
@@ -49,7 +50,7 @@ record Edit(String oldText, String newText) {
       result.append(document.saved(), copied, cursor.moveTo(place + head));
       result.append(inserted.replace("\n", cursor.lineEnd()));
       copied = cursor.moveTo(place + oldText.length() - tail);
-      if (result.length() > 2 * EditFileTool.MAX_FILE_SIZE) {
+      if (result.length() > 2 * MAX_FILE_SIZE) {
         throw new IagentException(
             "The edit would make the file larger than 20 MB.", "Replace fewer places.");
       }

@@ -20,7 +20,6 @@ import java.util.Optional;
 
 /** Replaces a piece of a text file and keeps every other byte, or refuses and says why. */
 public final class EditFileTool extends DeclaredTool {
-  static final int MAX_FILE_SIZE = 10 << 20;
 
   private final Workspace workspace;
 
@@ -80,7 +79,7 @@ public final class EditFileTool extends DeclaredTool {
     if (file.isBinary()) {
       throw file.binary();
     }
-    if (file.size() > MAX_FILE_SIZE) {
+    if (file.size() > Edit.MAX_FILE_SIZE) {
       throw new IagentException(
           file.name() + " is over 10 MB, too large to edit.", "Use a command such as sed.");
     }

@@ -66,7 +66,7 @@ public final class WriteFileTool extends DeclaredTool {
       }
       long size = file.toFile().length();
       Optional<byte[]> old =
-          size > EditFileTool.MAX_FILE_SIZE
+          size > Edit.MAX_FILE_SIZE
               ? Optional.empty()
               : Optional.of(Io.get("read " + name, () -> Files.readAllBytes(file)));
       return new FileChange(name, new Held(size, old), after);

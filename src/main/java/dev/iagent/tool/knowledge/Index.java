@@ -1,6 +1,5 @@
 package dev.iagent.tool.knowledge;
 
-import dev.iagent.tool.knowledge.Knowledge.Document;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
@@ -58,12 +57,12 @@ final class Index {
             new Database.Format("indexed documents", APPLICATION_ID, SCHEMA, List.of(VECTORS)));
   }
 
-  List<Document> documents(Cancellation cancellation) {
+  List<IndexedDocument> documents(Cancellation cancellation) {
     Path root = workspace().root();
-    Sql.Row<Document> document =
+    Sql.Row<IndexedDocument> document =
         row -> {
           var source = new Source(FileNames.resolve(root, row.getString(2)), row.getString(3));
-          return new Document(row.getLong(1), source, row.getString(4), row.getInt(5));
+          return new IndexedDocument(row.getLong(1), source, row.getString(4), row.getInt(5));
         };
     return database.read(
         cancellation,
@@ -95,7 +94,7 @@ final class Index {
   }
 
   /** The file goes with the last document, so that its being there says that there is an index. */
-  void remove(List<Document> documents, Cancellation cancellation) {
+  void remove(List<IndexedDocument> documents, Cancellation cancellation) {
     if (documents.isEmpty()) {
       return;
     }
@@ -103,7 +102,7 @@ final class Index {
         database.write(
             cancellation,
             sql -> {
-              for (Document document : documents) {
+              for (IndexedDocument document : documents) {
                 cancellation.throwIfCancelled();
                 delete(sql, document.id());
               }

@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 
 /** The documents of one workspace, and the tool that searches them. */
 public final class Knowledge {
-  public static final String TOOL_NAME = "search_knowledge";
+  public static final String TOOL_NAME = SearchKnowledgeTool.NAME;
 
   private static final int BATCH = 100;
 
@@ -42,7 +42,7 @@ public final class Knowledge {
 
   public List<Tool> tools() {
     return Files.exists(stateFolder.resolve(Index.FILE_NAME))
-        ? List.of(new SearchKnowledgeTool(this))
+        ? List.of(new SearchKnowledgeTool(this::search))
         : List.of();
   }
 
@@ -113,7 +113,7 @@ public final class Knowledge {
     Map<Boolean, List<Source>> changed =
         documents(context.cancellation()).stream()
             .filter(Update::isOutdated)
-            .map(Document::source)
+            .map(IndexedDocument::source)
             .collect(
                 Collectors.partitioningBy(
                     source ->
@@ -147,22 +147,22 @@ public final class Knowledge {
   }
 
   /** In the order of their names. */
-  public List<Document> documents(Cancellation cancellation) {
+  public List<IndexedDocument> documents(Cancellation cancellation) {
     return new Index(stateFolder).documents(cancellation);
   }
 
   /** Takes files and folders out of the index, and says how many documents that was. */
   public int remove(List<Source> named, Cancellation cancellation) {
-    List<Document> all = documents(cancellation);
-    List<Document> gone =
+    List<IndexedDocument> all = documents(cancellation);
+    List<IndexedDocument> gone =
         named.stream().flatMap(source -> within(source, all).stream()).distinct().toList();
     new Index(stateFolder).remove(gone, cancellation);
     return gone.size();
   }
 
-  private static List<Document> within(Source named, List<Document> all) {
+  private static List<IndexedDocument> within(Source named, List<IndexedDocument> all) {
     Path path = named.real().path();
-    List<Document> found =
+    List<IndexedDocument> found =
         all.stream()
             .filter(
                 each ->
@@ -175,11 +175,4 @@ public final class Knowledge {
     }
     return found;
   }
-
-  /**
-   * A file in the index.
-   *
-   * @param stamp its size and time of change when it was read
-   */
-  public record Document(long id, Source source, String stamp, int passages) {}
 }

@@ -2,6 +2,7 @@ package dev.iagent.tool.knowledge;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.CallContext;
+import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
@@ -11,7 +12,13 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /** {@code search_knowledge}. */
-record SearchKnowledgeTool(Knowledge knowledge) implements Tool {
+record SearchKnowledgeTool(Search knowledge) implements Tool {
+  static final String NAME = "search_knowledge";
+
+  interface Search {
+    List<Index.Hit> search(String query, int limit, RunContext context);
+  }
+
   private static final int USUAL_LIMIT = 5;
   private static final int HIGHEST_LIMIT = 20;
   private static final int MAX_QUERY_LENGTH = 1_000;
@@ -19,7 +26,7 @@ record SearchKnowledgeTool(Knowledge knowledge) implements Tool {
   @Override
   public ToolSpec spec() {
     return ToolSpec.named(
-            Knowledge.TOOL_NAME,
+            NAME,
             "Search the user's documents. Gives the best passages, each with a source to cite.")
         .required("query", "A question or keywords, in the documents' language.")
         .optional("limit", ToolSpec.Type.INTEGER, "How many passages: 5 by default, at most 20.")

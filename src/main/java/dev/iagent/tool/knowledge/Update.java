@@ -1,6 +1,5 @@
 package dev.iagent.tool.knowledge;
 
-import dev.iagent.tool.knowledge.Knowledge.Document;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
@@ -31,8 +30,8 @@ public final class Update {
   private final Index index;
   private final DocumentReader reader;
   private final Cancellation cancellation;
-  private final Map<Path, Document> known = new HashMap<>();
-  private final List<Document> stale = new ArrayList<>();
+  private final Map<Path, IndexedDocument> known = new HashMap<>();
+  private final List<IndexedDocument> stale = new ArrayList<>();
   private final List<String> faults = new ArrayList<>();
   private int indexed;
   private int unchanged;
@@ -59,13 +58,13 @@ public final class Update {
       progress.accept(new Progress(i + 1, files.size(), files.get(i).name()));
       refresh(files.get(i));
     }
-    List<Document> dropped = stale.stream().distinct().toList();
+    List<IndexedDocument> dropped = stale.stream().distinct().toList();
     index.remove(dropped, cancellation);
     return new Report(indexed, unchanged, dropped.size(), finder.leftOut(), faults);
   }
 
   private void noteDeleted(Source source) {
-    List<Document> deleted =
+    List<IndexedDocument> deleted =
         known.values().stream()
             .filter(document -> document.source().path().startsWith(source.path()))
             .filter(document -> !Files.isRegularFile(document.source().path()))
@@ -79,7 +78,7 @@ public final class Update {
   }
 
   private void refresh(Source file) {
-    Document before = known.get(file.path());
+    IndexedDocument before = known.get(file.path());
     String stamp;
     List<Passage> passages;
     try {
@@ -99,7 +98,7 @@ public final class Update {
     indexed++;
   }
 
-  static boolean isOutdated(Document document) {
+  static boolean isOutdated(IndexedDocument document) {
     return !Files.isRegularFile(document.source().path())
         || !stamp(document.source()).equals(document.stamp());
   }

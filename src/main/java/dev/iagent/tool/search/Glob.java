@@ -172,11 +172,11 @@ final class Glob {
             "Use one with no .. and no / at its start, such as src/**/*.py.");
       }
       String plain = pattern.replaceFirst("^\\./", "").replaceFirst("/$", "");
-      int depth = plain.contains("**") ? Walk.ANY_DEPTH : plain.split("/", -1).length;
+      int depth = plain.contains("**") ? Integer.MAX_VALUE : plain.split("/", -1).length;
       return new FilePattern(Glob.ofShell(plain), pattern.endsWith("/"), depth);
     }
 
-    boolean matches(Walk.Entry entry) {
+    boolean matches(WalkEntry entry) {
       return (!foldersOnly || entry.attributes().isDirectory()) && glob.matches(entry.local());
     }
   }

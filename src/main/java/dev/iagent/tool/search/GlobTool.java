@@ -5,7 +5,6 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.workspace.Workspace;
 
 /** Finds files and folders by name. */
@@ -27,7 +26,7 @@ public final class GlobTool extends DeclaredTool {
     String path = arguments.path("path").asText();
     var pattern = Glob.FilePattern.of(arguments.path("pattern").asText(), workspace.resolve(path));
     var findings = new Findings("path");
-    new Walk(workspace, new Budget(Budget.USUAL, context.cancellation()), findings)
+    new Walk(workspace, new SearchBudget(SearchBudget.USUAL, context.cancellation()), findings)
         .from(
             path,
             pattern.depth(),

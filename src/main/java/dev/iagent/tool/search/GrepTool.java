@@ -5,7 +5,6 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
@@ -31,7 +30,7 @@ public final class GrepTool extends DeclaredTool {
   public ToolResult call(JsonNode arguments, CallContext context) {
     String path = arguments.path("path").asText();
     Glob.FilePattern include = include(arguments.path("include").asText(), workspace.resolve(path));
-    var budget = new Budget(Budget.USUAL, context.cancellation());
+    var budget = new SearchBudget(SearchBudget.USUAL, context.cancellation());
     var findings = new Findings("matching line");
     var search = new LineSearch(arguments.path("pattern").asText(), secrets, budget, findings);
     new Walk(workspace, budget, findings)

@@ -1,6 +1,5 @@
 package dev.iagent.tool.search;
 
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
@@ -56,7 +55,7 @@ record IgnoreRules(List<Rule> rules, String base, @Nullable IgnoreRules outer) {
   }
 
   /** Judges a path, from the workspace, of something in this folder. */
-  boolean ignores(String path, boolean isFolder, Budget budget) {
+  boolean ignores(String path, boolean isFolder, SearchBudget budget) {
     String local = path.substring(base.length());
     for (Rule rule : rules) {
       budget.check();

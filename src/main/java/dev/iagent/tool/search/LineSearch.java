@@ -2,7 +2,6 @@ package dev.iagent.tool.search;
 
 import com.google.re2j.Matcher;
 import dev.iagent.tool.files.LineReader;
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Regexes;
 import dev.iagent.util.Secrets;
@@ -26,10 +25,10 @@ final class LineSearch {
   private final Matcher matcher;
   private final Optional<Sieve> sieve;
   private final Secrets secrets;
-  private final Budget budget;
+  private final SearchBudget budget;
   private final Findings findings;
 
-  LineSearch(String regex, Secrets secrets, Budget budget, Findings findings) {
+  LineSearch(String regex, Secrets secrets, SearchBudget budget, Findings findings) {
     this.matcher = Regexes.compile(regex).matcher("");
     this.sieve = Sieve.of(regex);
     this.secrets = secrets;
@@ -37,7 +36,7 @@ final class LineSearch {
     this.findings = findings;
   }
 
-  void in(Walk.Entry entry) {
+  void in(WalkEntry entry) {
     if (!entry.attributes().isRegularFile()) {
       findings.skip(entry.attributes().isSymbolicLink() ? "link" : "special file");
       return;
@@ -84,7 +83,7 @@ final class LineSearch {
           findings.add(file.name() + ":" + number + ":" + match.get());
         }
         if (findings.count() == MAX_COUNTED) {
-          throw new Budget.Spent("counting there");
+          throw new SearchBudget.Spent("counting there");
         }
       }
     }

@@ -5,7 +5,6 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -26,7 +25,7 @@ public final class LsTool extends DeclaredTool {
   @Override
   public ToolResult call(JsonNode arguments, CallContext context) {
     var findings = new Findings("item");
-    new Walk(workspace, new Budget(Budget.USUAL, context.cancellation()), findings)
+    new Walk(workspace, new SearchBudget(SearchBudget.USUAL, context.cancellation()), findings)
         .from(
             arguments.path("path").asText(),
             1,

@@ -1,6 +1,5 @@
 package dev.iagent.tool.search;
 
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.Regexes;
 import dev.iagent.util.Secrets;
 import java.io.ByteArrayInputStream;
@@ -62,7 +61,7 @@ final class Sieve {
         : Optional.of(new Sieve(text, ignoresCase));
   }
 
-  void sift(InputStream in, Budget budget, Lines lines) throws IOException {
+  void sift(InputStream in, SearchBudget budget, Lines lines) throws IOException {
     long number = 1;
     int filled = in.readNBytes(block, 0, BLOCK);
     while (filled > 0) {

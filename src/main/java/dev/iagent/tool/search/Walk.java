@@ -1,6 +1,5 @@
 package dev.iagent.tool.search;
 
-import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
@@ -11,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -28,25 +26,17 @@ final class Walk {
   private static final Set<String> NEVER_ENTERED = Set.of(".git", ".iagent");
 
   private final Workspace workspace;
-  private final Budget budget;
+  private final SearchBudget budget;
   private final Findings findings;
 
-  /**
-   * Something that was found.
-   *
-   * @param name its path from the workspace
-   * @param local its path from where the walk began
-   */
-  record Entry(Path path, String name, String local, BasicFileAttributes attributes) {}
-
-  Walk(Workspace workspace, Budget budget, Findings findings) {
+  Walk(Workspace workspace, SearchBudget budget, Findings findings) {
     this.workspace = workspace;
     this.budget = budget;
     this.findings = findings;
   }
 
   /** Visits a file, or what is in a folder. What is named outright is visited even if ignored. */
-  void from(String typed, int depth, Consumer<Entry> visitor) {
+  void from(String typed, int depth, Consumer<WalkEntry> visitor) {
     Path start = workspace.resolve(typed);
     String name = workspace.relative(start);
     boolean isSavedOutput = (name + "/").startsWith(Workspace.STATE_FOLDER + "/output/");
@@ -59,11 +49,11 @@ final class Walk {
       if (attributes.isDirectory()) {
         FileTree.walk(start, new Descent(start, depth, visitor));
       } else {
-        visitor.accept(new Entry(start, name, FileNames.name(start), attributes));
+        visitor.accept(new WalkEntry(start, name, FileNames.name(start), attributes));
       }
     } catch (IOException e) {
       throw IagentException.couldNot("read " + name, e);
-    } catch (Budget.Spent e) {
+    } catch (SearchBudget.Spent e) {
       findings.notice(Objects.requireNonNull(e.getMessage()));
     }
   }
@@ -81,9 +71,9 @@ final class Walk {
     private final Map<Path, IgnoreRules> rules = new HashMap<>();
     private final Path start;
     private final int depth;
-    private final Consumer<Entry> visitor;
+    private final Consumer<WalkEntry> visitor;
 
-    Descent(Path start, int depth, Consumer<Entry> visitor) {
+    Descent(Path start, int depth, Consumer<WalkEntry> visitor) {
       this.start = start;
       this.depth = depth;
       this.visitor = visitor;
@@ -110,7 +100,7 @@ final class Walk {
         findings.skip("git-ignored path");
         return false;
       }
-      visitor.accept(new Entry(path, name, FileNames.below(start, path), attributes));
+      visitor.accept(new WalkEntry(path, name, FileNames.below(start, path), attributes));
       return path.getNameCount() - start.getNameCount() < depth;
     }
 
@@ -135,36 +125,5 @@ final class Walk {
 
   private static BasicFileAttributes attributes(Path path) throws IOException {
     return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
-  }
-
-  /** The time that one search may take, and its stop button. */
-  static final class Budget {
-    static final Duration USUAL = Duration.ofSeconds(30);
-
-    private final Cancellation cancellation;
-    private final long end;
-
-    /** Ends a search early. What it has found so far is still shown, with this message. */
-    static final class Spent extends RuntimeException {
-      Spent(String reason) {
-        super("Stopped " + reason + ", so there may be more. Narrow the search.");
-      }
-    }
-
-    Budget(Duration time, Cancellation cancellation) {
-      this.cancellation = cancellation;
-      this.end = System.nanoTime() + time.toNanos();
-    }
-
-    void check() {
-      cancellation.throwIfCancelled();
-      if (System.nanoTime() - end >= 0) {
-        throw new Spent("at the time limit");
-      }
-    }
-
-    Cancellation cancellation() {
-      return cancellation;
-    }
   }
 }

@@ -1,7 +1,6 @@
 package dev.iagent.util.net;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Lazy;
 import java.io.IOException;
 import java.net.Proxy;
 import java.nio.file.Path;
@@ -23,14 +22,7 @@ public final class Network {
   private final Function<String, Optional<String>> variables;
   private final Function<String, Path> files;
 
-  // Apart from the secure one, so that a local model does not wait while certificates are loaded.
-  private final Lazy<OkHttpClient> plain =
-      new Lazy<>(
-          () ->
-              new OkHttpClient.Builder()
-                  .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
-                  .followRedirects(false)
-                  .build());
+  private @Nullable OkHttpClient plain;
   private @Nullable OkHttpClient secure;
   private @Nullable Certificates trusted;
 
@@ -57,7 +49,7 @@ public final class Network {
     Optional<ProxyServer> proxy = proxyFor(url);
     Certificates certificates = Certificates.named(variables, files);
     OkHttpClient.Builder client =
-        (url.isHttps() ? secure(certificates) : plain.get())
+        (url.isHttps() ? secure(certificates) : plain())
             .newBuilder()
             .proxy(proxy.map(ProxyServer::proxy).orElse(Proxy.NO_PROXY))
             .addInterceptor(chain -> send(chain, proxy, certificates));
@@ -80,9 +72,22 @@ public final class Network {
     }
   }
 
+  // Apart from the secure one, so that a local model does not wait while certificates are loaded.
+  // A Lazy would load OkHttp as the kernel starts.
+  private synchronized OkHttpClient plain() {
+    if (plain == null) {
+      plain =
+          new OkHttpClient.Builder()
+              .connectionSpecs(List.of(ConnectionSpec.CLEARTEXT))
+              .followRedirects(false)
+              .build();
+    }
+    return plain;
+  }
+
   private synchronized OkHttpClient secure(Certificates certificates) {
     if (secure == null || !certificates.equals(trusted)) {
-      var client = plain.get().newBuilder().connectionSpecs(List.of(ConnectionSpec.MODERN_TLS));
+      var client = plain().newBuilder().connectionSpecs(List.of(ConnectionSpec.MODERN_TLS));
       certificates.addTo(client);
       secure = client.build();
       trusted = certificates;

@@ -27,21 +27,13 @@ public final class Documents {
 
   private Documents() {}
 
-  /** A file's content counts, and not its name. */
-  public enum Kind {
-    PDF,
-    OFFICE,
-    OLD_OFFICE,
-    OPEN_DOCUMENT
-  }
-
   /** {@code start} is the file's first bytes. */
-  public static Optional<Kind> kindOf(Path file, byte[] start) {
+  public static Optional<DocumentKind> kindOf(Path file, byte[] start) {
     if (isPdf(start)) {
-      return Optional.of(Kind.PDF);
+      return Optional.of(DocumentKind.PDF);
     }
     if (startsWith(start, "\u00D0\u00CF\u0011\u00E0")) {
-      return Optional.of(Kind.OLD_OFFICE);
+      return Optional.of(DocumentKind.OLD_OFFICE);
     }
     return startsWith(start, "PK\3\4") ? kindOfArchive(file) : Optional.empty();
   }
@@ -56,7 +48,7 @@ public final class Documents {
    *
    * @throws IagentException if it is locked, damaged, too large or has no text
    */
-  public static String text(Path file, Kind kind, String name, Cancellation cancellation) {
+  public static String text(Path file, DocumentKind kind, String name, Cancellation cancellation) {
     if (file.toFile().length() > MAX_BYTES) {
       throw new IagentException(name + " is over 50 MB.", "Split it into smaller ones.");
     }
@@ -73,28 +65,23 @@ public final class Documents {
     return NOTE.matcher(text).results().map(note -> note.group(1)).toList();
   }
 
-  static IagentException tooMuch(String name) {
-    return new IagentException(
-        name + " holds too much to read at once.", "Split it into smaller ones.");
-  }
-
   private static boolean startsWith(byte[] bytes, String mark) {
     return new String(bytes, 0, Math.min(bytes.length, mark.length()), StandardCharsets.ISO_8859_1)
         .equals(mark);
   }
 
-  private static Optional<Kind> kindOfArchive(Path file) {
+  private static Optional<DocumentKind> kindOfArchive(Path file) {
     try (var zip = new ZipFile(file.toFile())) {
       ZipEntry type = zip.getEntry("mimetype");
       if (type != null) {
         var name = new String(zip.getInputStream(type).readNBytes(100), StandardCharsets.UTF_8);
-        return Optional.of(Kind.OPEN_DOCUMENT)
+        return Optional.of(DocumentKind.OPEN_DOCUMENT)
             .filter(kind -> name.matches("(?s).*opendocument\\.(text|presentation).*"));
       }
       return zip.stream()
           .filter(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml"))
           .findAny()
-          .map(part -> Kind.OFFICE);
+          .map(part -> DocumentKind.OFFICE);
     } catch (IOException e) {
       return Optional.empty(); // A damaged archive is a binary file like any other.
     }
@@ -113,7 +100,7 @@ public final class Documents {
       stop.cancel();
       cancellation.throwIfCancelled();
       if (e.getCause() instanceof TimeoutException || e.getCause() instanceof VirtualMachineError) {
-        throw tooMuch(name);
+        throw new TooMuch(name);
       }
       throw e.getCause() instanceof IagentException cause ? cause : e;
     }

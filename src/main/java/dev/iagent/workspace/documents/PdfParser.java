@@ -82,7 +82,7 @@ final class PdfParser extends PDFParser {
             new ThresholdingOutputStream(
                 MAX_UNPACKED,
                 full -> {
-                  throw Documents.tooMuch(name);
+                  throw new TooMuch(name);
                 },
                 out -> unpacked);
         FilterFactory.INSTANCE.getFilter(filter).decode(packed, limited, stream, i);

@@ -4,7 +4,6 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.TemporaryNames;
-import dev.iagent.workspace.documents.Documents.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
@@ -40,11 +39,11 @@ final class Reading implements EmbeddedDocumentExtractor {
   }
 
   String ofPdf(byte[] bytes) {
-    return read(Kind.PDF, () -> TikaInputStream.get(bytes));
+    return read(DocumentKind.PDF, () -> TikaInputStream.get(bytes));
   }
 
-  String of(Path file, Kind kind) {
-    if (kind == Kind.PDF) {
+  String of(Path file, DocumentKind kind) {
+    if (kind == DocumentKind.PDF) {
       return read(kind, () -> TikaInputStream.get(file));
     }
     Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("document"));
@@ -53,10 +52,10 @@ final class Reading implements EmbeddedDocumentExtractor {
       return read(
           kind,
           () -> {
-            if (kind == Kind.OLD_OFFICE) {
+            if (kind == DocumentKind.OLD_OFFICE) {
               OldOffice.mend(file, copy, name, notes);
             } else {
-              Archive.mend(file, copy, name, notes, cancellation);
+              MendedCopy.write(file, copy, name, notes, cancellation);
             }
             return TikaInputStream.get(copy);
           });
@@ -77,7 +76,7 @@ final class Reading implements EmbeddedDocumentExtractor {
   public void parseEmbedded(
       TikaInputStream in, ContentHandler to, Metadata file, ParseContext context, boolean asHtml) {}
 
-  private String read(Kind kind, Io.Call<TikaInputStream> source) {
+  private String read(DocumentKind kind, Io.Call<TikaInputStream> source) {
     var office = new OfficeParserConfig();
     office.setIncludeGlossary(false);
     office.setConcatenatePhoneticRuns(false);
@@ -108,7 +107,7 @@ final class Reading implements EmbeddedDocumentExtractor {
     note(facts.get(Office.HAS_HIDDEN_ROWS), "Hidden rows are included.");
     note(facts.get(Office.HAS_HIDDEN_COLUMNS), "Hidden columns are included.");
     note(facts.get(Office.HAS_HIDDEN_SLIDES), "Hidden slides are included.");
-    if (kind == Kind.OPEN_DOCUMENT) {
+    if (kind == DocumentKind.OPEN_DOCUMENT) {
       notes.add(OldOffice.LOSSES);
     }
     return text.endedBy(notes);
@@ -120,7 +119,7 @@ final class Reading implements EmbeddedDocumentExtractor {
     }
   }
 
-  private IagentException explained(Exception failure, Kind kind) {
+  private IagentException explained(Exception failure, DocumentKind kind) {
     for (Throwable cause : ExceptionUtils.getThrowables(failure)) {
       if (cause instanceof IagentException ours) {
         return ours;
@@ -134,7 +133,7 @@ final class Reading implements EmbeddedDocumentExtractor {
     return new IagentException(
         name
             + " is a damaged "
-            + (kind == Kind.PDF ? "PDF" : "Office file")
+            + (kind == DocumentKind.PDF ? "PDF" : "Office file")
             + " that cannot be read.",
         "Download or save it again.");
   }

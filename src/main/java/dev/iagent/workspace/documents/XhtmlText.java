@@ -3,7 +3,6 @@ package dev.iagent.workspace.documents;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.HtmlText;
 import dev.iagent.util.IagentException;
-import dev.iagent.workspace.documents.Documents.Kind;
 import dev.iagent.workspace.tables.DataTable;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ final class XhtmlText extends DefaultHandler {
   private static final Set<String> ASIDES =
       Set.of("comment", "footnote", "endnote", "notes", "annotation", "header", "footer");
 
-  private final Kind kind;
+  private final DocumentKind kind;
   private final String name;
   private final Cancellation cancellation;
   private final Deque<Element> open = new ArrayDeque<>();
@@ -37,7 +36,7 @@ final class XhtmlText extends DefaultHandler {
   private boolean isInCell;
   private boolean hasWords;
 
-  XhtmlText(Kind kind, String name, Cancellation cancellation) {
+  XhtmlText(DocumentKind kind, String name, Cancellation cancellation) {
     this.kind = kind;
     this.name = name;
     this.cancellation = cancellation;
@@ -46,14 +45,14 @@ final class XhtmlText extends DefaultHandler {
   @Override
   public void startElement(String uri, String tag, String qualified, Attributes attributes) {
     // A PDF has only lines, and Tika's paragraphs are a guess.
-    var element = new Element(kind == Kind.PDF && tag.equals("p") ? "div" : tag);
+    var element = new Element(kind == DocumentKind.PDF && tag.equals("p") ? "div" : tag);
     for (int i = 0; i < attributes.getLength(); i++) {
       element.attr(attributes.getLocalName(i), attributes.getValue(i));
     }
     open.push(element);
     isInBody |= tag.equals("body");
     switch (element.className()) {
-      case "page" -> startPart(kind == Kind.PDF ? "Page" : "Sheet");
+      case "page" -> startPart(kind == DocumentKind.PDF ? "Page" : "Sheet");
       case "sheet" -> startPart("Sheet");
       case "slide-content" -> startPart("Slide");
       default -> {}
@@ -86,7 +85,7 @@ final class XhtmlText extends DefaultHandler {
   public void characters(char[] characters, int start, int length) {
     cancellation.throwIfCancelled();
     if (text.length() + markdown.length() + cell.length() > MAX_CHARACTERS) {
-      throw Documents.tooMuch(name);
+      throw new TooMuch(name);
     }
     var words = new String(characters, start, length);
     if (isInCell) {
@@ -99,14 +98,14 @@ final class XhtmlText extends DefaultHandler {
 
   @Override
   public void ignorableWhitespace(char[] characters, int start, int length) {
-    if (kind == Kind.PDF && characters[start] == '\n') {
+    if (kind == DocumentKind.PDF && characters[start] == '\n') {
       markdown.write("\n");
     }
   }
 
   /** The whole text, with a line for each note. */
   String endedBy(Collection<String> notes) {
-    if (kind == Kind.PDF && !hasWords) {
+    if (kind == DocumentKind.PDF && !hasWords) {
       throw new IagentException(
           name + " is a PDF with no text in it, so it is probably a scan.",
           "Run OCR on it, or save its pages as images.");
@@ -155,7 +154,7 @@ final class XhtmlText extends DefaultHandler {
     markdown = new HtmlText();
     if (!words.isEmpty()) {
       text.append(part.equals("Sheet") ? DataTable.NOTES + "\n" : "");
-      text.append(kind == Kind.PDF ? Typesetting.undo(words).strip() : words).append('\n');
+      text.append(kind == DocumentKind.PDF ? Typesetting.undo(words).strip() : words).append('\n');
     }
   }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.agent.Tool;
 import dev.iagent.tool.Calls;
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
@@ -142,7 +141,7 @@ class SearchToolsTest {
   void stopsWhenTimeIsUpOrOnAnInterrupt() throws IOException {
     write("x", "f");
     var findings = new Findings("path");
-    new Walk(Workspace.at(root), new Budget(Duration.ZERO, new Cancellation()), findings)
+    new Walk(Workspace.at(root), new SearchBudget(Duration.ZERO, new Cancellation()), findings)
         .from("", 1, entry -> findings.add(entry.name()));
     assertThat(findings.result().text()).contains("0 paths", "time limit");
     tools.cancellation().cancel();

@@ -2,7 +2,6 @@ package dev.iagent.tool.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.tool.search.Walk.Budget;
 import dev.iagent.util.Cancellation;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -35,7 +34,7 @@ class SievePropertiesTest {
           .orElseThrow()
           .sift(
               new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)),
-              new Budget(Budget.USUAL, new Cancellation()),
+              new SearchBudget(SearchBudget.USUAL, new Cancellation()),
               (lines, first) ->
                   sifted.addAll(
                       matching(

@@ -1,0 +1,9 @@
+package dev.iagent.workspace.documents;
+
+/** A file's content counts, and not its name. */
+public enum DocumentKind {
+  PDF,
+  OFFICE,
+  OLD_OFFICE,
+  OPEN_DOCUMENT
+}

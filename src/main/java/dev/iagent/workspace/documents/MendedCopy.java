@@ -1,0 +1,74 @@
+package dev.iagent.workspace.documents;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
+import java.io.BufferedOutputStream;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStreamWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.zip.Deflater;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+import org.jsoup.nodes.Element;
+
+/** Copies a zipped document, with what Tika would miss or misread written out as plain text. */
+record MendedCopy(Archive archive) {
+  private static final long MAX_UNPACKED = 200_000_000;
+
+  static void write(Path file, Path copy, String name, Set<String> notes, Cancellation cancellation)
+      throws IOException {
+    try (var zip = new ZipFile(file.toFile());
+        var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(copy)))) {
+      if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > MAX_UNPACKED) {
+        throw new IagentException(name + " unpacks to over 200 MB.", "Split it into smaller ones.");
+      }
+      out.setLevel(Deflater.NO_COMPRESSION);
+      new MendedCopy(new Archive(zip, cancellation)).copyTo(out, notes);
+    }
+  }
+
+  private void copyTo(ZipOutputStream out, Set<String> notes) throws IOException {
+    var xml = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    var runs = new Runs(archive);
+    var text = new TextMends(runs);
+    var sheets = new SheetMends(archive, runs, notes);
+    for (ZipEntry entry : Collections.list(archive.zip().entries())) {
+      String part = entry.getName();
+      out.putNextEntry(new ZipEntry(part));
+      if (part.equals("ppt/_rels/presentation.xml.rels")) {
+        archive.rewrite(part, Set.of("Relationship"), slideOrder(), xml);
+      } else if (part.matches("xl/(worksheets/)?[^/]+\\.xml|xl/comments/.*")) {
+        archive.rewrite(part, SheetMends.UNITS, sheets.of(part), xml);
+      } else if (part.matches("(word|xl|ppt)/.*\\.xml|.*\\.rels")) {
+        archive.rewrite(part, TextMends.UNITS, element -> text.mend(element, part), xml);
+      } else {
+        try (InputStream in = archive.open(part)) {
+          in.transferTo(out);
+        }
+      }
+      xml.flush();
+    }
+  }
+
+  /** Tika takes slides in the order of their ids, which is not always the order of the talk. */
+  private Consumer<Element> slideOrder() throws IOException {
+    List<String> ids = new ArrayList<>();
+    archive.read("ppt/presentation.xml", Set.of("sldId"), slide -> ids.add(slide.attr("r:id")));
+    return link -> {
+      if (ids.contains(link.attr("Id"))) {
+        link.attr("Id", "slide" + (1_000_000 + ids.indexOf(link.attr("Id"))));
+      }
+    };
+  }
+}
