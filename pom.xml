@@ -341,6 +341,13 @@
         <directory>kernel</directory>
         <targetPath>kernel</targetPath>
       </resource>
+      <resource>
+        <directory>src/main/python</directory>
+        <targetPath>python</targetPath>
+        <includes>
+          <include>**/*.py</include>
+        </includes>
+      </resource>
     </resources>
     <plugins>
       <plugin>

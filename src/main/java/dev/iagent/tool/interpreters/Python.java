@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * Finds Python, and starts it on our side of the protocol, which is among the resources.
+ * Finds Python, and starts it on our side of the protocol, which is src/main/python.
  *
  * @param chosen the setting python: a command, or the path of a program or of an environment
  * @param libraries the folder for what %pip installs
@@ -40,10 +40,14 @@ public record Python(
       File.separatorChar == '\\'
           ? List.of("python.exe", "python3.exe")
           : List.of("python3", "python");
+  // A jar's folders cannot be listed under every class loader. test_package.py checks this list.
   private static final List<String> MODULES =
       List.of(
-          "audit cells channel copy figures gateway globals jobs keep libraries loop schemas shell streams tools values"
-              .split(" "));
+          """
+          api audit calls cells channel copies definitions display errors figures gateway jobs keep
+          libraries loop results schemas shell streams toolbox values variables
+          """
+              .split("\\s+"));
 
   @Override
   public String name() {
@@ -57,8 +61,8 @@ public record Python(
 
   @Override
   public ChildLink start() {
-    ObjectNode sources = Json.object().put("iagent", source("iagent"));
-    MODULES.forEach(module -> sources.put("iagent_" + module, source("iagent_" + module)));
+    ObjectNode sources = Json.object().put("iagent", source("iagent/__init__"));
+    MODULES.forEach(module -> sources.put("iagent." + module, source("iagent/" + module)));
     Optional<String> atStart = chosen.get();
     Child child = commands.launch(List.of(program(), "-u", "-c", source("bootstrap")), folders());
     var link = new ChildLink(child, () -> chosen.get().equals(atStart));
@@ -90,7 +94,7 @@ public record Python(
   public Commands.Finished pip(
       List<String> arguments, Consumer<String> live, Cancellation cancellation) {
     Path folder = libraries.get();
-    String script = source("iagent_libraries");
+    String script = source("iagent/libraries");
     Io.run(
         "write in " + folder,
         () ->
@@ -149,7 +153,7 @@ public record Python(
     return Map.of("MPLBACKEND", "agg", "MATPLOTLIBRC", style);
   }
 
-  private static String source(String module) {
-    return TextFiles.decode(TextFiles.resource(Python.class, module + ".py"));
+  private static String source(String path) {
+    return TextFiles.decode(TextFiles.resource(Python.class, "/python/" + path + ".py"));
   }
 }

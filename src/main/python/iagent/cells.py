@@ -1,4 +1,7 @@
-"""Does the kernel's jobs in one namespace: a cell on IPython, and all else on plain Python."""
+"""Does the kernel's jobs in one namespace: a cell on IPython, and all else on plain Python.
+
+Our modules are compiled at every start, so one that few jobs need is imported by those jobs.
+"""
 
 from __future__ import annotations
 
@@ -16,17 +19,13 @@ import traceback
 import types
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
-import iagent_figures as figures
-import iagent_globals
-import iagent_jobs as jobs
-import iagent_libraries
-import iagent_streams
-import iagent_tools as tools
-from iagent_jobs import Job, Json
-from iagent_values import as_text, describe, without_our_frames
+from iagent import definitions, figures, jobs, libraries, streams
+from iagent.channel import Json
+from iagent.jobs import Job
+from iagent.values import as_text, describe, without_our_frames
 
 if TYPE_CHECKING:
-    from iagent_shell import Shell
+    from iagent.shell import Shell
 
 NO_IPYTHON = (
     "This Python has no IPython. With it, cells get tables and charts, `display`, magics and Tab. "
@@ -62,7 +61,7 @@ class Cells:
     def _prepare(self, job: Job) -> None:
         self._globals.update(job.request["variables"])
         if jobs.running == [job]:
-            iagent_libraries.use(job.request["libraries"])
+            libraries.use(job.request["libraries"])
             importlib.invalidate_caches()
         if job.request["keys"] != self._keys:
             for name in self._keys:
@@ -70,26 +69,28 @@ class Cells:
             self._keys = job.request["keys"]
             os.environ.update(self._keys)
         if not job.by_user:
-            import iagent_audit
+            from iagent import audit
 
-            iagent_audit.watch(job.request)
-        if job.request["gateway"] or "iagent_gateway" in sys.modules:
-            import iagent_gateway
+            audit.watch(job.request)
+        if job.request["gateway"] or "iagent.gateway" in sys.modules:
+            from iagent import gateway
 
-            iagent_gateway.offer(job.request["gateway"])
+            gateway.offer(job.request["gateway"])
 
     def _answer(self, job: Job) -> Json:
         request = job.request
         kind = request["type"]
         if kind == "hook":
-            return {"value": tools.run_hook(request)}
+            return {"value": definitions.run_hook(request)}
         if kind in ("look", "check"):
-            ask = iagent_globals.look if kind == "look" else iagent_globals.check
+            from iagent import variables
+
+            ask = variables.look if kind == "look" else variables.check
             return {"value": ask(request)}
         if kind == "keep":
-            import iagent_keep
+            from iagent import keep
 
-            return {"value": iagent_keep.as_cell(request["steps"])}
+            return {"value": keep.as_cell(request["steps"])}
         if kind == "copy":
             return _copy(job)
         if kind in ("complete", "inspect", "is_complete"):
@@ -101,7 +102,7 @@ class Cells:
             if kind == "run":
                 _show_value(job, self._evaluate(request["code"]), describe)
             else:
-                _show_value(job, tools.call(request["name"], request["arguments"]), as_text)
+                _show_value(job, definitions.call(request["name"], request["arguments"]), as_text)
         return {}
 
     def _run_cell(self, job: Job) -> Json:
@@ -125,9 +126,9 @@ class Cells:
     def _ipython(self) -> Shell | None:
         """Started at first need, as it is slow to load and the `python` tool does without."""
         if self._shell is None and importlib.util.find_spec("IPython"):
-            import iagent_shell
+            from iagent import shell
 
-            self._shell = iagent_shell.start()
+            self._shell = shell.start()
         return self._shell
 
     def _evaluate(self, code: str) -> object:
@@ -147,7 +148,7 @@ class Cells:
         for part in [compile(node, name, mode, flags, dont_inherit=True) for node, mode in parts]:
             value = eval(part, self._globals)
             if part.co_flags & inspect.CO_COROUTINE:
-                value = tools.awaited(value)
+                value = definitions.awaited(value)
         if value is not None:
             vars(builtins)["_"] = value
         return value
@@ -162,11 +163,11 @@ def _show_value(job: Job, value: Any, as_words: Any) -> None:
 
 
 def _copy(job: Job) -> Json:
-    import iagent_copy
+    from iagent import copies
 
     try:
-        code, left_out = iagent_copy.save(job.request["tools"], job.request["without"])
-    except iagent_copy.NotCopied as refusal:
+        code, left_out = copies.save(job.request["tools"], job.request["without"])
+    except copies.NotCopied as refusal:
         return {"error": {"name": "not copied", "traceback": [str(refusal)]}}
     if left_out:
         job.say(f"The runs go without these, which cannot be copied: {', '.join(left_out)}.")
@@ -201,14 +202,16 @@ def _report_variables() -> None:
 
 
 def serve(requests: BinaryIO) -> NoReturn:
+    """Takes this process over, and does the kernel's jobs until the kernel is gone."""
+    jobs.channel.take_standard_streams()
     cells = Cells()
-    iagent_streams.install()
+    streams.install()
     figures.install()
     _report_variables()
-    vars(builtins)["tool"] = tools.tool
+    vars(builtins)["tool"] = definitions.tool
     jobs.start(requests, cells.do)
     while True:
-        loop = sys.modules.get("iagent_loop")
+        loop = sys.modules.get("iagent.loop")
         while loop and jobs.for_main.empty() and loop.serve_tasks():
             pass
         jobs.run(jobs.for_main.get())

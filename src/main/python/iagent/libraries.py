@@ -1,7 +1,7 @@
 """Keeps what %pip installs in a virtual environment on top of this Python.
 
 As a script, it installs. As sitecustomize.py in the folder of those environments, it shows them to
-the Pythons that commands start.
+the Pythons that commands start. Both run it outside the package, so it imports none of ours.
 """
 
 from __future__ import annotations

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any
 
-OUR_FILE = "<iagent>"
+OUR_FILE = "<iagent>"  # The file name that bootstrap.py gives each of our modules.
 PLUMBING = {"asyncio", "concurrent", "contextlib.py", "pydantic"}
 MAX_ROWS = 60
 MAX_COLUMNS = 100

@@ -16,8 +16,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import iagent_jobs as jobs
-from iagent_jobs import Json
+from iagent import jobs
+from iagent.channel import Json
 
 OPENS = {"open", "os.listdir", "os.scandir", "sqlite3.connect"}
 # Each with how many of its arguments are paths, and the place of the folder that they are in.

@@ -13,8 +13,9 @@ import socket
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import iagent_jobs as jobs
-from iagent_jobs import Json
+from iagent import jobs
+from iagent.channel import Json
+from iagent.errors import AgentError
 
 _settings: Json = {}
 _before: dict[str, str | None] = {}
@@ -71,7 +72,7 @@ class Relay(BaseHTTPRequestHandler):
         try:
             with jobs.belonging_to(jobs.newest()):
                 jobs.call("http", request, self._write)
-        except (jobs.AgentError, KeyboardInterrupt) as error:
+        except (AgentError, KeyboardInterrupt) as error:
             message = str(error) or "The cell was interrupted."
             refusal = {"type": "error", "error": {"type": "api_error", "message": message}}
             self._write({"status": 400, "kind": "application/json", "text": json.dumps(refusal)})

@@ -22,11 +22,9 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 from typing import Any
 
-import iagent_globals
-import iagent_tools as tools
+from iagent import definitions, variables
 
 MAX_BYTES = 50_000_000
-ROOT = str(Path.cwd())
 FUNCTION_FIELDS = ("__defaults__", "__kwdefaults__", "__dict__", "__qualname__", "__doc__")
 CACHED = type(functools.cache(len))
 
@@ -37,9 +35,9 @@ class NotCopied(Exception):
 
 def save(offered: list[str], without: list[str]) -> tuple[str, list[str]]:
     """Gives the code that makes the copy, and the names that are left out of it."""
-    values = {name: value for name, value in iagent_globals.own().items() if name not in without}
+    values = {name: value for name, value in variables.own().items() if name not in without}
     left_out = [name for name, value in values.items() if not _can_copy(value)]
-    wanted = [each for each in tools.defined.values() if each.name in offered]
+    wanted = [each for each in definitions.defined.values() if each.name in offered]
     for name, function in ((each.name, each.function) for each in wanted):
         if needed := set(_names_used(function, set())) & set(left_out):
             raise NotCopied(f"The tool {name} uses {min(needed)}, which cannot be copied.")
@@ -56,7 +54,7 @@ def save(offered: list[str], without: list[str]) -> tuple[str, list[str]]:
     if stream.tell() > MAX_BYTES:
         raise NotCopied("Its variables take over 50 MB.")
     data = base64.b64encode(stream.getvalue()).decode()
-    return f"__import__('iagent_copy').load('{data}')", left_out
+    return f"__import__('importlib').import_module('{__name__}').load('{data}')", left_out
 
 
 def load(data: str) -> None:
@@ -66,7 +64,7 @@ def load(data: str) -> None:
         name, value, attributes = unpickler.load()
         if name is None:
             for definition in value:
-                tools.define(definition)
+                definitions.define(definition)
             return
         _globals()[name] = value
         for attribute in attributes.items():
@@ -78,9 +76,9 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, type) and value.__module__ == "__main__":
             return "class", value.__name__, _source_of(value)
         if type(value) is str and _is_in_workspace(value):
-            return "text", value[len(ROOT) :]
+            return "text", value[len(_root()) :]
         if isinstance(value, PurePath) and _is_in_workspace(str(value)):
-            return "path", str(value)[len(ROOT) :]
+            return "path", str(value)[len(_root()) :]
         return None
 
     def reducer_override(self, value: Any) -> Any:
@@ -89,7 +87,7 @@ class _Pickler(pickle.Pickler):
         if isinstance(value, CACHED) and value.__module__ == "__main__":
             return _cached, (value.__wrapped__, value.cache_parameters())
         if isinstance(value, types.FunctionType) and _is_unnamed(value):
-            parts = marshal.dumps(value.__code__), value.__globals__["__name__"], ROOT.encode()
+            parts = marshal.dumps(value.__code__), value.__globals__["__name__"], _root().encode()
             fields = {field: getattr(value, field) for field in FUNCTION_FIELDS}
             state = [cell.cell_contents for cell in value.__closure__ or ()], fields
             return _new_function, parts, state, None, None, _fill_function
@@ -110,10 +108,16 @@ class _Unpickler(pickle.Unpickler):
     def persistent_load(self, key: tuple[str, ...]) -> object:
         kind, name = key[:2]
         if kind != "class":
-            return ROOT + name if kind == "text" else Path(ROOT + name)
+            return _root() + name if kind == "text" else Path(_root() + name)
         if name not in _globals():
             exec(compile(key[2], "<class>", "exec", dont_inherit=True), _globals())
         return _globals()[name]
+
+
+@functools.cache
+def _root() -> str:
+    """The workspace. A copy has one of its own, to which paths are moved."""
+    return str(Path.cwd())
 
 
 def _globals() -> dict[str, Any]:
@@ -133,7 +137,7 @@ def _can_copy(value: object) -> bool:
 
 
 def _is_in_workspace(path: str) -> bool:
-    return path.startswith(ROOT) and path[len(ROOT) : len(ROOT) + 1] in ("", "/", "\\")
+    return path.startswith(_root()) and path[len(_root()) : len(_root()) + 1] in ("", "/", "\\")
 
 
 def _is_unnamed(function: types.FunctionType) -> bool:
@@ -191,7 +195,7 @@ def _moved(constant: Any, old_root: str) -> Any:
     if isinstance(constant, types.CodeType):
         return constant.replace(co_consts=tuple(_moved(c, old_root) for c in constant.co_consts))
     inside = isinstance(constant, str) and (constant + "/").startswith(old_root + "/")
-    return ROOT + constant[len(old_root) :] if inside else constant
+    return _root() + constant[len(old_root) :] if inside else constant
 
 
 def _fill_function(function: types.FunctionType, state: tuple[list[Any], dict[str, Any]]) -> None:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TextIO
 
-import iagent_jobs as jobs
+from iagent import jobs
 
 
 class Stream:

@@ -13,8 +13,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-import iagent_audit
-from iagent_jobs import Json
+from iagent import audit
+from iagent.channel import Json
 
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
@@ -198,7 +198,7 @@ def _statements(step: Json) -> list[Statement]:
     if step.get("error"):
         lines = FAILED_AT.findall(step["error"])
         body = [each for each in body if lines and (each.end_lineno or 0) < int(lines[-1])]
-    effects = iagent_audit.effects_of(code)
+    effects = audit.effects_of(code)
     return [
         Statement(
             node,

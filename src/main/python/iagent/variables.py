@@ -10,8 +10,10 @@ import types
 from decimal import Decimal, InvalidOperation
 from typing import Any
 
-from iagent_jobs import Json
-from iagent_values import as_json, is_labelled
+from iagent.channel import Json
+from iagent.results import as_run
+from iagent.toolbox import Tools
+from iagent.values import as_json, is_labelled
 
 # The globals that Python and IPython set.
 BUILT_IN = re.compile(r"__.*|_|_i+|_i?\d+|_[iod]h|In|Out|get_ipython|exit|quit|open")
@@ -39,9 +41,7 @@ def look(request: Json) -> Json:
 def check(request: Json) -> Json:
     scope = {**vars(sys.modules["__main__"]), "__number__": _number}
     if run := request["run"]:
-        import iagent
-
-        scope["run"] = iagent._as_run(run, None)
+        scope["run"] = as_run(run, None)
     value = eval(compile(request["code"].strip(), "<check>", "eval"), scope)
     return {"holds": bool(value), "text": repr(value)[:200]}
 
@@ -104,7 +104,7 @@ def _cells(column: Any) -> list[object]:
 def _is_users(name: str, value: object) -> bool:
     is_code = callable(value) or isinstance(value, types.ModuleType)
     home = value.__module__ if isinstance(value, (type, types.FunctionType)) else None
-    is_ours = type(value).__module__ == "iagent" and type(value).__name__ == "Tools"
+    is_ours = type(value) is Tools
     return not (name.startswith("_") or is_ours) and (not is_code or home == "__main__")
 
 

@@ -20,17 +20,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, BinaryIO, NoReturn
 
-from iagent_channel import Channel
+from iagent.channel import Channel, Json
+from iagent.errors import AgentError
 
-Json = dict[str, Any]
 MAIN = threading.main_thread()
-
-
-class AgentError(RuntimeError):
-    """A request to the model, a task or a call could not be made or finished."""
-
-
-AgentError.__module__ = "iagent"
 
 
 class Job:

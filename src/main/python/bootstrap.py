@@ -1,4 +1,4 @@
-"""Given to `python -c`. Imports the other modules from its input, so that none need be on disk."""
+"""Given to `python -c`. Imports the package from its input, since a sandbox may hide the jar."""
 
 import sys
 
@@ -11,6 +11,7 @@ sys.path[:] = filter(None, sys.path)
 import json  # noqa: E402
 import os  # noqa: E402
 import types  # noqa: E402
+from importlib import import_module  # noqa: E402
 from importlib.machinery import ModuleSpec  # noqa: E402
 
 requests = os.fdopen(os.dup(0), "rb")
@@ -18,8 +19,12 @@ sources = json.loads(requests.readline())
 
 
 class Importer:
+    """Comes before every other, so that no iagent.py of the user's is taken for ours."""
+
     def find_spec(self, name: str, *_: object) -> "ModuleSpec | None":
-        return ModuleSpec(name, self) if name in sources else None  # type: ignore[arg-type]
+        if name not in sources:
+            return None
+        return ModuleSpec(name, self, is_package=name == "iagent")  # type: ignore[arg-type]
 
     def create_module(self, spec: ModuleSpec) -> None:
         return None
@@ -30,4 +35,4 @@ class Importer:
 
 sys.meta_path.insert(0, Importer())
 own_main = sys.modules["__main__"]  # Cells get a __main__ of their own.
-__import__("iagent_cells").serve(requests)
+import_module("iagent.cells").serve(requests)

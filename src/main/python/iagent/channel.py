@@ -1,4 +1,4 @@
-"""Python's end of the wire that ChildLink.java describes."""
+"""Python's end of the wire that Wire.java describes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,11 @@ import json
 import os
 import select
 import threading
+from typing import Any
 
+Json = dict[str, Any]
+
+STDIN, STDOUT, STDERR = 0, 1, 2
 MARK = b"\0\x1eiagent"
 # A write of this size is never mixed with a subprocess's.
 PIECE = getattr(select, "PIPE_BUF", 4096) - len(MARK) - 2
@@ -14,15 +18,19 @@ MAX_BYTES = 64_000_000
 
 
 class Channel:
-    """Takes the standard streams for itself, and leaves code one output and an empty input."""
+    """Writes messages and printed text to one file descriptor, so that the two stay in order."""
 
-    def __init__(self) -> None:
-        self._wire = os.dup(2)
-        os.dup2(2, 1)
-        with open(os.devnull, "rb") as nothing:  # noqa: PTH123
-            os.dup2(nothing.fileno(), 0)
+    def __init__(self, wire: int = STDERR) -> None:
+        self._wire = wire
         self._sending = threading.RLock()
         self.is_fork = False
+
+    def take_standard_streams(self) -> None:
+        """Leaves code one output and an empty input, and keeps a wire that code cannot close."""
+        self._wire = os.dup(STDERR)
+        os.dup2(STDERR, STDOUT)
+        with open(os.devnull, "rb") as nothing:  # noqa: PTH123
+            os.dup2(nothing.fileno(), STDIN)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: setattr(self, "is_fork", True))
 

@@ -12,12 +12,23 @@ import threading
 from collections.abc import Awaitable, Iterator
 from typing import Any
 
-loop: Any = asyncio.new_event_loop()
+_loop: asyncio.AbstractEventLoop | None = None
+_making = threading.Lock()
 _turn = threading.RLock()
+
+
+def get() -> asyncio.AbstractEventLoop:
+    """The loop, which is made at first need."""
+    global _loop
+    with _making:
+        if _loop is None:
+            _loop = asyncio.new_event_loop()
+        return _loop
 
 
 def run(awaitable: Awaitable[Any]) -> Any:
     """Awaits on the loop, from any thread, and from code that the loop is running too."""
+    loop = get()
 
     async def outcome() -> tuple[Any, BaseException | None]:
         try:
@@ -47,13 +58,14 @@ def run(awaitable: Awaitable[Any]) -> Any:
 
 def serve_tasks() -> bool:
     """Gives the tasks that cells have left a moment, and says whether there are any."""
-    if not asyncio.all_tasks(loop):
+    if not asyncio.all_tasks(get()):
         return False
     run(asyncio.sleep(0.005))
     return True
 
 
 def _turn_until_done(future: concurrent.futures.Future[Any]) -> None:
+    loop = get()
     while not future.done():
         if not _turn.acquire(blocking=False):
             concurrent.futures.wait([future], timeout=0.01)
@@ -73,6 +85,7 @@ def _running_loop_set_aside() -> Iterator[None]:
     if outer is None:
         yield
         return
+    loop: Any = get()
     task = asyncio.current_task()
     thread, due = loop._thread_id, len(loop._ready)
     if task:

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
-import iagent_jobs as jobs
-from iagent_jobs import Job
+from iagent import jobs
+from iagent.jobs import Job
 
 PYPLOT = "matplotlib.pyplot"
 INLINE = "module://matplotlib_inline.backend_inline"
@@ -44,7 +44,7 @@ class PyplotHook:
             execute = loader.exec_module
 
             def execute_and_patch(pyplot: Any) -> None:
-                if "iagent_shell" in sys.modules and importlib.util.find_spec("matplotlib_inline"):
+                if "iagent.shell" in sys.modules and importlib.util.find_spec("matplotlib_inline"):
                     sys.modules["matplotlib"].rcParams["backend"] = INLINE
                 execute(pyplot)
                 _set_up(pyplot)

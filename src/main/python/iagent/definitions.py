@@ -4,35 +4,14 @@ from __future__ import annotations
 
 import inspect
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
-import iagent_jobs as jobs
-import iagent_schemas as schemas
-from iagent_jobs import Json
-from iagent_schemas import Function, Schema
-from iagent_values import as_json
-
-
-@dataclass
-class Call:
-    """A call of a tool that a model asks for. `error` says why its arguments cannot be read."""
-
-    id: str
-    name: str
-    arguments: dict[str, Any]
-    error: str | None = field(default=None, repr=False)
-
-
-@dataclass(frozen=True)
-class Result:
-    """What a tool gave. A tool that fails raises nothing: `ok` is then False."""
-
-    ok: bool
-    text: str
-
-    def __str__(self) -> str:
-        return self.text
+from iagent import jobs, schemas
+from iagent.channel import Json
+from iagent.results import Call, Result
+from iagent.schemas import Function, Schema
+from iagent.values import as_json
 
 
 @dataclass
@@ -166,9 +145,9 @@ def run_hook(request: Json) -> Json:
 def awaited(value: Any) -> Any:
     if not inspect.iscoroutine(value):
         return value
-    import iagent_loop  # Slow to load, and seldom needed.
+    from iagent import loop  # Slow to load, and seldom needed.
 
-    return iagent_loop.run(value)
+    return loop.run(value)
 
 
 def _name_of(function: Any) -> str:

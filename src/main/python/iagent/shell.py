@@ -11,11 +11,6 @@ import types
 import warnings
 from typing import Any
 
-import iagent_jobs as jobs
-import iagent_libraries
-import iagent_loop
-from iagent_jobs import Job, Json
-from iagent_values import as_json, without_our_frames
 from IPython.core import completer
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
@@ -24,6 +19,12 @@ from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.tokenutil import token_at_cursor
 from traitlets.config import Config
+
+from iagent import jobs, libraries, loop
+from iagent.channel import Json
+from iagent.errors import AgentError
+from iagent.jobs import Job
+from iagent.values import as_json, without_our_frames
 
 STARTS_A_TASK = re.compile(r"(?m)^(?![\s#]).*\basyncio\.(create_task|get_running_loop)\(")
 MAX_COMPLETIONS = 500
@@ -65,7 +66,7 @@ class Shell(InteractiveShell):
         self._error = None
         if count:
             self._count_from(count)
-        asyncio.set_event_loop(iagent_loop.loop)
+        asyncio.set_event_loop(loop.get())
         result = self.run_cell(code, store_history=not job.request["hidden"])
         payloads: Any = self.payload_manager
         for payload in payloads.read_payload():
@@ -99,10 +100,10 @@ class Shell(InteractiveShell):
             typed = self.var_expand(line, _stack_depth) if magic_name == "pip" else line
             try:
                 ran = jobs.call("magic", {"name": magic_name, "line": typed})
-            except jobs.AgentError as error:
+            except AgentError as error:
                 raise UsageError(str(error)) from None
             if ran:
-                iagent_libraries.use(job.request["libraries"])
+                libraries.use(job.request["libraries"])
                 return None
         return super().run_line_magic(magic_name, line, _stack_depth + 1)
 
@@ -158,7 +159,7 @@ def start() -> Shell:
         displayhook_class=ResultHook,
         compiler_class=Compiler,
     )
-    shell.loop_runner = iagent_loop.run
+    shell.loop_runner = loop.run
     shell.set_hook("show_in_pager", _page, 99)
     warnings.filterwarnings("ignore", message="To exit: use")
     started: Shell = shell
