@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from iagent import calls, definitions, jobs, schemas, toolbox
+from iagent import calls, definitions, jobs, toolbox
 from iagent.results import Reply, Run, as_reply, as_run
 from iagent.toolbox import Tool, Tools
 
@@ -134,7 +134,11 @@ def _tool_name(given: Any) -> str:
 
 
 def _schema(given: Any) -> Any:
-    return given if given is None or isinstance(given, (dict, str)) else schemas.of_type(given)
+    if given is None or isinstance(given, (dict, str)):
+        return given
+    from iagent import schemas
+
+    return schemas.of_type(given)
 
 
 def _add_aio(function: Callable[..., Any]) -> None:

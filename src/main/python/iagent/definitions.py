@@ -5,13 +5,15 @@ from __future__ import annotations
 import inspect
 import json
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from iagent import jobs, schemas
+from iagent import jobs
 from iagent.channel import Json
 from iagent.results import Call, Result
-from iagent.schemas import Function, Schema
 from iagent.values import as_json
+
+if TYPE_CHECKING:
+    from iagent.schemas import Function, Schema
 
 
 @dataclass
@@ -111,6 +113,8 @@ def describe(
     schema: Schema | None = None,
 ) -> Json:
     """What a model is told of a function."""
+    from iagent import schemas
+
     chosen = str(name or _name_of(function))
     return {
         "name": chosen,
@@ -120,6 +124,8 @@ def describe(
 
 
 def call(name: str, arguments: Json) -> object:
+    from iagent import schemas
+
     definition = defined[False, name]
     function = definition.function
     if not definition.has_own_schema:

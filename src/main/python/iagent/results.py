@@ -6,7 +6,6 @@ from collections.abc import Generator
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from iagent import schemas
 from iagent.channel import Json
 
 T = TypeVar("T")
@@ -121,5 +120,8 @@ def _calls(got: Json) -> list[Call]:
 
 
 def _data(schema: Any, value: object) -> Any:
-    plain = value is None or isinstance(schema, (dict, str))
-    return value if plain else schemas.instance(schema, value)
+    if value is None or isinstance(schema, (dict, str)):
+        return value
+    from iagent import schemas
+
+    return schemas.instance(schema, value)
