@@ -35,3 +35,8 @@ __all__ = [
     "tool",
     "tools",
 ]
+
+
+def __dir__() -> list[str]:
+    """Tab offers what is meant for users, and not the modules behind it."""
+    return [*__all__, "quiet", "show"]

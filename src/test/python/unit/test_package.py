@@ -75,3 +75,7 @@ def test_the_bootstrap_takes_no_file_of_the_users_for_ours(tmp_path):
         command, cwd=tmp_path, input=given, capture_output=True, text=True, timeout=60
     )
     assert (done.stdout, done.stderr) == ("The first job\n", "")
+
+
+def test_tab_offers_no_inner_module():
+    assert [name for name in dir(iagent) if name.startswith("l")] == ["llm"]
