@@ -15,7 +15,7 @@ import java.util.Set;
 final class KeptCode {
   private static final int MAX_STEPS = 2_000;
 
-  /** The steps are in the form that iagent_keep.py reads, and the last task's are told apart. */
+  /** The steps are in the form that iagent/keep.py reads, and the last task's are told apart. */
   private final Deque<ObjectNode> steps = new ArrayDeque<>();
 
   private Set<ObjectNode> ofLastTask = Set.of();

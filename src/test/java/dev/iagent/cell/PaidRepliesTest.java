@@ -47,7 +47,13 @@ class PaidRepliesTest extends NotebookFixture {
   }
 
   @Test
-  void soAreOtherToolsAndAChangedAttachment() throws IOException {
+  void aRequestThatIsMadeAgainGetsAReplyOfItsOwn() {
+    String twice = "%agent --fresh Roll.\n%agent --fresh Roll.";
+    assertThat(List.of(paid(twice), paid(twice))).containsExactly(2, 0);
+  }
+
+  @Test
+  void otherToolsOrAChangedAttachmentMakeAnotherRequest() throws IOException {
     write("one");
     assertThat(
             List.of(paid("Say @a.txt"), paid("%agent --tools ls Say @a.txt"), paid("Say @a.txt")))

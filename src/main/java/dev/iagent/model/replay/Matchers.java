@@ -44,16 +44,12 @@ final class Matchers {
 
   private Optional<Match> sameRequest(RequestDigest asked, Predicate<RecordedTurn> counts) {
     TaskIdentity.Key key = asked.task().key();
-    return Optional.of(recording.takesOf(key).stream().filter(counts).toList())
-        .filter(takes -> !takes.isEmpty())
-        .map(
-            takes ->
-                new SameRequest(
-                    takes,
-                    recording,
-                    asked,
-                    digest -> takeNumber(List.of(key, digest), asked.task())))
-        .map(same -> new Match(same, Reply.Origin.REPLAYED));
+    List<RecordedTurn> takes = recording.takesOf(key).stream().filter(counts).toList();
+    // Even with none, since the request must be counted.
+    var same =
+        new SameRequest(
+            takes, recording, asked, digest -> takeNumber(List.of(key, digest), asked.task()));
+    return Optional.of(new Match(same, Reply.Origin.REPLAYED));
   }
 
   /** The same prompts, instructions and earlier replies, whatever the tools returned. */

@@ -86,7 +86,7 @@ final class SameRequest implements RecordedSteps {
 
   @Override
   public Optional<String> whyNoMore() {
-    return Optional.of(difference.get());
+    return Optional.of(difference.get()).filter(words -> !words.isEmpty());
   }
 
   @Override
