@@ -11,12 +11,25 @@ import pytest
 from fake_model import FakeModel
 from filelock import FileLock
 from kernel_driver import BARE_PYTHON, JAR, Kernel, clean_environment, run_jar
+from xdist.scheduler import LoadScopeScheduling
 
 # A shell starts background jobs with SIGINT ignored, and kernels would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # They start first, so that no worker is left alone with one at the end.
 SLOW_MODULES = {"test_install", "test_lab", "test_marks", "test_tutorials", "test_wheel"}
+# Any worker may take any of their tests. Every other module stays on one, with its shared kernel.
+SPREAD_MODULES = {"test_learning", "test_tutorials"}
+
+
+class Scheduling(LoadScopeScheduling):
+    def _split_scope(self, nodeid):
+        module = Path(nodeid.partition("::")[0]).stem
+        return nodeid if module in SPREAD_MODULES else super()._split_scope(nodeid)
+
+
+def pytest_xdist_make_scheduler(config, log):
+    return Scheduling(config, log) if config.getvalue("dist") == "loadscope" else None
 
 
 def pytest_configure():
