@@ -1,4 +1,7 @@
-"""%undo and %redo, through a real kernel."""
+"""%undo and %redo, through a real kernel.
+
+What needs no process of its own is in JUnit: UndoCellsTest.
+"""
 
 import os
 import re
@@ -65,43 +68,6 @@ def test_a_second_kernels_work_stays_and_the_model_is_told(agent, model, start_k
     assert agent.wait(sent).status == "error"
     agent.run("%undo")
     assert not (tmp_path / "begun").exists()
-
-
-def test_the_only_copy_of_a_large_file_stays(kernel, tmp_path):
-    (tmp_path / "data.csv").write_text("1,2\n" * 3_000_000)
-
-    assert "data.csv cannot be undone" in kernel.run("!gzip data.csv").text
-    assert "only copy" in kernel.run("%undo").text
-    assert (tmp_path / "data.csv.gz").exists()
-
-
-def test_what_the_user_saves_while_the_cell_waits_stays(agent, model, tmp_path):
-    def save_and_go_on(request):
-        (tmp_path / "essay.md").write_text("mine")
-        model.will("Done.")
-        return call("bash", command="echo 2 >second")
-
-    (tmp_path / "essay.md").write_text("draft")
-    model.will(call("bash", command="echo 1 >first"))
-    model.otherwise = save_and_go_on
-    assert "essay.md" not in agent.run("Work.").text
-    agent.run("%undo")
-
-    assert [(path.name, path.read_text()) for path in tmp_path.glob("[!.]*")] == [
-        ("essay.md", "mine")
-    ]
-
-
-def test_what_undo_does_not_cover_is_named(kernel, tmp_path):
-    subprocess.run(["git", "init", "-q", tmp_path], check=True)
-    (tmp_path / "a").touch()
-
-    assert "undone" not in kernel.run("!git status").text
-    assert ".git/ are not tracked" in kernel.run("!git add .").text
-    kernel.run("!(until test -e go; do sleep 0.02; done; touch late) >/dev/null 2>&1 &")
-    (tmp_path / "go").touch()
-    wait_until((tmp_path / "late").exists)
-    assert "late cannot be undone" in kernel.run("%tool ls").text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="It limits another process's file size.")
