@@ -83,7 +83,7 @@ final class Notebook implements AutoCloseable {
   }
 
   private Runnable work(String code, @Nullable String id, @Nullable List<String> answers, Ran ran) {
-    var cell = new CellRunner.Cell(code, id, List.of(), ++count, /* isHidden= */ false);
+    var cell = new Cell(code, id, List.of(), ++count, /* isHidden= */ false);
     Person person = answers == null ? Person.NOBODY : ran.person(answers);
     return () -> ran.watch(() -> runner.run(cell, ran, person, ran.cancellation));
   }
