@@ -211,6 +211,16 @@ def test_a_notebook_pays_once_for_each_task(start_kernel, model, tmp_path):
         assert reply in first.run("%agent --as other --fresh One.").text
 
 
+def test_only_a_variable_that_a_task_names_makes_it_another_request(start_notebook, model):
+    kernel = start_notebook(model.env)
+    kernel.run("%replay r.jsonl --add\nxs = [1]")
+    paid = []
+    for change in ("", "ys = [1, 2]", "xs = [1, 2]"):
+        kernel.run(change + "\n%agent --into said How long is xs?", "cell")
+        paid.append(len(model.requests))
+    assert paid == [1, 1, 2]
+
+
 def test_only_the_same_request_from_code_is_not_paid_again(start_notebook, model):
     model.otherwise = lambda request: str([each["content"] for each in request["messages"]])
     ask = """%replay r.jsonl --add

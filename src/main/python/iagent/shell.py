@@ -16,6 +16,7 @@ from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.error import UsageError
+from IPython.core.inputtransformer2 import HelpEnd
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.tokenutil import token_at_cursor
 from traitlets.config import Config
@@ -27,6 +28,7 @@ from iagent.jobs import Job
 from iagent.values import as_json, without_our_frames
 
 STARTS_A_TASK = re.compile(r"(?m)^(?![\s#]).*\basyncio\.(create_task|get_running_loop)\(")
+MAGIC_WITH_WORDS = re.compile(r"\s*(\w+\s*=\s*)?%\w+[ \t]+[^?\s]")
 MAX_COMPLETIONS = 500
 
 
@@ -54,6 +56,15 @@ class ResultHook(DisplayHook):
 class Compiler(CachingCompiler):
     def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
         return f"<cell {number}-{hash(raw_code) % 10**8}>"
+
+
+class HelpOnNames(HelpEnd):
+    """To IPython, a line that ends with "?" asks for help. A task may end so too."""
+
+    @classmethod
+    def find(cls, tokens_by_line: Any) -> Any:
+        lines = [each for each in tokens_by_line if not MAGIC_WITH_WORDS.match(each[0].line)]
+        return super().find(lines)
 
 
 class Shell(InteractiveShell):
@@ -140,6 +151,13 @@ class Shell(InteractiveShell):
 
     def init_virtualenv(self) -> None:
         pass
+
+    def init_prefilter(self) -> None:
+        super().init_prefilter()
+        manager: Any = self.input_transformer_manager
+        manager.token_transformers = [
+            HelpOnNames if each is HelpEnd else each for each in manager.token_transformers
+        ]
 
     def _count_from(self, count: int) -> None:
         """Cells that are not Python have numbers too, and In[n] should mean the notebook's."""

@@ -7,6 +7,7 @@ import dev.iagent.cell.evals.Comparison;
 import dev.iagent.cell.render.ComparisonView;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.model.replay.Replay;
 import dev.iagent.session.Session;
 import dev.iagent.session.Variables;
 import dev.iagent.util.Cancellation;
@@ -16,7 +17,6 @@ import dev.iagent.workspace.FileNames;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -84,7 +84,7 @@ final class CompareMagic extends Magic {
                 .flatMap(flag -> call.value(flag).stream())
                 .collect(Collectors.toSet()),
             call.value(CASES).flatMap(name -> file(name, cell)));
-    List<?> given = List.of(call.names(), call.text(), runs, maxSteps, checks, cases);
+    List<?> given = List.of(call.names(), runs, checks, cases, trials.given());
     Optional<ComparisonView> earlier =
         cell.lastRun().comparisons.find(given).filter(any -> call.has(RETRY));
     if (call.has(RETRY) && earlier.isEmpty()) {
@@ -106,8 +106,14 @@ final class CompareMagic extends Magic {
       call.value(INTO).ifPresent(name -> cell.session().variables().set(name, comparison.asData()));
     }
     cancellation.throwIfCancelled();
-    if (comparison.errors() == comparison.size()) {
-      throw Objects.requireNonNull(comparison.outcomes().get(0).run().failure());
+    // Under --strict or --exact, a miss must stop the notebook here too.
+    boolean isTest = cell.session().recordings().replay().filter(Replay::isTest).isPresent();
+    if (comparison.errors() == comparison.size() || (isTest && comparison.errors() > 0)) {
+      throw comparison.outcomes().stream()
+          .filter(Comparison.TrialResult::isError)
+          .map(each -> each.run().failure())
+          .findFirst()
+          .orElseThrow();
     }
     if (comparison.errors() > 0) {
       cell.warn("To make only the runs that ended in an error again, add `--retry`.");

@@ -35,6 +35,7 @@ final class RecordMagic extends Magic {
     cell.say(
         recordings
             .recorder()
+            .filter(to -> !to.onlyAdds())
             .map(to -> "Recording to `" + to.name() + "`.")
             .orElse("Not recording."));
   }

@@ -3,8 +3,11 @@ package dev.iagent.cell;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.CallContext;
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Listener;
+import dev.iagent.agent.Message;
 import dev.iagent.agent.Person;
+import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.ToolCall;
@@ -13,28 +16,28 @@ import dev.iagent.cell.evals.Cases;
 import dev.iagent.cell.evals.Check;
 import dev.iagent.cell.evals.Comparison;
 import dev.iagent.cell.evals.Judge;
-import dev.iagent.model.replay.Recorder;
 import dev.iagent.session.AgentDefinition;
 import dev.iagent.session.Interpreters;
 import dev.iagent.session.Session;
 import dev.iagent.session.Task;
 import dev.iagent.session.Variables;
+import dev.iagent.session.settings.Setting;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Texts;
-import dev.iagent.workspace.FileNames;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -51,6 +54,7 @@ final class Trials {
   private final Map<Function<Interpreters, Interpreter>, Interpreter.Copy> copies = new HashMap<>();
   private final Set<String> columns = new LinkedHashSet<>();
   private final Map<String, String> fromPython = new HashMap<>();
+  private final Map<String, String> values = new HashMap<>();
   private final Set<String> hidden;
   private final Set<String> inPrompt;
   private final AnswerKey answers;
@@ -70,19 +74,14 @@ final class Trials {
       Set<String> hidden,
       Optional<Path> casesFile) {
     this.hidden = hidden;
-    Session notebook = cell.session();
-    Stream<Path> others =
-        Stream.of(
-                Optional.of(cell.settings().notebook()),
-                notebook.recordings().recorder().map(Recorder::path))
-            .flatMap(Optional::stream)
-            .filter(Files::isRegularFile);
+    Path root = cell.session().workbench().workspace().root();
     this.answers =
-        AnswerKey.around(
-            comparison.cases().isEmpty()
-                ? Stream.empty()
-                : Stream.concat(casesFile.stream(), others)
-                    .filter(file -> !prompt.contains(FileNames.name(file))));
+        AnswerKey.find(
+            comparison.cases(),
+            root,
+            Stream.concat(casesFile.stream(), Stream.of(cell.settings().notebook())),
+            prompt,
+            cell.context().cancellation());
     this.inPrompt = Variables.namesIn(prompt);
     this.cell = cell;
     this.session = cell.session();
@@ -107,9 +106,27 @@ final class Trials {
     copy(Interpreters::java, offered);
   }
 
+  /** What the runs depend on, besides their cases and checks. */
+  List<?> given() {
+    return List.of(
+        tasks,
+        values,
+        Stream.of(Setting.TEMPERATURE, Setting.THINKING, Setting.SYSTEM_PROMPT)
+            .map(cell.settings()::text)
+            .toList());
+  }
+
   Comparison.TrialResult run(Comparison.Trial trial, Listener trace) {
     Cancellation cancellation = cell.context().cancellation();
-    var context = new RunContext(trace, Person.NOBODY, cancellation);
+    var asked = new CompletableFuture<Request>();
+    var context =
+        new RunContext(trace, Person.NOBODY, cancellation)
+            .watchedBy(
+                stamped -> {
+                  if (stamped.event() instanceof Event.StepStarted step) {
+                    asked.complete(step.request());
+                  }
+                });
     RunReport report = RunReport.empty(null);
     try (Session branch = session.branch(trial.label(), answers.places(), cancellation)) {
       var own =
@@ -131,6 +148,7 @@ final class Trials {
         answers.refuseIfNamedIn(report.calls());
       }
       report.answerOrThrow();
+      requireOwnCase(asked.join(), branch);
       setColumns(branch, trial, name -> !inPrompt.contains(name));
       var judge =
           new Judge(
@@ -148,10 +166,28 @@ final class Trials {
     }
   }
 
+  /** The nearest recorded wording, which the user may have chosen, can be another case's. */
+  private void requireOwnCase(Request first, Session branch) {
+    String prompt = ((Message.User) first.messages().get(first.messages().size() - 1)).prompt();
+    Map<String, String> own = branch.variables().texts();
+    if (session.recordings().replay().isPresent()
+        && columns.stream()
+            .filter(inPrompt::contains)
+            .anyMatch(
+                name ->
+                    !prompt.contains(session.secrets().mask(own.getOrDefault(name, "").strip())))) {
+      throw new IagentException(
+          "The recording has no reply for this case.", "Choose a live model with %model.");
+    }
+  }
+
   /** Sorts the names that are used into columns and variables. With cases, any other is a slip. */
   private void findValues(String used) {
     Map<String, String> known = session.valuesIn(used, cell.context()).byName();
     Map<String, String> notebooks = session.variables().texts();
+    Variables.namesIn(used).stream()
+        .filter(known::containsKey)
+        .forEach(name -> values.put(name, known.get(name)));
     List<ObjectNode> cases = comparison.cases();
     cases.forEach(
         row ->
@@ -200,12 +236,15 @@ final class Trials {
     Interpreters own = branch.workbench().interpreters();
     copies.forEach(
         (which, copy) -> {
+          var shapes = new LinkedHashMap<>(copy.shapes());
+          shapes.keySet().removeAll(hidden);
+          shapes.keySet().removeAll(columns);
           String moved =
               Texts.relocate(
                   copy.code(),
                   session.workbench().workspace().root(),
                   branch.workbench().workspace().root().toString());
-          which.apply(own).inherit(new Interpreter.Copy(moved, "", copy.shapes()));
+          which.apply(own).inherit(new Interpreter.Copy(moved, "", shapes));
           if (which.apply(theirs).hasDefinitions()) {
             which.apply(own).restoreInherited(unseenCall());
           }

@@ -108,14 +108,22 @@ public final class History {
     if (toPlace) {
       // A cell may have been put in above the later ones, so they take new places when they run.
       long place = placeOf(start.run());
-      Set<String> setAside =
+      Set<String> withTurns =
+          current().map(turn -> String.valueOf(turn.run().cellId())).collect(Collectors.toSet());
+      // A cell that has only ever failed keeps its place, if it is above all of those.
+      long first =
           turns.stream()
-              .map(turn -> String.valueOf(turn.run().cellId()))
-              .collect(Collectors.toCollection(HashSet::new));
-      current().forEach(turn -> setAside.remove(turn.run().cellId()));
+              .filter(
+                  turn ->
+                      !withTurns.contains(turn.run().cellId())
+                          && places.containsKey(turn.run().cellId()))
+              .mapToLong(turn -> placeOf(turn.run()))
+              .filter(later -> later > place)
+              .min()
+              .orElse(Long.MAX_VALUE);
       places
           .entrySet()
-          .removeIf(cell -> cell.getValue() > place && setAside.contains(cell.getKey()));
+          .removeIf(cell -> cell.getValue() >= first && !withTurns.contains(cell.getKey()));
     } else if (!start.fresh()) {
       keepPlace(start.run());
     }

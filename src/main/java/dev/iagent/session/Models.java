@@ -24,6 +24,7 @@ import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -159,8 +160,14 @@ public final class Models implements AutoCloseable {
       return new RequestDigest(
           task,
           name,
-          "%s @ %s, temperature=%s, max_tokens=%s, thinking=%s"
-              .formatted(name, host, tuning.temperature(), tuning.maxTokens(), tuning.thinking()));
+          Stream.of(
+                  name,
+                  host,
+                  "temperature=" + tuning.temperature(),
+                  "max_tokens=" + tuning.maxTokens(),
+                  "thinking=" + tuning.thinking())
+              .filter(part -> !part.isEmpty() && !part.endsWith("=null"))
+              .collect(Collectors.joining(", ")));
     } catch (IagentException e) {
       return new RequestDigest(task, "", ""); // A recording plays whatever is wrong with the model.
     }

@@ -4,6 +4,7 @@ import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.RunContext;
+import dev.iagent.model.replay.RequestDigest;
 import dev.iagent.session.data.Attachments;
 import dev.iagent.session.data.CellsAbove;
 import dev.iagent.session.settings.Settings;
@@ -93,7 +94,7 @@ final class TaskMessage {
         new Part.Text(
             globals.shapes().entrySet().stream()
                 .map(each -> each.getKey() + ": " + each.getValue())
-                .collect(Collectors.joining("\n", "[Variables that are in Python now]\n", "")));
+                .collect(Collectors.joining("\n", RequestDigest.VARIABLES, "")));
     if (!globals.shapes().isEmpty() && !told.contains(variables)) {
       parts.add(variables);
     }

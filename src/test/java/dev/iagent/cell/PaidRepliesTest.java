@@ -111,6 +111,14 @@ class PaidRepliesTest extends NotebookFixture {
   }
 
   @Test
+  void recordOffLeavesTheAddingOnAndAnotherKernelsReplyIsUsed() {
+    Notebook other = adding();
+    assertThat(paid("%record off", "One")).isOne();
+    other.run("One");
+    assertThat(model.sent()).hasSize(1);
+  }
+
+  @Test
   void aTornOrDeletedFileLosesNothing() throws IOException {
     Notebook kernel = adding();
     kernel.run("One");

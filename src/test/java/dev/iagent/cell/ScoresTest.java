@@ -59,6 +59,34 @@ class ScoresTest extends NotebookFixture {
   }
 
   @Test
+  void aRetryAfterAChangeRunsEverything() {
+    Notebook notebook = start("A.ipynb");
+    notebook.run("%set lang fr\n%%compare scripted\nIn {{lang}}");
+    assertThat(notebook.run("%set lang de\n%%compare scripted --retry\nIn {{lang}}"))
+        .contains("all of it runs");
+  }
+
+  @Test
+  void aTableThatHoldsTheCasesIsHiddenHoweverTheyAreGiven() throws IOException {
+    cases("{'q':'Look.','want':4711}");
+    Files.writeString(folder.resolve("copy.csv"), "id,q,want\n1,Look.,4711\n");
+    Files.writeString(folder.resolve("data.csv"), "q,want\nOther,1234\n");
+    model.will(calls("bash", "{'command':'cat *.csv'}"));
+    start("A.ipynb").run(COMPARE + "\n{{q}}");
+    assertThat(String.join("", lastSent())).contains("1234").doesNotContain("4711");
+  }
+
+  @Test
+  void oneMissFailsAnExactComparison() throws IOException {
+    cases("{'q':'a','want':'OK'}");
+    start("A.ipynb").run("%record r.jsonl\n" + COMPARE + "\n{{q}}");
+    cases("{'q':'a','want':'OK'}", "{'q':'b','want':'OK'}");
+    assertThatThrownBy(
+            () -> start("A.ipynb").run("%replay r.jsonl --exact\n" + COMPARE + "\n{{q}}"))
+        .hasMessageContaining("the prompt differs");
+  }
+
+  @Test
   void aCheckAfterAComparisonSaysWhatItLooksAt() {
     Notebook notebook = start("A.ipynb");
     notebook.run("Hi");

@@ -21,6 +21,7 @@ import dev.iagent.workspace.process.Confinements;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -30,6 +31,7 @@ public final class FolderWithTools implements AutoCloseable {
 
   public final Workspace workspace;
   private final Commands commands;
+  private final List<Tool> tools;
 
   public FolderWithTools(Path folder) {
     var secrets = new Secrets();
@@ -38,6 +40,28 @@ public final class FolderWithTools implements AutoCloseable {
     commands =
         new Commands(
             workspace, Map.of("PATH", System.getenv("PATH")), secrets, () -> Confinements.NONE);
+    tools =
+        BuiltInTools.all(
+            workspace,
+            commands,
+            new Interpreter(
+                new Python(
+                    commands,
+                    Map.of(),
+                    Optional::empty,
+                    workspace::root,
+                    new GatewayAccess(() -> false)),
+                new Interpreter.Host(
+                    commands,
+                    Map::of,
+                    new Definitions(),
+                    Callbacks.NONE,
+                    Commands.DEFAULT_TIMEOUT)),
+            new NoteStore(workspace.stateFolder(), commands.secrets()),
+            new TodoList(),
+            () -> {
+              throw new AssertionError("These tests have no network.");
+            });
   }
 
   /**
@@ -60,28 +84,7 @@ public final class FolderWithTools implements AutoCloseable {
       }
     }
     Tool tool =
-        BuiltInTools.all(
-                workspace,
-                commands,
-                new Interpreter(
-                    new Python(
-                        commands,
-                        Map.of(),
-                        Optional::empty,
-                        workspace::root,
-                        new GatewayAccess(() -> false)),
-                    new Interpreter.Host(
-                        commands,
-                        Map::of,
-                        new Definitions(),
-                        Callbacks.NONE,
-                        Commands.DEFAULT_TIMEOUT)),
-                new NoteStore(workspace.stateFolder(), commands.secrets()),
-                new TodoList(),
-                () -> {
-                  throw new AssertionError("These tests have no network.");
-                })
-            .stream()
+        tools.stream()
             .filter(candidate -> candidate.spec().name().equals(name))
             .findFirst()
             .orElseThrow();

@@ -1,46 +1,108 @@
 package dev.iagent.cell.evals;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.model.replay.Recorder;
+import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * The places where a compared run could find its answers. They are left out of its copy of the
  * workspace, and the sandbox hides the originals.
  */
-public record AnswerKey(List<Path> places) {
-  /** {@code files} hold the answers. So may their checkpoints, and the repository around them. */
-  public static AnswerKey around(Stream<Path> files) {
-    return new AnswerKey(
-        files
-            .flatMap(file -> Stream.of(file, Workspace.real(file)))
-            .flatMap(
+public record AnswerKey(Path workspace, List<Path> places) {
+  private static final int MAX_LOOKED_AT = 2_000;
+  private static final Pattern TABLE = Pattern.compile("(?i).*\\.([ct]sv|jsonl?|xlsx?)");
+
+  /**
+   * Those are the {@code known} files, any table that has the first case as a row, and recordings,
+   * unless the prompt names them. So are their checkpoints, and the repository around them.
+   */
+  public static AnswerKey find(
+      List<ObjectNode> cases,
+      Path workspace,
+      Stream<Path> known,
+      String prompt,
+      Cancellation cancellation) {
+    if (cases.isEmpty()) {
+      return new AnswerKey(workspace, List.of());
+    }
+    Stream<Path> found =
+        FileTree.nearest(
+                workspace,
+                path -> !FileNames.name(path).startsWith("."),
+                any -> true,
+                MAX_LOOKED_AT)
+            .stream()
+            .filter(
                 file ->
-                    Stream.concat(
-                        Stream.of(file, file.resolveSibling(".ipynb_checkpoints")),
-                        Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
-                            .map(folder -> folder.resolve(".git"))))
+                    TABLE.matcher(FileNames.name(file)).matches()
+                        && (Recorder.isRecording(file)
+                            || hasRow(file, cases.get(0), cancellation)));
+    return new AnswerKey(
+        workspace,
+        Stream.concat(known, found)
+            .filter(file -> Files.isRegularFile(file) && !prompt.contains(FileNames.name(file)))
+            .flatMap(file -> Stream.of(file, Workspace.real(file)))
+            .flatMap(AnswerKey::withEarlierVersions)
             .filter(Files::exists)
             .map(Workspace::real)
             .distinct()
             .toList());
   }
 
-  /** With no sandbox nothing hides them, so a run that names one of them does not count. */
+  /** With no sandbox nothing hides them, so a run that names the way to one does not count. */
   public void refuseIfNamedIn(List<ToolCall> calls) {
-    for (Path place : places) {
-      if (Files.isRegularFile(place)
-          && calls.stream().anyMatch(call -> call.arguments().contains(FileNames.name(place)))) {
+    Stream<Path> names = places.stream().filter(Files::isRegularFile).map(Path::getFileName);
+    for (Path name :
+        Stream.concat(names, Stream.of(workspace).filter(any -> !places.isEmpty())).toList()) {
+      if (calls.stream()
+          .anyMatch(call -> !Texts.relocate(call.arguments(), name, "").equals(call.arguments()))) {
         throw new IagentException(
-            "The run looked for " + FileNames.name(place) + ", which holds its answers.",
+            "The run looked for " + name + ", which holds its answers.",
             "With a sandbox, it would find nothing there.");
       }
     }
+  }
+
+  private static Stream<Path> withEarlierVersions(Path file) {
+    return Stream.concat(
+        Stream.of(file, file.resolveSibling(".ipynb_checkpoints")),
+        Stream.iterate(file.getParent(), Objects::nonNull, Path::getParent)
+            .map(folder -> folder.resolve(".git")));
+  }
+
+  private static boolean hasRow(Path file, ObjectNode wanted, Cancellation cancellation) {
+    try {
+      return wanted.size() > 1
+          && Cases.read(file, FileNames.name(file), warning -> {}, cancellation).stream()
+              .anyMatch(
+                  row ->
+                      wanted
+                          .propertyStream()
+                          .allMatch(
+                              column ->
+                                  Cases.valueOf(column.getKey(), row)
+                                      .filter(value -> text(value).equals(text(column.getValue())))
+                                      .isPresent()));
+    } catch (IagentException e) {
+      cancellation.throwIfCancelled();
+      return false; // It is no table of cases.
+    }
+  }
+
+  private static String text(JsonNode value) {
+    return AnswerText.comparable(value.isContainerNode() ? value.toString() : value.asText(""));
   }
 }

@@ -1,19 +1,18 @@
 package dev.iagent.cell.evals;
 
 import java.math.BigDecimal;
-import java.text.Normalizer;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** The form in which a check compares an answer with a text. */
 final class AnswerText {
   private static final Pattern SPACES = Pattern.compile("[\\s\\h]+");
-  private static final Pattern WIDE = Pattern.compile("[０-９．－]+");
-  // A hyphen after a letter or a digit joins, as in 3-5, and is no minus.
+  private static final Pattern DIGIT = Pattern.compile("\\p{Nd}");
+  // A hyphen after a letter, or a number and its unit, is no minus: COVID-19, 3-5, 1月-3月.
   private static final Pattern NUMBER =
       Pattern.compile(
           """
-          (?x) (?: (?<![a-z\\d)]) - )?
+          (?x) (?: (?<! [a-z)] | \\d[\\p{L}%°℃]{0,3} ) - )?
           (?: \\d++ (?: \\.\\d++ ){2,}+                                  # a version
             | (?<!\\d,) [1-9]\\d{0,2} (?: ,\\d{3} (?!\\d) )++ (?: \\.\\d++ )?  # with commas
             | (?: \\d++ (?: \\.\\d++ )? | (?<![\\w.]) \\.\\d++ ) (?: e[-+]?\\d{1,3} (?!\\w) )? )""");
@@ -27,7 +26,8 @@ final class AnswerText {
    * "⟦1.25E+3⟧", in which "⟦25⟧" is not found.
    */
   static String comparable(String text) {
-    String plain = oneLine(text).toLowerCase(Locale.ROOT).replace('−', '-');
+    String plain =
+        oneLine(text).toLowerCase(Locale.ROOT).replaceAll("[−–－]", "-").replace('．', '.');
     return NUMBER
         .matcher(withPlainDigits(plain))
         .replaceAll(number -> "⟦" + value(number.group()) + "⟧");
@@ -37,10 +37,10 @@ final class AnswerText {
     return SPACES.matcher(text).replaceAll(" ").strip();
   }
 
-  // Only digits, since full normalisation would make 10² into 102.
   private static String withPlainDigits(String text) {
-    return WIDE.matcher(text)
-        .replaceAll(wide -> Normalizer.normalize(wide.group(), Normalizer.Form.NFKC));
+    return DIGIT
+        .matcher(text)
+        .replaceAll(digit -> "" + Character.digit(digit.group().codePointAt(0), 10));
   }
 
   private static String value(String number) {

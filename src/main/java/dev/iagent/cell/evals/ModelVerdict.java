@@ -16,6 +16,7 @@ import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -62,6 +63,7 @@ final class ModelVerdict {
 
   private static Optional<Finding> read(Reply reply, AnswerSchema schema) {
     String text = reply.message().text();
+    boolean isPerson = Set.of(Reply.HUMAN, Reply.SCRIPTED).contains(reply.model());
     return Stream.concat(Stream.of(text), LooseJson.values(text).stream().map(JsonNode::toString))
         .filter(json -> schema.objection(json).isEmpty())
         .map(schema::value)
@@ -73,6 +75,12 @@ final class ModelVerdict {
             () ->
                 Optional.of(IN_WORDS.matcher(text))
                     .filter(Matcher::matches)
+                    // A model's "Yes, it is wrong" answers some other question.
+                    .filter(
+                        words ->
+                            isPerson
+                                || words.group(2).isBlank()
+                                || text.matches("(?is)\\W*(pass|fail).*"))
                     .map(words -> finding(words.group(1) != null, words.group(2), reply)));
   }
 

@@ -49,7 +49,7 @@ final class Additions extends Recorder {
   private long bytesRead = -1;
 
   Additions(Recording recording, Path path, Secrets secrets) {
-    super(recording.name(), path);
+    super(recording.name(), path, recording.lastBegun());
     this.recording = recording;
     this.secrets = secrets;
   }
@@ -61,18 +61,27 @@ final class Additions extends Recorder {
 
   @Override
   public synchronized Optional<String> flush() {
-    if (waiting.isEmpty() && embeddings.isEmpty()) {
-      return Optional.empty();
-    }
+    return waiting.isEmpty() && embeddings.isEmpty() ? Optional.empty() : write();
+  }
+
+  private Optional<String> write() {
     try {
       synchronized (IN_PROCESS) {
-        write();
+        writeUnderLock();
       }
       return Optional.empty();
     } catch (IOException e) {
       return Optional.of(IagentException.couldNot("write the recording " + name(), e).getMessage());
     } catch (IagentException e) {
       return Optional.of(e.getMessage());
+    }
+  }
+
+  /** Takes in what other kernels have paid for meanwhile. */
+  synchronized void readNews() {
+    long size = path().toFile().length();
+    if (size > 0 && size != bytesRead) {
+      var unused = write(); // A failure is reported when there is something to write.
     }
   }
 
@@ -101,7 +110,7 @@ final class Additions extends Recorder {
     var unused = flush();
   }
 
-  private void write() throws IOException {
+  private void writeUnderLock() throws IOException {
     Files.createDirectories(path().toAbsolutePath().resolveSibling(""));
     try (var file = FileChannel.open(path(), CREATE, READ, WRITE);
         var unused = file.lock()) {
@@ -119,7 +128,7 @@ final class Additions extends Recorder {
                   own.stream()
                       .dropWhile(line -> !line.path("type").asText().equals("reply"))
                       .toList());
-          ObjectNode task = taskLine(take.task.key(), recording.turns());
+          ObjectNode task = taskLine(take, recording.turns());
           take.branchesFrom().ifPresent(turn -> task.put("branches", turn));
           own.add(0, task);
         }

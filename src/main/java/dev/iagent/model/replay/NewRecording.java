@@ -32,7 +32,7 @@ public final class NewRecording extends Recorder {
 
   /** {@code name} is the file as the user named it. */
   public NewRecording(String name, Path path, Secrets secrets) {
-    super(name, path);
+    super(name, path, 0);
     this.file = new LineFile(path, Recording.FORMAT, secrets);
   }
 
@@ -104,9 +104,9 @@ public final class NewRecording extends Recorder {
     Optional<RecordedTurn> earlier = turn == null ? earlier(take) : Optional.empty();
     if (turn == null) {
       turn = new RecordedTurn(turns.size() + 1, take.task.key(), 0);
-      ObjectNode task = taskLine(turn.key(), turns);
+      ObjectNode task = taskLine(take, turns);
       earlier.ifPresent(old -> task.put("replaces", old.number()));
-      lines.add(0, take.task.isOfCode() ? task.put("began", take.began) : task);
+      lines.add(0, task);
     }
     for (ObjectNode line : lines) {
       if (line.put("turn", turn.number()).path("type").asText().equals("task")) {

@@ -54,11 +54,15 @@ public final class Playback {
     this.form = new RecordedForm(task.workspace());
   }
 
-  /** The model that gave the first reply; empty if the live one will. Throws if neither can. */
-  Optional<String> model() {
+  /** Throws unless the recording or the live model can give the first reply. */
+  void requireAnswer() {
     if (source.steps().isEmpty()) {
       policy.requireLive(match, task, hasLive);
     }
+  }
+
+  /** The model that gave the first reply; empty if the live one will. */
+  Optional<String> model() {
     return source.steps().stream().findFirst().map(RecordedReply::model);
   }
 

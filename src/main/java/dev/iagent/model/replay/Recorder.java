@@ -19,7 +19,8 @@ public abstract class Recorder {
   private int begun;
 
   /** Checks the place now, before a reply has been paid for. */
-  Recorder(String name, Path path) {
+  Recorder(String name, Path path, int begun) {
+    this.begun = begun;
     Io.run("write the recording " + name, () -> AtomicFiles.checkWritable(path));
     if (!Recording.FORMAT.mayReplace(path)) {
       throw new IagentException(
@@ -27,6 +28,10 @@ public abstract class Recorder {
     }
     this.name = name;
     this.path = path;
+  }
+
+  public static boolean isRecording(Path file) {
+    return Recording.FORMAT.headerOf(file).isPresent();
   }
 
   public String name() {
@@ -69,7 +74,8 @@ public abstract class Recorder {
 
   abstract void addEmbeddings(List<ObjectNode> lines);
 
-  static ObjectNode taskLine(TaskIdentity.Key key, List<RecordedTurn> turns) {
+  static ObjectNode taskLine(Take take, List<RecordedTurn> turns) {
+    TaskIdentity.Key key = take.task.key();
     ObjectNode line = Take.line("task");
     if (!key.past().isEmpty()) {
       // The past is spelt out only if it is not all in this file, as when recording began late.
@@ -82,6 +88,6 @@ public abstract class Recorder {
     }
     Take.putUnlessEmpty(line, "agent", key.agent());
     Take.putUnlessEmpty(line, "instructions", key.instructions());
-    return line.put("prompt", key.prompt());
+    return line.put("prompt", key.prompt()).put("began", take.began);
   }
 }

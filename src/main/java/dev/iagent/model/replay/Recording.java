@@ -62,6 +62,10 @@ final class Recording {
     return byKey.getOrDefault(key, List.of()).stream().filter(this::counts).toList();
   }
 
+  synchronized int lastBegun() {
+    return began.values().stream().reduce(0, Math::max);
+  }
+
   synchronized int lastNumber() {
     return lastNumber;
   }

@@ -19,9 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class Recordings {
   private volatile @Nullable Recorder recorder;
   private volatile @Nullable Replay replay;
+  private volatile @Nullable Additions additions;
 
+  /** What is paid for is added to the file being played, unless another is being recorded. */
   public Optional<Recorder> recorder() {
-    return Optional.ofNullable(recorder);
+    return Optional.ofNullable(recorder).or(() -> Optional.ofNullable(additions));
   }
 
   public Optional<Replay> replay() {
@@ -33,16 +35,15 @@ public final class Recordings {
   }
 
   public void play(@Nullable Replay newReplay) {
-    if (recorder().filter(Recorder::onlyAdds).isPresent()) {
-      recorder = null;
-    }
+    additions = null;
     replay = newReplay;
   }
 
   /** Plays a file, which may be missing, and adds to it what it lacks. */
   public void addTo(Path file, String name, Secrets secrets) {
     Replay growing = Replay.of(file, name, Replay.Mode.ADD);
-    recorder = new Additions(growing.recording(), file, secrets);
+    additions = new Additions(growing.recording(), file, secrets);
+    recorder = null;
     replay = growing;
   }
 
@@ -93,8 +94,9 @@ public final class Recordings {
   public ForTask open(
       RequestDigest digest, boolean reworded, BooleanSupplier hasLive, RunContext context) {
     TaskIdentity asked = digest.task();
+    Optional.ofNullable(additions).ifPresent(Additions::readNews);
     Optional<Playback> playback = replay().map(from -> from.play(digest, reworded, hasLive));
-    var unused = playback.flatMap(Playback::model);
+    playback.ifPresent(Playback::requireAnswer);
     Optional<String> wording =
         playback.flatMap(Playback::wording).filter(prompt -> !prompt.equals(asked.prompt()));
     TaskIdentity task = wording.map(asked::withPrompt).orElse(asked);
@@ -125,6 +127,7 @@ public final class Recordings {
     /** The same, once the first request is known. */
     public Optional<String> recordedModel(Request first) {
       playback.ifPresent(own -> own.follow(first));
+      playback.ifPresent(Playback::requireAnswer);
 
       return recordedModel();
     }

@@ -156,17 +156,27 @@ public final class Replay implements Playback.Policy {
     return recording;
   }
 
-  public Mode mode() {
-    return mode;
+  /** Whether any miss is meant to be an error. */
+  public boolean isTest() {
+    return mode == Mode.STRICT || mode == Mode.EXACT;
   }
 
   public String name() {
     return recording.name();
   }
 
-  /** Names the lines that were torn, if any were. */
   public Optional<String> warning() {
-    return recording.warning();
+    boolean isVague =
+        mode == Mode.EXACT
+            && recording.turns().stream()
+                .anyMatch(turn -> !turn.steps().get(0).reply().has("request"));
+    return recording
+        .warning()
+        .or(
+            () ->
+                Optional.of(
+                        "Some of it does not say which tools and settings it was recorded with, so a change in those goes unnoticed. To check them, record it again.")
+                    .filter(any -> isVague));
   }
 
   public int taskCount() {

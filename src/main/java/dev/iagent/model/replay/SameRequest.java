@@ -181,10 +181,11 @@ final class SameRequest implements RecordedSteps {
                     both.get(1).toString()));
   }
 
-  private static Optional<String> changedContext(JsonNode reply, Map<String, String> context) {
+  private Optional<String> changedContext(JsonNode reply, Map<String, String> context) {
     return reply
         .path("context")
         .propertyStream()
+        .filter(then -> digest.counts(then.getKey()))
         .filter(then -> !then.getValue().asText().equals(context.get(then.getKey())))
         .findFirst()
         .map(then -> "`" + then.getKey() + "` differs.");

@@ -23,7 +23,11 @@ class AnswerTextTest {
           007                 | 7          | false
           25 apples           | 5 apples   | false
           10²                 | 102        | false
-          It is 5.            | 5          | true
+                    –5                  | 5          | false
+          ۲۵                  | ۵          | false
+          1月-3月             | 3月        | true
+          5%-10%              | 10%        | true
+          It is 5.              | 5          | true
           3-5 days            | 5          | true
           1,5,9               | 5          | true
           答案是５个          | 5          | true
