@@ -64,7 +64,7 @@ class HelpOnNames(HelpEnd):
     @classmethod
     def find(cls, tokens_by_line: Any) -> Any:
         lines = [each for each in tokens_by_line if not MAGIC_WITH_WORDS.match(each[0].line)]
-        return super().find(lines)
+        return super().find(lines)  # type: ignore[no-untyped-call]
 
 
 class Shell(InteractiveShell):
@@ -153,7 +153,7 @@ class Shell(InteractiveShell):
         pass
 
     def init_prefilter(self) -> None:
-        super().init_prefilter()
+        super().init_prefilter()  # type: ignore[no-untyped-call]
         manager: Any = self.input_transformer_manager
         manager.token_transformers = [
             HelpOnNames if each is HelpEnd else each for each in manager.token_transformers

@@ -72,7 +72,7 @@ final class KnowledgeMagic extends Magic {
       cell.say("No documents yet. `%knowledge add PATH` indexes a file or a folder.");
       return;
     }
-    var table = Table.of(Table.Column.code("IndexedDocument"), Table.Column.number("Passages"));
+    var table = Table.of(Table.Column.code("Document"), Table.Column.number("Passages"));
     documents.forEach(each -> table.row(each.source().name(), Integer.toString(each.passages())));
     cell.show(table);
   }
