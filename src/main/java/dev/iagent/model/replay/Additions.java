@@ -120,21 +120,12 @@ final class Additions extends Recorder {
       Map<Take, List<ObjectNode>> ofTakes = new HashMap<>();
       int last = recording.lastNumber();
       for (Take take : waiting) {
-        List<ObjectNode> own = new ArrayList<>(take.lines());
-        ofTakes.put(take, List.copyOf(own));
-        if (!turnOf.containsKey(take)) {
-          own =
-              new ArrayList<>(
-                  own.stream()
-                      .dropWhile(line -> !line.path("type").asText().equals("reply"))
-                      .toList());
-          ObjectNode task = taskLine(take, recording.turns());
-          take.branchesFrom().ifPresent(turn -> task.put("branches", turn));
-          own.add(0, task);
-        }
+        List<ObjectNode> own = take.lines();
         int number = turnOf.containsKey(take) ? turnOf.get(take) : ++last;
+        (turnOf.containsKey(take) ? own.stream() : asNewTurn(take, own))
+            .forEach(line -> lines.add(line.put("turn", number)));
+        ofTakes.put(take, own);
         numbers.put(take, number);
-        own.forEach(line -> lines.add(line.put("turn", number)));
       }
       append(file, lines);
       turnOf.putAll(numbers);
@@ -143,6 +134,15 @@ final class Additions extends Recorder {
       embeddings.clear();
       catchUp(file);
     }
+  }
+
+  private Stream<ObjectNode> asNewTurn(Take take, List<ObjectNode> lines) {
+    ObjectNode task = taskLine(take, recording.turns());
+    take.branchesFrom().ifPresent(turn -> task.put("branches", turn));
+    // A person may be asked before the first reply, as by a hook.
+    return Stream.concat(
+        Stream.of(task),
+        lines.stream().dropWhile(line -> !line.path("type").asText().equals("reply")));
   }
 
   /** Reads what is new in the file, and leaves it ending in a whole line. */
