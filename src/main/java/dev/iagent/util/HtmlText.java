@@ -65,7 +65,7 @@ public final class HtmlText {
       case "br" -> write("\n");
       case "img" -> write(element.attr("alt"));
       case "s", "del", "strike" -> marks += "~~";
-      case "sup" -> marks += "^";
+      case "sup" -> marks += "^{";
       case "a" -> marks += isLink(element) ? "[" : "";
       default -> {}
     }
@@ -82,7 +82,7 @@ public final class HtmlText {
         text.append(tables.element().endRow());
       }
       case "s", "del", "strike" -> closeMark("~~", "~~");
-      case "sup" -> closeMark("^", "");
+      case "sup" -> closeMark("^{", "}");
       case "a" -> {
         if (isLink(element)) {
           closeMark("[", "](" + element.absUrl("href") + ")");

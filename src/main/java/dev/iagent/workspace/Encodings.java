@@ -4,6 +4,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Texts;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
 import java.nio.charset.Charset;
@@ -22,6 +23,7 @@ final class Encodings {
   private static final int CHUNK = 16_384;
   private static final int LEAD = 100;
   private static final int MAX_CHECKED = 50_000_000;
+  private static final int MAX_FAULTS = 10_000;
 
   private Encodings() {}
 
@@ -42,6 +44,9 @@ final class Encodings {
       for (boolean isEnd = false; !isEnd && in.position() < MAX_CHECKED; bytes.compact()) {
         isEnd = in.read(bytes) < 0;
         if (utf8.decode(bytes.flip(), characters.clear(), isEnd).isError()) {
+          if (isMostlyUtf8(file)) {
+            return Optional.of(StandardCharsets.UTF_8);
+          }
           // With what stands on either side of the fault.
           in.position(Math.max(0, in.position() - bytes.remaining() - LEAD)).read(bytes.clear());
           return Optional.of(Detector.detect(Arrays.copyOf(bytes.array(), bytes.position())));
@@ -49,6 +54,27 @@ final class Encodings {
       }
     }
     return Optional.empty();
+  }
+
+  /** Text in another encoding is seldom valid UTF-8 by chance, so a few faults are only damage. */
+  private static boolean isMostlyUtf8(Path file) throws IOException {
+    long sound = 0;
+    long faults = 0;
+    var characters = new char[CHUNK];
+    try (var text = new InputStreamReader(Files.newInputStream(file), StandardCharsets.UTF_8)) {
+      int count = text.read(characters);
+      for (long seen = 0; count > 0 && seen < MAX_CHECKED && faults < MAX_FAULTS; seen += count) {
+        for (int i = 0; i < count; i++) {
+          if (characters[i] == '\uFFFD') {
+            faults++;
+          } else if (characters[i] > 0x7F) {
+            sound++;
+          }
+        }
+        count = text.read(characters);
+      }
+    }
+    return sound > 2 * faults;
   }
 
   /** By Java's name for it, or Python's. */

@@ -196,7 +196,7 @@ public final class Attachments {
     return Profile.of(csv, secrets::mask, cancellation)
         .map(
             profile ->
-                profile.doubts(name).stream().map(this::told).collect(Collectors.joining())
+                profile.assumptions(name).stream().map(this::told).collect(Collectors.joining())
                     + profile.text());
   }
 

@@ -8,6 +8,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.TextFile;
+import dev.iagent.workspace.documents.Documents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -46,7 +47,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     found.assumption().ifPresent(warnings);
     String assumed = found.isAssumed() ? "\n[Encoding assumed: " + found.charset() + "]" : "";
     List<Passage> passages = new ArrayList<>();
-    for (Passage section : sections(found, file.extension())) {
+    for (Passage section : sections(found, file.extension(), warnings)) {
       // Masked first, since a cut could split a key.
       Passage masked = section.masked(secrets);
       for (String piece : Cutter.cut(masked.text())) {
@@ -61,14 +62,16 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     return passages;
   }
 
-  private List<Passage> sections(TextFile file, String extension) {
+  private List<Passage> sections(TextFile file, String extension, Consumer<String> warnings) {
     if (extension.equals("pdf") && file.document() == null) {
       throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
     }
     String text =
         file.whole(extension.equals("ipynb") ? MAX_NOTEBOOK_BYTES : MAX_BYTES, cancellation);
     if (file.document() != null) {
-      return PART.matcher(text).lookingAt() ? parts(text) : new Sections().of(text, "");
+      Documents.notes(text).forEach(warnings);
+      String body = Documents.withoutNotes(text);
+      return PART.matcher(body).lookingAt() ? parts(body) : new Sections().of(body, "");
     }
     return switch (extension) {
       case "md", "markdown" -> new Sections().of(text, "");

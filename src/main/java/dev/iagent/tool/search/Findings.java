@@ -4,7 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.TextFile;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -14,11 +17,14 @@ import java.util.TreeMap;
 final class Findings {
   private static final int MAX_LINES = 200;
   private static final int MAX_CHARACTERS = 16_000;
+  private static final int MAX_ENCODINGS = 5;
 
   private final String noun;
   private final StringBuilder shown = new StringBuilder();
   private final Map<String, Long> skipped = new TreeMap<>();
   private final Set<String> notices = new LinkedHashSet<>();
+  private final List<String> encodings = new ArrayList<>();
+  private long otherGuesses;
   private long shownCount;
   private long count;
 
@@ -44,6 +50,15 @@ final class Findings {
     skipped.merge(kind, 1L, Long::sum);
   }
 
+  /** Names a guessed encoding for the first files that match, and counts the other guesses. */
+  void searched(TextFile file, boolean hasMatch) {
+    if (file.isAssumed() && hasMatch && encodings.size() < MAX_ENCODINGS) {
+      encodings.add("The encoding of " + file.name() + " is assumed to be " + file.charset() + ".");
+    } else if (file.isAssumed()) {
+      otherGuesses++;
+    }
+  }
+
   void notice(String sentence) {
     notices.add(sentence);
   }
@@ -57,6 +72,10 @@ final class Findings {
           skipped.entrySet().stream()
               .map(kind -> Texts.count(kind.getValue(), kind.getKey()))
               .collect(joining(", ", "Skipped ", ".")));
+    }
+    encodings.forEach(footer::add);
+    if (otherGuesses > 0) {
+      footer.add("An encoding is assumed for " + Texts.count(otherGuesses, "other file") + ".");
     }
     notices.forEach(footer::add);
     return ToolResult.ok(total, shown + footer.toString());

@@ -46,7 +46,12 @@ final class LineSearch {
       if (file.isBinary()) {
         findings.skip("binary file");
       } else {
-        search(file);
+        long before = findings.count();
+        try {
+          search(file);
+        } finally {
+          findings.searched(file, findings.count() > before);
+        }
       }
     } catch (IagentException e) {
       budget.check();
@@ -57,7 +62,6 @@ final class LineSearch {
   }
 
   private void search(TextFile file) throws IOException {
-    file.assumption().ifPresent(findings::notice);
     if (sieve.isEmpty()
         || file.document() != null
         || !file.charset().equals(StandardCharsets.UTF_8)) {

@@ -9,23 +9,38 @@ import java.util.function.Consumer;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 import org.apache.commons.io.input.BoundedInputStream;
+import org.apache.tika.exception.TikaException;
+import org.apache.tika.utils.XMLReaderUtils;
 import org.jsoup.nodes.Element;
 import org.jspecify.annotations.Nullable;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.XMLReader;
 
 /** The parts of a zipped document, each read as a stream. */
-record Archive(ZipFile zip, Cancellation cancellation) {
+record Archive(ZipFile zip, Set<String> notes, Cancellation cancellation) {
 
   /** Passes each of a part's elements that has one of the names, and all within it, to a reader. */
-  void read(String part, Set<String> names, Consumer<Element> reader) throws IOException {
+  void read(String part, Set<String> names, Consumer<Element> reader) {
     if (zip.getEntry(part) != null) {
       rewrite(part, names, reader, null);
     }
   }
 
-  void rewrite(String part, Set<String> units, Consumer<Element> mend, @Nullable Writer out)
-      throws IOException {
+  /** Whether all of the part could be mended. If not, a note says so. */
+  boolean rewrite(String part, Set<String> units, Consumer<Element> mend, @Nullable Writer out) {
     try (InputStream in = open(part)) {
-      new XmlRewriter(units, mend, out, cancellation).rewrite(in);
+      XMLReader reader = XMLReaderUtils.getXMLReader();
+      reader.setFeature("http://xml.org/sax/features/namespace-prefixes", true);
+      var rewriter = new XmlRewriter(units, mend, out, cancellation);
+      reader.setContentHandler(rewriter);
+      reader.setErrorHandler(rewriter);
+      reader.parse(new InputSource(in));
+      return true;
+    } catch (IOException | SAXException | TikaException | RuntimeException e) {
+      cancellation.throwIfCancelled();
+      notes.add("A part is faulty, so its numbers may be rounded and its symbols or marks lost.");
+      return false;
     }
   }
 

@@ -3,40 +3,28 @@ package dev.iagent.workspace.documents;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
-import java.text.DecimalFormat;
-import java.text.DecimalFormatSymbols;
-import java.time.Duration;
-import java.time.LocalDateTime;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.regex.Matcher;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.time.DurationFormatUtils;
+import org.apache.poi.ss.format.CellFormat;
 import org.apache.poi.ss.usermodel.BuiltinFormats;
-import org.apache.poi.ss.usermodel.DataFormatter;
 import org.apache.poi.ss.usermodel.DateUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a spreadsheet's number with the signs and units of its format, and never rounded. */
+/** Writes a spreadsheet's number as it is shown, and as it is stored too if that says more. */
 record CellValue(String format, boolean from1904) {
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d*)?([eE][-+]?\\d{1,3})?");
-  private static final Pattern LITERAL =
+  private static final Pattern LAYOUT = Pattern.compile("[_*].|\\[(?![hms]+]|[<>=]|\\$[^-])[^]]*]");
+  private static final Pattern WORDS = Pattern.compile("\"[^\"]*\"|\\\\.|\\[[$<>=][^]]*]");
+  private static final Pattern DIGITS_ONLY =
       Pattern.compile(
-          "\"([^\"]*)\"|\\\\(.)|\\[\\$([^-\\]]*)[^]]*]|[_*].|\\[(?![hms]+]|[<>=])[^]]*]");
-  private static final String WORDS = "(?:" + LITERAL + "|[^#0?\"\\\\\\[_*])*?";
-
-  /** One number between words. A fraction, or a mask such as a telephone's, is not plain. */
-  private static final Pattern PLAIN =
-      Pattern.compile(
-          "(?i)(?<before>"
-              + WORDS
-              + ")(?:General|@|(?=\\.?[#0?])(?<whole>[#0?,]*[#0?])?"
-              + "(?<decimals>\\.[#0?]*)?(?<scale>,*)(?:E[-+]0+)?)(?<after>"
-              + WORDS
-              + ")");
-
-  private static final Pattern DATE = Pattern.compile("(?i)[ymdhs]");
+          "(?i)(?:[-( \"\\\\]*+(?:General|@|[#0?,.]*+(?:E[-+]0+)?)[-) \"\\\\]*+(?:;|$))++");
   private static final MathContext EXCELS_DIGITS = new MathContext(15);
+  private static final int MARCH_1900 = 61;
+  private static final int YEAR_10000 = 2_958_466;
 
   /** {@code own} is null where the number stands for one of Excel's built-in formats. */
   static CellValue inFormat(int number, @Nullable String own, boolean from1904) {
@@ -58,74 +46,52 @@ record CellValue(String format, boolean from1904) {
         new BigDecimal(StringUtils.isNumeric(stored) ? stored : NumberOutput.toString(value, true));
     number =
         (isComputed && value % 1 != 0 ? number.round(EXCELS_DIGITS) : number).stripTrailingZeros();
-    if (format.isEmpty() || format.equals("General")) {
-      return number.toPlainString();
+    String exact = number.toPlainString();
+    String visible = LAYOUT.matcher(format).replaceAll("");
+    String code = WORDS.matcher(visible).replaceAll("").toLowerCase(Locale.ROOT);
+    if (DIGITS_ONLY.matcher(visible).matches()) {
+      // Leading zeros belong to a code, such as a postal one.
+      return visible.matches("0+") && StringUtils.isNumeric(exact)
+          ? StringUtils.leftPad(exact, visible.length(), '0')
+          : exact;
     }
-    String code = LITERAL.matcher(format).replaceAll("");
-    if (DATE.matcher(code).find()) {
-      return code.contains("[")
-          ? elapsed(value, code)
-          : value < 0 ? number.toPlainString() : date(value);
+    if (code.matches("[^#?]*[ymdhs].*") && !code.startsWith("0")) {
+      return code.contains("[") ? elapsed(value, code) : date(value, code).orElse(exact);
     }
-    String[] sections = format.split(";", -1);
-    Matcher plain = PLAIN.matcher(sections[value < 0 && sections.length > 1 ? 1 : 0]);
-    if (plain.matches() && !code.contains("[")) {
-      return (value < 0 ? "-" : "") + withUnits(number.abs(), plain, value < 0);
-    }
-    String shown = new DataFormatter(Locale.ROOT).formatRawCellContents(value, -1, format).strip();
-    return shown.replaceAll("[- ()]", "").equals(number.toPlainString())
-        ? shown
-        : (shown + " (" + number.toPlainString() + ")").strip();
+    String shown = shown(value);
+    // A hyphen between digits is a mask's, as in a telephone number.
+    String figures = shown.replaceAll("[^-.\\d]|(?<=\\d)-(?=\\d)", "");
+    boolean holdsValue =
+        NUMBER.matcher(figures).matches()
+            && new BigDecimal(figures).movePointLeft(code.contains("%") ? 2 : 0).compareTo(number)
+                == 0;
+    return holdsValue ? shown : shown.isEmpty() ? exact : shown + " (" + exact + ")";
   }
 
-  private static String withUnits(BigDecimal number, Matcher format, boolean isNegative) {
-    int percents = StringUtils.countMatches(LITERAL.matcher(format.group()).replaceAll(""), '%');
-    int thousands = StringUtils.length(format.group("scale"));
-    var digits = new DecimalFormat("0", DecimalFormatSymbols.getInstance(Locale.ROOT));
-    digits.setMinimumIntegerDigits(
-        Math.max(1, StringUtils.countMatches(format.group("whole"), '0')));
-    digits.setMinimumFractionDigits(StringUtils.countMatches(format.group("decimals"), '0'));
-    digits.setMaximumFractionDigits(Integer.MAX_VALUE);
-    String text =
-        literal(format.group("before"))
-            + digits.format(number.scaleByPowerOfTen(2 * percents - 3 * thousands))
-            + literal(format.group("after"));
-    // Brackets or a colour may be a format's only sign of a loss, so a minus takes their place.
-    return (isNegative
-            ? text.replaceFirst("^([^\\d]*)-", "$1").replaceFirst("\\((.*\\d.*)\\)", "$1")
-            : text)
-        .strip();
+  private String shown(double value) {
+    try {
+      return CellFormat.getInstance(Locale.US, format).apply(value).text.strip();
+    } catch (RuntimeException e) {
+      return ""; // POI does not know the format.
+    }
   }
 
-  private static String literal(String words) {
-    return LITERAL.matcher(words).replaceAll("$1$2$3");
-  }
-
-  private String date(double value) {
-    LocalDateTime time = DateUtil.getLocalDateTime(value, from1904);
-    return value < 1
-        ? time.toLocalTime().toString()
-        : time.toString().replaceFirst("T00:00$", "").replace('T', ' ');
+  /** Empty for what is neither a time of day nor a real day, such as 3 or 20260131. */
+  private Optional<String> date(double value, String code) {
+    if (value >= 0 && value < 1 && code.matches(".*[hs].*")) {
+      return Optional.of(DateUtil.getLocalDateTime(value).toLocalTime().toString());
+    }
+    return Optional.of(value)
+        .filter(day -> day >= MARCH_1900 && day < YEAR_10000)
+        .map(day -> DateUtil.getLocalDateTime(day, from1904).toString())
+        .map(time -> time.replaceFirst("T00:00$", "").replace('T', ' '));
   }
 
   private static String elapsed(double days, String code) {
-    Duration time = Duration.ofMillis(Math.round(Math.abs(days) * 86_400_000));
-    String fraction =
-        time.toMillisPart() == 0
-            ? ""
-            : "."
-                + StringUtils.stripEnd(
-                    Integer.toString(1000 + time.toMillisPart()).substring(1), "0");
-    String seconds = String.format(Locale.ROOT, ":%02d%s", time.toSecondsPart(), fraction);
-    String text =
-        code.contains("[h")
-            ? String.format(
-                Locale.ROOT,
-                "%d:%02d%s",
-                time.toHours(),
-                time.toMinutesPart(),
-                seconds.equals(":00") && !code.contains("s") ? "" : seconds)
-            : code.contains("[m") ? time.toMinutes() + seconds : time.toSeconds() + fraction;
-    return (days < 0 ? "-" : "") + text;
+    String units = code.contains("[h") ? "H:mm:ss" : code.contains("[m") ? "m:ss" : "s";
+    String time =
+        DurationFormatUtils.formatDuration(Math.round(Math.abs(days) * 86_400_000), units + ".SSS")
+            .replaceFirst(code.matches(".*\\[h[^s]*") ? "(:00\\.0|\\.)?0*$" : "\\.?0*$", "");
+    return (days < 0 ? "-" : "") + time;
   }
 }

@@ -20,8 +20,7 @@ import java.util.zip.ZipFile;
 
 /** Takes the text out of a file that is not plain text, within limits of time and size. */
 public final class Documents {
-  private static final Pattern NOTE =
-      Pattern.compile("(?m)^\\[Note: (.*)]$(?=(\n\\[Note: .*){0,9}\n\\z)");
+  private static final Pattern NOTE = Pattern.compile("\\G\\[Note: (.*)]\n");
   private static final int MAX_SECONDS = 60;
   private static final int MAX_BYTES = 50_000_000;
 
@@ -60,9 +59,13 @@ public final class Documents {
     return bounded(reading -> reading.ofPdf(bytes), name, cancellation);
   }
 
-  /** What the end of a document's text says was assumed or left out. */
+  /** What the start of a document's text says was assumed or left out. */
   public static List<String> notes(String text) {
     return NOTE.matcher(text).results().map(note -> note.group(1)).toList();
+  }
+
+  public static String withoutNotes(String text) {
+    return NOTE.matcher(text).replaceAll("");
   }
 
   private static boolean startsWith(byte[] bytes, String mark) {

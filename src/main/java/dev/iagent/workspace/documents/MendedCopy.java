@@ -1,14 +1,11 @@
 package dev.iagent.workspace.documents;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import java.io.BufferedOutputStream;
-import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.OutputStreamWriter;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -34,35 +31,36 @@ record MendedCopy(Archive archive) {
         throw new IagentException(name + " unpacks to over 200 MB.", "Split it into smaller ones.");
       }
       out.setLevel(Deflater.NO_COMPRESSION);
-      new MendedCopy(new Archive(zip, cancellation)).copyTo(out, notes);
+      new MendedCopy(new Archive(zip, notes, cancellation))
+          .copyTo(out, copy.resolveSibling("part"));
     }
   }
 
-  private void copyTo(ZipOutputStream out, Set<String> notes) throws IOException {
-    var xml = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+  private void copyTo(ZipOutputStream out, Path draft) throws IOException {
     var runs = new Runs(archive);
-    var text = new TextMends(runs);
-    var sheets = new SheetMends(archive, runs, notes);
+    var text = new TextMends(runs, archive.notes());
+    var sheets = new SheetMends(archive, runs);
     for (ZipEntry entry : Collections.list(archive.zip().entries())) {
       String part = entry.getName();
-      out.putNextEntry(new ZipEntry(part));
-      if (part.equals("ppt/_rels/presentation.xml.rels")) {
-        archive.rewrite(part, Set.of("Relationship"), slideOrder(), xml);
-      } else if (part.matches("xl/(worksheets/)?[^/]+\\.xml|xl/comments/.*")) {
-        archive.rewrite(part, SheetMends.UNITS, sheets.of(part), xml);
-      } else if (part.matches("(word|xl|ppt)/.*\\.xml|.*\\.rels")) {
-        archive.rewrite(part, TextMends.UNITS, element -> text.mend(element, part), xml);
-      } else {
-        try (InputStream in = archive.open(part)) {
-          in.transferTo(out);
+      boolean isMended = false;
+      try (Writer xml = Files.newBufferedWriter(draft)) {
+        if (part.equals("ppt/_rels/presentation.xml.rels")) {
+          isMended = archive.rewrite(part, Set.of("Relationship"), slideOrder(), xml);
+        } else if (part.matches("xl/(worksheets/)?[^/]+\\.xml|xl/comments/.*")) {
+          isMended = archive.rewrite(part, SheetMends.UNITS, sheets.of(part), xml);
+        } else if (part.matches("(word|xl|ppt|_rels)/.*\\.(xml|rels)")) {
+          isMended = archive.rewrite(part, TextMends.UNITS, unit -> text.mend(unit, part), xml);
         }
       }
-      xml.flush();
+      out.putNextEntry(new ZipEntry(part));
+      try (InputStream in = isMended ? Files.newInputStream(draft) : archive.open(part)) {
+        in.transferTo(out);
+      }
     }
   }
 
   /** Tika takes slides in the order of their ids, which is not always the order of the talk. */
-  private Consumer<Element> slideOrder() throws IOException {
+  private Consumer<Element> slideOrder() {
     List<String> ids = new ArrayList<>();
     archive.read("ppt/presentation.xml", Set.of("sldId"), slide -> ids.add(slide.attr("r:id")));
     return link -> {

@@ -6,12 +6,17 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
+import org.apache.poi.hssf.usermodel.HSSFHeader;
 import org.apache.poi.hssf.usermodel.HSSFWorkbook;
 import org.apache.poi.poifs.filesystem.POIFSFileSystem;
 import org.apache.poi.ss.usermodel.Cell;
 import org.apache.poi.ss.usermodel.CellType;
+import org.apache.poi.ss.usermodel.Font;
 import org.apache.poi.ss.usermodel.FormulaError;
+import org.apache.poi.ss.usermodel.HeaderFooter;
+import org.apache.poi.ss.usermodel.Row;
 import org.apache.poi.ss.usermodel.Sheet;
 import org.apache.poi.ss.util.CellRangeAddress;
 import org.apache.poi.ss.util.CellUtil;
@@ -50,15 +55,22 @@ final class OldOffice {
         book.getInternalWorkbook()
             .setSheetName(index, Texts.cutEnd(sheet.getSheetName(), 21) + " (hidden)");
       }
-      sheet.forEach(
-          row ->
-              row.forEach(
-                  cell -> {
-                    asText(cell, from1904);
-                    if (book.getFontAt(cell.getCellStyle().getFontIndex()).getStrikeout()) {
-                      notes.add(SheetMends.STRUCK);
-                    }
-                  }));
+      for (HeaderFooter line : List.of(sheet.getHeader(), sheet.getFooter())) {
+        // Codes such as &P stand for the page's number, and only in print.
+        String words = String.join(" ", line.getLeft(), line.getCenter(), line.getRight());
+        line.setLeft("");
+        line.setRight("");
+        line.setCenter(HSSFHeader.stripFields(words).strip());
+      }
+      for (Row row : sheet) {
+        for (Cell cell : row) {
+          Font font = book.getFontAt(cell.getCellStyle().getFontIndex());
+          asText(cell, font.getFontName(), from1904);
+          if (font.getStrikeout()) {
+            notes.add(SheetMends.STRUCK);
+          }
+        }
+      }
       for (CellRangeAddress range : sheet.getMergedRegions()) {
         Cell top =
             CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), range.getFirstColumn());
@@ -71,7 +83,7 @@ final class OldOffice {
     return book;
   }
 
-  private static void asText(Cell cell, boolean from1904) {
+  private static void asText(Cell cell, String font, boolean from1904) {
     boolean isComputed = cell.getCellType() == CellType.FORMULA;
     CellType type = isComputed ? cell.getCachedFormulaResultType() : cell.getCellType();
     var style = cell.getCellStyle();
@@ -82,7 +94,7 @@ final class OldOffice {
                   .of(Double.toString(cell.getNumericCellValue()), isComputed);
           case BOOLEAN -> cell.getBooleanCellValue() ? "TRUE" : "FALSE";
           case ERROR -> "ERROR:" + FormulaError.forInt(cell.getErrorCellValue()).getString();
-          default -> cell.getStringCellValue();
+          default -> Runs.typed(cell.getStringCellValue(), font, font);
         };
     // A formula's result, once it is text, is what Tika reads.
     cell.setCellValue(text);

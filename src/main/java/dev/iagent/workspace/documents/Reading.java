@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
-/** Has Tika read one document, and ends the text with notes on what was assumed or left out. */
+/** Has Tika read one document, and starts the text with notes on what was assumed or left out. */
 final class Reading implements EmbeddedDocumentExtractor {
   private final String name;
   private final Cancellation cancellation;
@@ -109,8 +109,10 @@ final class Reading implements EmbeddedDocumentExtractor {
     note(facts.get(Office.HAS_HIDDEN_SLIDES), "Hidden slides are included.");
     if (kind == DocumentKind.OPEN_DOCUMENT) {
       notes.add(OldOffice.LOSSES);
+    } else if (kind == DocumentKind.PDF) {
+      notes.add("In a PDF, powers and columns may be flattened: 10⁶ may read 106.");
     }
-    return text.endedBy(notes);
+    return text.headedBy(notes);
   }
 
   private void note(@Nullable String fact, String note) {

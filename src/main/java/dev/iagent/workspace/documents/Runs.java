@@ -1,13 +1,14 @@
 package dev.iagent.workspace.documents;
 
-import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.apache.pdfbox.pdmodel.font.encoding.GlyphList;
 import org.apache.pdfbox.pdmodel.font.encoding.SymbolEncoding;
 import org.jsoup.nodes.Element;
@@ -15,12 +16,13 @@ import org.jsoup.nodes.Element;
 /** Writes out the formatting that changes what text means, whether it is direct or from a style. */
 final class Runs {
   private static final int MAX_ANCESTORS = 10;
+  private static final int LEAST_SHIFT = 3; // In half points. Less only lines text up.
   private static final Map<Integer, String> WINGDINGS =
       Map.of(0x6F, "☐", 0xA8, "☐", 0xE0, "→", 0xFB, "✗", 0xFC, "✓", 0xFD, "☒", 0xFE, "☑");
 
   private final Map<String, Element> styles = new HashMap<>();
 
-  Runs(Archive archive) throws IOException {
+  Runs(Archive archive) {
     archive.read(
         "word/styles.xml", Set.of("style"), style -> styles.put(style.attr("w:styleId"), style));
     styles.remove("");
@@ -28,6 +30,10 @@ final class Runs {
 
   static boolean isOn(String value) {
     return !value.matches("0|false|off");
+  }
+
+  static boolean isSigns(String font) {
+    return font.equals("Symbol") || font.startsWith("Wingdings");
   }
 
   /** Tika numbers a paragraph only if its own properties name a list and a level. */
@@ -53,25 +59,22 @@ final class Runs {
       switch (Xml.name(child)) {
         case "t" -> child.text(typed(child.wholeText(), font, symbolFont));
         case "delText" -> child.tagName("w:t").text(typed(child.wholeText(), font, symbolFont));
-        case "sym" ->
-            child
-                .tagName("w:t")
-                .text(symbol(Integer.parseInt(child.attr("w:char"), 16), child.attr("w:font")));
+        case "ptab" -> child.tagName("w:tab");
+        case "sym" -> {
+          String hex = child.attr("w:char");
+          int code = hex.matches("\\p{XDigit}{1,4}") ? Integer.parseInt(hex, 16) : 0;
+          child.tagName("w:t").text(symbol(code, child.attr("w:font")));
+        }
         default -> {}
       }
     }
-    Element before = run.previousElementSibling();
-    String shift = shift(run);
-    // H2O is found as it is typed, but 101 in base 2 must not read as 1012.
-    if ((shift.equals("^")
-            || (shift.equals("_") && before != null && before.text().matches(".*\\d")))
-        && (before == null || !shift.equals(shift(before)))) {
-      wrap(run, shift, "");
-    }
+    markShift(run);
     if (is(run, "strike")
         || is(run, "dstrike")
         || drawn.attr("strike").matches("(sng|dbl)Strike")
-        || run.parents().stream().anyMatch(above -> above.nameIs("w:del"))) {
+        || run.parents().stream()
+            .anyMatch(
+                above -> above.nameIs("w:del") || Xml.find(above, "trPr", "del").isPresent())) {
       Xml.find(drawn, "strike").ifPresent(Element::remove); // Or Tika would mark it too.
       wrap(run, "~~", "~~");
     }
@@ -84,18 +87,37 @@ final class Runs {
     Xml.children(run, "t").forEach(text -> text.prependText(opening).appendText(closing));
   }
 
-  private String shift(Element run) {
-    String shift =
-        property(run, "vertAlign")
+  /** H2O is found as it is typed, but 101 in base 2 must not read as 1012. */
+  private void markShift(Element run) {
+    String align = property(run, "vertAlign").flatMap(Xml::value).orElse("");
+    int rise =
+        property(run, "position")
             .flatMap(Xml::value)
             .or(() -> Xml.find(run, "rPr").map(drawn -> drawn.attr("baseline")))
-            .orElse("");
-    return shift.matches("superscript|[1-9].*") ? "^" : shift.matches("subscript|-.*") ? "_" : "";
+            .map(Xml::number)
+            .orElse(0);
+    boolean isRaised = align.equals("superscript") || rise >= LEAST_SHIFT;
+    if (isRaised || align.equals("subscript") || rise <= -LEAST_SHIFT) {
+      Element before =
+          Stream.iterate(
+                  run.previousElementSibling(), Objects::nonNull, Element::previousElementSibling)
+              .flatMap(earlier -> Xml.find(earlier, "t").stream())
+              .findFirst()
+              .orElse(null);
+      String mark = isRaised ? "^{" : "_{";
+      String words = before == null ? "" : before.wholeText();
+      // Office may cut one power into several runs.
+      if (before != null && words.matches(".*" + Pattern.quote(mark) + "[^}]*}")) {
+        before.text(StringUtils.chop(words) + run.select("*|t").remove().text() + "}");
+      } else if (isRaised || words.matches(".*\\d")) {
+        wrap(run, mark, "}");
+      }
+    }
   }
 
   /** Office keeps a symbol font's signs as letters, or in Unicode's private area from F000. */
-  private static String typed(String text, String font, String symbolFont) {
-    boolean isSigns = font.equals("Symbol") || font.startsWith("Wingdings");
+  static String typed(String text, String font, String symbolFont) {
+    boolean isSigns = isSigns(font);
     return text.codePoints()
         .mapToObj(
             c ->
@@ -122,7 +144,12 @@ final class Runs {
 
   private Optional<Element> property(Element run, String name) {
     return Xml.find(run, "rPr", name)
-        .or(() -> inherited(Xml.value(run, "rPr", "rStyle"), "rPr", name));
+        .or(() -> inherited(Xml.value(run, "rPr", "rStyle"), "rPr", name))
+        .or(() -> inherited(Xml.value(paragraph(run), "pPr", "pStyle"), "rPr", name));
+  }
+
+  private static Element paragraph(Element inner) {
+    return inner.nameIs("w:p") || inner.parent() == null ? inner : paragraph(inner.parent());
   }
 
   private Optional<Element> inherited(Optional<String> id, String... path) {

@@ -1,14 +1,11 @@
 package dev.iagent.workspace.documents;
 
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -23,24 +20,25 @@ final class SheetMends {
   static final String STRUCK = "Some cells are struck out, and are included.";
   static final String MERGED = "A cell that is merged over several rows is repeated in each.";
   private static final Set<String> NUMERIC_TYPES = Set.of("", "n", "d");
+  private static final Style PLAIN = new Style(new CellValue("", false), "", false);
 
   private final Archive archive;
   private final Runs runs;
-  private final Set<String> notes;
-  private final List<CellValue> styles = new ArrayList<>();
-  private final BitSet struck = new BitSet();
+  private final List<Style> styles = new ArrayList<>();
+  private final List<String> strings = new ArrayList<>();
   private boolean from1904;
 
-  SheetMends(Archive archive, Runs runs, Set<String> notes) throws IOException {
+  private record Style(CellValue format, String font, boolean isStruck) {}
+
+  SheetMends(Archive archive, Runs runs) {
     this.archive = archive;
     this.runs = runs;
-    this.notes = notes;
     archive.read(
         "xl/workbook.xml",
         Set.of("workbookPr"),
         book -> from1904 |= book.attr("date1904").matches("1|true"));
     Map<String, String> formats = new HashMap<>();
-    Set<String> struckFonts = new HashSet<>();
+    Map<Integer, Element> fonts = new HashMap<>();
     archive.read(
         "xl/styles.xml",
         Set.of("numFmts", "fonts", "cellXfs"),
@@ -48,23 +46,32 @@ final class SheetMends {
           String id = element.attr("numFmtId");
           switch (Xml.name(element)) {
             case "numFmt" -> formats.put(id, element.attr("formatCode"));
-            case "strike" -> {
-              if (Runs.isOn(element.attr("val"))) {
-                struckFonts.add(
-                    Integer.toString(
-                        Objects.requireNonNull(element.parent()).elementSiblingIndex()));
-              }
-            }
+            case "font" -> fonts.put(fonts.size(), element);
             case "xf" -> {
-              struck.set(styles.size(), struckFonts.contains(element.attr("fontId")));
-              styles.add(CellValue.inFormat(Integer.parseInt("0" + id), formats.get(id), from1904));
+              Element font = fonts.getOrDefault(Xml.number(element.attr("fontId")), element);
+              styles.add(
+                  new Style(
+                      CellValue.inFormat(Xml.number(id), formats.get(id), from1904),
+                      Xml.value(font, "name").orElse(""),
+                      Xml.value(font, "strike").filter(Runs::isOn).isPresent()));
             }
             default -> {}
           }
         });
+    if (styles.stream().anyMatch(style -> Runs.isSigns(style.font()))) {
+      // Text in runs names its own fonts.
+      archive.read(
+          "xl/sharedStrings.xml",
+          Set.of("si"),
+          string -> {
+            if (Xml.name(string).equals("si")) {
+              strings.add(Xml.find(string, "t").map(Element::text).orElse(""));
+            }
+          });
+    }
   }
 
-  Consumer<Element> of(String part) throws IOException {
+  Consumer<Element> of(String part) {
     // They are listed after the rows, so they take a pass of their own.
     Map<Integer, List<CellRangeAddress>> merges = new HashMap<>();
     archive.read(
@@ -80,11 +87,10 @@ final class SheetMends {
         case "r" -> runs.mend(element);
         case "c" -> asText(element);
         case "row" -> fill(element, merges, above);
-        case "sheet" ->
-            element.attr(
-                "name",
-                element.attr("name")
-                    + (element.attr("state").endsWith("idden") ? " (hidden)" : ""));
+        case "sheet" -> {
+          String mark = element.attr("state").endsWith("idden") ? " (hidden)" : "";
+          element.attr("name", element.attr("name") + mark);
+        }
         case "comment" ->
             Xml.find(element, "text")
                 .ifPresent(
@@ -97,28 +103,38 @@ final class SheetMends {
   }
 
   private void asText(Element cell) {
-    int style = Integer.parseInt("0" + cell.attr("s"));
-    if (struck.get(style) && cell.hasText()) {
-      notes.add(STRUCK);
+    Style style = at(styles, cell.attr("s")).orElse(PLAIN);
+    if (style.isStruck() && cell.hasText()) {
+      archive.notes().add(STRUCK);
     }
-    String value = Xml.find(cell, "v").map(Element::text).orElse("");
+    String value =
+        Xml.find(cell, "v").or(() -> Xml.find(cell, "is", "t")).map(Element::text).orElse("");
     String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
-    if (!NUMERIC_TYPES.contains(cell.attr("t")) || (value.isEmpty() && formula.isEmpty())) {
-      return;
+    String text = "";
+    if (NUMERIC_TYPES.contains(cell.attr("t"))) {
+      // A formula is given as it is written, if the program that saved it did not compute it.
+      text = value.isEmpty() ? formula : style.format().of(value, !formula.isEmpty());
+    } else if (Runs.isSigns(style.font()) && cell.attr("t").matches("s|str|inlineStr")) {
+      text = cell.attr("t").equals("s") ? at(strings, value).orElse("") : value;
+      text = Runs.typed(text, style.font(), style.font());
     }
-    CellValue format = style < styles.size() ? styles.get(style) : new CellValue("", from1904);
-    // A formula is given as it is written, if the program that saved it did not compute it.
-    cell.attr("t", "str")
-        .empty()
-        .appendElement(StringUtils.chop(cell.tagName()) + "v")
-        .text(value.isEmpty() ? formula : format.of(value, !formula.isEmpty()));
+    if (!text.isEmpty()) {
+      cell.attr("t", "str")
+          .empty()
+          .appendElement(StringUtils.chop(cell.tagName()) + "v")
+          .text(text);
+    }
+  }
+
+  private static <T> Optional<T> at(List<T> list, String index) {
+    return Optional.of(Xml.number(index)).filter(i -> i >= 0 && i < list.size()).map(list::get);
   }
 
   private void fill(
       Element row,
       Map<Integer, List<CellRangeAddress>> merges,
       Map<CellRangeAddress, Element> above) {
-    int number = Integer.parseInt("0" + row.attr("r")) - 1;
+    int number = Xml.number(row.attr("r")) - 1;
     above.keySet().removeIf(range -> !range.containsRow(number));
     if (above.isEmpty() && !merges.containsKey(number)) {
       return;
@@ -132,7 +148,7 @@ final class SheetMends {
         (range, top) -> {
           String place = new CellReference(number, range.getFirstColumn()).formatAsString();
           cells.put(range.getFirstColumn(), top.clone().attr("r", place));
-          notes.add(MERGED);
+          archive.notes().add(MERGED);
         });
     for (CellRangeAddress range : merges.getOrDefault(number, List.of())) {
       above.compute(range, (same, none) -> cells.get(range.getFirstColumn()));

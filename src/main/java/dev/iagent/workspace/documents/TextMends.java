@@ -1,18 +1,18 @@
 package dev.iagent.workspace.documents;
 
 import dev.iagent.util.HtmlTable;
-import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Elements;
 
 /** Writes out what Word, PowerPoint and drawings say by other means than text. */
-record TextMends(Runs runs) {
-  static final Set<String> UNITS =
-      Set.of("p", "tc", "trPr", "lvl", "txBody", "pic", "graphicData", "ser");
+record TextMends(Runs runs, Set<String> notes) {
+  static final Set<String> UNITS = Set.of("p", "tr", "lvl", "txBody", "pic", "graphicData", "ser");
+  private static final String AS_DIGITS =
+      "Automatic list numbers such as 一, ① or 甲 are given as 1, 2, 3.";
   private static final int MAX_SPAN = 64;
 
   void mend(Element element, String part) {
@@ -22,11 +22,20 @@ record TextMends(Runs runs) {
       case "lvl" -> listMark(element);
       case "tabs" -> element.remove(); // Tika takes a tab stop for a tab.
       case "tc" -> unmerge(element);
-      case "trPr" ->
-          addCells(element, Xml.value(element, "gridBefore").map(Integer::parseInt).orElse(0));
+      case "trPr" -> addCells(element, Xml.value(element, "gridBefore").map(Xml::number).orElse(0));
       case "oMath" -> element.replaceWith(words("$" + Equation.latex(element) + "$"));
+      case "ruby" -> {
+        String reading = element.select("w|rt").remove().text();
+        element.tagName("w:t").text(element.text() + " (" + reading + ")");
+      }
+      case "instrText", "fldSimple" -> {
+        if ((element.attr("w:instr") + element.text()).matches("(?is)\\s*eq\\b.*")) {
+          element.before(words("[Equation field, not read]"));
+        }
+      }
       case "txbxContent" -> label(element, "Text box");
       case "txBody" -> {
+        number(element);
         if (part.startsWith("ppt/notesSlides/")) {
           element.select("a|fld").remove();
           label(element, "Notes");
@@ -35,11 +44,11 @@ record TextMends(Runs runs) {
       case "pic" -> {
         if (part.startsWith("xl/")) {
           String about = element.select("*|cNvPr").attr("descr");
-          element.appendElement("txBody").appendChild(words(XhtmlText.picture(about)));
+          mark(element, XhtmlText.picture(about));
         }
       }
-      case "chart" -> element.before(words("[Chart]"));
-      case "relIds" -> element.before(words("[Diagram]"));
+      case "chart" -> mark(element, "[Chart]");
+      case "relIds" -> mark(element, "[Diagram]");
       case "textpath" -> element.before(words(element.attr("string")));
       case "ser" -> element.replaceWith(new Element("p").appendChild(words(series(element))));
       case "checkBox" -> {
@@ -48,14 +57,19 @@ record TextMends(Runs runs) {
         element.before(words(Runs.isOn(state) ? "☒" : "☐"));
       }
       case "ddList" -> {
-        int chosen = Xml.value(element, "result").map(Integer::parseInt).orElse(0);
+        int chosen = Xml.value(element, "result").map(Xml::number).orElse(0);
         element.before(words(element.select("w|listEntry").eq(chosen).attr("w:val")));
       }
       default -> {}
     }
   }
 
-  static Element words(String text) {
+  /** In a sheet's drawing, Tika reads only what is in a body of text. */
+  private static void mark(Element drawn, String mark) {
+    drawn.before(new Element("txBody").appendChild(words(mark)));
+  }
+
+  private static Element words(String text) {
     return new Element("r").appendChild(new Element("t").text(text));
   }
 
@@ -67,11 +81,31 @@ record TextMends(Runs runs) {
     }
   }
 
+  /** PowerPoint counts a list's paragraphs only as it draws them. */
+  private void number(Element body) {
+    NavigableMap<Integer, Integer> counts = new TreeMap<>();
+    for (Element paragraph : Xml.children(body, "p").filter(Element::hasText).toList()) {
+      int level = Xml.number(Xml.find(paragraph, "pPr").orElse(paragraph).attr("lvl"));
+      Element list = Xml.find(paragraph, "pPr", "buAutoNum").orElse(null);
+      counts.tailMap(level, list == null).clear();
+      if (list != null) {
+        int skipped = Math.max(0, Xml.number(list.attr("startAt")) - 1);
+        paragraph.prependChild(words(skipped + counts.merge(level, 1, Integer::sum) + ". "));
+        if (!list.attr("type").startsWith("arabic")) {
+          notes.add(AS_DIGITS);
+        }
+      }
+    }
+  }
+
   /** Tika leaves out bullets and depth, and gives the text of any other kind of mark. */
-  private static void listMark(Element level) {
-    if (Xml.value(level, "numFmt").orElse("").equals("bullet")) {
+  private void listMark(Element level) {
+    String format = Xml.value(level, "numFmt").orElse("none");
+    if (format.equals("bullet")) {
       level.select("w|numFmt").attr("w:val", "decimal");
       level.select("w|lvlText").attr("w:val", "-");
+    } else if (!format.matches("none|decimal(Zero)?|(lower|upper)(Letter|Roman)")) {
+      notes.add(AS_DIGITS);
     }
     String indent = "  ".repeat(Math.max(0, "012345678".indexOf(level.attr("w:ilvl"))));
     level.select("w|lvlText").forEach(mark -> mark.attr("w:val", indent + mark.attr("w:val")));
@@ -83,7 +117,7 @@ record TextMends(Runs runs) {
         || !Xml.value(cell, "tcPr", "vMerge").orElse("restart").equals("restart")) {
       cell.appendChild(words(HtmlTable.AS_ABOVE));
     }
-    addCells(cell, Xml.value(cell, "tcPr", "gridSpan").map(Integer::parseInt).orElse(1) - 1);
+    addCells(cell, Xml.value(cell, "tcPr", "gridSpan").map(Xml::number).orElse(1) - 1);
   }
 
   private static void addCells(Element after, int count) {
@@ -94,25 +128,24 @@ record TextMends(Runs runs) {
 
   /** Each value of a chart stands beside its category. */
   private static String series(Element series) {
-    Map<Integer, String> points = new TreeMap<>();
-    for (Element point :
-        series.select("*|cat *|pt, *|xVal *|pt, *|val *|pt, *|yVal *|pt, *|bubbleSize *|pt")) {
-      String format =
-          Xml.find(Objects.requireNonNull(point.parent()), "formatCode")
-              .map(Element::text)
-              .orElse("");
-      points.merge(
-          Integer.parseInt(point.attr("idx")),
-          new CellValue(format, false).of(point.text(), true),
-          (category, value) -> category + " = " + value);
+    NavigableMap<Integer, String> points = new TreeMap<>();
+    for (Element point : series.select(":is(*|cat, *|xVal, *|val, *|yVal, *|bubbleSize) *|pt")) {
+      Element list = Objects.requireNonNull(point.parent());
+      int index = Xml.number(point.attr("idx"));
+      if (Xml.name(list).equals("lvl") && list.is("*|lvl + *|lvl")) {
+        // An outer category lasts until the next one.
+        Element next = point.nextElementSibling();
+        int end = next == null ? Integer.MAX_VALUE : Xml.number(next.attr("idx"));
+        points.subMap(index, end).replaceAll((same, inner) -> point.text() + " " + inner);
+      } else {
+        var format =
+            new CellValue(Xml.find(list, "formatCode").map(Element::text).orElse(""), false);
+        String text =
+            Xml.name(list).startsWith("num") ? format.of(point.text(), true) : point.text();
+        points.merge(index, text, (category, value) -> category + " = " + value);
+      }
     }
-    return points.values().stream()
-        .collect(
-            Collectors.joining(
-                "; ",
-                series.select("*|tx").text().isEmpty()
-                    ? ""
-                    : series.select("*|tx *|v, *|t").text() + ": ",
-                ""));
+    String name = series.select("*|tx *|v, *|t").text();
+    return (name.isEmpty() ? "" : name + ": ") + String.join("; ", points.values());
   }
 }

@@ -11,6 +11,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.jsoup.nodes.Element;
 import org.xml.sax.Attributes;
@@ -19,6 +22,7 @@ import org.xml.sax.helpers.DefaultHandler;
 /** Turns Tika's XHTML into text as it comes: a sheet's cells as CSV, and all else as Markdown. */
 final class XhtmlText extends DefaultHandler {
   private static final int MAX_CHARACTERS = 10_000_000;
+  private static final Pattern ESCAPE = Pattern.compile("_x(?!0000)(\\p{XDigit}{4})_");
   private static final Set<String> ASIDES =
       Set.of("comment", "footnote", "endnote", "notes", "annotation", "header", "footer");
 
@@ -103,15 +107,16 @@ final class XhtmlText extends DefaultHandler {
     }
   }
 
-  /** The whole text, with a line for each note. */
-  String endedBy(Collection<String> notes) {
+  /** The whole text, after a line for each note, since a reader may get only the start. */
+  String headedBy(Collection<String> notes) {
     if (kind == DocumentKind.PDF && !hasWords) {
       throw new IagentException(
           name + " is a PDF with no text in it, so it is probably a scan.",
           "Run OCR on it, or save its pages as images.");
     }
-    notes.forEach(note -> markdown.write("\n[Note: " + note + "]"));
     endPart();
+    text.insert(
+        0, notes.stream().map(note -> "[Note: " + note + "]\n").collect(Collectors.joining()));
     return text.toString().replace("\0", " of " + parts);
   }
 
@@ -130,7 +135,7 @@ final class XhtmlText extends DefaultHandler {
   private void endInSheet(String tag) {
     switch (tag) {
       case "h1" -> text.append("[Sheet ").append(cell).append("]\n");
-      case "td" -> row.add(cell.toString());
+      case "td" -> row.add(unescaped(cell.toString()));
       default -> {
         String line = StringUtils.stripEnd(DataTable.line(row), ",");
         text.append(line.isEmpty() ? "" : line + "\n");
@@ -140,6 +145,19 @@ final class XhtmlText extends DefaultHandler {
     cell.setLength(0);
     isInCell = false;
     markdown.write("\n");
+  }
+
+  /** Excel writes a character that XML would lose as its code, such as _x000D_. */
+  private String unescaped(String words) {
+    return kind != DocumentKind.OFFICE
+        ? words
+        : ESCAPE
+            .matcher(words)
+            .replaceAll(
+                code ->
+                    Matcher.quoteReplacement(
+                        Character.toString(Integer.parseInt(code.group(1), 16))))
+            .replaceAll("\r\n?", "\n");
   }
 
   private void startPart(String next) {
@@ -153,7 +171,7 @@ final class XhtmlText extends DefaultHandler {
     String words = markdown.toString().replace("~~~~", ""); // Where two struck-out runs meet.
     markdown = new HtmlText();
     if (!words.isEmpty()) {
-      text.append(part.equals("Sheet") ? DataTable.NOTES + "\n" : "");
+      words = part.equals("Sheet") ? DataTable.NOTES + "\n" + unescaped(words) : words;
       text.append(kind == DocumentKind.PDF ? Typesetting.undo(words).strip() : words).append('\n');
     }
   }

@@ -2,6 +2,8 @@ package dev.iagent.workspace.documents;
 
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.jsoup.nodes.Element;
 
 /** Finds Office's elements by name, whatever their prefix. */
@@ -25,6 +27,11 @@ final class Xml {
       }
     }
     return Optional.ofNullable(found);
+  }
+
+  /** 0 for what is no number. */
+  static int number(String value) {
+    return value.isEmpty() ? 0 : (int) NumberUtils.toDouble(StringUtils.stripEnd(value, "%pt"));
   }
 
   /** The {@code val} of the element at a path. */

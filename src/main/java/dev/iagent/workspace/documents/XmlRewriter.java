@@ -2,14 +2,10 @@ package dev.iagent.workspace.documents;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Io;
-import java.io.IOException;
-import java.io.InputStream;
 import java.io.Writer;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import org.apache.tika.exception.TikaException;
-import org.apache.tika.utils.XMLReaderUtils;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
@@ -17,9 +13,6 @@ import org.jsoup.parser.Parser;
 import org.jspecify.annotations.Nullable;
 import org.owasp.encoder.Encode;
 import org.xml.sax.Attributes;
-import org.xml.sax.InputSource;
-import org.xml.sax.SAXException;
-import org.xml.sax.XMLReader;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
@@ -46,18 +39,6 @@ final class XmlRewriter extends DefaultHandler {
     this.cancellation = cancellation;
   }
 
-  void rewrite(InputStream in) throws IOException {
-    try {
-      XMLReader reader = XMLReaderUtils.getXMLReader();
-      reader.setFeature("http://xml.org/sax/features/namespace-prefixes", true);
-      reader.setContentHandler(this);
-      reader.setErrorHandler(this);
-      reader.parse(new InputSource(in));
-    } catch (SAXException | TikaException e) {
-      throw new IOException(e);
-    }
-  }
-
   @Override
   public void startElement(String uri, String name, String tag, Attributes attributes) {
     cancellation.throwIfCancelled();
@@ -69,12 +50,8 @@ final class XmlRewriter extends DefaultHandler {
     } else if (out != null) {
       write("<" + tag);
       for (int i = 0; i < attributes.getLength(); i++) {
-        write(
-            " "
-                + attributes.getQName(i)
-                + "='"
-                + Encode.forXml(usual(attributes.getValue(i)))
-                + "'");
+        String value = Encode.forXml(usual(attributes.getValue(i)));
+        write(" " + attributes.getQName(i) + "='" + value + "'");
       }
       write(">");
     }

@@ -67,15 +67,18 @@ final class Column {
     return hasDecimals ? "" : grouped;
   }
 
-  String describe(long rows, UnaryOperator<String> mask) {
+  /** {@code isAligned} is whether every row fits the header. */
+  String describe(long rows, boolean isAligned, UnaryOperator<String> mask) {
     String blank =
         numbers + texts == rows ? "" : "; " + Texts.number(rows - numbers - texts) + " blank";
     if (numbers == 0) {
       return describeTexts(mask) + blank;
     }
-    // A mean that left out every 1,234.5 or $99 would mislead.
-    if (hasOtherNumbers) {
-      return Texts.count(numbers, "plain number") + " and " + describeTexts(mask) + blank;
+    // A mean that left out every 1,234.5 or $99 would mislead, as would one of cut values.
+    if (hasOtherNumbers || !isAligned) {
+      return Texts.count(numbers, "plain number")
+          + (texts == 0 ? "" : " and " + describeTexts(mask))
+          + blank;
     }
     BigDecimal mean =
         sum.divide(

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What a table holds, and what is doubtful in it. No row is ever left out on a guess. */
 public final class Profile {
@@ -22,7 +23,9 @@ public final class Profile {
   private final List<Column> columns = new ArrayList<>();
   private final List<List<String>> sample = new ArrayList<>();
   private DataTable table = new DataTable(List.of(), List.of());
+  private List<String> last = List.of();
   private long rows;
+  private long longRows;
   private long totalRow;
 
   private Profile(UnaryOperator<String> mask) {
@@ -53,24 +56,43 @@ public final class Profile {
         .map(table -> profile);
   }
 
-  /** Its size, what each column holds, and its first rows. */
+  /** Its size, what each column holds, and its first and last rows. */
   public String text() {
     var lines = new ArrayList<>(table.title());
     lines.add(Texts.count(rows, "row") + ", " + Texts.count(table.header().size(), "column") + ":");
     for (int i = 0; i < columns.size(); i++) {
-      lines.add("- " + table.header().get(i) + ": " + columns.get(i).describe(rows, mask));
+      lines.add(
+          "- " + table.header().get(i) + ": " + columns.get(i).describe(rows, longRows == 0, mask));
     }
     lines.add("The first rows:");
     lines.add(shown(table.header(), 1_000));
     sample.forEach(row -> lines.add(shown(row, 1_000)));
+    if (rows > SAMPLE) {
+      lines.add("The last row:");
+      lines.add(shown(last, 1_000));
+    }
     return String.join("\n", lines) + "\n";
   }
 
-  /** A sentence for each thing that was assumed in reading it. */
+  /** The doubts, and what any figure of the profile takes for granted. */
+  public List<String> assumptions(String name) {
+    String end = "In " + name + ", the last row, `" + shown(last, 80) + "`, is counted as data.";
+    return Stream.concat(Stream.of(header(name), end), doubts(name).stream()).distinct().toList();
+  }
+
+  /** A sentence for each sign that it was misread. */
   public List<String> doubts(String name) {
     List<String> doubts = new ArrayList<>();
-    if (!table.title().isEmpty() || table.header().stream().allMatch(Column::isNumber)) {
-      doubts.add("In " + name + ", the header is taken to be `" + shown(table.header(), 80) + "`.");
+    if (!table.title().isEmpty() || table.header().stream().anyMatch(Column::isNumber)) {
+      doubts.add(header(name));
+    }
+    if (longRows > 0) {
+      doubts.add(
+          "In "
+              + name
+              + ", the header has fewer cells than "
+              + Texts.count(longRows, "row")
+              + ", so values may be cut or in the wrong column.");
     }
     if (hasUnits()) {
       doubts.add("In " + name + ", row 1 may hold units, but is counted as data.");
@@ -98,7 +120,15 @@ public final class Profile {
     return doubts;
   }
 
+  private String header(String name) {
+    return "In " + name + ", the header is taken to be `" + shown(table.header(), 80) + "`.";
+  }
+
   private void add(List<String> row) {
+    last = row;
+    if (row.stream().skip(table.header().size()).anyMatch(cell -> !cell.isBlank())) {
+      longRows++;
+    }
     if (rows++ < SAMPLE) {
       sample.add(row);
     }
