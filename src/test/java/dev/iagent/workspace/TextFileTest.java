@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,15 @@ class TextFileTest {
     String text = "1,2\n".repeat(300_000) + "张三,北京\n李四,上海\n";
     assertThat(text(saved(text, "GBK"))).endsWith("上海\n");
     assertThat(saved("北京".repeat(20_000), "UTF-8").assumption()).isEmpty();
+  }
+
+  @Test
+  void oneBadByteDoesNotChangeTheEncodingOfTheRest() throws IOException {
+    Path path = saved("这是一份中文文档", "UTF-8").path();
+    Files.write(path, new byte[] {(byte) 0xE9, '!'}, StandardOpenOption.APPEND);
+    TextFile file = TextFile.find(path, "f");
+    assertThat(text(file)).isEqualTo("这是一份中文文档\uFFFD!");
+    assertThat(file.assumption().orElseThrow()).contains("assumed to be UTF-8");
   }
 
   private TextFile saved(String text, String encoding) throws IOException {

@@ -47,7 +47,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     found.assumption().ifPresent(warnings);
     String assumed = found.isAssumed() ? "\n[Encoding assumed: " + found.charset() + "]" : "";
     List<Passage> passages = new ArrayList<>();
-    for (Passage section : sections(found, file.extension(), warnings)) {
+    for (Passage section : sections(found, file.extension())) {
       // Masked first, since a cut could split a key.
       Passage masked = section.masked(secrets);
       for (String piece : Cutter.cut(masked.text())) {
@@ -62,16 +62,21 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     return passages;
   }
 
-  private List<Passage> sections(TextFile file, String extension, Consumer<String> warnings) {
+  private List<Passage> sections(TextFile file, String extension) {
     if (extension.equals("pdf") && file.document() == null) {
       throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
     }
     String text =
         file.whole(extension.equals("ipynb") ? MAX_NOTEBOOK_BYTES : MAX_BYTES, cancellation);
     if (file.document() != null) {
-      Documents.notes(text).forEach(warnings);
-      String body = Documents.withoutNotes(text);
-      return PART.matcher(body).lookingAt() ? parts(body) : new Sections().of(body, "");
+      // Notes stand before the first part, and are indexed with it.
+      String notes =
+          text.lines()
+              .limit(Documents.notes(text).size())
+              .map(line -> line + "\n")
+              .collect(Collectors.joining());
+      String body = text.substring(notes.length());
+      return PART.matcher(body).lookingAt() ? parts(body, notes) : new Sections().of(text, "");
     }
     return switch (extension) {
       case "md", "markdown" -> new Sections().of(text, "");
@@ -97,7 +102,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
   }
 
   /** Pages, slides or sheets. */
-  private static List<Passage> parts(String text) {
+  private static List<Passage> parts(String text, String notes) {
     List<MatchResult> marks = PART.matcher(text).results().toList();
     List<Passage> pages = new ArrayList<>();
     for (int i = 0; i < marks.size(); i++) {
@@ -106,7 +111,7 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
           new Passage(
               marks.get(i).group(1).toLowerCase(Locale.ROOT) + " " + marks.get(i).group(2),
               "",
-              text.substring(marks.get(i).end(), end)));
+              text.substring(marks.get(i).end(), end) + (i == 0 ? notes : "")));
     }
     return pages;
   }

@@ -12,7 +12,6 @@ import org.apache.commons.io.input.BoundedInputStream;
 import org.apache.tika.exception.TikaException;
 import org.apache.tika.utils.XMLReaderUtils;
 import org.jsoup.nodes.Element;
-import org.jspecify.annotations.Nullable;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.XMLReader;
@@ -23,12 +22,12 @@ record Archive(ZipFile zip, Set<String> notes, Cancellation cancellation) {
   /** Passes each of a part's elements that has one of the names, and all within it, to a reader. */
   void read(String part, Set<String> names, Consumer<Element> reader) {
     if (zip.getEntry(part) != null) {
-      rewrite(part, names, reader, null);
+      rewrite(part, names, reader, Writer.nullWriter());
     }
   }
 
   /** Whether all of the part could be mended. If not, a note says so. */
-  boolean rewrite(String part, Set<String> units, Consumer<Element> mend, @Nullable Writer out) {
+  boolean rewrite(String part, Set<String> units, Consumer<Element> mend, Writer out) {
     try (InputStream in = open(part)) {
       XMLReader reader = XMLReaderUtils.getXMLReader();
       reader.setFeature("http://xml.org/sax/features/namespace-prefixes", true);
@@ -47,9 +46,7 @@ record Archive(ZipFile zip, Set<String> notes, Cancellation cancellation) {
   // Bounded, since an archive may lie about its sizes.
   InputStream open(String part) throws IOException {
     ZipEntry entry = zip.getEntry(part);
-    return BoundedInputStream.builder()
-        .setInputStream(zip.getInputStream(entry))
-        .setMaxCount(entry.getSize())
-        .get();
+    var bounded = BoundedInputStream.builder().setMaxCount(entry.getSize());
+    return bounded.setInputStream(zip.getInputStream(entry)).get();
   }
 }

@@ -5,7 +5,6 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.time.DurationFormatUtils;
@@ -17,7 +16,8 @@ import org.jspecify.annotations.Nullable;
 /** Writes a spreadsheet's number as it is shown, and as it is stored too if that says more. */
 record CellValue(String format, boolean from1904) {
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d*)?([eE][-+]?\\d{1,3})?");
-  private static final Pattern LAYOUT = Pattern.compile("[_*].|\\[(?![hms]+]|[<>=]|\\$[^-])[^]]*]");
+  private static final Pattern LAYOUT =
+      Pattern.compile("(\"[^\"]*\"|\\\\.)|[_*].|\\[(?![hms]+]|[<>=]|\\$[^-])[^]]*]");
   private static final Pattern WORDS = Pattern.compile("\"[^\"]*\"|\\\\.|\\[[$<>=][^]]*]");
   private static final Pattern DIGITS_ONLY =
       Pattern.compile(
@@ -31,9 +31,8 @@ record CellValue(String format, boolean from1904) {
     String format = own == null ? BuiltinFormats.getBuiltinFormat(number) : own;
     // Chinese Excel has built-in dates that POI does not know.
     boolean isDate = (number >= 27 && number <= 36) || (number >= 50 && number <= 58);
-    boolean isUnknown = format == null || format.startsWith("reserved");
-    return new CellValue(
-        isUnknown ? (isDate ? "y" : "") : Objects.requireNonNull(format), from1904);
+    boolean isKnown = format != null && !format.startsWith("reserved");
+    return new CellValue(isKnown ? Objects.requireNonNull(format) : isDate ? "y" : "", from1904);
   }
 
   /** Of a computed fraction, what lies past Excel's 15 digits is noise. */
@@ -47,44 +46,45 @@ record CellValue(String format, boolean from1904) {
     number =
         (isComputed && value % 1 != 0 ? number.round(EXCELS_DIGITS) : number).stripTrailingZeros();
     String exact = number.toPlainString();
-    String visible = LAYOUT.matcher(format).replaceAll("");
+    String visible = LAYOUT.matcher(format).replaceAll("$1");
     String code = WORDS.matcher(visible).replaceAll("").toLowerCase(Locale.ROOT);
-    if (DIGITS_ONLY.matcher(visible).matches()) {
-      // Leading zeros belong to a code, such as a postal one.
-      return visible.matches("0+") && StringUtils.isNumeric(exact)
-          ? StringUtils.leftPad(exact, visible.length(), '0')
-          : exact;
+    // Leading zeros belong to a code, such as a postal one.
+    if (DIGITS_ONLY.matcher(visible).matches() && !(visible.matches("00+") && value % 1 == 0)) {
+      return exact;
     }
     if (code.matches("[^#?]*[ymdhs].*") && !code.startsWith("0")) {
-      return code.contains("[") ? elapsed(value, code) : date(value, code).orElse(exact);
+      return code.contains("[") ? elapsed(value, code) : date(value, code, exact);
     }
-    String shown = shown(value);
+    String shown = shown(visible, number);
     // A hyphen between digits is a mask's, as in a telephone number.
     String figures = shown.replaceAll("[^-.\\d]|(?<=\\d)-(?=\\d)", "");
-    boolean holdsValue =
-        NUMBER.matcher(figures).matches()
-            && new BigDecimal(figures).movePointLeft(code.contains("%") ? 2 : 0).compareTo(number)
-                == 0;
-    return holdsValue ? shown : shown.isEmpty() ? exact : shown + " (" + exact + ")";
+    BigDecimal meant = code.contains("%") ? number.movePointRight(2) : number;
+    boolean isSame =
+        NUMBER.matcher(figures).matches() && new BigDecimal(figures).compareTo(meant) == 0;
+    return isSame ? shown : shown.isEmpty() ? exact : shown + " (" + exact + ")";
   }
 
-  private String shown(double value) {
+  private static String shown(String format, BigDecimal number) {
+    // POI knows no General among words, and passes over an empty section.
+    String digits = number.scale() > 0 ? "0." + "0".repeat(number.scale()) : "0";
+    String known = format.replace("General", digits).replaceAll(";(?=;|$)", ";\"\"");
     try {
-      return CellFormat.getInstance(Locale.US, format).apply(value).text.strip();
+      return CellFormat.getInstance(Locale.US, known).apply(number.doubleValue()).text.strip();
     } catch (RuntimeException e) {
       return ""; // POI does not know the format.
     }
   }
 
-  /** Empty for what is neither a time of day nor a real day, such as 3 or 20260131. */
-  private Optional<String> date(double value, String code) {
+  /** What is neither a time of day nor a likely day, such as 3 or 20260131, stays a number. */
+  private String date(double value, String code, String exact) {
     if (value >= 0 && value < 1 && code.matches(".*[hs].*")) {
-      return Optional.of(DateUtil.getLocalDateTime(value).toLocalTime().toString());
+      return DateUtil.getLocalDateTime(value).toLocalTime().toString();
     }
-    return Optional.of(value)
-        .filter(day -> day >= MARCH_1900 && day < YEAR_10000)
-        .map(day -> DateUtil.getLocalDateTime(day, from1904).toString())
-        .map(time -> time.replaceFirst("T00:00$", "").replace('T', ' '));
+    if (value < MARCH_1900 || value >= YEAR_10000) {
+      return exact;
+    }
+    String time = DateUtil.getLocalDateTime(value, from1904).toString();
+    return time.replaceFirst("T00:00$", "").replace('T', ' ');
   }
 
   private static String elapsed(double days, String code) {

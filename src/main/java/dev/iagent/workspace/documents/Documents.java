@@ -6,6 +6,7 @@ import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -21,6 +22,7 @@ import java.util.zip.ZipFile;
 /** Takes the text out of a file that is not plain text, within limits of time and size. */
 public final class Documents {
   private static final Pattern NOTE = Pattern.compile("\\G\\[Note: (.*)]\n");
+  private static final Pattern OFFICE_PART = Pattern.compile("^(word|xl|ppt)/\\w+\\.xml$");
   private static final int MAX_SECONDS = 60;
   private static final int MAX_BYTES = 50_000_000;
 
@@ -64,13 +66,9 @@ public final class Documents {
     return NOTE.matcher(text).results().map(note -> note.group(1)).toList();
   }
 
-  public static String withoutNotes(String text) {
-    return NOTE.matcher(text).replaceAll("");
-  }
-
   private static boolean startsWith(byte[] bytes, String mark) {
-    return new String(bytes, 0, Math.min(bytes.length, mark.length()), StandardCharsets.ISO_8859_1)
-        .equals(mark);
+    int length = Math.min(bytes.length, mark.length());
+    return new String(bytes, 0, length, StandardCharsets.ISO_8859_1).equals(mark);
   }
 
   private static Optional<DocumentKind> kindOfArchive(Path file) {
@@ -81,10 +79,8 @@ public final class Documents {
         return Optional.of(DocumentKind.OPEN_DOCUMENT)
             .filter(kind -> name.matches("(?s).*opendocument\\.(text|presentation).*"));
       }
-      return zip.stream()
-          .filter(part -> part.getName().matches("(word|xl|ppt)/\\w+\\.xml"))
-          .findAny()
-          .map(part -> DocumentKind.OFFICE);
+      return Optional.of(DocumentKind.OFFICE)
+          .filter(kind -> zip.stream().map(ZipEntry::getName).anyMatch(OFFICE_PART.asPredicate()));
     } catch (IOException e) {
       return Optional.empty(); // A damaged archive is a binary file like any other.
     }
@@ -96,7 +92,8 @@ public final class Documents {
     var stop = new Cancellation();
     var text =
         CompletableFuture.supplyAsync(
-            () -> work.apply(new Reading(name, stop)), job -> Threads.start("document", job));
+            () -> work.apply(new Reading(name, stop, new LinkedHashSet<>())),
+            job -> Threads.start("document", job));
     try (var unused = cancellation.onCancel(() -> text.cancel(false))) {
       return text.orTimeout(MAX_SECONDS, TimeUnit.SECONDS).join();
     } catch (CancellationException | CompletionException e) {

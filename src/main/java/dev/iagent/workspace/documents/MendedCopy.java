@@ -64,9 +64,8 @@ record MendedCopy(Archive archive) {
     List<String> ids = new ArrayList<>();
     archive.read("ppt/presentation.xml", Set.of("sldId"), slide -> ids.add(slide.attr("r:id")));
     return link -> {
-      if (ids.contains(link.attr("Id"))) {
-        link.attr("Id", "slide" + (1_000_000 + ids.indexOf(link.attr("Id"))));
-      }
+      int place = ids.indexOf(link.attr("Id"));
+      link.attr("Id", place < 0 ? link.attr("Id") : "slide" + (1_000_000 + place));
     };
   }
 }

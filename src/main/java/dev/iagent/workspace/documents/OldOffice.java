@@ -51,16 +51,14 @@ final class OldOffice {
     for (Sheet sheet : book) {
       int index = book.getSheetIndex(sheet);
       if (book.isSheetHidden(index) || book.isSheetVeryHidden(index)) {
-        // A name has room for 31 characters.
-        book.getInternalWorkbook()
-            .setSheetName(index, Texts.cutEnd(sheet.getSheetName(), 21) + " (hidden)");
+        String start = Texts.cutEnd(sheet.getSheetName(), 21); // A name has room for 31 characters.
+        book.getInternalWorkbook().setSheetName(index, start + " (hidden)");
       }
       for (HeaderFooter line : List.of(sheet.getHeader(), sheet.getFooter())) {
         // Codes such as &P stand for the page's number, and only in print.
-        String words = String.join(" ", line.getLeft(), line.getCenter(), line.getRight());
-        line.setLeft("");
-        line.setRight("");
-        line.setCenter(HSSFHeader.stripFields(words).strip());
+        line.setLeft(HSSFHeader.stripFields(line.getLeft()));
+        line.setCenter(HSSFHeader.stripFields(line.getCenter()));
+        line.setRight(HSSFHeader.stripFields(line.getRight()));
       }
       for (Row row : sheet) {
         for (Cell cell : row) {
@@ -72,10 +70,10 @@ final class OldOffice {
         }
       }
       for (CellRangeAddress range : sheet.getMergedRegions()) {
-        Cell top =
-            CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), range.getFirstColumn());
+        int column = range.getFirstColumn();
+        Cell top = CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), column);
         for (int row = range.getFirstRow() + 1; row <= range.getLastRow(); row++) {
-          CellUtil.createCell(CellUtil.getRow(row, sheet), range.getFirstColumn(), top.toString());
+          CellUtil.createCell(CellUtil.getRow(row, sheet), column, top.toString());
           notes.add(SheetMends.MERGED);
         }
       }

@@ -6,7 +6,6 @@ import dev.iagent.util.Io;
 import dev.iagent.util.TemporaryNames;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.LinkedHashSet;
 import java.util.Set;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
@@ -28,16 +27,8 @@ import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
 /** Has Tika read one document, and starts the text with notes on what was assumed or left out. */
-final class Reading implements EmbeddedDocumentExtractor {
-  private final String name;
-  private final Cancellation cancellation;
-  private final Set<String> notes = new LinkedHashSet<>();
-
-  Reading(String name, Cancellation cancellation) {
-    this.name = name;
-    this.cancellation = cancellation;
-  }
-
+record Reading(String name, Cancellation cancellation, Set<String> notes)
+    implements EmbeddedDocumentExtractor {
   String ofPdf(byte[] bytes) {
     return read(DocumentKind.PDF, () -> TikaInputStream.get(bytes));
   }
@@ -47,18 +38,8 @@ final class Reading implements EmbeddedDocumentExtractor {
       return read(kind, () -> TikaInputStream.get(file));
     }
     Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("document"));
-    Path copy = folder.resolve("mended");
     try {
-      return read(
-          kind,
-          () -> {
-            if (kind == DocumentKind.OLD_OFFICE) {
-              OldOffice.mend(file, copy, name, notes);
-            } else {
-              MendedCopy.write(file, copy, name, notes, cancellation);
-            }
-            return TikaInputStream.get(copy);
-          });
+      return read(kind, () -> TikaInputStream.get(mended(file, kind, folder.resolve("mended"))));
     } finally {
       FileUtils.deleteQuietly(folder.toFile());
     }
@@ -75,6 +56,15 @@ final class Reading implements EmbeddedDocumentExtractor {
   @Override
   public void parseEmbedded(
       TikaInputStream in, ContentHandler to, Metadata file, ParseContext context, boolean asHtml) {}
+
+  private Path mended(Path file, DocumentKind kind, Path copy) throws IOException {
+    if (kind == DocumentKind.OLD_OFFICE) {
+      OldOffice.mend(file, copy, name, notes);
+    } else {
+      MendedCopy.write(file, copy, name, notes, cancellation);
+    }
+    return copy;
+  }
 
   private String read(DocumentKind kind, Io.Call<TikaInputStream> source) {
     var office = new OfficeParserConfig();
@@ -132,11 +122,8 @@ final class Reading implements EmbeddedDocumentExtractor {
             name + " is encrypted with a password.", "Save a copy without one.");
       }
     }
+    String what = kind == DocumentKind.PDF ? "PDF" : "Office file";
     return new IagentException(
-        name
-            + " is a damaged "
-            + (kind == DocumentKind.PDF ? "PDF" : "Office file")
-            + " that cannot be read.",
-        "Download or save it again.");
+        name + " is a damaged " + what + " that cannot be read.", "Download or save it again.");
   }
 }

@@ -5,9 +5,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.pdfbox.pdmodel.font.encoding.GlyphList;
 import org.apache.pdfbox.pdmodel.font.encoding.SymbolEncoding;
@@ -17,10 +15,13 @@ import org.jsoup.nodes.Element;
 final class Runs {
   private static final int MAX_ANCESTORS = 10;
   private static final int LEAST_SHIFT = 3; // In half points. Less only lines text up.
+  private static final Set<String> PARAGRAPHS = Set.of("p", "si", "is");
   private static final Map<Integer, String> WINGDINGS =
       Map.of(0x6F, "☐", 0xA8, "☐", 0xE0, "→", 0xFB, "✗", 0xFC, "✓", 0xFD, "☒", 0xFE, "☑");
 
   private final Map<String, Element> styles = new HashMap<>();
+  private Element last = new Element("t");
+  private String lastMark = "";
 
   Runs(Archive archive) {
     archive.read(
@@ -72,15 +73,18 @@ final class Runs {
     if (is(run, "strike")
         || is(run, "dstrike")
         || drawn.attr("strike").matches("(sng|dbl)Strike")
-        || run.parents().stream()
-            .anyMatch(
-                above -> above.nameIs("w:del") || Xml.find(above, "trPr", "del").isPresent())) {
+        || run.parents().stream().anyMatch(Runs::isDeleted)) {
       Xml.find(drawn, "strike").ifPresent(Element::remove); // Or Tika would mark it too.
       wrap(run, "~~", "~~");
     }
     if (is(run, "vanish")) {
       wrap(run, "[Hidden: ", "]");
     }
+  }
+
+  private static boolean isDeleted(Element part) {
+    return part.nameIs("w:del")
+        || (part.nameIs("w:tr") && Xml.find(part, "trPr", "del").isPresent());
   }
 
   private static void wrap(Element run, String opening, String closing) {
@@ -90,41 +94,34 @@ final class Runs {
   /** H2O is found as it is typed, but 101 in base 2 must not read as 1012. */
   private void markShift(Element run) {
     String align = property(run, "vertAlign").flatMap(Xml::value).orElse("");
-    int rise =
-        property(run, "position")
-            .flatMap(Xml::value)
-            .or(() -> Xml.find(run, "rPr").map(drawn -> drawn.attr("baseline")))
-            .map(Xml::number)
-            .orElse(0);
+    String baseline = Xml.find(run, "rPr").orElse(run).attr("baseline");
+    int rise = Xml.number(property(run, "position").flatMap(Xml::value).orElse(baseline));
     boolean isRaised = align.equals("superscript") || rise >= LEAST_SHIFT;
-    if (isRaised || align.equals("subscript") || rise <= -LEAST_SHIFT) {
-      Element before =
-          Stream.iterate(
-                  run.previousElementSibling(), Objects::nonNull, Element::previousElementSibling)
-              .flatMap(earlier -> Xml.find(earlier, "t").stream())
-              .findFirst()
-              .orElse(null);
-      String mark = isRaised ? "^{" : "_{";
-      String words = before == null ? "" : before.wholeText();
-      // Office may cut one power into several runs.
-      if (before != null && words.matches(".*" + Pattern.quote(mark) + "[^}]*}")) {
-        before.text(StringUtils.chop(words) + run.select("*|t").remove().text() + "}");
-      } else if (isRaised || words.matches(".*\\d")) {
-        wrap(run, mark, "}");
+    boolean isLowered = align.equals("subscript") || rise <= -LEAST_SHIFT;
+    String mark = isRaised ? "^{" : isLowered ? "_{" : "";
+    for (Element text : Xml.children(run, "t").toList()) {
+      boolean follows = paragraph(last).equals(paragraph(run));
+      if (follows && !mark.isEmpty() && mark.equals(lastMark) && last.text().endsWith("}")) {
+        // Office may cut one power into several runs.
+        last.text(StringUtils.chop(last.wholeText()));
+        text.appendText("}");
+      } else if (isRaised || (isLowered && follows && last.text().matches(".*\\d"))) {
+        text.prependText(mark).appendText("}");
       }
+      last = text;
+      lastMark = mark;
     }
   }
 
   /** Office keeps a symbol font's signs as letters, or in Unicode's private area from F000. */
   static String typed(String text, String font, String symbolFont) {
-    boolean isSigns = isSigns(font);
     return text.codePoints()
-        .mapToObj(
-            c ->
-                c >> 8 == 0xF0
-                    ? symbol(c, symbolFont)
-                    : isSigns && c > ' ' && c <= 0xFF ? symbol(c, font) : Character.toString(c))
+        .mapToObj(c -> c >> 8 == 0xF0 ? symbol(c, symbolFont) : letter(c, font))
         .collect(Collectors.joining());
+  }
+
+  private static String letter(int c, String font) {
+    return isSigns(font) && c > ' ' && c <= 0xFF ? symbol(c, font) : Character.toString(c);
   }
 
   private static String symbol(int code, String font) {
@@ -145,22 +142,19 @@ final class Runs {
   private Optional<Element> property(Element run, String name) {
     return Xml.find(run, "rPr", name)
         .or(() -> inherited(Xml.value(run, "rPr", "rStyle"), "rPr", name))
-        .or(() -> inherited(Xml.value(paragraph(run), "pPr", "pStyle"), "rPr", name));
+        .or(() -> inherited(Xml.value(paragraph(run).child(0), "pStyle"), "rPr", name));
   }
 
   private static Element paragraph(Element inner) {
-    return inner.nameIs("w:p") || inner.parent() == null ? inner : paragraph(inner.parent());
+    Element above = inner.parent();
+    return above == null || PARAGRAPHS.contains(Xml.name(inner)) ? inner : paragraph(above);
   }
 
   private Optional<Element> inherited(Optional<String> id, String... path) {
-    return id.flatMap(
-        first ->
-            Stream.iterate(
-                    styles.get(first),
-                    Objects::nonNull,
-                    style -> styles.get(Xml.value(style, "basedOn").orElse("")))
-                .limit(MAX_ANCESTORS)
-                .flatMap(style -> Xml.find(style, path).stream())
-                .findFirst());
+    Element style = styles.get(id.orElse(""));
+    for (int i = 0; i < MAX_ANCESTORS && style != null && Xml.find(style, path).isEmpty(); i++) {
+      style = styles.get(Xml.value(style, "basedOn").orElse(""));
+    }
+    return style == null ? Optional.empty() : Xml.find(style, path);
   }
 }

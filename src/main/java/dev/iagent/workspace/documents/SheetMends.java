@@ -9,7 +9,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import org.apache.commons.lang3.StringUtils;
 import org.apache.poi.ss.util.CellRangeAddress;
 import org.apache.poi.ss.util.CellReference;
 import org.jsoup.nodes.Element;
@@ -24,6 +23,8 @@ final class SheetMends {
 
   private final Archive archive;
   private final Runs runs;
+  private final Map<String, String> formats = new HashMap<>();
+  private final List<Element> fonts = new ArrayList<>();
   private final List<Style> styles = new ArrayList<>();
   private final List<String> strings = new ArrayList<>();
   private boolean from1904;
@@ -37,37 +38,30 @@ final class SheetMends {
         "xl/workbook.xml",
         Set.of("workbookPr"),
         book -> from1904 |= book.attr("date1904").matches("1|true"));
-    Map<String, String> formats = new HashMap<>();
-    Map<Integer, Element> fonts = new HashMap<>();
-    archive.read(
-        "xl/styles.xml",
-        Set.of("numFmts", "fonts", "cellXfs"),
-        element -> {
-          String id = element.attr("numFmtId");
-          switch (Xml.name(element)) {
-            case "numFmt" -> formats.put(id, element.attr("formatCode"));
-            case "font" -> fonts.put(fonts.size(), element);
-            case "xf" -> {
-              Element font = fonts.getOrDefault(Xml.number(element.attr("fontId")), element);
-              styles.add(
-                  new Style(
-                      CellValue.inFormat(Xml.number(id), formats.get(id), from1904),
-                      Xml.value(font, "name").orElse(""),
-                      Xml.value(font, "strike").filter(Runs::isOn).isPresent()));
-            }
-            default -> {}
-          }
-        });
+    archive.read("xl/styles.xml", Set.of("numFmts", "fonts", "cellXfs"), this::readStyle);
     if (styles.stream().anyMatch(style -> Runs.isSigns(style.font()))) {
-      // Text in runs names its own fonts.
-      archive.read(
-          "xl/sharedStrings.xml",
-          Set.of("si"),
-          string -> {
-            if (Xml.name(string).equals("si")) {
-              strings.add(Xml.find(string, "t").map(Element::text).orElse(""));
-            }
-          });
+      archive.read("xl/sharedStrings.xml", Set.of("si"), this::readString);
+    }
+  }
+
+  private void readStyle(Element element) {
+    String id = element.attr("numFmtId");
+    switch (Xml.name(element)) {
+      case "numFmt" -> formats.put(id, element.attr("formatCode"));
+      case "font" -> fonts.add(element);
+      case "xf" -> {
+        var format = CellValue.inFormat(Xml.number(id), formats.get(id), from1904);
+        Element font = at(fonts, element.attr("fontId")).orElse(element);
+        boolean isStruck = Xml.value(font, "strike").filter(Runs::isOn).isPresent();
+        styles.add(new Style(format, Xml.value(font, "name").orElse(""), isStruck));
+      }
+      default -> {}
+    }
+  }
+
+  private void readString(Element element) {
+    if (Xml.name(element).equals("si")) {
+      strings.add(Xml.text(element, "t")); // Text in runs names its own fonts.
     }
   }
 
@@ -92,11 +86,8 @@ final class SheetMends {
           element.attr("name", element.attr("name") + mark);
         }
         case "comment" ->
-            Xml.find(element, "text")
-                .ifPresent(
-                    text ->
-                        text.prependElement(text.tagName().replace("text", "t"))
-                            .text("(on " + element.attr("ref") + ")"));
+            Xml.children(element, "text")
+                .forEach(text -> add(text, "t").text("(on " + element.attr("ref") + ")"));
         default -> {}
       }
     };
@@ -107,8 +98,7 @@ final class SheetMends {
     if (style.isStruck() && cell.hasText()) {
       archive.notes().add(STRUCK);
     }
-    String value =
-        Xml.find(cell, "v").or(() -> Xml.find(cell, "is", "t")).map(Element::text).orElse("");
+    String value = Xml.text(cell, "v") + Xml.text(cell, "is", "t");
     String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
     String text = "";
     if (NUMERIC_TYPES.contains(cell.attr("t"))) {
@@ -119,11 +109,13 @@ final class SheetMends {
       text = Runs.typed(text, style.font(), style.font());
     }
     if (!text.isEmpty()) {
-      cell.attr("t", "str")
-          .empty()
-          .appendElement(StringUtils.chop(cell.tagName()) + "v")
-          .text(text);
+      add(cell.attr("t", "str").empty(), "v").text(text);
     }
+  }
+
+  /** A first child, with its parent's prefix. */
+  private static Element add(Element parent, String name) {
+    return parent.prependElement(parent.tagName().replaceFirst("\\w+$", name));
   }
 
   private static <T> Optional<T> at(List<T> list, String index) {

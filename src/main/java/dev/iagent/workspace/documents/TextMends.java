@@ -5,6 +5,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Elements;
 
@@ -43,8 +44,7 @@ record TextMends(Runs runs, Set<String> notes) {
       }
       case "pic" -> {
         if (part.startsWith("xl/")) {
-          String about = element.select("*|cNvPr").attr("descr");
-          mark(element, XhtmlText.picture(about));
+          mark(element, XhtmlText.picture(element.select("*|cNvPr").attr("descr")));
         }
       }
       case "chart" -> mark(element, "[Chart]");
@@ -121,9 +121,7 @@ record TextMends(Runs runs, Set<String> notes) {
   }
 
   private static void addCells(Element after, int count) {
-    for (int i = 0; i < Math.min(count, MAX_SPAN); i++) {
-      after.after(new Element("tc"));
-    }
+    IntStream.range(0, Math.min(count, MAX_SPAN)).forEach(i -> after.after(new Element("tc")));
   }
 
   /** Each value of a chart stands beside its category. */
@@ -131,17 +129,16 @@ record TextMends(Runs runs, Set<String> notes) {
     NavigableMap<Integer, String> points = new TreeMap<>();
     for (Element point : series.select(":is(*|cat, *|xVal, *|val, *|yVal, *|bubbleSize) *|pt")) {
       Element list = Objects.requireNonNull(point.parent());
+      String stored = point.text();
       int index = Xml.number(point.attr("idx"));
       if (Xml.name(list).equals("lvl") && list.is("*|lvl + *|lvl")) {
         // An outer category lasts until the next one.
         Element next = point.nextElementSibling();
         int end = next == null ? Integer.MAX_VALUE : Xml.number(next.attr("idx"));
-        points.subMap(index, end).replaceAll((same, inner) -> point.text() + " " + inner);
+        points.subMap(index, end).replaceAll((same, inner) -> stored + " " + inner);
       } else {
-        var format =
-            new CellValue(Xml.find(list, "formatCode").map(Element::text).orElse(""), false);
-        String text =
-            Xml.name(list).startsWith("num") ? format.of(point.text(), true) : point.text();
+        var format = new CellValue(Xml.text(list, "formatCode"), false);
+        String text = Xml.name(list).startsWith("num") ? format.of(stored, true) : stored;
         points.merge(index, text, (category, value) -> category + " = " + value);
       }
     }

@@ -1,6 +1,8 @@
 package dev.iagent.workspace.documents;
 
-import java.text.Normalizer;
+import static java.text.Normalizer.normalize;
+
+import java.text.Normalizer.Form;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -17,15 +19,12 @@ final class Typesetting {
   private Typesetting() {}
 
   static String undo(String text) {
-    return Normalizer.normalize(
-        STAND_IN.matcher(text).replaceAll(found -> Matcher.quoteReplacement(typed(found.group()))),
-        Normalizer.Form.NFC);
+    Matcher all = STAND_IN.matcher(text);
+    return normalize(all.replaceAll(one -> Matcher.quoteReplacement(typed(one.group()))), Form.NFC);
   }
 
   private static String typed(String standIn) {
     int at = RADICALS.indexOf(standIn);
-    return at >= 0
-        ? RADICALS.substring(at + 1, at + 2)
-        : Normalizer.normalize(standIn, Normalizer.Form.NFKC);
+    return at < 0 ? normalize(standIn, Form.NFKC) : RADICALS.substring(at + 1, at + 2);
   }
 }

@@ -11,6 +11,8 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -24,7 +26,7 @@ final class XhtmlText extends DefaultHandler {
   private static final int MAX_CHARACTERS = 10_000_000;
   private static final Pattern ESCAPE = Pattern.compile("_x(?!0000)(\\p{XDigit}{4})_");
   private static final Set<String> ASIDES =
-      Set.of("comment", "footnote", "endnote", "notes", "annotation", "header", "footer");
+      Set.of("Comment", "Footnote", "Endnote", "Notes", "Annotation", "Header", "Footer");
 
   private final DocumentKind kind;
   private final String name;
@@ -121,21 +123,18 @@ final class XhtmlText extends DefaultHandler {
   }
 
   static String picture(String about) {
-    return about.isBlank()
-        ? "[Picture]"
-        : "[Picture: " + about.strip().replaceAll("\\s+", " ") + "]";
+    return about.isBlank() ? "[Picture]" : "[Picture: " + StringUtils.normalizeSpace(about) + "]";
   }
 
   private static Optional<String> aside(Element element) {
-    return Optional.of(element.className().replace("slide-", ""))
-        .filter(ASIDES::contains)
-        .map(StringUtils::capitalize);
+    String label = StringUtils.capitalize(element.className().replace("slide-", ""));
+    return Optional.of(label).filter(ASIDES::contains);
   }
 
   private void endInSheet(String tag) {
     switch (tag) {
       case "h1" -> text.append("[Sheet ").append(cell).append("]\n");
-      case "td" -> row.add(unescaped(cell.toString()));
+      case "td" -> row.add(unescaped(cell.toString()).replaceAll("\r\n?", "\n"));
       default -> {
         String line = StringUtils.stripEnd(DataTable.line(row), ",");
         text.append(line.isEmpty() ? "" : line + "\n");
@@ -149,15 +148,9 @@ final class XhtmlText extends DefaultHandler {
 
   /** Excel writes a character that XML would lose as its code, such as _x000D_. */
   private String unescaped(String words) {
-    return kind != DocumentKind.OFFICE
-        ? words
-        : ESCAPE
-            .matcher(words)
-            .replaceAll(
-                code ->
-                    Matcher.quoteReplacement(
-                        Character.toString(Integer.parseInt(code.group(1), 16))))
-            .replaceAll("\r\n?", "\n");
+    Function<MatchResult, String> character =
+        code -> Matcher.quoteReplacement(Character.toString(Integer.parseInt(code.group(1), 16)));
+    return kind == DocumentKind.OFFICE ? ESCAPE.matcher(words).replaceAll(character) : words;
   }
 
   private void startPart(String next) {

@@ -29,6 +29,10 @@ final class Xml {
     return Optional.ofNullable(found);
   }
 
+  static String text(Element from, String... path) {
+    return find(from, path).map(Element::text).orElse("");
+  }
+
   /** 0 for what is no number. */
   static int number(String value) {
     return value.isEmpty() ? 0 : (int) NumberUtils.toDouble(StringUtils.stripEnd(value, "%pt"));

@@ -10,7 +10,6 @@ import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
 import org.jsoup.parser.Parser;
-import org.jspecify.annotations.Nullable;
 import org.owasp.encoder.Encode;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
@@ -25,14 +24,12 @@ final class XmlRewriter extends DefaultHandler {
 
   private final Set<String> units;
   private final Consumer<Element> mend;
-  private final @Nullable Writer out;
+  private final Writer out;
   private final Cancellation cancellation;
   private final Document held = Jsoup.parse("", Parser.xmlParser());
   private Element current = held;
 
-  /** With no {@code out}, it only reads. */
-  XmlRewriter(
-      Set<String> units, Consumer<Element> mend, @Nullable Writer out, Cancellation cancellation) {
+  XmlRewriter(Set<String> units, Consumer<Element> mend, Writer out, Cancellation cancellation) {
     this.units = units;
     this.mend = mend;
     this.out = out;
@@ -47,7 +44,7 @@ final class XmlRewriter extends DefaultHandler {
       for (int i = 0; i < attributes.getLength(); i++) {
         current.attr(attributes.getQName(i), usual(attributes.getValue(i)));
       }
-    } else if (out != null) {
+    } else {
       write("<" + tag);
       for (int i = 0; i < attributes.getLength(); i++) {
         String value = Encode.forXml(usual(attributes.getValue(i)));
@@ -93,8 +90,6 @@ final class XmlRewriter extends DefaultHandler {
   }
 
   private void write(String xml) {
-    if (out != null) {
-      Io.run("write a temporary file", () -> out.write(xml));
-    }
+    Io.run("write a temporary file", () -> out.write(xml));
   }
 }

@@ -141,7 +141,7 @@ class AttachmentsTest {
             new Part.Text("[Attached image: p.png]"),
             new Part.Image("image/png", Base64.getEncoder().encodeToString(PNG)));
     assertThat(find("@p.pdf").toString()).contains("[Attached file: p.pdf]", "Hello");
-    assertThat(notices).isEmpty();
+    assertThat(notices).singleElement().asString().contains("may be flattened");
   }
 
   @Test

@@ -7,8 +7,10 @@ import dev.iagent.tool.FolderWithTools;
 import dev.iagent.util.Secrets;
 import java.io.IOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,6 +36,23 @@ class FileToolsTest {
   @AfterEach
   void close() {
     tools.close();
+  }
+
+  @Test
+  void aDamagedUtf8FileIsNotEditedInAnotherEncoding() throws IOException {
+    byte[] bytes = "x=1 这是一份中文文档".getBytes(StandardCharsets.UTF_8);
+    Files.write(file, Arrays.copyOf(bytes, bytes.length - 1));
+    assertThat(edit("x=1", "é").text()).contains("not valid UTF-8");
+  }
+
+  @Test
+  void grepNamesAGuessedEncodingOnlyWhereItFindsSomething() throws IOException {
+    for (String name : new String[] {"a", "b", "c"}) {
+      Files.writeString(folder.resolve(name), name + " 张三,北京市海淀区", Charset.forName("GBK"));
+    }
+    assertThat(tools.call("grep", "pattern", "^a").text())
+        .containsOnlyOnce("The encoding of")
+        .contains("of a is assumed", "for 2 other files");
   }
 
   @Test

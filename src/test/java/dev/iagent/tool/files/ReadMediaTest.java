@@ -55,9 +55,11 @@ class ReadMediaTest {
   @Test
   void aPdfIsTextWithPageMarks() throws IOException {
     byte[] pdf = Pdfs.of("Hello", "你好世界");
-    assertThat(read(pdf).text()).isEqualTo("[Page 1 of 2]\nHello\n[Page 2 of 2]\n你好世界\n");
+    assertThat(read(pdf).text())
+        .isEqualTo(
+            "[Note: In a PDF, powers and columns may be flattened: 10⁶ may read 106.]\n[Page 1 of 2]\nHello\n[Page 2 of 2]\n你好世界\n");
     assertThat(read(pdf, "offset", 3, "limit", 1).text())
-        .isEqualTo("[Page 2 of 2]\n[Lines 3-3 shown. Read on with offset=4.]");
+        .isEqualTo("Hello\n[Lines 3-3 shown. Read on with offset=4.]");
     assertThat(read(Pdfs.encrypted(pdf, "")).text()).contains("你好世界");
   }
 

@@ -182,7 +182,7 @@ class WebToolsTest {
     assertThat(visit("text/html", "<meta charset=gb2312>朱镕".getBytes(gbk))).isEqualTo("朱镕");
     assertThat(visit("text/plain; charset=gbk", "<b>你".getBytes(gbk))).isEqualTo("<b>你");
     assertThat(visit("application/json", "[1]".getBytes(UTF_8))).isEqualTo("[1]");
-    assertThat(visit("application/octet-stream", Pdfs.of("你好"))).isEqualTo("[Page 1 of 1]\n你好");
+    assertThat(visit("application/octet-stream", Pdfs.of("你好"))).endsWith("[Page 1 of 1]\n你好");
     assertThat(visit("application/zip", new byte[9])).contains("is application/zip");
     assertThat(visit("text/plain", "x".repeat(11_000_000).getBytes(UTF_8)))
         .hasSizeLessThan(17_000)

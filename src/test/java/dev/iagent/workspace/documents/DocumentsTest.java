@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import org.apache.pdfbox.Loader;
@@ -50,8 +52,14 @@ class DocumentsTest {
       <w:r><w:rPr><w:dstrike/></w:rPr><w:t>80</w:t></w:r>{60} => ~~80~~60
       <w:r><w:rPr><w:strike w:val='0'/></w:rPr><w:t>80</w:t></w:r> => 80
       <w:del><w:r><w:delText>80</w:delText></w:r></w:del><w:ins>{60}</w:ins> => ~~80~~60
-      {10}<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>-6</w:t></w:r> => 10^-6
-      {101}<w:r><w:rPr><w:vertAlign w:val='subscript'/></w:rPr><w:t>2</w:t></w:r> => 101_2
+      {10}<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>-6</w:t></w:r> => 10^{-6}
+      {101}<w:r><w:rPr><w:vertAlign w:val='subscript'/></w:rPr><w:t>2</w:t></w:r> => 101_{2}
+      {2}<w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>-</w:t></w:r><w:r><w:rPr><w:vertAlign w:val='superscript'/></w:rPr><w:t>3</w:t></w:r>{5} => 2^{-3}5
+      {10}<w:r><w:rPr><w:position w:val='8'/></w:rPr><w:t>6</w:t></w:r> => 10^{6}
+      {12}<w:r><w:ptab/></w:r>{34} => 12 34
+      <w:r><w:ruby><w:rt>{hàn}</w:rt><w:rubyBase>{汉}</w:rubyBase></w:ruby></w:r> => 汉 (hàn)
+      <w:r><w:instrText>eq \\f(1,2)</w:instrText></w:r> => [Equation field, not read]
+      {a}<w:r><w:sym w:font='Symbol'/></w:r> => a[Symbol 0 in Symbol]
       {CO}<w:r><w:rPr><w:vertAlign w:val='subscript'/></w:rPr><w:t>2</w:t></w:r> => CO2
       <w:r><w:rPr><w:vanish/></w:rPr><w:t>key</w:t></w:r> => [Hidden: key]
       {Solve }<m:oMath><m:f><m:num>{1}</m:num><m:den><m:rad><m:deg/><m:e>{x}</m:e></m:rad></m:den></m:f></m:oMath>{.} => Solve $\\frac{1}{\\sqrt{x}}$.
@@ -132,7 +140,7 @@ class DocumentsTest {
         .allSatisfy(
             text ->
                 assertThat(text)
-                    .startsWith("[Sheet S]\nNorth,7%\nNorth,1234567890.1234567,0.3\n")
+                    .endsWith("[Sheet S]\nNorth,7%\nNorth,1234567890.1234567,0.3\n")
                     .contains("merged"));
   }
 
@@ -145,7 +153,76 @@ class DocumentsTest {
             "sst",
             "<si><r><rPr><strike/></rPr><t>80</t></r><r><t>10</t></r><r><rPr><vertAlign val='superscript'/></rPr><t>6</t></r></si>")
         .save(file);
-    assertThat(text(file)).isEqualTo("[Sheet S]\n~~80~~10^6\n");
+    assertThat(text(file)).isEqualTo("[Sheet S]\n~~80~~10^{6}\n");
+  }
+
+  @Test
+  void aParagraphsStyleAndADeletedRowAreMarked() throws IOException {
+    OfficeFiles.word(
+            paragraph("<w:pPr><w:pStyle w:val='S'/></w:pPr>{80}")
+                + table("<w:trPr><w:del/></w:trPr>" + cell("<w:gridSpan w:val='1.0'/>", "60")))
+        .with(
+            "styles",
+            "styles",
+            "w:styles",
+            "<w:style w:styleId='S'><w:rPr><w:strike/><w:vanish/></w:rPr></w:style>")
+        .save(file);
+    assertThat(text(file)).contains("[Hidden: ~~80~~]", "| ~~60~~ |");
+  }
+
+  @Test
+  void chineseListNumbersAreSaidToBeGivenAsDigits() throws IOException {
+    OfficeFiles.word(paragraph("{总则}"))
+        .with(
+            "numbering",
+            "numbering",
+            "w:numbering",
+            "<w:abstractNum w:abstractNumId='0'><w:lvl w:ilvl='0'><w:numFmt w:val='chineseCounting'/></w:lvl></w:abstractNum>")
+        .save(file);
+    assertThat(Documents.notes(text(file))).singleElement().asString().contains("given as 1, 2, 3");
+  }
+
+  @Test
+  void aPartThatCannotBeMendedIsLeftAsItIs() throws IOException {
+    OfficeFiles.word(paragraph("{Sound}"))
+        .with("unused", "unknown", "w:unused", "<open>")
+        .save(file);
+    assertThat(text(file)).startsWith("[Note: A part is faulty").endsWith("Sound\n");
+  }
+
+  @Test
+  void aCellsEscapesAndSymbolFontAreDecoded() throws IOException {
+    OfficeFiles.workbook(
+            "<sheetData><row><c t='s'><v>0</v></c><c t='s' s='1'><v>1</v></c><c s='-1'><v>2</v></c></row></sheetData>")
+        .with(
+            "styles",
+            "styles",
+            "styleSheet",
+            "<fonts><font/><font><name val='Wingdings'/></font></fonts><cellXfs><xf/><xf fontId='1'/></cellXfs>")
+        .with(
+            "sharedStrings",
+            "sharedStrings",
+            "sst",
+            "<si><t>a_x000D_b_x005F_x000D_</t></si><si><t>ü</t></si>")
+        .save(file);
+    assertThat(text(file)).isEqualTo("[Sheet S]\n\"a\nb_x000D_\",✓,2\n");
+  }
+
+  @Test
+  void aChartsCategoriesStayAsTheyAreWritten() throws IOException {
+    String values = "<val><numCache>" + points("10", "20") + "</numCache></val>";
+    String texts = "<cat><strCache>" + points("2025.10", "007") + "</strCache></cat>";
+    String levels =
+        "<cat><lvl>" + points("Q1", "Q2") + "</lvl><lvl>" + points("2025") + "</lvl></cat>";
+    assertThat(slide("<ser>" + texts + values + "</ser><ser>" + levels + values + "</ser>"))
+        .contains("2025.10 = 10; 007 = 20", "2025 Q1 = 10; 2025 Q2 = 20");
+  }
+
+  @Test
+  void aSlidesListIsNumbered() throws IOException {
+    String item =
+        "<a:p><a:pPr><a:buAutoNum type='arabicPeriod' startAt='5'/></a:pPr><a:r><a:t>Go</a:t></a:r></a:p>";
+    assertThat(slide("<p:txBody>" + item + item + "</p:txBody>")).contains("5. Go", "6. Go");
   }
 
   @Test
@@ -162,12 +239,12 @@ class DocumentsTest {
       sheet.getRow(1).getCell(2).setCellValue(0.1 + 0.2);
       sheet.addMergedRegion(CellRangeAddress.valueOf("A1:A2"));
       book.createSheet("H").createRow(0).createCell(0).setCellValue(true);
+      sheet.getFooter().setCenter("&P");
       book.setSheetHidden(1, true);
       book.write(file.toFile());
     }
     assertThat(text(file))
-        .startsWith(
-            "[Sheet S]\nNorth,7%\nNorth,1234567890.1234567,0.3\n[Sheet H (hidden)]\nTRUE\n");
+        .endsWith("[Sheet S]\nNorth,7%\nNorth,1234567890.1234567,0.3\n[Sheet H (hidden)]\nTRUE\n");
   }
 
   @Test
@@ -206,11 +283,21 @@ class DocumentsTest {
       zip.putNextEntry(new ZipEntry("content.xml"));
       zip.write("<p xmlns='urn:oasis:names:tc:opendocument:xmlns:text:1.0'>你好</p>".getBytes(UTF_8));
     }
-    assertThat(text(file)).startsWith("你好").contains("may be lost");
+    assertThat(text(file)).startsWith("[Note: From this format").endsWith("你好\n");
   }
 
   private static String text(Path file) {
     return TextFile.find(file, "f").whole(1_000_000, new Cancellation());
+  }
+
+  private String slide(String xml) throws IOException {
+    return text(OfficeFiles.deck(1).with("slides/1", "slide", "p:sld", xml).save(file));
+  }
+
+  private static String points(String... values) {
+    return IntStream.range(0, values.length)
+        .mapToObj(i -> "<pt idx='" + i + "'><v>" + values[i] + "</v></pt>")
+        .collect(Collectors.joining());
   }
 
   /** Each {text} becomes a plain run. */

@@ -86,10 +86,12 @@ public final class OfficeFiles {
     return deck;
   }
 
-  /** Adds a part that the main one links to. */
+  /** Adds or replaces a part that the main one links to. */
   public OfficeFiles with(String name, String type, String root, String xml) {
+    if (!parts.containsKey(folder + name + ".xml")) {
+      links.append(link(name.replace("/", ""), type, name + ".xml"));
+    }
     put(folder + name + ".xml", type, root, xml);
-    links.append(link(name.replace("/", ""), type, name + ".xml"));
     return this;
   }
 
@@ -122,7 +124,9 @@ public final class OfficeFiles {
   }
 
   private void put(String part, String type, String root, String xml) {
-    parts.put(part, "<" + root + NAMES + ">" + xml + "</" + root + ">");
+    if (parts.put(part, "<" + root + NAMES + ">" + xml + "</" + root + ">") != null) {
+      return;
+    }
     types.append(
         "<Override PartName='/%s' ContentType='application/vnd.openxmlformats-officedocument.%s.%s+xml'/>"
             .formatted(part, family, type));
