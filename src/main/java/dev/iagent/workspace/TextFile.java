@@ -37,6 +37,8 @@ public record TextFile(
     boolean isAssumed,
     boolean hasNul,
     @Nullable DocumentKind document) {
+  public static final String ADVICE =
+      "If the text looks wrong, give read_file another with `encoding=`, or save the file as UTF-8.";
   private static final int START = 8_192;
 
   /** A file of the workspace. */
@@ -89,14 +91,12 @@ public record TextFile(
 
   /** What to tell whoever gets its text, if its encoding is a guess. */
   public Optional<String> assumption() {
-    return isAssumed
-        ? Optional.of(
-            "The encoding of "
-                + name
-                + " is assumed to be "
-                + charset
-                + ". If the text looks wrong, give read_file another with `encoding=`, or save the file as UTF-8.")
-        : Optional.empty();
+    return isAssumed ? Optional.of(guess() + " " + ADVICE) : Optional.empty();
+  }
+
+  /** The same without the advice, which a list of files needs only once. */
+  public String guess() {
+    return "The encoding of " + name + " is assumed to be " + charset + ".";
   }
 
   /** Whether it has no text to give. */

@@ -53,7 +53,8 @@ final class Findings {
   /** Names a guessed encoding for the first files that match, and counts the other guesses. */
   void searched(TextFile file, boolean hasMatch) {
     if (file.isAssumed() && hasMatch && encodings.size() < MAX_ENCODINGS) {
-      encodings.add("The encoding of " + file.name() + " is assumed to be " + file.charset() + ".");
+      encodings.add(file.guess());
+      notice(TextFile.ADVICE);
     } else if (file.isAssumed()) {
       otherGuesses++;
     }
