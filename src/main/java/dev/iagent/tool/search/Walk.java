@@ -21,7 +21,6 @@ import java.util.function.Consumer;
 
 /** Goes through a folder in order of name, past what git would ignore. It follows no link. */
 final class Walk {
-  static final int ANY_DEPTH = Integer.MAX_VALUE;
   private static final int MAX_IN_A_FOLDER = 200_000;
   private static final Set<String> NEVER_ENTERED = Set.of(".git", ".iagent");
 
