@@ -156,7 +156,9 @@ def test_a_workbook_keeps_durations_shares_and_formulas(shared_agent):
     sheet["A2"].number_format, sheet["B2"].number_format = "[h]:mm", "0%"
     book.save(shared_agent.cwd / "forms.xlsx")
     text = shared_agent.run("%tool read_file path=forms.xlsx").text
-    assert ("[Sheet Sheet (hidden)]" in text, "30:00,13% (0.125),=B2*2" in text) == (True, True), text
+    assert ("[Sheet Sheet (hidden)]" in text, "30:00,13% (0.125),=B2*2" in text) == (True, True), (
+        text
+    )
     assert "1. 30:00" in shared_agent.run("%%compare fake --cases forms.xlsx\n{{took}}").text
 
 
@@ -172,7 +174,9 @@ def test_a_word_file_keeps_powers_merged_columns_numbers_and_its_header(shared_a
     table.cell(0, 0).merge(table.cell(0, 1)).text, table.cell(0, 2).text = "a", "c"
     document.save(shared_agent.cwd / "forms.docx")
     text = shared_agent.run("%tool read_file path=forms.docx").text
-    assert all(part in text for part in ("Draft", "1. Count 10^{6}", "2. Stop", "| a |  | c |")), text
+    assert all(part in text for part in ("Draft", "1. Count 10^{6}", "2. Stop", "| a |  | c |")), (
+        text
+    )
 
 
 def test_slides_come_in_the_order_of_the_talk_with_notes_and_charts(shared_agent):

@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from fake_model import Reply, call, calls, text_of
-from kernel_driver import ROOT, TIMEOUT, clean_environment
+from kernel_driver import ROOT, TIMEOUT, clean_environment, run_jar
 from lab_driver import CHROMIUM, NO_CHROMIUM, start_lab
 from nbclient import NotebookClient
 from playwright.sync_api import expect
@@ -27,9 +27,14 @@ DRAWN = ".jp-OutputArea .mathjax_ignore, .jp-OutputArea .mathjax_ignore *"
 
 
 @pytest.fixture(scope="module")
-def lab(prefix, tmp_path_factory):
-    root, home, scratch = map(tmp_path_factory.mktemp, ("lab", "home", "scratch"))
-    env = clean_environment(home) | {"JUPYTER_PATH": str(prefix / "share" / "jupyter")}
+def lab_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture(scope="module")
+def lab(prefix, lab_home, tmp_path_factory):
+    root, scratch = map(tmp_path_factory.mktemp, ("lab", "scratch"))
+    env = clean_environment(lab_home) | {"JUPYTER_PATH": str(prefix / "share" / "jupyter")}
     with start_lab(root, env, scratch) as started:
         yield started
 
@@ -43,12 +48,13 @@ def folder(lab, tmp_path):
 
 
 @pytest.fixture
-def open_cells(lab, folder):
+def open_cells(lab, lab_home, folder):
     """Opens a new notebook of these cells, beside a .env that chooses `model`, if one is given."""
 
     def open_new(*cells, model=None):
         if model:
             (folder / ".env").write_text("".join(f"{k}={v}\n" for k, v in model.env.items()))
+            assert run_jar("trust", folder, env=clean_environment(lab_home)).returncode == 0
         notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(c) for c in cells])
         notebook.metadata.kernelspec = {"name": "iagent", "display_name": "iagent"}
         nbformat.write(notebook, folder / "new.ipynb")

@@ -93,7 +93,9 @@ record Caches(UserPlaces places, Path workspace, Path store) {
   /** Puts a folder of ours in the place of a real one, whose contents may show through. */
   private static void layOver(Optional<Path> place, Path ours, Mounts mounts, boolean showsThrough)
       throws IOException {
-    if (place.isEmpty() || !(place.get().toFile().mkdirs() || Files.isReadable(place.get()))) {
+    if (place.isEmpty()
+        || !(place.get().toFile().mkdirs()
+            || (Files.isDirectory(place.get()) && Files.isReadable(place.get())))) {
       return;
     }
     mounts.replace(place.get(), Files.createDirectories(ours));
