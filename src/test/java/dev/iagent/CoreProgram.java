@@ -57,7 +57,7 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
     var task = new TaskIdentity("", "", "", List.of(), "A pen?", null, file);
     RunContext context = outermost.child("");
     Recordings.ForTask recorded =
-        recordings.open(new RequestDigest(task, "", ""), false, () -> true, context);
+        recordings.open(() -> new RequestDigest(task, "", ""), false, () -> true, context);
     var tools =
         new Toolbox(
             List.of(

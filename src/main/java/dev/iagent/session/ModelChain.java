@@ -108,7 +108,7 @@ public record ModelChain(
     var live = new Lazy<>(() -> models.connect(use.agent(), context));
     Recordings.ForTask recorded =
         recordings.open(
-            models.digest(use.agent(), use.identity()),
+            () -> models.digest(use.agent(), use.identity()),
             reworded,
             () -> live.get().isPresent(),
             context);

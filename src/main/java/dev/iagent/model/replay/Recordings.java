@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The recording being written and the one being played; either, both or neither. */
@@ -92,7 +93,15 @@ public final class Recordings {
    * @throws IagentException showing what differs, if a recording is playing and nothing can answer
    */
   public ForTask open(
-      RequestDigest digest, boolean reworded, BooleanSupplier hasLive, RunContext context) {
+      Supplier<RequestDigest> request,
+      boolean reworded,
+      BooleanSupplier hasLive,
+      RunContext context) {
+    if (replay().isEmpty() && recorder().isEmpty()) {
+      return new ForTask(
+          Optional.empty(), Optional.empty(), Optional.empty(), Optional.empty(), context);
+    }
+    RequestDigest digest = request.get();
     TaskIdentity asked = digest.task();
     Optional.ofNullable(additions).ifPresent(Additions::readNews);
     Optional<Playback> playback = replay().map(from -> from.play(digest, reworded, hasLive));
