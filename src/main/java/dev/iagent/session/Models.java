@@ -22,6 +22,7 @@ import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Network;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
@@ -35,6 +36,9 @@ public final class Models implements AutoCloseable {
   /** A model, with the name to show for it, and its host unless that is a preset's own. */
   record Live(String name, String host, Model model) {}
 
+  private record Found(List<?> asked, Optional<Endpoint> endpoint) {}
+
+  private volatile @Nullable Found lastFound;
   private final Settings settings;
   private final NamedAgents agents;
   private final ModelClient client;
@@ -63,6 +67,17 @@ public final class Models implements AutoCloseable {
    * lacks its port, which is chosen as it starts.
    */
   public Optional<Endpoint> endpoint(AgentDefinition agent) {
+    // Finding it anew for each call from code shows in a profile.
+    List<?> asked = List.of(agent, settings.edition());
+    Found last = lastFound;
+    if (last == null || !last.asked().equals(asked)) {
+      last = new Found(asked, findEndpoint(agent));
+      lastFound = last;
+    }
+    return last.endpoint();
+  }
+
+  private Optional<Endpoint> findEndpoint(AgentDefinition agent) {
     if (own != null || isHuman(agent)) {
       return Optional.empty();
     }

@@ -85,6 +85,11 @@ public final class Settings {
     return secrets;
   }
 
+  /** Equals an earlier one only while no setting or variable may have changed. */
+  public Object edition() {
+    return loaded();
+  }
+
   public TrustStore trustStore() {
     return trust;
   }
