@@ -19,6 +19,7 @@ JAR = ROOT / "target" / "iagent.jar"
 # An environment with no packages. It also starts much sooner than a shim such as pyenv's.
 BARE_PYTHON = ROOT / "target" / "bare-venv"
 JAVA = shutil.which("java")
+IAGENT = [JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", str(JAR)]
 TIMEOUT = 60
 
 # Only these are inherited, so that no key or setting of the developer's reaches a test.
@@ -53,6 +54,11 @@ def run_jar(*arguments, java=JAVA, jar=JAR, env=None):
     return subprocess.run(
         command, env=env, capture_output=True, encoding="utf-8", timeout=TIMEOUT, check=False
     )
+
+
+def finish(process, stdin=""):
+    out, err = process.communicate(stdin, timeout=TIMEOUT)
+    return process.returncode, out, err
 
 
 def wait_until(condition):

@@ -8,9 +8,8 @@ import sys
 import psutil
 import pytest
 from fake_model import KEY, Refusal, call
-from kernel_driver import JAR, JAVA, TIMEOUT, clean_environment, wait_until
+from kernel_driver import IAGENT, TIMEOUT, clean_environment, finish, wait_until
 
-IAGENT = [JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", str(JAR)]
 SHOP = """
 import os, openai
 client = openai.OpenAI()
@@ -51,11 +50,6 @@ def iagent(home, tmp_path):
     for process in started:
         process.kill()
         process.wait(TIMEOUT)
-
-
-def finish(process, stdin=""):
-    out, err = process.communicate(stdin, timeout=TIMEOUT)
-    return process.returncode, out, err
 
 
 def test_a_suite_is_recorded_replayed_and_fails_for_a_change(iagent, model, tmp_path):

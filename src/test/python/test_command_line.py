@@ -15,9 +15,7 @@ from urllib.parse import urlsplit
 import pexpect
 import pytest
 from fake_model import KEY, Refusal, Reply, call
-from kernel_driver import JAR, JAVA, TIMEOUT, clean_environment, wait_until
-
-IAGENT = [JAVA, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-jar", str(JAR)]
+from kernel_driver import IAGENT, TIMEOUT, clean_environment, finish, wait_until
 
 
 @pytest.fixture
@@ -39,11 +37,6 @@ def start(env, tmp_path):
     for process in started:
         process.terminate()
         process.wait(TIMEOUT)
-
-
-def finish(process, stdin=""):
-    out, err = process.communicate(stdin, timeout=TIMEOUT)
-    return process.returncode, out, err
 
 
 def sleeper(folder):

@@ -34,4 +34,13 @@ public record Request(
   public Request withMessages(List<Message> others) {
     return new Request(system, others, tools, replySchema, options);
   }
+
+  /** The messages that the model has not yet answered. */
+  public List<Message> sinceLastReply() {
+    int start = messages.size();
+    while (start > 0 && !(messages.get(start - 1) instanceof Message.Assistant)) {
+      start--;
+    }
+    return messages.subList(start, messages.size());
+  }
 }

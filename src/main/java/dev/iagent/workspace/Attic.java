@@ -100,6 +100,10 @@ public final class Attic {
   public String keepCopy(String name, Path file) {
     Path copy =
         Io.get("keep a copy of " + name, () -> hold(FileNames.name(file), Workspace.real(file)));
+    return noticeOfKept(name, copy);
+  }
+
+  public static String noticeOfKept(String name, Path copy) {
     return "The old `%s` is kept for %d days, as `%s`.".formatted(name, DAYS, copy);
   }
 }

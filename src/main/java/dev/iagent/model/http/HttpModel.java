@@ -2,7 +2,6 @@ package dev.iagent.model.http;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
-import dev.iagent.agent.Message;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
@@ -36,7 +35,9 @@ final class HttpModel implements Model {
 
   @Override
   public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
-    if (route.has(Quirk.TEXT_ONLY) && !saidNoImages && bringsImages(request.messages())) {
+    if (route.has(Quirk.TEXT_ONLY)
+        && !saidNoImages
+        && !PlainText.imagesIn(request.sinceLastReply()).isEmpty()) {
       saidNoImages = true;
       events.accept(new Event.Notice(PlainText.notice(route)));
     }
@@ -81,15 +82,6 @@ final class HttpModel implements Model {
         notices.stream().filter(text -> !text.isEmpty()).map(Event.Notice::new).forEach(events);
       }
     };
-  }
-
-  /** Whether there is an image that the model has not yet answered. */
-  private static boolean bringsImages(List<Message> messages) {
-    int start = messages.size();
-    while (start > 0 && !(messages.get(start - 1) instanceof Message.Assistant)) {
-      start--;
-    }
-    return !PlainText.imagesIn(messages.subList(start, messages.size())).isEmpty();
   }
 
   private WrittenRequest write(Route to, Request request) {

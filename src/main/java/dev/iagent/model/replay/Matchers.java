@@ -62,10 +62,8 @@ final class Matchers {
   Optional<Match> sameButForTimes(RequestDigest asked) {
     TaskIdentity task = asked.task();
     TaskIdentity.Key key = task.key();
-    return take(
-            withoutTimes.get().getOrDefault(key.withoutTimes(), List.of()),
-            key.withoutTimes(),
-            task)
+    TaskIdentity.Key steady = key.withoutTimes();
+    return take(withoutTimes.get().getOrDefault(steady, List.of()), steady, task)
         .map(
             turn ->
                 !task.isOfCode() && turn.key().trimmed().equals(key.trimmed())

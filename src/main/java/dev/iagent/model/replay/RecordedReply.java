@@ -16,6 +16,11 @@ record RecordedReply(JsonNode reply, Map<Integer, String> results, List<Recorded
     return new RecordedReply(Json.object(), Map.of(), List.of());
   }
 
+  /** The reply's text and calls, without its model or its cost. */
+  JsonNode said() {
+    return RecordedForm.replyLine(reply.path("text").asText(), reply.path("calls"));
+  }
+
   String model() {
     return reply.path("model").asText(Reply.SCRIPTED);
   }

@@ -41,10 +41,7 @@ record RecordedTurn(int number, TaskIdentity.Key key, int branches, List<Recorde
   /** The past of a turn that follows this one. */
   List<JsonNode> script() {
     List<JsonNode> script = new ArrayList<>(key.script());
-    for (RecordedReply step : steps) {
-      JsonNode reply = step.reply();
-      script.add(RecordedForm.replyLine(reply.path("text").asText(), reply.path("calls")));
-    }
+    steps.forEach(step -> script.add(step.said()));
     return script;
   }
 

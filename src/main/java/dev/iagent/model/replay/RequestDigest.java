@@ -9,7 +9,6 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
-import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -48,7 +47,7 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
                     .add(tool.schema()));
     ArrayNode parts = Json.array();
     Map<String, String> variables = new TreeMap<>();
-    for (Message message : isFirst ? request.messages() : sinceLastReply(request)) {
+    for (Message message : isFirst ? request.messages() : request.sinceLastReply()) {
       ArrayNode entry = parts.addArray();
       if (message instanceof Message.User user) {
         entry.add(form.text(user.prompt()));
@@ -90,15 +89,6 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
         .put("type", "tool")
         .put("of", digest(declared.toString()))
         .set("tool", declared);
-  }
-
-  private static List<Message> sinceLastReply(Request request) {
-    List<Message> messages = request.messages();
-    int start = messages.size();
-    while (start > 0 && !(messages.get(start - 1) instanceof Message.Assistant)) {
-      start--;
-    }
-    return messages.subList(start, messages.size());
   }
 
   private static String digest(String text) {

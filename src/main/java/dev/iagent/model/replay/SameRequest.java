@@ -9,6 +9,7 @@ import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
@@ -80,8 +81,9 @@ final class SameRequest implements RecordedSteps {
     }
     List<RecordedTurn> family =
         same.stream().filter(take -> take.number() == root || take.branches() == root).toList();
+    Function<RecordedTurn, JsonNode> said = take -> take.steps().get(step).said();
     takes =
-        family.stream().filter(take -> said(take, step).equals(said(family.get(0), step))).toList();
+        family.stream().filter(take -> said.apply(take).equals(said.apply(family.get(0)))).toList();
   }
 
   @Override
@@ -189,10 +191,5 @@ final class SameRequest implements RecordedSteps {
         .filter(then -> !then.getValue().asText().equals(context.get(then.getKey())))
         .findFirst()
         .map(then -> "`" + then.getKey() + "` differs.");
-  }
-
-  private static JsonNode said(RecordedTurn take, int step) {
-    JsonNode reply = take.steps().get(step).reply();
-    return RecordedForm.replyLine(reply.path("text").asText(), reply.path("calls"));
   }
 }

@@ -135,7 +135,7 @@ record FolderValues(
                         .orElse(""));
     String content = (isAddress(name) ? "address" : name) + "\n" + value;
     List<Path> files = new ArrayList<>(layer.file().stream().toList());
-    // There, a yes to what an agent wrote was tied to the file, and to the name as it was written.
+    // Version 1 tied a yes to an agent's edit to the file, and to the name as it was written.
     List<String> inVersion1 =
         Stream.of(name, setting.map(Setting::variable).orElse(name))
             .flatMap(

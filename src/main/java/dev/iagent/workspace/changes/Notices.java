@@ -66,7 +66,7 @@ final class Notices {
   }
 
   void onHeld(String path, Path place) {
-    waiting.add("The old `%s` is kept for %d days, as `%s`.".formatted(path, Attic.DAYS, place));
+    waiting.add(Attic.noticeOfKept(path, place));
   }
 
   List<String> take() {
