@@ -60,6 +60,15 @@ class ReplayModesTest extends NotebookFixture {
         .hasMessageContaining("the prompt differs");
   }
 
+  @ParameterizedTest
+  @CsvSource({"2.5 s,3.5 s", "5 ms,50 ms"})
+  void anotherDurationInATaskIsAnotherQuestion(String then, String now) {
+    start("").run("%record r.jsonl\nHow far does it fall in " + then + "?");
+    assertThatThrownBy(
+            () -> start("").run("%replay r.jsonl --strict\nHow far does it fall in " + now + "?"))
+        .hasMessageContaining("the prompt differs");
+  }
+
   @Test
   void aFailedCellKeepsItsPlaceWhenAnEarlierOneIsRunAgain() {
     Notebook notebook = start("");

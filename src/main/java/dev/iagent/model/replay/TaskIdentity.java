@@ -55,11 +55,13 @@ public record TaskIdentity(
     Key withoutTimes() {
       Key plain = trimmed();
       UnaryOperator<String> steady = Unsteady::withoutTimesAndIds;
+      // Code may quote how long a tool took. In a task, "2.5 s" is part of the question.
+      UnaryOperator<String> words = isOfCode() ? steady : Unsteady::withoutDatesAndIds;
       return new Key(
           agent,
-          steady.apply(plain.instructions),
+          words.apply(plain.instructions),
           past.stream().map(line -> Json.mapText(line, steady)).toList(),
-          steady.apply(plain.prompt));
+          words.apply(plain.prompt));
     }
 
     /** All its prompts and replies. A request that ends with results has no prompt of its own. */

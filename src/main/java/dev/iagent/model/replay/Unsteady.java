@@ -26,6 +26,10 @@ final class Unsteady {
   }
 
   static String withoutTimesAndIds(String text) {
-    return withoutTimes(DATE_OR_ID.matcher(text).replaceAll("<time>"));
+    return withoutTimes(withoutDatesAndIds(text));
+  }
+
+  static String withoutDatesAndIds(String text) {
+    return DATE_OR_ID.matcher(text).replaceAll("<time>");
   }
 }
