@@ -59,22 +59,26 @@
       <artifactId>jackson-dataformat-yaml</artifactId>
       <version>${jackson.version}</version>
     </dependency>
+    <!-- These three are optional since the library has copies inside; see maven-shade-plugin. -->
     <dependency>
       <!-- Version 3 needs Jackson 3. -->
       <groupId>com.networknt</groupId>
       <artifactId>json-schema-validator</artifactId>
       <version>2.0.8</version>
+      <optional>true</optional>
     </dependency>
     <!-- Schemas and values of Java types, for tools that are methods. -->
     <dependency>
       <groupId>com.github.victools</groupId>
       <artifactId>jsonschema-generator</artifactId>
       <version>4.38.0</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.github.victools</groupId>
       <artifactId>jsonschema-module-jackson</artifactId>
       <version>4.38.0</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.datatype</groupId>
@@ -123,6 +127,12 @@
     </dependency>
 
     <dependency>
+      <!-- The schema libraries log through it. -->
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+    </dependency>
+    <dependency>
       <!-- POI logs through Log4j, which would warn of that too. -->
       <groupId>org.apache.logging.log4j</groupId>
       <artifactId>log4j-to-slf4j</artifactId>
@@ -143,34 +153,39 @@
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark</artifactId>
       <version>${commonmark.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.commonmark</groupId>
       <artifactId>commonmark-ext-gfm-tables</artifactId>
       <version>${commonmark.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>com.fifesoft</groupId>
       <artifactId>rsyntaxtextarea</artifactId>
       <version>3.6.3</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.github.java-diff-utils</groupId>
       <artifactId>java-diff-utils</artifactId>
       <version>4.18</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-      <version>${jackson.version}</version>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>org.owasp.encoder</groupId>
       <artifactId>encoder</artifactId>
       <version>1.6.0</version>
+      <optional>true</optional>
     </dependency>
 
     <!-- Tools -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-csv</artifactId>
+      <version>${jackson.version}</version>
+    </dependency>
     <dependency>
       <groupId>com.google.re2j</groupId>
       <artifactId>re2j</artifactId>
@@ -181,11 +196,13 @@
       <artifactId>jsoup</artifactId>
       <version>1.24.1</version>
     </dependency>
-    <!-- Documents and encodings. The exclusions serve mail, databases, signatures and drawing. -->
+    <!-- Documents and encodings, which OptionalLibraries names to a program that lacks them.
+         The exclusions serve mail, databases, signatures and drawing. -->
     <dependency>
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-core</artifactId>
       <version>${tika.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.commonmark</groupId>
@@ -197,6 +214,7 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-parser-microsoft-module</artifactId>
       <version>${tika.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.apache.tika</groupId>
@@ -232,6 +250,7 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-parser-miscoffice-module</artifactId>
       <version>${tika.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>*</groupId>
@@ -243,6 +262,7 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-parser-pdf-module</artifactId>
       <version>${tika.version}</version>
+      <optional>true</optional>
       <exclusions>
         <exclusion>
           <groupId>org.bouncycastle</groupId>
@@ -258,6 +278,7 @@
       <groupId>org.apache.tika</groupId>
       <artifactId>tika-encoding-detector-mojibuster</artifactId>
       <version>${tika.version}</version>
+      <optional>true</optional>
     </dependency>
     <!-- Fetched with the local embedding model, at first use. -->
     <dependency>
@@ -375,8 +396,10 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.4.2</version>
         <configuration>
-          <!-- The library, which `mvn install` installs: our own classes only. -->
+          <!-- The library, which `mvn install` installs. -->
           <outputDirectory>${project.build.directory}/library</outputDirectory>
+          <!-- Else a second build would shade the shaded jar. -->
+          <forceCreation>true</forceCreation>
           <archive>
             <manifest>
               <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
@@ -385,9 +408,91 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- Spring AI needs other major versions of the schema libraries, and Maven keeps only one.
+             So the library has its own copies, under other names. -->
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <artifactSet>
+                <includes>
+                  <include>com.networknt:*</include>
+                  <include>com.ethlo.time:*</include>
+                  <include>com.github.victools:*</include>
+                  <include>com.fasterxml:classmate</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>com.*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/LICENSE</exclude>
+                    <exclude>META-INF/native-image/**</exclude>
+                    <exclude>THIRD-PARTY.txt</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation>
+                  <pattern>com.networknt</pattern>
+                  <shadedPattern>dev.iagent.shaded.networknt</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.ethlo</pattern>
+                  <shadedPattern>dev.iagent.shaded.ethlo</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.github.victools</pattern>
+                  <shadedPattern>dev.iagent.shaded.victools</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.classmate</pattern>
+                  <shadedPattern>dev.iagent.shaded.classmate</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>jsv-messages</pattern>
+                  <shadedPattern>iagent-jsv-messages</shadedPattern>
+                </relocation>
+              </relocations>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
+                  <file>src/main/licenses/Apache-2.0.txt</file>
+                  <resource>dev/iagent/shaded/LICENSE</resource>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.7.1</version>
         <executions>
+          <execution>
+            <id>cells</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/main/assembly/cells.xml</descriptor>
+              </descriptors>
+              <outputDirectory>${project.build.outputDirectory}/dev/iagent/tool/interpreters</outputDirectory>
+              <finalName>cells</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <!-- The same bytes at every build, so that a user's home folder gets one copy. -->
+              <outputTimestamp>2026-01-01T00:00:00Z</outputTimestamp>
+            </configuration>
+          </execution>
           <execution>
             <id>runnable</id>
             <phase>package</phase>
@@ -425,6 +530,7 @@
             <includes>
               <include>src/*/java/**/*.java</include>
               <include>examples/*.java</include>
+              <include>examples/*/src/**/*.java</include>
             </includes>
             <googleJavaFormat>
               <version>1.28.0</version>

@@ -42,8 +42,10 @@ class JarHook(BuildHookInterface):  # type: ignore[type-arg]
             return
         folder = make_kernelspec(Path(self.scratch.name, "kernelspec"), build_jar(sources))
         build_data["shared_data"][str(folder)] = "share/jupyter/kernels/iagent"
-        python = make_python_kernelspec(Path(self.scratch.name, "python-kernelspec"), folder)
-        build_data["shared_data"][str(python)] = "share/jupyter/kernels/iagent-python"
+        for language in ("Python", "Java"):
+            name = f"iagent-{language.lower()}"
+            other = make_kernelspec_beside(Path(self.scratch.name, name), folder, language)
+            build_data["shared_data"][str(other)] = f"share/jupyter/kernels/{name}"
         licence = f"iagent_kernel-{self.metadata.version}.dist-info/licenses/LICENSE"
         build_data["force_include"][str(PROJECT / "LICENSE")] = licence
 
@@ -97,11 +99,12 @@ def make_kernelspec(folder: Path, jar: Path) -> Path:
     return folder
 
 
-def make_python_kernelspec(folder: Path, main: Path) -> Path:
-    """Fills the folder of iagent-python, which runs the jar in the folder beside it."""
+def make_kernelspec_beside(folder: Path, main: Path, language: str) -> Path:
+    """Fills the folder of a language's kernel, which runs the jar in the folder beside it."""
     shutil.copytree(PROJECT / "kernel", folder)
     spec = json.loads((main / "kernel.json").read_bytes())
     argv = [word.replace("{resource_dir}", "{resource_dir}/../iagent") for word in spec["argv"]]
-    spec |= {"argv": [*argv, "--python"], "display_name": "iagent (Python)", "language": "python"}
+    name = language.lower()
+    spec |= {"argv": [*argv, f"--{name}"], "display_name": f"iagent ({language})", "language": name}
     (folder / "kernel.json").write_text(json.dumps(spec, indent=2) + "\n", encoding="utf-8")
     return folder

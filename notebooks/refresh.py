@@ -63,6 +63,7 @@ def replayed(saved: nbformat.NotebookNode, path: Path) -> nbformat.NotebookNode:
     private = shutil.ignore_patterns(".*", "iagent.yaml", "config.yaml")
     with tempfile.TemporaryDirectory() as home:
         course = shutil.copytree(FOLDER, Path(home, "lessons"), ignore=private)
+        Path(home, ".m2").symlink_to(Path.home() / ".m2")  # %maven needs the author's mirrors.
         search_path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
         execute(notebook, course / path.relative_to(FOLDER), {"PATH": search_path, "HOME": home})
     return notebook

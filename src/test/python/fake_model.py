@@ -38,6 +38,10 @@ def calls(*replies):
     return Reply(calls=tuple(each for reply in replies for each in reply.calls))
 
 
+def echo(request):
+    return "Re: " + request["messages"][-1]["content"]
+
+
 def text_of(message):
     content = message["content"] or ""
     return content if isinstance(content, str) else "\n".join(p.get("text", "") for p in content)

@@ -171,9 +171,10 @@ class Kernel:
         self._answers[sent] = list(answers or ())
         return sent
 
-    def post(self, msg_type, content, channel="shell", metadata=None):
+    def post(self, msg_type, content, channel="shell", metadata=None, buffers=()):
         """Sends any message and returns its id."""
         message = self.client.session.msg(msg_type, content, metadata=metadata)
+        message["buffers"] = list(buffers)
         self._results[message["msg_id"]] = Result()
         getattr(self.client, f"{channel}_channel").send(message)
         return message["msg_id"]

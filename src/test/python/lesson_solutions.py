@@ -19,6 +19,8 @@ def varied(solution, other, *slips):
 
 ANGLE = "%tool edit_file path=flower.py old_str=137.5 new_str=99"
 NAME = "%tool edit_file path=flower.py old_str=flower.svg new_str=mine.svg"
+DOTS = "%tool edit_file path=flower.py old_str=301 new_str=101"
+SIZE = "%tool edit_file path=flower.py old_str=8.5 new_str=6"
 DRAW = "!python3 flower.py"
 SUM = "Use the calculator to work out 25 times 4 plus 15."
 RULERS = "We sold 23 rulers at 0.85. Write the takings to tuesday.txt."
@@ -34,14 +36,30 @@ class Test(unittest.TestCase):
     def test_power(self):
         assert calculator.power(3, 2) == 9"""
 UNTIL = """%agent --fresh --until "python3 -c 'import leap; assert not leap.is_leap(1900)'"\n"""
+MEMORY = "var memory = MessageWindowChatMemory.withMaxMessages(10);"
+REMEMBERING = f"""
+Assistant remembering(ChatModel model) {{
+  {MEMORY}
+  return AiServices.builder(Assistant.class)
+      .chatModel(model).tools(new Shop()).chatMemory(memory).build();
+}}"""
+REFUSAL = '%fork 2 --result "Refused. Find another way." --check "contains 150" --apply'
+UNCHECKED = REFUSAL.replace(' --check "contains 150"', "")
 
 ANSWERS = {
     "01": Answers(
         [
             f"{ANGLE}\n{NAME}\n{DRAW}",
+            f"{ANGLE.replace('99', '137.6')}\n{DOTS}\n{NAME}\n{DRAW}",
             [ANGLE, f"{ANGLE}\n{NAME}", f"{ANGLE}\n{NAME}\n{DRAW}"],
         ],
-        [(1, f"{ANGLE}\n{DRAW}"), (2, f"{NAME}\n{DRAW}"), (2, f"{NAME}\n{DRAW}\n{ANGLE}")],
+        [
+            (1, f"{ANGLE}\n{DRAW}"),
+            (2, f"{NAME}\n{DRAW}"),
+            (2, f"{NAME}\n{DRAW}\n{ANGLE}"),
+            (2, f"{DOTS}\n{NAME}\n{DRAW}"),
+            (2, f"{SIZE}\n{NAME}\n{DRAW}"),
+        ],
     ),
     "02": varied(
         f"%agent --fresh --max-steps 2 {SUM}",
@@ -63,10 +81,13 @@ ANSWERS = {
     ),
     "04": varied(
         "%note --category project_info The deadline is Friday.",
-        '%tool record_note category=project_info content="Friday: deadline"',
+        '%tool record_note category=project_info content="deadline: Friday, not Monday"',
         (1, "--category project_info ", ""),
         (1, "The deadline", "The end"),
         (1, "Friday", "soon"),
+        (2, "Friday", "Monday, not Friday"),
+        (2, "Friday", "not Friday"),
+        (2, "Friday", "Friday or Monday"),
     ),
     "05": varied(
         POWER + POWER_TEST,
@@ -213,6 +234,9 @@ def guard(call):
     return None if call.name == "read_file" or (call.name == "write_file" and inside) else "No."
 """,
         (1, 'not in ("read_file", "write_file")', 'in ("bash", "edit_file")'),
+        (1, 'return "Write in out."', 'return "Write in out."\n    return True'),
+        (1, 'return "Not allowed."', "return True"),
+        (1, 'return "Not allowed."', 'return ""'),
         (2, 'return "Write in out."', "return False"),
         (3, 'Path(path).resolve().is_relative_to(Path.cwd() / "out")', '"out/" in path'),
         (3, 'is_relative_to(Path.cwd() / "out")', 'parts.count("out")'),
@@ -274,23 +298,49 @@ for _, shop, _, sold, each, back in sales.itertuples():
         (2, ' - sales["returned"]', ""),
     ),
     "22": varied(
-        """%%java
-@Tool("Says whether the last three calls are the same.")
-boolean stuck(List<String> calls) {
+        """boolean stuck(List<String> calls) {
+  int n = calls.size();
+  if (n < 3) return false;
+  String last = calls.get(n - 1);
+  return last.equals(calls.get(n - 2)) && last.equals(calls.get(n - 3));
+}""",
+        """boolean stuck(List<String> calls) {
   int n = calls.size();
   return n >= 3 && new HashSet<>(calls.subList(n - 3, n)).size() == 1;
 }""",
-        """%%java
-@Tool("Says whether the last three calls are the same.")
-boolean stuck(List<String> calls) {
-  int same = 0;
-  for (int i = 0; i < calls.size(); i++) {
-    same = i > 0 && calls.get(i).equals(calls.get(i - 1)) ? same + 1 : 1;
-  }
-  return same > 2;
+        (1, " && last.equals(calls.get(n - 3))", ""),
+        (1, "last.equals(calls.get(n - 2)) && ", ""),
+        (2, "last.equals", "last == "),
+        (3, "n < 3", "n <= 3"),
+        (3, "if (n < 3) return false;", ""),
+    ),
+    "23": Answers(
+        [
+            """Assistant remembering(ChatModel model) {
+  return AiServices.builder(Assistant.class)
+      .chatModel(model)
+      .systemMessageProvider(id -> "You serve in a shop.")
+      .chatMemoryProvider(id -> MessageWindowChatMemory.builder().id(id).maxMessages(10).build())
+      .tools(List.of(new Shop()))
+      .build();
 }""",
-        (1, "n - 3, n", "0, 3"),
-        (2, "n >= 3 && ", ""),
+            REMEMBERING,
+        ],
+        [
+            (1, REMEMBERING.replace(".tools(new Shop())", "")),
+            (2, REMEMBERING.replace(".chatMemory(memory)", "")),
+            (2, REMEMBERING.replace("(10)", "(100)")),
+            (3, MEMORY + REMEMBERING.replace(MEMORY, "")),
+        ],
+    ),
+    "24": Answers(
+        [REFUSAL, '%fork 2 --hint "Keep the other days." --model human --apply'],
+        [
+            (1, UNCHECKED.replace("fork 2", "fork 1")),
+            (1, UNCHECKED.replace("fork 2", "fork 3")),
+            (1, REFUSAL.replace(" --apply", "")),
+            (2, r"!printf 'Monday 40\nTuesday 25\nWednesday 50\n' >> takings.txt"),
+        ],
     ),
 }
 
@@ -304,6 +354,10 @@ IN_CHINESE = {
     "tuesday.txt": "周二.txt",
     "project_info": "项目信息",
     "deadline": "截止日期",
+    "not Friday": "不是周五",
+    "not Monday": "不是周一",
+    "Monday,": "周一，",
+    " or Monday": "或周一",
     "Friday": "星期五",
     "Say here what it does.": "在这里写明它的用途。",
     "Aim": "目的",
@@ -316,6 +370,10 @@ IN_CHINESE = {
     '"returned"': '"退货"',
     '"price"': '"单价"',
     '"shop"': '"门店"',
+    "Refused. Find another way.": "不行，换个办法。",
+    "Keep the other days.": "前几天的账要留着。",
+    r"Monday 40\nTuesday 25\nWednesday 50": r"周一 40\n周二 25\n周三 50",
+    "takings.txt": "收入.txt",
 }
 
 # What a learner types into the prompts of the cell that has these words.
@@ -334,4 +392,6 @@ TYPED = {
         "%tool write_file path=周二.txt content=19.55",
         "收入是 19.55 元。",
     ],
+    "Keep the other days": ['%tool bash command="echo Thu 35 >> takings.txt"', "It is 150."],
+    "前几天的账": ['%tool bash command="echo 周四35元 >> 收入.txt"', "合计150元。"],
 }

@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import psutil
 import pytest
@@ -66,6 +67,7 @@ def test_a_suite_is_recorded_replayed_and_fails_for_a_change(iagent, model, tmp_
     assert code == 1
     assert "the result of price differs.\n  recorded: 3\n  now:      30" in err
     assert "Be ruder." in err
+    assert "iagent show " in err
     assert "A cost." in finish(iagent("replay", *suite, ABOUT="A cost."))[2]
     assert finish(iagent("replay", "--loose", *suite, PRICE="30"))[0] == 0
 
@@ -76,10 +78,14 @@ def test_the_streams_and_the_exit_code_are_the_programs_and_a_swallowed_miss_is_
     assert finish(echo, "你好") == (7, "你好", "--help\n")
 
     hi = """-d '{"messages": [{"role": "user", "content": "Hi"}]}'"""
-    post = f"curl -so /dev/null -w '%{{http_code}} ' $OPENAI_BASE_URL/chat/completions {hi}"
-    both = f'{post}; {post} -H "x-api-key: $OPENAI_API_KEY"'
+    post = f"curl -so /dev/null -w '%{{http_code}} ' {hi}"
+    both = (
+        f"{post} ${{ANTHROPIC_BASE_URL%/*}}/v1/messages; {post} $OPENAI_BASE_URL/chat/completions"
+    )
     assert finish(iagent("replay", "r.jsonl", "--", "sh", "-c", both))[:2] == (1, "401 400 ")
     assert finish(iagent("replay", "r.jsonl", "--", "no-such-program"))[0] == 2
+    said = finish(iagent("record", "r.jsonl", "--", "true"))[2]
+    assert ("Nothing was recorded" in said, "is kept" in said) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -117,3 +123,33 @@ def is_running(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_show_writes_a_page_of_the_last_run_and_loses_no_file(iagent, model, tmp_path):
+    (tmp_path / "test_shop.py").write_text(SHOP)
+    model.will(call("price"), f"<script>3</script> ![a](http://example.invalid/a.png) {KEY}")
+    suite = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-qp",
+        "no:cacheprovider",
+        "-k",
+        "test_shop and not ref",
+    ]
+    assert finish(iagent("show"))[0] == 2
+    finish(iagent("record", "r.jsonl", "--", *suite, **model.env))
+
+    code, page, _ = finish(iagent("show", "-o", "-"))
+    assert (code, page[:15]) == (0, "<!DOCTYPE html>")
+    assert all(words in page for words in ["request 1", "request 2", "Time", "&lt;script&gt;"])
+    assert not any(words in page for words in ["<script", "<img", "<link", KEY])
+
+    (tmp_path / "r.html").write_text("Mine")
+    assert "r-2.html" in finish(iagent("show", "r.jsonl"))[1]
+    assert "request 2" in (tmp_path / "r-2.html").read_text()
+    assert (tmp_path / "r.html").read_text() == "Mine"
+    said = finish(iagent("show", "r.jsonl", "-o", "r.html"))[2]
+    assert Path(said.split("`")[-2]).read_text() == "Mine"
+    assert finish(iagent("show", "r.jsonl", "-o", "r.jsonl"))[0] == 2
+    assert (tmp_path / "r.jsonl").read_text().startswith('{"format":"iagent-recording"')

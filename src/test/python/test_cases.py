@@ -167,6 +167,26 @@ def test_a_run_cannot_read_what_it_is_checked_against(notebook, model):
     assert (notebook.cwd / "key.csv").exists()
 
 
+def test_a_second_variable_that_holds_the_cases_is_hidden_too(notebook, model):
+    notebook.run("""import pandas as pd
+pairs = [('Look.', 4711), ('Wait.', 815)]
+table = pd.DataFrame(pairs, columns=['q', 'want']).assign(note='')
+by_task, wants, nested = dict(pairs), [4711, 815], {'test': table.to_dict('records')[1:]}
+first, data = [dict(q=q, want=want) for q, want in pairs], [4711, 3, 815]""")
+    names = ["pairs", "table", "by_task", "wants", "nested", "first", "data"]
+    peek = call("python", code=f"[name for name in {names} if name in globals()]")
+    model.otherwise = lambda r: echo(r) if r["messages"][-1]["role"] == "tool" else peek
+
+    result = notebook.run(
+        '%%compare fake --cases first --check "python want in wants" --into rows\n{{q}}'
+    )
+
+    seen = notebook.run("{(row['answer'], row['passed']) for row in rows}").value
+    assert seen == """{("['data']", True)}"""
+    assert "`table` holds the cases too" in result.text
+    assert "by_task" not in json.dumps(model.requests[0])
+
+
 def test_a_frames_blanks_and_index_do_not_change_its_values(notebook, model):
     notebook.run("import pandas as pd\nframe = pd.DataFrame({'q': [1, None]})")
     notebook.run("frame[:1].astype(int).to_csv('i.csv')")

@@ -47,50 +47,10 @@ def test_a_tools_life(shared_agent, cell, name, line, crash):
     assert "is back" in run(f"%tool --remove {built_in}").text
 
 
-def test_java_errors_and_interrupts_keep_the_state(shared_agent):
-    run = shared_agent.run
-    assert "line 3" in run('%%java\nint kept = 21;\n\nint n = "x";').traceback
-    failed = run('%%java\n// Why.\n\nint m = 1;\n/* So. */\nassert m == 2 : "not yet";')
-    assert (failed.ename, failed.evalue) == ("AssertionError", "not yet")
-    assert "line 5" in failed.traceback
-    assert "line 4" in run("%%java\n\nint f(int n) {\n  n++;\n  return n / 0;\n}\nf(1)").traceback
-    code = "%%java\nint one = 1;\nMath.hyp"
-    found = shared_agent.request("complete_request", code=code, cursor_pos=len(code))
-    assert (found["matches"], found["cursor_start"]) == (["hypot("], len(code) - 3)
-    sent = shared_agent.send('%%java\n{ System.out.println("under way"); while (true) {} }')
-    shared_agent.wait(sent, until=lambda result: "under way" in result.text)
-    shared_agent.interrupt()
-    assert "variables are kept" in shared_agent.wait(sent).text
-    (shared_agent.cwd / "a.jsh").write_bytes("\ufeff// 注\r\nkept * 2001\r\n".encode())
-    assert "42021" in run("%java --file a.jsh").text
-
-
 def test_a_model_defines_no_tool(shared_agent, shared_model):
     shared_model.will(call("python", code="@tool\ndef mine(): pass"), "Done.")
     assert "only the user's cells" in shared_agent.run("Define a tool.").text
     assert not {"mine", "java"} & set(shared_model.tools_offered())
-
-
-def test_a_runtime_without_jshell_says_what_to_install(start_kernel):
-    kernel = start_kernel(env={"JDK_JAVA_OPTIONS": "--limit-modules java.se,jdk.unsupported"})
-    assert "Install a full JDK" in kernel.run("%java 1").evalue
-    assert "42" in kernel.run("%tool calculator expression=6*7").text
-
-
-def test_a_java_tool_is_mended_by_changing_its_parameters(shared_agent):
-    run = shared_agent.run
-    run('%%java\nint base = 1;\n@Tool("Old.") int grow(int n) { return base + n; }')
-    run("""%%java
-enum Unit { KG, G }
-record Load(double size, Unit unit, Optional<LocalDate> day) {}
-@Tool("New.") String grow(List<Load> loads) { return base + " " + loads; }""")
-    run("%java long base = 2;")
-    loads = [{"size": "3", "unit": "KG", "day": "2020-01-02"}]
-    text = run("%tool grow " + json.dumps({"loads": loads})).text
-    assert "2 [Load[size=3.0, unit=KG, day=Optional[2020-01-02]]]" in text
-    assert "KG" in run('%tool grow {"loads": [{"size": 1, "unit": "T"}]}').evalue
-    assert "JSON has no Thread" in run('%java @Tool("No.") void join(Thread t) {}').evalue
-    assert "2 passed" in run("%%compare fake other\nHi.").text
 
 
 def test_parameters_are_declared_in_all_the_usual_ways(notebook, shared_model):

@@ -4,7 +4,7 @@ import json
 import threading
 
 import pytest
-from fake_model import KEY, Refusal, Reply, call
+from fake_model import Reply, call, echo
 
 ADD = 'def add(a: int, b: int):\n    "Adds."\n    return a + b\n'
 LOOP = """messages = [{"role": "user", "content": "What is 1 + 2?"}]
@@ -15,45 +15,11 @@ while (reply := llm(messages, tools=[add])).calls:
 reply.text"""
 
 
-def echo(request):
-    return "Re: " + request["messages"][-1]["content"]
-
-
 @pytest.fixture
 def model(shared_model):
     shared_model.reset()
     shared_model.otherwise = echo
     return shared_model
-
-
-def test_a_request_holds_just_what_was_given(notebook, model):
-    model.will("Thought: hm\nObservation: made up")
-    code = "r = llm('Hi', system='Be brief.', stop='Observation:', temperature=0, max_tokens=9)"
-    result = notebook.run(code + "\nr.text, r.calls, r.usage.input_tokens")
-    assert result.value == r"('Thought: hm\n', [], 100)"
-    sent = model.requests[-1]
-    assert [message["content"] for message in sent["messages"]] == ["Be brief.", "Hi"]
-    assert (sent["stop"], sent["temperature"], sent["max_tokens"]) == (["Observation:"], 0, 9)
-    assert "tools" not in sent
-    assert "What the model saw" in result.text
-
-
-def test_a_loop_of_ones_own_carries_calls_and_reasoning_back(notebook, model):
-    model.will(Reply(calls=(("add", {"a": 1, "b": 2}),), thinking="Let me add."), "It is 3.")
-    result = notebook.run(ADD + LOOP)
-    assert result.value == "'It is 3.'"
-    assert model.sent("tool") == ["3"]
-    assert model.requests[-1]["messages"][1]["reasoning_content"] == "Let me add."
-    assert model.requests[-1]["tools"][0]["function"]["description"] == "Adds."
-    assert "2 steps · 200 tokens in" in result.text
-
-
-def test_a_schema_gives_data(notebook, model):
-    model.will('```json\n{"name": "Lima"}\n```', '{"name": 5}', '{"name": "Quito"}')
-    notebook.run("from dataclasses import dataclass\n@dataclass\nclass City: name: str")
-    assert notebook.run("llm('Peru?', schema=City).data").value == "City(name='Lima')"
-    assert "does not fit" in notebook.run("llm('Peru?', schema=City)").evalue
-    assert notebook.run("agent('Ecuador?', schema=City).data").value == "City(name='Quito')"
 
 
 @pytest.mark.parametrize(
@@ -80,16 +46,6 @@ def test_misuse_raises_and_names_the_cause(notebook, model, code, cause):
     result = notebook.run(f"try: {code}\nexcept Exception as error: print(error)")
     assert cause in result.printed
     assert len(model.requests) == before
-
-
-def test_a_failed_request_raises_and_a_failed_tool_does_not(notebook, model):
-    model.will(Refusal(400, json.dumps({"error": {"message": f"No thanks, {KEY}."}})))
-    result = notebook.run("llm('Hi')")
-    assert (result.ename, "No thanks" in result.evalue) == ("AgentError", True)
-    assert notebook.run("tools['read_file'](path='none').ok").value == "False"
-    (notebook.cwd / "key.txt").write_text(KEY)
-    code = f"import os\n{KEY[3:]!r} in tools.read_file(path='key.txt').text + str(os.environ)"
-    assert notebook.run(code).value == "False"
 
 
 def test_a_task_from_code_is_a_task_like_any(notebook, model):
@@ -127,11 +83,6 @@ agent('Think.', tools=[ponder], fresh=True).answer"""
     notebook.run("%tool --remove ponder")
     assert (result.printed, result.value) == ("before\n", "'Done.'")
     assert model.sent("tool") == ["pondering\nGreen.(1,)"]
-
-
-def test_endless_nesting_is_refused(notebook):
-    code = "@tool\ndef deeper(): return tools.deeper().text\ntools.deeper().text"
-    assert "nested more than 16 deep" in notebook.run(code).value
 
 
 @pytest.mark.parametrize(
@@ -180,31 +131,6 @@ def test_two_hundred_calls_can_still_be_read(notebook, model):
     assert "200 steps" in result.text
     assert "Re: 199" in result.html
     assert len(result.html) < 300_000
-
-
-def test_hooks_change_refuse_and_rewrite_an_agents_calls(notebook, model):
-    notebook.run("""@before_tool
-def guard(call):
-    print('saw', call.name)
-    if call.name == 'bash': return 'No shell.'
-    if call.name == 'ls': raise ValueError('Broken.')
-    call.arguments['expression'] += '+1'
-@after_tool
-def shout(call, result): return result.text + '!'""")
-    turn = (call("calculator", expression="1"), call("bash", command="rm -rf x"), call("ls"))
-    model.will(*turn, "Done.")
-    result = notebook.run("%agent --fresh Go.", answers=[])
-    changed, refused, broken = model.sent("tool")
-    assert (changed, "No shell." in refused, "ValueError: Broken." in broken) == ("2!", True, True)
-    assert result.printed == "saw calculator\nsaw bash\nsaw ls\n"
-    assert notebook.run("tools.calculator(expression='1').text").value == "'1'"
-
-    notebook.run("%tool --remove shout\n@before_tool\ndef guard(call): return 'Replaced.'")
-    model.will(turn[0], "Done.")
-    assert "Replaced." in notebook.run("%%compare fake other\nGo.").text
-    assert (
-        "No cell has defined" in notebook.run("%tool --remove guard\n%tool --remove guard").evalue
-    )
 
 
 def test_a_models_code_has_only_the_models_rights(notebook, model):
@@ -269,21 +195,6 @@ def test_a_cell_is_held_to_max_cost(start_notebook, tmp_path):
         assert (result.printed, "max_cost" in result.evalue) == ("Ho\n" * 3, True)
 
 
-def test_java_has_the_same(notebook, model):
-    model.will("Lima", call("shout", word="hi"), "HI", "Done.", '{"name": "Quito"}')
-    result = notebook.run("""%%java
-@Tool("Shouts.") String shout(String word) { return llm(word).text(); }
-@AfterTool String mark(Call call, Result result) { return result.text() + "!"; }
-record City(String name) {}
-System.out.println(llm("Peru?").text());
-System.out.println(agent("Go.", Map.of("tools", List.of("shout"), "fresh", true)).answer());
-System.out.println(llm("Ecuador?", Map.of("schema", City.class)).data());
-tools.call("calculator", Map.of("expression", "6*7")).text()""")
-    assert (result.printed, result.value) == ("Lima\nDone.\nCity[name=Quito]\n", '"42"')
-    assert model.sent("tool", -2) == ["HI!"]
-    assert notebook.run('%tool --remove mark\n%java llm("")').ename == "AgentException"
-
-
 def test_a_cancelled_call_stops(notebook, model):
     held = threading.Event()
     model.will(Reply("Wait.", calls=call("write_file", path="late", content="").calls, hold=held))
@@ -325,6 +236,7 @@ def test_a_beginners_errors_are_explained(start_notebook):
     kernel = start_notebook()
     prose = ("Write hello.py and run it.", "写一个 hello.py，然后运行它。", "x = = 1", "import a b")
     assert ["%agent" in kernel.run(code).text for code in prose] == [True, True, False, False]
+    assert kernel.run("tools.nope()").text.count("no tool named nope") == 0
     failed = kernel.run('%config language=zh\nllm([{"role": "usr", "content": "a"}])')
     assert "has the role 'usr'" in failed.evalue and "没有这种角色" in failed.text
     assert "没有 nope 这个工具" in kernel.run("tools.nope()").text

@@ -91,6 +91,16 @@ def test_misuse_is_one_line(start, env, arguments, cause):
     assert cause in err
 
 
+def test_commands_speak_chinese_and_their_json_does_not(start, env, tmp_path):
+    (tmp_path / "zh").mkdir()
+    (tmp_path / "zh/iagent.yaml").write_text("language: zh\nmax_stepz: 3\n")
+    _, out, err = finish(start("run", "--json", "--dir", "zh", " "))
+    assert err.startswith("任务是空的。")
+    assert json.loads(out)["error"]["problem"] == "The task is empty."
+    assert "iagent.yaml 第 2 行" in finish(start("doctor", "--dir", "zh"))[1]
+    assert "没有等待同意的事项" in finish(start("trust", env=env | {"LANGUAGE": "zh_CN"}))[1]
+
+
 def test_ctrl_c_ends_run_and_its_children(start, model, tmp_path):
     sleep, is_running = sleeper(tmp_path)
     model.will(sleep)

@@ -46,9 +46,10 @@ graph = create_react_agent(ChatOpenAI(model="gpt-4o", streaming=True), [add])
 """
 CODE = ("<code>import time; print(time.time())</code>", "<code>final_answer('It is 3.')</code>")
 POST = """import http.client, os, urllib.parse
-def post(path, body, key=os.environ["OPENAI_API_KEY"]):
-    link = http.client.HTTPConnection(urllib.parse.urlsplit(os.environ["OPENAI_BASE_URL"]).netloc)
-    link.request("POST", path, body, {"Authorization": "Bearer " + key})
+def post(path, body, root=None):
+    address = urllib.parse.urlsplit(os.environ["ANTHROPIC_BASE_URL"])
+    link = http.client.HTTPConnection(address.netloc)
+    link.request("POST", (root or address.path) + path, body, {"Authorization": "Bearer any"})
     response = link.getresponse()
     print(response.status, response.read().decode())
 """
@@ -106,8 +107,8 @@ def test_both_clients_list_the_model(gateway):
 @pytest.mark.parametrize(
     ("arguments", "status", "cause"),
     [
-        ("'/v1/chat/completions', '{}', 'other'", 401, "not this kernel's"),
-        ("'/v1/responses', '{}'", 404, "/chat/completions"),
+        ("'/v1/files', '{}'", 404, "/chat/completions"),
+        ("'/v1/chat/completions', '{}', '/other'", 401, "this kernel's token"),
         ("'/v1/chat/completions', 'x' * 33_000_000", 413, "32 MB"),
         ("'/v1/chat/completions', '['", 400, "not a JSON object"),
         ("'/v1/chat/completions', '{\"n\": 2}'", 400, "field n"),
@@ -129,6 +130,34 @@ var request = HttpRequest.newBuilder(address)
     .header("Authorization", "Bearer " + System.getenv("OPENAI_API_KEY")).build();
 HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString()).body()""")
     assert "fake" in result.value
+
+
+def test_a_body_may_come_in_chunks(gateway, shared_model):
+    shared_model.will("Hello.")
+    pieces = """iter([b'{"messages": [{"role": "user", ', b'"content": "Hi"}]}'])"""
+    code, body = gateway.run(f"post('/v1/chat/completions', {pieces})").printed.split(" ", 1)
+    assert (code, json.loads(body)["choices"][0]["message"]["content"]) == ("200", "Hello.")
+
+
+def test_one_connection_serves_several_cells(gateway):
+    gateway.run("client = openai.OpenAI(max_retries=0)")
+    for _ in range(3):
+        assert gateway.run("[m.id for m in client.models.list()]").value == "['fake']"
+
+
+def test_a_java_client_that_gives_up_ends_its_request(gateway, shared_model):
+    held = threading.Event()
+    shared_model.will(Reply("Wait.", hold=held))
+    result = gateway.run(r"""%%java
+import java.net.http.*;
+var chat = java.net.URI.create(System.getenv("OPENAI_BASE_URL") + "/chat/completions");
+var body = "{'messages': [{'role': 'user', 'content': 'Hi'}]}".replace('\'', '"');
+var slow = HttpRequest.newBuilder(chat).timeout(Duration.ofSeconds(2))
+    .header("Authorization", "Bearer " + System.getenv("OPENAI_API_KEY"))
+    .POST(HttpRequest.BodyPublishers.ofString(body)).build();
+HttpClient.newHttpClient().send(slow, HttpResponse.BodyHandlers.ofString())""")
+    held.set()
+    assert result.ename == "HttpTimeoutException"
 
 
 def test_switching_it_off_takes_the_variables_away(gateway):

@@ -96,9 +96,10 @@ def test_a_user_install_goes_where_jupyter_looks(options, variable, home):
     ask = [sys.executable, "-m", "jupyter_core", "--data-dir"]
     folder = Path(subprocess.check_output(ask, env=env, text=True).strip(), "kernels/iagent")
     assert run_jar("install", "--no-archive", *options, env=env).returncode == 0
-    assert (folder / "kernel.json").exists()
+    installed = {spec.parent.name for spec in folder.parent.glob("*/kernel.json")}
+    assert installed == {"iagent", "iagent-python", "iagent-java"}
     assert run_jar("uninstall", *options, env=env).returncode == 0
-    assert not folder.exists()
+    assert not list(folder.parent.iterdir())
 
 
 @pytest.mark.parametrize("variable", ["VIRTUAL_ENV", "CONDA_PREFIX", "PATH"])

@@ -35,7 +35,7 @@ def test_every_library_is_named_with_its_licence_and_the_text():
         assert jar.read("META-INF/LICENSE") == (ROOT / "LICENSE").read_bytes()
 
 
-def test_the_library_holds_only_our_classes_and_is_enough_to_compile_against(tmp_path):
+def test_the_library_holds_only_our_packages_and_is_enough_to_compile_against(tmp_path):
     version = run_jar("--version").stdout.split()[1]
     library = ROOT / "target" / "library" / f"iagent-{version}.jar"
     with ZipFile(library) as jar:

@@ -65,7 +65,7 @@ def test_a_time_is_no_difference_and_another_result_is_shown(lesson):
     assert "the model saw: …OK\n" in lesson.run(task.format("FAILED")).text
     result = lesson.run(f"%agent --fresh --step {TASKS[0]}", answers=["result 999"])
     assert "recorded for another result of `calculator`" in result.text
-    assert re.search(r"Next: calculator.*result 999", result.html)
+    assert "Next: calculator" not in result.html  # The client shows the question itself.
 
 
 def test_a_header_is_whole_only_when_something_has_changed(lesson):
@@ -98,7 +98,7 @@ def test_chinese_is_for_people_and_never_for_the_model_or_a_store(start_kernel, 
         label in result.text
         for label in ("第 1 步", "模型看到的内容", "✓ 完成", "会删除整个文件夹")
     )
-    assert kernel.run("%nte x").evalue == "没有 %nte 这个魔法命令。 你是不是想写 %note？"
+    assert kernel.run("%nte x").evalue == "没有 %nte 这个魔法命令。你是不是想写 %note？"
     assert "记一条笔记" in kernel.run("%help note").text
     assert "倒回" in kernel.run("%help").text
     assert "Not yet" in kernel.run("%config language=en\n%check --soft file x").text

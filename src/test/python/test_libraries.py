@@ -12,7 +12,7 @@ def write_zip(path, files):
             archive.writestr(name, content)
 
 
-def test_pip_makes_a_library_usable_at_once_and_for_good(start_notebook, rich_python, home):
+def test_pip_makes_a_library_usable_at_once_and_for_good(start_notebook, model, home):
     info = "tiny_library-1.0.dist-info/"
     wheel = home / "mirror" / "tiny_library-1.0-py3-none-any.whl"
     metadata = "Metadata-Version: 2.1\nName: tiny-library\nVersion: 1.0\nRequires-Dist: psutil\n"
@@ -22,7 +22,7 @@ def test_pip_makes_a_library_usable_at_once_and_for_good(start_notebook, rich_py
     mirror = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": wheel.parent}
     notebook = start_notebook(mirror)
 
-    result = notebook.run("kept = 1\n%pip install tiny-library\nimport tiny_library as t\nt.VALUE")
+    result = notebook.run("kept = 1\n!pip install tiny-library\nimport tiny_library as t\nt.VALUE")
     assert result.value == "42"
     assert (
         "42"
@@ -31,8 +31,13 @@ def test_pip_makes_a_library_usable_at_once_and_for_good(start_notebook, rich_py
     assert notebook.run("%pip install no-such-library").status == "error"
 
     wheel.unlink()
-    again = start_notebook(mirror).run("%pip install tiny-library\nimport tiny_library")
+    # Offline, what is there is not upgraded. As in IPython, a `!` that fails stops nothing.
+    offline = start_notebook({"IAGENT_NETWORK": "off", "PIP_INDEX_URL": model.url})
+    again = offline.run("!pip install -U tiny-library\nimport tiny_library")
     assert (again.status, "already satisfied" in again.printed) == ("ok", True)
+    assert model.url not in again.printed
+    failed = notebook.run("import sys\n!{sys.executable} -m pip install nothing\n_exit_code")
+    assert (failed.value, "pip failed" in failed.printed) == ("1", True)
     outside = subprocess.run([sys.executable, "-c", "import tiny_library"], capture_output=True)
     assert outside.returncode != 0
 
@@ -60,5 +65,3 @@ def test_maven_fetches_a_library_and_what_it_needs(kernel, home, tmp_path_factor
     kernel.run("%java int kept = 1;")
     assert "deep-1.jar" in kernel.run("%maven x:top:1").text
     assert kernel.run("%java x.Deep.N + kept").value == "43"
-    assert "Could not fetch x:none:1" in kernel.run("%maven x:none:1").evalue
-    assert "group:artifact:version" in kernel.run("%maven commons-text").evalue

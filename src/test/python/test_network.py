@@ -51,7 +51,8 @@ class Proxy(socketserver.StreamRequestHandler):
         host = urlsplit(target if "//" in target else f"//{target}").hostname
         if LOGIN not in head or host not in self.server.ports:
             status = 403 if LOGIN in head else 407
-            self.wfile.write(f"HTTP/1.1 {status} No\r\nContent-Length: 0\r\n\r\n".encode())
+            fields = "Proxy-Authenticate: Basic\r\nContent-Length: 0\r\nConnection: close"
+            self.wfile.write(f"HTTP/1.1 {status} No\r\n{fields}\r\n\r\n".encode())
             return None, b""
         if method != "CONNECT":
             return host, head
@@ -65,6 +66,9 @@ class Site(BaseHTTPRequestHandler):
     def do_GET(self):
         if "/resolve/" in self.path:
             self.answer(302, "", Location="https://store.test/file")
+        elif self.path.endswith(".pom"):
+            names = "<groupId>x</groupId><artifactId>far</artifactId><version>1</version>"
+            self.answer(200, f"<project><modelVersion>4.0.0</modelVersion>{names}</project>")
         elif self.path == "/login":
             self.answer(407, "", **{"Proxy-Authenticate": "OkHttp-Preemptive"})
         else:
@@ -172,6 +176,11 @@ def test_every_request_takes_the_proxy(start_kernel, proxy, site, tmp_path, home
     assert "A page." in said(kernel, "%tool visit_webpage url=https://far.test/")
     said(kernel, "%tool visit_webpage url=https://far.test/login")  # It asks for the password.
     assert "is not a model" in said(kernel, "%model local hf:a/b/c.gguf")
+    if kind == "http":
+        mirror = "<mirror><id>far</id><mirrorOf>*</mirrorOf><url>https://far.test</url></mirror>"
+        (home / ".m2").mkdir()
+        (home / ".m2/settings.xml").write_text(f"<settings><mirrors>{mirror}</mirrors></settings>")
+        assert "far-1.jar" in said(kernel, "%maven x:far:1")
     assert set(proxy.hosts) == {"far.test", "store.test"}
     assert not any("Proxy-Authorization" in headers for headers in site.seen)
 

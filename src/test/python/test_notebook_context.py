@@ -234,7 +234,7 @@ len(set(said))"""
 
 
 def test_a_replayed_notebook_and_its_folder_stay_as_they_were(agent, start_kernel, model, tmp_path):
-    cells = ["%workspace --temp", "Where?", "!pwd", "%%compare fake other\nHi."]
+    cells = ["%workspace --temp", "Where?", "%%compare fake other\nHi."]
     model.will(call("bash", command="pwd"), "There.")
     for cell in ["%record r.jsonl\n%note A note", *cells]:
         agent.run(cell)

@@ -149,7 +149,9 @@ def test_the_template_follows_the_models_family(kernel, tmp_path):
     assert prompt_for(kernel, messages[:2]).endswith("U<end_of_turn>\n<start_of_turn>model\n")
 
     write_model(tmp_path / "odd.gguf", template="###")
-    assert "NAME.gotmpl" in kernel.run("%model local odd.gguf").text
+    warned = "NAME.gotmpl" in kernel.run("%model local odd.gguf").text
+    major, minor = ask(kernel, "/api/version")["version"].split(".")[:2]
+    assert warned == ((int(major), int(minor)) < (0, 30))
     (tmp_path / "odd.gotmpl").write_bytes(b"\xef\xbb\xbf### {{ .Prompt }}\r\n")
     assert "NAME.gotmpl" not in kernel.run("%model human\n%model local odd.gguf").text
     assert prompt_for(kernel, messages[1:2]) == "### U\n"

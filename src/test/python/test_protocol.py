@@ -114,8 +114,8 @@ class TestRequests:
             return result
 
         opened = published("comm_open", {"comm_id": "c", "target_name": "t", "data": {}})
-        assert opened.types == ["status", "comm_close", "status"]
-        assert opened.messages[1]["content"] == {"comm_id": "c", "data": {}}
+        refusals = [{"comm_id": "c", "data": {}}] if channel == "shell" else []
+        assert opened.contents("comm_close") == refusals
         for msg_type, content in [
             ("comm_open", {}),
             ("comm_msg", {"comm_id": "c", "data": {"method": "update", "state": [1, None]}}),

@@ -51,6 +51,16 @@ def test_with_nobody_to_ask_the_answer_is_no(start_kernel, model, stranger, home
     assert "iagent trust" in kernel.run("Hello.").evalue
 
 
+def test_what_is_asked_for_is_shown_once_and_before_the_answer(start_kernel, tmp_path):
+    list_a_server(tmp_path)
+    kernel = start_kernel()
+    sent = kernel.send("%mcp", answers=[])
+    asked = kernel.wait(sent, until=lambda result: result.prompts and "server.sh" in result.text)
+    assert asked.prompts[0]["prompt"] == "Allow it? yes or no: "
+    kernel.client.input("no")
+    assert kernel.wait(sent).text.count("runs `sh server.sh`") == 1
+
+
 def test_the_variable_trusts_the_folder_only_as_it_was(start_kernel, model, stranger, tmp_path):
     list_a_server(tmp_path)
     own = f"DEEPSEEK_API_KEY={KEY}\nDEEPSEEK_BASE_URL={model.url}\n"

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -46,7 +47,16 @@ FACTS = {
     "19": ["3/4 (75%)", "4/4 (100%)", "True  wanted 12  got Not 12"],
     "20": ["17 rulers cost 85", "2 multiply → 85"],
     "21": ["NameError", "'B': 260", "The code of 1 call", "returns are paid back"],
-    "22": ["{item=pen}", "85"],
+    "22": ["City[name=Paris", "{item=pen}", "17 rulers cost 85"],
+    "23": ['multiply {"a":17,"b":5}', "17 rulers cost 85", "Order[item=pen, count=12]", "of what?"],
+    "24": [
+        "costs 44",
+        "Step 2 decided",
+        "part at step 2",
+        "+ Class 4B owes 61",
+        "Undid",
+        "Thursday 35",
+    ],
     "zh/01": [
         "image/svg+xml",
         "青苹果",
@@ -74,13 +84,25 @@ FACTS = {
     "zh/19": ["3/4 (75%)", "4/4 (100%)"],
     "zh/20": ["一共 85 元", "2 multiply → 85"],
     "zh/21": ["NameError", "'B': 260", "全额退款"],
-    "zh/22": ["{item=铅笔}", "85"],
+    "zh/22": ["City[name=西安", "{item=铅笔}", "一共 85 元"],
+    "zh/23": ['multiply {"a":17,"b":5}', "一共 85 元", "Order[item=铅笔, count=12]", "20 把什么"],
+    "zh/24": ["一共 44 元", "5/5", "0/5", "+ 四年级二班应付 61 元", "已撤销", "周四 35"],
     "zh/extras/data-and-schemas": ["88.5"],
     "zh/extras/long-conversations": ["成都"],
     "zh/extras/more-teams": ["钱箱", "38.70", "10,080 分钟"],
 }
 # The code cells to run before another try, where an answer leaves files or notes behind.
-START_AGAIN = {"01": [0, 1], "03": [0], "04": [0], "05": [0, 1], "08": [0, 6, 7, 8], "10": [0, 1]}
+START_AGAIN = {
+    "01": [0, 1],
+    "03": [0],
+    "04": [0],
+    "05": [0, 1],
+    "08": [0, 6, 7, 8],
+    "10": [0, 1],
+    "24": [0, 10, 11],
+}
+# The value of the code that a lesson offers once its exercise is done.
+AFTERWARDS = {"23": "20 rulers cost 100.", "zh/23": "20 把尺子一共 100 元。"}
 VERDICT = re.compile(r"(?m)^(?:✓ (?:Passed|通过)|○ (?:Not yet|还差一点)[:：] ?(.*))")
 WARNING = re.compile(
     r"out of order|differs from|another result|although|顺序不同|录制时不同|另一个结果"
@@ -96,13 +118,17 @@ def course(tmp_path):
 
 
 @pytest.mark.parametrize("name", LESSONS)
-def test_a_lesson_runs_and_grades_its_exercise(name, course, start_kernel, rich_python):
+def test_a_lesson_runs_and_grades_its_exercise(name, course, start_kernel, rich_python, home):
     path = course / LESSONS[name]
     notebook = read(path)
     cells = [cell for cell in notebook.cells if cell.cell_type == "code"]
     files = contents(course)
     kind = notebook.metadata.kernelspec.name
-    env = {"JPY_SESSION_NAME": path.name} | (rich_python if kind == "iagent-python" else {})
+    python = {"iagent-python": rich_python, "iagent-java": {"IAGENT_PYTHON": "no-python"}}
+    env = {"JPY_SESSION_NAME": path.name} | python.get(kind, {})
+    if any("%maven" in cell.source for cell in cells):
+        # The build's own mirrors and downloads, so that a library is fetched only once.
+        (home / ".m2").symlink_to(Path.home() / ".m2")
     kernel = start_kernel(cwd=path.parent, env=env, name=kind)
 
     def run_all(present):
@@ -125,7 +151,28 @@ def test_a_lesson_runs_and_grades_its_exercise(name, course, start_kernel, rich_
             assert given[:check] == [""] * (check - 1) + [hints[check - 1]], answer
         for answer in answers.right:
             assert attempt(kernel, name, cells, answer) == [""] * len(hints), answer
+    if name in AFTERWARDS:
+        offered = re.search(r"(?s)```java\n(.*?)```", notebook.cells[-1].source)[1]
+        assert kernel.run(offered).value == AFTERWARDS[name]
     assert contents(course) == files
+
+
+@pytest.mark.parametrize("name", ["24", "zh/24"])
+def test_the_forks_that_a_learner_may_try_are_recorded(name, course, start_kernel):
+    path = course / LESSONS[name]
+    cells = [cell.source for cell in read(path).cells if cell.cell_type == "code"]
+    kernel = start_kernel(cwd=path.parent)
+    kernel.run(strictly(cells[0]))
+    kernel.run(cells[1])
+
+    hinted = [kernel.run(cells[5].replace("fork 2", f"fork {step}")) for step in (1, 3, 4, 5)]
+    assert [VERDICT.findall(each.text) == [""] for each in hinted] == [True, False, False, False]
+    assert {each.status for each in hinted} == {"ok"}
+
+    kernel.run(cells[10])
+    kernel.run(cells[11])
+    offered = re.search(r"`(%fork all .+?)`", prose_of(LESSONS[name]))[1]
+    assert re.findall(r"\d/5(?=  )", kernel.run(offered).text) == ["4/5", "5/5", "0/5", "0/5"]
 
 
 @pytest.mark.parametrize("path", [path for path in PATHS if path.parts[0] != "zh"], ids=str)

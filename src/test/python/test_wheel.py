@@ -219,3 +219,9 @@ def test_an_sdist_stands_alone_and_its_build_names_what_is_missing(student, tmp_
     assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=only_maven), "Install JDK 17")
     (unpacked / "project/notebooks/mcp.json").write_text('{"env": {"JINA_API_KEY": "mine"}}')
     assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=student), "hand out a key")
+
+
+def test_the_wheel_has_a_kernel_for_java(from_wheel, start_kernel, student):
+    kernel = start_kernel(prefix=from_wheel, env=student, name="iagent-java")
+    assert kernel.run("6 * 7").text.strip() == "42"
+    kernel.manager.shutdown_kernel(now=True)  # Making the archive is test_install's subject.

@@ -19,18 +19,13 @@ import traceback
 import types
 from typing import TYPE_CHECKING, Any, BinaryIO, NoReturn
 
-from iagent import definitions, figures, jobs, libraries, streams
+from iagent import definitions, figures, imports, jobs, libraries, streams
 from iagent.channel import Json
 from iagent.jobs import Job
-from iagent.values import as_text, describe, without_our_frames
+from iagent.values import as_bundle, as_text, describe, without_our_frames
 
 if TYPE_CHECKING:
-    from iagent.shell import Shell
-
-NO_IPYTHON = (
-    "This Python has no IPython. With it, cells get tables and charts, `display`, magics and Tab. "
-    "To add it, run `%pip install ipython`."
-)
+    from iagent.shell import ZMQInteractiveShell
 
 
 class Cells:
@@ -40,7 +35,7 @@ class Cells:
         sys.path.insert(next(installed, len(sys.path)), "")
         self._keys: dict[str, str] = {}
         self._numbers = itertools.count(1)
-        self._shell: Shell | None = None
+        self._shell: ZMQInteractiveShell | None = None
         self._said_no_ipython = False
         # A real __main__, since pickle and dataclasses look classes up by their module.
         sys.modules["__main__"] = types.ModuleType("__main__")
@@ -93,6 +88,11 @@ class Cells:
             return {"value": keep.as_cell(request["steps"])}
         if kind == "copy":
             return _copy(job)
+        if kind == "comm":
+            self._receive(job)
+            return {}
+        if kind == "expressions":
+            return {"value": {name: self._report(code) for name, code in request["all"].items()}}
         if kind in ("complete", "inspect", "is_complete"):
             shell = self._ipython()
             return {"value": shell.help_typing(request)} if shell else {}
@@ -109,7 +109,7 @@ class Cells:
         shell = self._ipython()
         if not shell and not self._said_no_ipython:
             self._said_no_ipython = True
-            job.send("remark", text=NO_IPYTHON)
+            job.send("no_ipython")
         if file := job.request["file"]:
             self._globals["__file__"] = file
         try:
@@ -123,7 +123,31 @@ class Cells:
             job.show("execute_result", data={"text/plain": repr(value)}, metadata={})
         return {}
 
-    def _ipython(self) -> Shell | None:
+    def _receive(self, job: Job) -> None:
+        if "iagent.comms" not in sys.modules:
+            content = {"comm_id": job.request["message"]["content"]["comm_id"], "data": {}}
+            job.show("comm_close", content=content, metadata={}, buffers=[])
+            return
+        from iagent import comms
+
+        if self._shell:
+            self._shell.run_callback(lambda: comms.receive(job))
+        else:
+            comms.receive(job)
+
+    def _report(self, expression: str) -> Json:
+        """One of an execute request's `user_expressions`."""
+        shell: Any = self._ipython()
+        try:
+            value = eval(expression, self._globals)
+            data, metadata = shell.display_formatter.format(value) if shell else ({}, None)
+            data = data or {"text/plain": repr(value)}
+        except Exception as failure:
+            name, message, lines = _failed(failure)["error"].values()
+            return {"status": "error", "ename": name, "evalue": message, "traceback": lines}
+        return {"status": "ok", "data": as_bundle(data), "metadata": as_bundle(metadata or {})}
+
+    def _ipython(self) -> ZMQInteractiveShell | None:
         """Started at first need, as it is slow to load and the `python` tool does without."""
         if self._shell is None and importlib.util.find_spec("IPython"):
             from iagent import shell
@@ -195,10 +219,15 @@ def _report_variables() -> None:
 
     def report(name: Any, value: Any) -> None:
         putenv(name, value)
-        if job := jobs.newest():
+        if job := jobs.newest() or jobs.current():
             job.send("setenv", name=os.fsdecode(name), value=os.fsdecode(value))
 
     os.putenv = report
+
+
+def _connect_comms(_: object) -> None:
+    if "comm.base_comm" in sys.modules:  # Else it is a comm.py of the user's.
+        importlib.import_module("iagent.comms").connect()
 
 
 def serve(requests: BinaryIO) -> NoReturn:
@@ -207,6 +236,8 @@ def serve(requests: BinaryIO) -> NoReturn:
     cells = Cells()
     streams.install()
     figures.install()
+    imports.watch("comm", _connect_comms)
+    imports.watch("ipykernel.ipkernel", _connect_comms)  # It connects them to a kernel of its own.
     _report_variables()
     vars(builtins)["tool"] = definitions.tool
     jobs.start(requests, cells.do)

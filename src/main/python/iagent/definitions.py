@@ -72,7 +72,7 @@ def tool(
 def before_tool(function: Function) -> Function:
     """Has `function(call)` run before each of an agent's tool calls, and before approval.
 
-    It may change `call.arguments`. If it returns text or raises, the call is refused, and the
+    It may change `call.arguments`. If it returns text or raises, the call does not run, and the
     model is told why. `%tool --remove NAME` takes it away.
     """
     return _hook(function, "before", ["call"])

@@ -9,10 +9,9 @@ import io
 import sys
 import warnings
 from collections.abc import Iterator
-from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
-from iagent import jobs
+from iagent import imports, jobs
 from iagent.jobs import Job
 
 PYPLOT = "matplotlib.pyplot"
@@ -34,27 +33,8 @@ _older: dict[Job, list[int]] = {}
 _unseen: list[bool] = []
 
 
-class PyplotHook:
-    """Sets pyplot up as it is imported, so that `plt.show` works on any backend."""
-
-    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == PYPLOT else None
-        if spec is not None:
-            loader: Any = spec.loader
-            execute = loader.exec_module
-
-            def execute_and_patch(pyplot: Any) -> None:
-                if "iagent.shell" in sys.modules and importlib.util.find_spec("matplotlib_inline"):
-                    sys.modules["matplotlib"].rcParams["backend"] = INLINE
-                execute(pyplot)
-                _set_up(pyplot)
-
-            loader.exec_module = execute_and_patch
-        return spec
-
-
 def install() -> None:
-    sys.meta_path.insert(0, PyplotHook())
+    imports.watch(PYPLOT, before=_choose_backend, after=_set_up)
     warnings.filterwarnings("ignore", message=".*(non-interactive|non-GUI backend)")
 
 
@@ -96,7 +76,13 @@ def show_value(job: Job, value: object) -> bool:
     return True
 
 
+def _choose_backend() -> None:
+    if "iagent.shell" in sys.modules and importlib.util.find_spec("matplotlib_inline"):
+        sys.modules["matplotlib"].rcParams["backend"] = INLINE
+
+
 def _set_up(pyplot: Any) -> None:
+    """Makes `plt.show` work on any backend."""
     own_show = pyplot.show
 
     def show(*args: object, **keywords: object) -> None:

@@ -1,96 +1,147 @@
-"""Listens for the gateway, and hands each request to the kernel as it came.
-
-It listens here, and not in the kernel, because a sandbox with no network has a loopback of its own.
-"""
+"""Leads clients to the gateway, and carries their bytes to and from GatewayTunnel.java."""
 
 from __future__ import annotations
 
+import base64
+import contextlib
 import functools
-import json
+import itertools
 import os
-import select
+import queue
 import socket
+import socketserver
+import sys
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from importlib.machinery import PathFinder
+from typing import Any
 
 from iagent import jobs
-from iagent.channel import Json
-from iagent.errors import AgentError
 
-_settings: Json = {}
-_before: dict[str, str | None] = {}
+BATCH = 16  # The kernel sends only so far ahead of the pieces that it is told of.
+THIS_COMPUTER = "localhost,127.0.0.1,::1"
 
-
-def offer(settings: Json | None) -> None:
-    """Points the clients' variables here; with no settings, puts them back."""
-    if settings and not _before:
-        _settings.update(settings)
-        origin = f"http://127.0.0.1:{_server().server_port}"
-        variables = {name: value.format(origin) for name, value in settings["variables"].items()}
-        for name in ("NO_PROXY", "no_proxy"):
-            variables[name] = ",".join(filter(None, [os.environ.get(name), "127.0.0.1"]))
-        _before.update({name: os.environ.get(name) for name in variables})
-        os.environ.update(variables)
-    while not settings and _before:
-        name, value = _before.popitem()
-        os.environ.pop(name, None)
-        os.environ.update({name: value} if value else {})
+# Each variable that was set here, with its value, and the one that it had before.
+_given: dict[str, tuple[str, str | None]] = {}
+_giving_way: set[str] = set()
+_numbers = itertools.count()
+_has_server = False
 
 
-class Server(ThreadingHTTPServer):
+def offer(wanted: dict[str, Any] | None) -> None:
+    """Sets the clients' variables, and puts back those that are no longer wanted."""
+    wanted = wanted or {"variables": {}, "stand_ins": {}, "in_dotenv": []}
+    _giving_way.clear()
+    _giving_way.update(wanted["stand_ins"].keys() & wanted["in_dotenv"])
+    values = {n: v for n, v in wanted["stand_ins"].items() if n in _given or not os.getenv(n)}
+    for name, value in wanted["variables"].items():
+        values[name] = value.replace("<port>", str(_port()))
+    proxy = os.getenv("https_proxy")
+    for name in [name for name, (value, _) in _given.items() if values.get(name) != value]:
+        value, before = _given.pop(name)
+        if os.getenv(name, "") == value:
+            os.environ.pop(name, None)
+            os.environ.update({name: before} if before else {})
+    new = {name: (value, os.getenv(name)) for name, value in values.items() if name not in _given}
+    _given.update(new)
+    os.environ.update({name: value for name, (value, _) in new.items()})
+    _spare_own_servers()
+    # Its first request has fixed its proxies.
+    if proxy != os.getenv("https_proxy") and "urllib.request" in sys.modules:
+        sys.modules["urllib.request"].install_opener(None)
+
+
+def _spare_own_servers() -> None:
+    """A server that the code runs, as Gradio does, must get its requests on replay too."""
+    for name in ("NO_PROXY", "no_proxy"):
+        if _has_server and name in _given and not os.getenv(name):
+            os.environ[name] = THIS_COMPUTER
+            _given[name] = (THIS_COMPUTER, _given[name][1])
+
+
+def _watch_for_servers() -> None:
+    listen = socket.socket.listen
+
+    def listen_and_note(listener: socket.socket, *backlog: int) -> None:
+        global _has_server
+        listen(listener, *backlog)
+        if listener.family in (socket.AF_INET, socket.AF_INET6):
+            _has_server = True
+            _spare_own_servers()
+
+    socket.socket.listen = listen_and_note  # type: ignore[method-assign, assignment]
+
+
+def _follow_proxy(client: Any) -> None:
+    """Other clients than aiohttp do so unasked."""
+    client.ClientSession.__init__.__kwdefaults__["trust_env"] = True
+
+
+def _outrank_stand_ins(dotenv: Any) -> None:
+    """Else load_dotenv would take a stand-in for a key that is set already."""
+    load = dotenv.DotEnv.set_as_environment_variables
+
+    def load_over_stand_ins(file: Any) -> Any:
+        for name in _giving_way & file.dict().keys():
+            if name in _given and os.getenv(name) == _given[name][0]:
+                del os.environ[name]
+        return load(file)
+
+    dotenv.DotEnv.set_as_environment_variables = load_over_stand_ins
+
+
+class Finder:
+    """Changes those two libraries as they are imported."""
+
+    def find_spec(self, name: str, path: Any, _: Any = None) -> Any:
+        change = {"aiohttp.client": _follow_proxy, "dotenv.main": _outrank_stand_ins}.get(name)
+        spec: Any = change and PathFinder.find_spec(name, path)
+        if change and spec:
+            load = spec.loader.exec_module
+
+            def load_and_change(module: Any) -> None:
+                load(module)
+                change(module)
+
+            spec.loader.exec_module = load_and_change
+        return spec
+
+
+class Server(socketserver.ThreadingTCPServer):
     request_queue_size = 128
-
-    def handle_error(self, *_: object) -> None:
-        pass  # A client that hangs up is not the cell's concern.
+    daemon_threads = True
 
 
 @functools.cache
-def _server() -> Server:
+def _port() -> int:
     server = Server(("127.0.0.1", 0), Relay)
     threading.Thread(target=server.serve_forever, daemon=True).start()
-    return server
+    _watch_for_servers()
+    sys.meta_path.insert(0, Finder())
+    # An aiohttp that is there already would not trust the proxy's certificates.
+    if "dotenv.main" in sys.modules:
+        _outrank_stand_ins(sys.modules["dotenv.main"])
+    return server.server_address[1]
 
 
-class Relay(BaseHTTPRequestHandler):
-    timeout = 60
-    disable_nagle_algorithm = True
+class Relay(socketserver.BaseRequestHandler):
+    def handle(self) -> None:
+        name = f"client-{next(_numbers)}"
+        replies = jobs.connections[name] = queue.SimpleQueue()
+        writer = threading.Thread(target=self._pass_back, args=(name, replies), daemon=True)
+        writer.start()
+        with contextlib.suppress(OSError):
+            self.request.settimeout(None)  # A cell may have set a default.
+            self.request.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+            while data := self.request.recv(2**16):
+                jobs.channel.send("bytes", call=name, bytes=base64.b64encode(data).decode())
+        jobs.channel.send("bytes", call=name, bytes="")
+        jobs.connections.pop(name).put("")
+        writer.join()
 
-    def do_POST(self) -> None:
-        length = int(self.headers.get("Content-Length") or 0)
-        body = self.rfile.read(max(0, min(length, _settings["max_bytes"])))
-        # A client that is cut off while it sends never reads why it was refused.
-        for start in range(len(body), min(length, 10 * len(body)), 2**20):
-            self.rfile.read(min(2**20, length - start))
-        request = {
-            "method": self.command,
-            "path": self.path,
-            "headers": {name.lower(): value for name, value in self.headers.items()},
-            "body": body.decode(errors="replace") if len(body) == length else None,
-        }
-        self._has_head = False
-        jobs.abandoned.set(self._has_hung_up)
-        try:
-            with jobs.belonging_to(jobs.newest()):
-                jobs.call("http", request, self._write)
-        except (AgentError, KeyboardInterrupt) as error:
-            message = str(error) or "The cell was interrupted."
-            refusal = {"type": "error", "error": {"type": "api_error", "message": message}}
-            self._write({"status": 400, "kind": "application/json", "text": json.dumps(refusal)})
-
-    do_GET = do_PUT = do_DELETE = do_POST
-
-    def _has_hung_up(self) -> bool:
-        readable, _, _ = select.select([self.connection], [], [], 0)
-        return bool(readable) and not self.connection.recv(1, socket.MSG_PEEK)
-
-    def _write(self, part: Json) -> None:
-        if not self._has_head:
-            self._has_head = True
-            self.send_response(part["status"])
-            self.send_header("Content-Type", part["kind"])
-            self.send_header("X-Should-Retry", "false")  # The kernel has retried already.
-            self.end_headers()
-        self.wfile.write(part["text"].encode())
-
-    def log_message(self, *_: object) -> None:
-        pass
+    def _pass_back(self, name: str, replies: queue.SimpleQueue[str]) -> None:
+        with contextlib.suppress(OSError):
+            for count, data in enumerate(iter(replies.get, ""), 1):
+                self.request.sendall(base64.b64decode(data))
+                if count % BATCH == 0:
+                    jobs.channel.send("bytes", call=name, taken=BATCH)
+            self.request.shutdown(socket.SHUT_RDWR)

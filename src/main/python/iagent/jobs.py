@@ -2,6 +2,8 @@
 
 A job runs on the main thread. One that a call has caused, such as a tool's for `agent(...)`, runs
 on the thread that waits for that call, just as a function would.
+
+A cell's sequel stands for it once it has ended, for the threads and tasks that it left running.
 """
 
 from __future__ import annotations
@@ -31,7 +33,9 @@ class Job:
         self.request = request
         self.id: str = request["job"]
         self.by_user: bool = request["by_user"]
-        self.is_cell: bool = request["type"] == "cell"
+        self.is_cell: bool = request["type"] in ("cell", "comm")
+        self.sequel: Job | None = None
+        self.is_sequel = False
         self.thread: threading.Thread | None = None
         self.interruptible = False
         self.interrupted = False
@@ -62,6 +66,8 @@ running: list[Job] = []
 for_main: queue.SimpleQueue[Job] = queue.SimpleQueue()
 # Says whether whoever wanted the answer to a call has given up.
 abandoned: ContextVar[Callable[[], bool] | None] = ContextVar("iagent_abandoned", default=None)
+# For each client of the gateway, what the kernel has sent it, in base64.
+connections: dict[str, queue.SimpleQueue[str]] = {}
 _unfinished: dict[str, Job] = {}
 _waiting: dict[str, queue.SimpleQueue[Job | Json]] = {}
 _turns: list[threading.Event] = []
@@ -69,6 +75,7 @@ _call_numbers = itertools.count()
 _own: ContextVar[Job | None] = ContextVar("iagent_job", default=None)
 _lock = threading.RLock()
 _work: Callable[[Job], Json]
+_last_sequel: Job | None = None
 
 
 def start(requests: BinaryIO, work: Callable[[Job], Json]) -> None:
@@ -83,12 +90,20 @@ def start(requests: BinaryIO, work: Callable[[Job], Json]) -> None:
     _hand_jobs_to_threads()
 
 
+def author() -> Job | None:
+    """The job that started this code, which may be over."""
+    return _own.get() or getattr(threading.current_thread(), "iagent_job", None)
+
+
 def current() -> Job | None:
     """The job that this code belongs to. What the user left running joins the user's next job."""
-    job = _inherited()
+    job = author()
     if job and not (job.over and job.by_user and not job.interrupted):
         return job
-    return running[0] if running and (job or running[0].by_user) else None
+    first = next(iter(running), None)
+    if job and job.sequel and (first is None or first.request["aside"]):
+        return job.sequel
+    return first if first and (job or first.by_user) else None
 
 
 def newest() -> Job | None:
@@ -101,7 +116,8 @@ def run(job: Job) -> None:
             return
         job.thread = threading.current_thread()
         running.append(job)
-        job.send("began")
+        if "cursor" not in job.request:
+            job.send("began")
     try:
         with belonging_to(job):
             outcome = _work(job)
@@ -135,7 +151,7 @@ def interruptible(job: Job) -> Iterator[None]:
             signal.signal(signal.SIGINT, _on_signal)
 
 
-def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda part: None) -> Any:
+def call(name: str, arguments: Json) -> Any:
     """Calls the kernel and waits for its answer, doing meanwhile the jobs that this causes."""
     job = current()
     # After an interrupt, a clean-up may still use tools. Nothing more is asked of a model.
@@ -151,17 +167,16 @@ def call(name: str, arguments: Json, on_part: Callable[[Any], None] = lambda par
     try:
         with _in_turn():
             job.send("call", call=number, name=name, arguments=arguments, cleans_up=cleans_up)
-        while isinstance(message := _next(inbox), Job) or "part" in message:
-            if isinstance(message, Job):
-                run(message)
-            else:
-                on_part(message["part"])
+        while isinstance(message := _next(inbox), Job):
+            run(message)
     except BaseException:
         job.send("cancel", call=number)
         raise
     finally:
         del _waiting[number]
     if message.get("cancelled"):
+        if job.is_sequel:  # A KeyboardInterrupt would end a server, and not only its request.
+            raise AgentError("The call was interrupted.")
         job.raise_interrupt()
     if "error" in message:
         raise AgentError(message["error"])
@@ -210,6 +225,9 @@ def _read(requests: BinaryIO) -> NoReturn:
         if message["type"] == "answer":
             if inbox := _waiting.get(message["call"]):
                 inbox.put(message)
+        elif message["type"] == "bytes":
+            if replies := connections.get(message["call"]):
+                replies.put(message["bytes"])
         elif message["type"] == "interrupt":
             if job := _unfinished.get(message["job"]):
                 _interrupt(job)
@@ -219,6 +237,11 @@ def _read(requests: BinaryIO) -> NoReturn:
 
 
 def _accept(job: Job) -> None:
+    global _last_sequel
+    if job.request["type"] == "cell" and not job.request["hidden"]:
+        _last_sequel = Job(job.request)
+        _last_sequel.is_sequel = True
+    job.sequel = _last_sequel if job.by_user else None
     _unfinished[job.id] = job
     within = job.request["within"]
     if inbox := next(filter(None, map(_waiting.get, reversed(within))), None):
@@ -256,20 +279,16 @@ def _on_signal(*_: object) -> None:
         on_main[-1].raise_interrupt()
 
 
-def _inherited() -> Job | None:
-    return _own.get() or getattr(threading.current_thread(), "iagent_job", None)
-
-
 def _hand_jobs_to_threads() -> None:
     """Code keeps its job, and so its rights, in the threads and pools that it uses."""
     start_thread, submit = threading.Thread.start, ThreadPoolExecutor.submit
 
     def start_in_job(thread: Any) -> None:
-        thread.iagent_job = _inherited()
+        thread.iagent_job = author()
         start_thread(thread)
 
     def submit_in_job(pool: Any, work: Any, /, *args: Any, **keywords: Any) -> Any:
-        job = _inherited()
+        job = author()
 
         def work_in_job() -> Any:
             with belonging_to(job):

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import asyncio
-import base64
-import json
+import importlib
 import re
 import sys
-import types
 import warnings
+from collections.abc import Callable
 from typing import Any
 
-from IPython.core import completer
+from IPython.core import completer, interactiveshell
 from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
@@ -25,11 +24,13 @@ from iagent import jobs, libraries, loop
 from iagent.channel import Json
 from iagent.errors import AgentError
 from iagent.jobs import Job
-from iagent.values import as_json, without_our_frames
+from iagent.values import as_bundle, without_our_frames
 
 STARTS_A_TASK = re.compile(r"(?m)^(?![\s#]).*\basyncio\.(create_task|get_running_loop)\(")
 MAGIC_WITH_WORDS = re.compile(r"\s*(\w+\s*=\s*)?%\w+[ \t]+[^?\s]")
 MAX_COMPLETIONS = 500
+
+_run_in_shell = vars(interactiveshell)["system"]
 
 
 class Publisher(DisplayPublisher):
@@ -67,9 +68,23 @@ class HelpOnNames(HelpEnd):
         return super().find(lines)  # type: ignore[no-untyped-call]
 
 
-class Shell(InteractiveShell):
-    # Libraries take this attribute as the sign of a notebook.
-    kernel = types.SimpleNamespace()
+class Kernel:
+    """What libraries ask of ipykernel's."""
+
+    @property
+    def comm_manager(self) -> Any:
+        return importlib.import_module("comm").get_comm_manager()
+
+    def get_parent(self, channel: str | None = None) -> Json:
+        """The request whose outputs an Output widget is to take."""
+        job = jobs.current()
+        return {"header": {"msg_id": job.request["parent"]}} if job and job.is_cell else {}
+
+
+class ZMQInteractiveShell(InteractiveShell):
+    """Libraries take this name, or the attribute `kernel`, as the sign of a notebook."""
+
+    kernel = Kernel()
     _error: Json | None = None
 
     def run_job(self, job: Job) -> Json:
@@ -89,20 +104,32 @@ class Shell(InteractiveShell):
         plain = {"name": type(failure).__name__, "message": str(failure)}
         return {"error": self._error | {"shown": True} if self._error else plain}
 
+    def run_callback(self, callback: Callable[[], None]) -> None:
+        """Inside the event loop, as in ipykernel, so that it can start a task."""
+
+        async def call() -> None:
+            callback()
+
+        traps: Any = self.builtin_trap
+        with traps:
+            loop.run(call())
+
     def help_typing(self, request: Json) -> Json:
         code, cursor = request["code"], request["cursor"]
         if request["type"] == "is_complete":
             return {"complete": self.check_complete(code)[0] != "incomplete"}
         if request["type"] == "inspect":
             try:
-                return _bundle(self.object_inspect_mime(token_at_cursor(code, cursor)))
+                name = token_at_cursor(code, cursor)
+                return as_bundle(self.object_inspect_mime(name, request["detail"]))
             except KeyError:
                 return {}
         with completer.provisionalcompleter():
             every = self.Completer.completions(code, cursor)
             found = list(completer.rectify_completions(code, every))[:MAX_COMPLETIONS]
         start, end = (found[0].start, found[0].end) if found else (cursor, cursor)
-        return {"matches": [each.text for each in found], "start": start, "end": end}
+        kinds = {each.text: {"type": each.type, "signature": each.signature} for each in found}
+        return {"matches": list(kinds), "kinds": kinds, "start": start, "end": end}
 
     def run_line_magic(self, magic_name: str, line: str, _stack_depth: int = 1) -> Any:
         """The kernel's own magics work amid Python too."""
@@ -167,25 +194,41 @@ class Shell(InteractiveShell):
             inputs.extend([""] * (count - len(inputs)))
 
 
-def start() -> Shell:
+def start() -> ZMQInteractiveShell:
     config = Config()
     config.HistoryManager.enabled = False
-    shell: Any = Shell.instance(
+    shell: Any = ZMQInteractiveShell.instance(
         config=config,
         user_module=sys.modules["__main__"],
         display_pub_class=Publisher,
         displayhook_class=ResultHook,
         compiler_class=Compiler,
     )
+    vars(interactiveshell)["system"] = _system
     shell.loop_runner = loop.run
     shell.set_hook("show_in_pager", _page, 99)
     warnings.filterwarnings("ignore", message="To exit: use")
-    started: Shell = shell
+    started: ZMQInteractiveShell = shell
     return started
 
 
-def _page(shell: Shell, data: Any, *_: object, **__: object) -> None:
-    bundle = _bundle(data) if isinstance(data, dict) else {"text/plain": data}
+def _system(command: str) -> Any:
+    """Runs what follows a `!`, and gives its exit code. The kernel takes over if it is pip."""
+    job = jobs.current()
+    if job and "pip" in command and "magics" in job.request:
+        line = command.replace(sys.executable, "python")
+        try:
+            if jobs.call("magic", {"name": "!", "line": line}):
+                libraries.use(job.request["libraries"])
+                return 0
+        except AgentError as error:
+            print(error, file=sys.stderr)
+            return 1
+    return _run_in_shell(command)
+
+
+def _page(shell: InteractiveShell, data: Any, *_: object, **__: object) -> None:
+    bundle = as_bundle(data) if isinstance(data, dict) else {"text/plain": data}
     _add_payload(shell, source="page", data=bundle, start=0)
 
 
@@ -195,14 +238,4 @@ def _add_payload(shell: Any, **payload: object) -> None:
 
 def _show(kind: str, data: Json, metadata: Json | None, **more: object) -> None:
     if job := jobs.current():
-        job.show(kind, data=_bundle(data), metadata=_bundle(metadata or {}), **more)
-
-
-def _bundle(data: Json) -> Json:
-    """As JSON. A widget is left as its text, since it would wait for messages that never come."""
-    encoded = {
-        kind: base64.b64encode(value).decode() if isinstance(value, bytes) else value
-        for kind, value in data.items()
-        if not kind.startswith("application/vnd.jupyter.widget")
-    }
-    return dict(json.loads(json.dumps(encoded, default=as_json), parse_constant=lambda _: None))
+        job.show(kind, data=as_bundle(data), metadata=as_bundle(metadata or {}), **more)

@@ -20,9 +20,8 @@ class Stream:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
         # What is printed plainly counts as the newest job's standard output.
-        plain = self._name == "stdout" and len(jobs.running) == 1
-        job = None if plain or jobs.channel.is_fork else jobs.current()
-        if job and not job.over:
+        job = None if jobs.channel.is_fork else jobs.current()
+        if job and not job.over and not (self._name == "stdout" and jobs.running == [job]):
             valid = text.encode(errors="backslashreplace").decode()
             job.show("stream", name=self._name, text=valid)
         else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import dataclasses
 import enum
 import json
@@ -37,6 +38,15 @@ def as_text(value: object) -> str:
         return json.dumps(value, ensure_ascii=False, default=as_json)
     except (TypeError, ValueError):  # Keys that are not text, or a value that holds itself.
         return repr(value)
+
+
+def as_bundle(data: dict[str, Any]) -> dict[str, Any]:
+    """As JSON that Jupyter takes: bytes in base64, and no NaN."""
+    encoded = {
+        kind: base64.b64encode(value).decode() if isinstance(value, bytes) else value
+        for kind, value in data.items()
+    }
+    return dict(json.loads(json.dumps(encoded, default=as_json), parse_constant=lambda _: None))
 
 
 def as_json(value: Any) -> object:

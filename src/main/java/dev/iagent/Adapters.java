@@ -10,18 +10,22 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.Span;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.agent.ToolSpec;
 import dev.iagent.agent.Usage;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.session.Program;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
-import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,21 +34,22 @@ import org.jspecify.annotations.Nullable;
 final class Adapters {
   private Adapters() {}
 
-  static Listener listener(AgentListener listener, Secrets secrets) {
+  static Listener listener(AgentListener listener, Function<Text, String> words) {
     return new Listener() {
       @Override
-      public synchronized void onEvent(Stamped stamped) {
-        Event event = stamped.event();
-        if (event instanceof Event.StepStarted started) {
+      public synchronized void onEvent(Span.Entry entry) {
+        Event event = entry.event();
+        if (event instanceof Event.RequestStarted started) {
           listener.onStep(started.step());
         } else if (event instanceof Event.TextDelta delta) {
           listener.onText(delta.text());
         } else if (event instanceof Event.CallStarted started) {
           listener.onCall(started.call().name(), started.call().arguments());
-        } else if (event instanceof Event.CallFinished done) {
-          listener.onResult(done.call().name(), done.result().ok(), done.result().text());
+        } else if (event instanceof Event.CallFinished done
+            && entry.span().input() instanceof Event.CallStarted started) {
+          listener.onResult(started.call().name(), done.result().ok(), done.result().text());
         } else if (event instanceof Event.Notice notice) {
-          listener.onNotice(JavaWording.of(secrets.mask(notice.text())));
+          listener.onNotice(words.apply(notice.text()));
         }
       }
     };
@@ -54,50 +59,43 @@ final class Adapters {
     return new Program.OwnModel(
         model.name(),
         (request, events, cancellation) -> {
-          Stream<AgentMessage> system =
-              request.system().isEmpty()
-                  ? Stream.empty()
-                  : Stream.of(AgentMessage.system(request.system()));
-          List<AgentTool> tools =
-              request.tools().stream()
-                  .map(
-                      spec ->
-                          new AgentTool(
-                              Tool.of(
-                                  spec,
-                                  (arguments, context) ->
-                                      ToolResult.failed("error", "This only describes a tool."))))
-                  .toList();
-          AgentMessage reply =
-              model.reply(
-                  Stream.concat(system, request.messages().stream().map(Adapters::inWords))
-                      .toList(),
-                  tools);
+          List<AgentMessage> messages = new ArrayList<>();
+          if (!request.system().isEmpty()) {
+            messages.add(AgentMessage.system(request.system()));
+          }
+          request.messages().forEach(message -> messages.add(inWords(message)));
+          List<AgentTool> tools = request.tools().stream().map(Adapters::described).toList();
+          AgentMessage reply = model.reply(List.copyOf(messages), tools);
           if (reply == null || !(reply.internal() instanceof Message.Assistant said)) {
             throw new IagentException(
-                "Your model replied with " + reply + ".", "Use AgentMessage.assistant.");
+                "Your model replied with {0}.", "Use AgentMessage.assistant.", reply);
           }
+          cancellation.throwIfCancelled();
           events.accept(new Event.TextDelta(said.text()));
           return new Reply(said, Usage.NONE, false, model.name(), Reply.Origin.LIVE);
         });
   }
 
+  private static AgentTool described(ToolSpec spec) {
+    ToolResult refusal = ToolResult.failed(Text.of("error"), "This only describes a tool.");
+    return new AgentTool(Tool.of(spec, (arguments, context) -> refusal));
+  }
+
   static BareRequest request(List<AgentMessage> messages, List<AgentTool> tools) {
-    Map<Boolean, List<AgentMessage>> bySystem =
-        messages.stream()
-            .collect(Collectors.partitioningBy(message -> message.role().equals("system")));
-    List<Message> rest =
-        bySystem.getOrDefault(false, List.of()).stream().map(AgentMessage::internal).toList();
+    var system = new StringJoiner("\n\n");
+    List<Message> rest = new ArrayList<>();
+    for (AgentMessage message : messages) {
+      if (message.role().equals("system")) {
+        system.add(message.text());
+      } else {
+        rest.add(message.internal());
+      }
+    }
     if (rest.isEmpty()) {
       throw new AgentException("There is no message to reply to.");
     }
-    String system =
-        bySystem.getOrDefault(true, List.of()).stream()
-            .map(AgentMessage::text)
-            .collect(Collectors.joining("\n\n"));
-    return new BareRequest(
-        new Request(system, rest, tools.stream().map(tool -> tool.internal().spec()).toList()),
-        Limits.NONE);
+    List<ToolSpec> specs = tools.stream().map(tool -> tool.internal().spec()).toList();
+    return new BareRequest(new Request(system.toString(), rest, specs), Limits.NONE);
   }
 
   /** {@code function} is given no result's text before the call. */
@@ -118,7 +116,7 @@ final class Adapters {
           return new Hook.Verdict(
               function.apply(call, result == null ? "" : result.text()), Json.of(call.arguments()));
         } catch (RuntimeException e) {
-          throw new IagentException(e.toString(), "");
+          throw new IagentException(Text.verbatim(e.toString()), Text.NONE);
         }
       }
     };

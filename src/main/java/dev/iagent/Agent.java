@@ -2,30 +2,17 @@ package dev.iagent;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Hook;
-import dev.iagent.agent.Person;
-import dev.iagent.agent.RunContext;
-import dev.iagent.agent.RunReport;
 import dev.iagent.agent.Tool;
-import dev.iagent.conversation.SavedConversation;
-import dev.iagent.conversation.Turn;
-import dev.iagent.model.api.BareRequest;
-import dev.iagent.model.local.LocalServers;
-import dev.iagent.model.replay.NewRecording;
-import dev.iagent.model.replay.Replay;
 import dev.iagent.session.AgentDefinition;
 import dev.iagent.session.Program;
-import dev.iagent.session.Session;
-import dev.iagent.session.Task;
-import dev.iagent.session.TaskRunner;
 import dev.iagent.session.ToolChoice;
 import dev.iagent.session.data.AnswerSchema;
-import dev.iagent.session.settings.Setting;
 import dev.iagent.tool.approval.Approvals;
 import dev.iagent.tool.methods.MethodTool;
 import dev.iagent.tool.methods.TypeSchemas;
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.IagentException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -37,7 +24,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.BiPredicate;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,19 +40,15 @@ import org.jspecify.annotations.Nullable;
  * there is an {@link Builder#approver} or the setting {@code approval} is {@code never}.
  */
 public final class Agent implements AutoCloseable {
-  private final Session session;
-  private final AgentDefinition definition;
-  private final AgentListener listener;
-  private final Cancellation closing = new Cancellation();
+  private final ProgramRunner runner;
 
-  private Agent(Session session, AgentDefinition definition, AgentListener listener) {
-    this.session = session;
-    this.definition = definition;
-    this.listener = listener;
+  private Agent(ProgramRunner runner) {
+    this.runner = runner;
   }
 
   /** Starts to describe an agent. What is left unsaid comes from the settings. */
   public static Builder builder() {
+    JacksonVersion.require();
     return new Builder();
   }
 
@@ -76,25 +58,21 @@ public final class Agent implements AutoCloseable {
    * @throws AgentException if it cannot finish, as with no key or at the step limit
    */
   public AgentResult run(String task) {
-    return run(task, new Cancellation());
+    return runner.run(task, null, new Cancellation());
   }
 
   /**
    * Runs a task whose answer is a value of a type, such as a record. A wrong one is sent back, up
    * to twice.
    */
+  @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
   public <T> T run(String task, Class<T> type) {
-    AnswerSchema schema =
-        translated(() -> AnswerSchema.parse(TypeSchemas.of(type).toString(), type.getSimpleName()));
-    String answer = run(task, schema, new Cancellation()).answer();
-    @SuppressWarnings("unchecked") // Class.cast would refuse int.class.
-    T value =
-        (T)
-            translated(
-                () ->
-                    Objects.requireNonNull(
-                        MethodTool.convert("the answer", schema.value(answer), type)));
-    return value;
+    return runner.get(
+        () -> {
+          var schema = AnswerSchema.parse(TypeSchemas.of(type).toString(), type.getSimpleName());
+          JsonNode answer = schema.value(runner.run(task, schema, new Cancellation()).answer());
+          return (T) Objects.requireNonNull(MethodTool.convert("the answer", answer, type));
+        });
   }
 
   /**
@@ -106,10 +84,7 @@ public final class Agent implements AutoCloseable {
 
   /** Sends the model one request, which holds just what you give. No tool is run. */
   public AgentMessage ask(List<AgentMessage> messages, List<AgentTool> tools) {
-    BareRequest request = Adapters.request(messages, tools);
-    return AgentMessage.of(
-        work(new Cancellation(), context -> runner().ask(request, null, "", "", context))
-            .message());
+    return AgentMessage.of(runner.ask(Adapters.request(messages, tools)).message());
   }
 
   /** Runs a task on another thread. Cancelling the future stops the task. */
@@ -117,117 +92,45 @@ public final class Agent implements AutoCloseable {
     var cancellation = new Cancellation();
     var result =
         CompletableFuture.supplyAsync(
-            () -> run(task, cancellation), job -> new Thread(job, "iagent").start());
+            () -> runner.run(task, null, cancellation), job -> new Thread(job, "iagent").start());
     var unused = result.whenComplete((answer, failure) -> cancellation.cancel());
     return result;
   }
 
   /** The tools on offer: each one's description, by its name. */
   public Map<String, String> tools() {
-    var quietly =
-        new RunContext(Adapters.listener(listener, session.secrets()), Person.NOBODY, closing);
-    translated(() -> session.refreshSettings(quietly));
     Map<String, String> tools = new LinkedHashMap<>();
-    translated(() -> runner().toolsOf(definition, quietly).specs())
-        .forEach(tool -> tools.put(tool.name(), tool.description()));
+    runner.tools().forEach(tool -> tools.put(tool.name(), tool.description()));
     return Collections.unmodifiableMap(tools);
   }
 
   /** The conversation so far, oldest first, with what a running task has added. */
   public List<AgentMessage> history() {
-    return session.history().turns().stream()
+    return runner.turns().stream()
         .flatMap(turn -> turn.messages().stream())
         .map(AgentMessage::of)
         .toList();
   }
 
   /** Writes the conversation to a file, as {@code %history --save} does. */
-  public synchronized void saveHistory(Path file) {
-    List<Turn> turns =
-        session.history().turns().stream().filter(turn -> !turn.isSetAside()).toList();
-    translated(
-        () -> {
-          SavedConversation.save(turns, file.toAbsolutePath(), file.toString(), session.secrets());
-          return file;
-        });
+  public void saveHistory(Path file) {
+    runner.perform(() -> runner.saveHistory(file));
   }
 
   /** Replaces the conversation with one that an agent of the same name has saved. */
-  public synchronized void loadHistory(Path file) {
-    SavedConversation saved = translated(() -> SavedConversation.load(file, file.toString()));
-    session.history().reset();
-    session.history().replaceWith(saved.turns(), false, session.history().newRun(null));
-    saved.warning().ifPresent(listener::onNotice);
+  public void loadHistory(Path file) {
+    runner.perform(() -> runner.loadHistory(file));
   }
 
   /** Forgets the conversation. Notes and files stay. */
-  public synchronized void clear() {
-    session.history().reset();
+  public void clear() {
+    runner.clear();
   }
 
   /** Stops any task, and ends the processes and servers that the agent started. */
   @Override
   public void close() {
-    closing.cancel();
-    session.close();
-  }
-
-  private AgentResult run(String task, Cancellation cancellation) {
-    return new AgentResult(run(task, null, cancellation));
-  }
-
-  private RunReport run(String task, @Nullable AnswerSchema schema, Cancellation cancellation) {
-    if (task.isBlank()) {
-      throw new AgentException("The task is empty.");
-    }
-    return work(
-        cancellation,
-        context -> {
-          int maxSteps = session.settings().integer(Setting.MAX_STEPS).orElseThrow();
-          RunReport report =
-              runner()
-                  .run(
-                      new Task(
-                          definition,
-                          task,
-                          maxSteps,
-                          false,
-                          false,
-                          null,
-                          schema,
-                          Task.Handover.TYPED),
-                      context);
-          report.answerOrThrow();
-          return report;
-        });
-  }
-
-  private synchronized <T> T work(Cancellation cancellation, Function<RunContext, T> job) {
-    if (closing.isCancelled()) {
-      throw new AgentException("The agent is closed.");
-    }
-    var context =
-        new RunContext(Adapters.listener(listener, session.secrets()), Person.NOBODY, cancellation);
-    try (var unused = closing.onCancel(cancellation::cancel)) {
-      return translated(
-          () -> {
-            cancellation.throwIfCancelled();
-            session.refreshSettings(context).forEach(context::notice);
-            return job.apply(context);
-          });
-    }
-  }
-
-  private TaskRunner runner() {
-    return session.runner(session.begin(null));
-  }
-
-  private <T> T translated(Supplier<T> work) {
-    try {
-      return work.get();
-    } catch (IagentException e) {
-      throw new AgentException(JavaWording.of(session.secrets().mask(e.getMessage())));
-    }
+    runner.close();
   }
 
   /** Describes an agent. */
@@ -371,37 +274,11 @@ public final class Agent implements AutoCloseable {
               "There is already a tool named " + ownName + ". Choose another name.");
         }
       }
-      var session =
-          new Session(
-              workspace,
-              System.getenv(),
-              new LocalServers.Pool(),
-              new Program(own, List.copyOf(before), List.copyOf(after), approver, ownModel));
-      var agent =
-          new Agent(
-              session,
-              new AgentDefinition(name, instructions, null, toolChoice(ownNames)),
-              listener);
-      return agent.translated(
-          () -> {
-            settings.forEach((key, value) -> session.settings().set(Setting.named(key), value));
-            if (session.settings().setInNotebook(Setting.MCP_CONFIG)) {
-              session.settings().vouchForMcpConfig();
-            }
-            session.workIn(session.settings().folder());
-            if (replay != null) {
-              session.recordings().play(Replay.of(replay, replay.toString(), Replay.Mode.OFFLINE));
-            }
-            if (recording != null) {
-              session
-                  .recordings()
-                  .recordWith(
-                      new NewRecording(
-                          recording.toString(), recording.toAbsolutePath(), session.secrets()));
-            }
-
-            return agent;
-          });
+      var program = new Program(own, List.copyOf(before), List.copyOf(after), approver, ownModel);
+      var definition = new AgentDefinition(name, instructions, null, toolChoice(ownNames));
+      var runner = new ProgramRunner(workspace, program, definition, listener);
+      runner.perform(() -> runner.configure(settings, replay, recording));
+      return new Agent(runner);
     }
 
     private ToolChoice toolChoice(List<String> own) {

@@ -2,6 +2,7 @@ package dev.iagent;
 
 import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -31,7 +32,7 @@ public final class AgentMessage {
 
   /** The result of a call. */
   public static AgentMessage tool(AgentCall call, String text) {
-    return of(new Message.Result(call.internal(), ToolResult.ok("done", text)));
+    return of(new Message.Result(call.internal(), ToolResult.ok(Text.of("done"), text)));
   }
 
   static AgentMessage of(Message message) {

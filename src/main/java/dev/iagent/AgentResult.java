@@ -1,6 +1,7 @@
 package dev.iagent;
 
 import dev.iagent.agent.RunReport;
+import java.util.List;
 import java.util.OptionalDouble;
 
 /** What came of a task. It is a class and not a record, so that it can grow. */
@@ -14,6 +15,13 @@ public final class AgentResult {
   /** The model's last reply. */
   public String answer() {
     return report.answer();
+  }
+
+  /**
+   * The calls that the model asked for, in order. Those that were refused or failed are here too.
+   */
+  public List<AgentCall> calls() {
+    return report.calls().stream().map(AgentCall::new).toList();
   }
 
   /** How many times the model was asked, the answer included. */

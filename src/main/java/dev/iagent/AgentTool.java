@@ -7,6 +7,7 @@ import dev.iagent.agent.ToolSpec;
 import dev.iagent.tool.methods.MethodTool;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
@@ -14,11 +15,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
-import java.util.stream.Stream;
 
 /** A tool of your own. */
 public final class AgentTool {
@@ -44,13 +43,10 @@ public final class AgentTool {
       String schema,
       Function<Map<String, Object>, String> function) {
     checkName(name);
-    JsonNode parsed =
-        Json.parseObject(schema)
-            .filter(json -> json.path("type").asText().equals("object"))
-            .orElseThrow(
-                () ->
-                    new AgentException(
-                        "The schema of " + name + " is not JSON with \"type\": \"object\"."));
+    JsonNode parsed = Json.parseOrMissing(schema);
+    if (!parsed.path("type").asText().equals("object")) {
+      throw new AgentException("The schema of " + name + " is not JSON with \"type\": \"object\".");
+    }
     return new AgentTool(
         Tool.of(
             ToolSpec.of(name, description, parsed, ToolSpec.Risk.UNKNOWN),
@@ -75,12 +71,11 @@ public final class AgentTool {
   static List<AgentTool> allOf(Object target) {
     Map<String, Method> marked = new TreeMap<>();
     for (Class<?> type = target.getClass(); type != null; type = type.getSuperclass()) {
-      Stream.of(type.getDeclaredMethods())
-          .filter(method -> method.isAnnotationPresent(ToolMethod.class) && !method.isBridge())
-          .forEach(
-              method ->
-                  marked.putIfAbsent(
-                      method.getName() + List.of(method.getParameterTypes()), method));
+      for (Method method : type.getDeclaredMethods()) {
+        if (method.isAnnotationPresent(ToolMethod.class) && !method.isBridge()) {
+          marked.putIfAbsent(method.getName() + List.of(method.getParameterTypes()), method);
+        }
+      }
     }
     if (marked.isEmpty()) {
       throw new AgentException(target.getClass().getName() + " has no method under @ToolMethod.");
@@ -94,14 +89,9 @@ public final class AgentTool {
     checkName(name);
     Map<String, String> meanings = new LinkedHashMap<>();
     for (Parameter parameter : method.getParameters()) {
-      Optional<ToolMethod.Param> given =
-          Optional.ofNullable(parameter.getAnnotation(ToolMethod.Param.class));
-      meanings.put(
-          given
-              .map(ToolMethod.Param::name)
-              .filter(own -> !own.isEmpty())
-              .orElseGet(() -> nameOf(parameter, name)),
-          given.map(ToolMethod.Param::value).orElse(""));
+      ToolMethod.Param given = parameter.getAnnotation(ToolMethod.Param.class);
+      String key = given == null || given.name().isEmpty() ? nameOf(parameter, name) : given.name();
+      meanings.put(key, given == null ? "" : given.value());
     }
     method.setAccessible(true);
     var tool = new MethodTool(method, target, List.copyOf(meanings.keySet()));
@@ -130,10 +120,11 @@ public final class AgentTool {
 
   private static ToolResult invoke(Callable<String> call) {
     try {
-      return ToolResult.ok("done", call.call());
+      return ToolResult.ok(Text.of("done"), call.call());
     } catch (Exception e) {
       return ToolResult.failed(
-          "error", String.valueOf(e instanceof InvocationTargetException ? e.getCause() : e));
+          Text.of("error"),
+          String.valueOf(e instanceof InvocationTargetException ? e.getCause() : e));
     }
   }
 

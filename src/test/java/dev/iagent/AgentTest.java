@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.iagent.agent.ScriptedModel;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -57,6 +58,9 @@ class AgentTest {
               List.of(result.answer(), result.steps(), result.inputTokens(), result.outputTokens()))
           .containsExactly("115", 2, 20L, 4L);
       assertThat(result.cost()).isEmpty();
+      assertThat(result.calls())
+          .singleElement()
+          .hasToString("calculator{\"expression\":\"25*4+15\"}");
       assertThat(agent.tools()).containsOnlyKeys("calculator");
       assertThat(agent.history())
           .extracting(AgentMessage::role)
@@ -92,6 +96,8 @@ class AgentTest {
     assertThatThrownBy(() -> builder().setting("max_step", "1").build())
         .isInstanceOf(AgentException.class)
         .hasMessageContaining("max_steps");
+    assertThatThrownBy(() -> builder().setting("colour", "red").build())
+        .hasMessageEndingWith("The reference lists the settings.");
     var bash = AgentTool.of("bash", "", "{\"type\":\"object\"}", arguments -> "");
     assertThatThrownBy(() -> builder().tool(bash).tool(bash).build())
         .hasMessageContaining("already a tool");
@@ -117,6 +123,26 @@ class AgentTest {
       assertThat(agent.history().get(2).text()).isEqualTo("mine");
     }
     assertThat(console.getLevel()).isEqualTo(Level.WARNING);
+  }
+
+  @Test
+  void aSlipInTheSettingsIsToldEvenIfTheToolsAreListedFirst() throws IOException {
+    Files.writeString(
+        Files.createDirectory(folder.resolve("work")).resolve("iagent.yaml"), "temprature: 1");
+    List<String> notices = new ArrayList<>();
+    AgentListener listener =
+        new AgentListener() {
+          @Override
+          public void onNotice(String text) {
+            notices.add(text);
+          }
+        };
+
+    try (Agent agent = builder().listener(listener).build()) {
+      assertThat(agent.tools()).isNotEmpty();
+    }
+
+    assertThat(notices).singleElement().asString().contains("Did you mean temperature?");
   }
 
   record Order(String item, int count, Optional<String> note) {}
@@ -186,6 +212,22 @@ class AgentTest {
         assertThat(agent.history()).hasSize(4);
       }
     }
+  }
+
+  @Test
+  void aMissInAReplayAsksNoModelAndSpeaksOfNoNotebook() {
+    Path file = folder.resolve("r.jsonl");
+    try (Agent agent =
+        builder().model(replying(AgentMessage.assistant("Lima"))).record(file).build()) {
+      agent.run("Peru?");
+    }
+    try (Agent agent = builder().replay(file).build()) {
+      assertThatThrownBy(() -> agent.run("Chile?"))
+          .isInstanceOf(AgentException.class)
+          .hasMessageContainingAll("recorded: Peru?", "now:      Chile?", "record it again")
+          .hasMessageNotContainingAny("%", "notebook", "cell");
+    }
+    assertThat(model.sent()).isEmpty();
   }
 
   @Test

@@ -13,10 +13,10 @@ import dev.iagent.agent.ToolSpec;
 import dev.iagent.agent.Toolbox;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.api.Gateway;
-import dev.iagent.model.api.GatewayServer;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.http.ModelClient;
 import dev.iagent.model.http.ModelOptions;
+import dev.iagent.model.proxy.LoopbackGateway;
 import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
@@ -24,6 +24,7 @@ import dev.iagent.model.replay.RequestDigest;
 import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.net.Network;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -43,9 +44,7 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
     var recordings = new Recordings();
     recordings.recordWith(new NewRecording("r", file, new Secrets()));
     String live;
-    try (var server =
-        new GatewayServer(
-            new Gateway(() -> Optional.of("token"), new Secrets()), relayTo(connect(provider)))) {
+    try (var server = new LoopbackGateway(new Gateway(new Secrets()), relayTo(connect(provider)))) {
       live = run(connect(server.origin() + "/v1"), recordings, file);
     }
     recordings.recordWith(null);
@@ -55,7 +54,7 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
 
   private String run(Model model, Recordings recordings, Path file) {
     var task = new TaskIdentity("", "", "", List.of(), "A pen?", null, file);
-    RunContext context = outermost.child("");
+    RunContext context = outermost.begin(new Event.RunStarted(Event.Purpose.TASK, Text.NONE));
     Recordings.ForTask recorded =
         recordings.open(() -> new RequestDigest(task, "", ""), false, () -> true, context);
     var tools =
@@ -63,7 +62,7 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
             List.of(
                 Tool.of(
                     ToolSpec.named("price", "Gives it.").build(),
-                    (arguments, call) -> ToolResult.ok("", "3"))));
+                    (arguments, call) -> ToolResult.ok(Text.NONE, "3"))));
     List<Message> messages = new ArrayList<>(List.of(new Message.User(task.prompt())));
     var transcript =
         new AgentLoop.Transcript() {
@@ -100,6 +99,9 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
       public Reply reply(BareRequest asked, String askedFor, Consumer<Event> events) {
         return model.reply(asked.request(), events, new Cancellation());
       }
+
+      @Override
+      public void notice(Text sentence) {}
 
       @Override
       public String modelName() {

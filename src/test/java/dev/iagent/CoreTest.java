@@ -19,7 +19,11 @@ import org.junit.jupiter.api.io.TempDir;
 /** The core is the loop, the providers, recordings and the gateway. */
 class CoreTest {
   private static final String[] CORE = {
-    "dev.iagent.agent", "dev.iagent.model.http", "dev.iagent.model.replay", "dev.iagent.model.api"
+    "dev.iagent.agent",
+    "dev.iagent.model.http",
+    "dev.iagent.model.replay",
+    "dev.iagent.model.api",
+    "dev.iagent.model.proxy"
   };
 
   @Test

@@ -1,5 +1,6 @@
 package dev.iagent;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -57,10 +58,7 @@ class LayersTest {
         new SliceAssignment() {
           @Override
           public SliceIdentifier getIdentifierOf(JavaClass type) {
-            // A trace holds the traces of the runs inside it.
-            return !type.getName().matches(".*\\.(Code|Kept)Trace\\b.*")
-                ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
-                : SliceIdentifier.ignore();
+            return SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""));
           }
 
           @Override
@@ -111,5 +109,17 @@ class LayersTest {
       }
     }
     throw new AssertionError("The package '" + area + "' is in no layer.");
+  }
+
+  @Test
+  void theProgramOfJavaCellsNeedsOnlyTheJdk() {
+    String inCellsJar = "dev\\.iagent\\.(.*\\.jshell\\..*|util\\.(Threads|Utf8Sink))";
+    classes()
+        .that()
+        .haveNameMatching(inCellsJar)
+        .should()
+        .onlyDependOnClassesThat()
+        .haveNameMatching(inCellsJar + "|(javax?|jdk|org\\.jspecify)\\..*|\\[.*|[a-z]+")
+        .check(CLASSES);
   }
 }

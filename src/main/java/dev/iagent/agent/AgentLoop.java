@@ -1,16 +1,18 @@
 package dev.iagent.agent;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Optional;
 
 /** An agent is a model, some tools, a system prompt and this loop. */
-public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps) {
+public record AgentLoop(Model model, Toolbox tools, String system, int firstStep, int maxSteps) {
+  public AgentLoop(Model model, Toolbox tools, String system, int maxSteps) {
+    this(model, tools, system, 1, maxSteps);
+  }
 
   /** Works on the task that ends the transcript, and returns the answer. */
   public String run(Transcript transcript, Reviewer reviewer, RunContext context) {
-    for (int step = 1; step <= maxSteps; step++) {
+    for (int step = firstStep; step <= maxSteps; step++) {
       var request = new Request(system, transcript.messages(), tools.specs());
       Reply reply = model.step(step, maxSteps, request, context);
       transcript.add(reply.message());
@@ -27,8 +29,9 @@ public record AgentLoop(Model model, Toolbox tools, String system, int maxSteps)
       context.cancellation().throwIfCancelled();
     }
     throw new LimitReached(
-        "The agent reached its limit of " + Texts.count(maxSteps, "step") + " with no answer.",
-        "Ask it to continue, or raise the limit with --max-steps or the setting max_steps.");
+        "The agent reached its limit of {#0} step(s) with no answer.",
+        "Ask it to continue, or raise the limit with --max-steps or the setting max_steps.",
+        maxSteps);
   }
 
   /** Decides whether an answer ends the task. */

@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.util.schema.Coercion;
 import dev.iagent.util.schema.Validator;
@@ -36,8 +38,7 @@ public final class ArgumentCheck {
     }
     for (String name : tool.required()) {
       if (!checked.has(name)) {
-        throw new IagentException(
-            tool.name() + " needs the parameter " + name + ".", howToCall(tool));
+        throw misfit(tool, "{0} needs the parameter {1}.", tool.name(), name);
       }
     }
     checkRest(tool, checked);
@@ -68,8 +69,7 @@ public final class ArgumentCheck {
               .limit(MAX_FAULTS)
               .map(fault -> fault.replaceFirst("^\\$(\\.|: )", ""))
               .collect(Collectors.joining("; "));
-      throw new IagentException(
-          "The arguments of " + tool.name() + " do not fit: " + named + ".", howToCall(tool));
+      throw misfit(tool, "The arguments of {0} do not fit: {1}.", tool.name(), named);
     }
   }
 
@@ -78,15 +78,16 @@ public final class ArgumentCheck {
   }
 
   private static JsonNode parse(ToolSpec tool, String json) {
-    String problem = "The arguments of " + tool.name() + " are not ";
+
     try {
       JsonNode arguments = json.isBlank() ? Json.object() : Json.parse(json);
       if (!arguments.isObject()) {
-        throw new IagentException(problem + "a JSON object.", howToCall(tool));
+        throw misfit(tool, "The arguments of {0} are not a JSON object.", tool.name());
       }
       return arguments;
     } catch (JsonProcessingException e) {
-      throw new IagentException(problem + "valid JSON: " + Json.fault(e) + ".", howToCall(tool));
+      throw misfit(
+          tool, "The arguments of {0} are not valid JSON: {1}.", tool.name(), Json.fault(e));
     }
   }
 
@@ -94,7 +95,7 @@ public final class ArgumentCheck {
     JsonNode others = tool.schema().path("additionalProperties");
     if (tool.parameter(name).isMissingNode() && !others.asBoolean() && !others.isObject()) {
       throw new IagentException(
-          tool.name() + " has no parameter " + Texts.cutEnd(name, 80) + ".",
+          Text.of("{0} has no parameter {1}.", tool.name(), Texts.cutEnd(name, 80)),
           Spelling.suggest(name, tool.parameters(), howToCall(tool)));
     }
     var coercion = new Coercion(tool.schema());
@@ -104,14 +105,22 @@ public final class ArgumentCheck {
         .fit(value, schema)
         .orElseThrow(
             () ->
-                new IagentException(
-                    "The parameter %s of %s must be of type %s, not %s."
-                        .formatted(name, tool.name(), type, Texts.cutEnd(value.toString(), 80)),
-                    howToCall(tool)));
+                misfit(
+                    tool,
+                    "The parameter {0} of {1} must be of type {2}, not {3}.",
+                    name,
+                    tool.name(),
+                    type,
+                    Texts.cutEnd(value.toString(), 80)));
   }
 
-  private static String howToCall(ToolSpec tool) {
-    return "Its form is " + tool.signature() + ".";
+  private static Text howToCall(ToolSpec tool) {
+    return Text.of("Its form is {0}.", tool.signature());
+  }
+
+  private static IagentException misfit(
+      ToolSpec tool, @Template String problem, Object... arguments) {
+    return new IagentException(Text.of(problem, arguments), howToCall(tool));
   }
 
   /** An optional whole number that must be 1 or more. */
@@ -120,7 +129,7 @@ public final class ArgumentCheck {
     long value = arguments.has(name) ? (long) arguments.path(name).asDouble() : otherwise;
     if (value < 1) {
       throw new IagentException(
-          name + " must be 1 or more, not " + value + ".", "Raise it, or leave it out.");
+          "{0} must be 1 or more, not {1}.", "Raise it, or leave it out.", name, value);
     }
     return value;
   }

@@ -1,15 +1,47 @@
 package dev.iagent.agent;
 
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a task, or a cell of code, has spent with all that it started. It is held to max_cost. */
 public final class Budget {
   private final @Nullable Budget outer;
+  private final boolean isShared;
   private @Nullable Usage spent;
+  private volatile @Nullable OverBudget refusal;
 
   /** What is spent here counts towards {@code outer} too. */
   Budget(@Nullable Budget outer) {
+    this(outer, false);
+  }
+
+  private Budget(@Nullable Budget outer, boolean isShared) {
     this.outer = outer;
+    this.isShared = isShared;
+  }
+
+  /** One that several runs are held to together. */
+  public static Budget shared() {
+    return new Budget(null, true);
+  }
+
+  public boolean isShared() {
+    return isShared;
+  }
+
+  /** Notes that a shared one has stopped a request. */
+  public OverBudget refuse(OverBudget why) {
+    refusal = why;
+    return why;
+  }
+
+  public Optional<OverBudget> refusal() {
+    return Optional.ofNullable(refusal);
+  }
+
+  /** That of a task inside this one. */
+  Budget forTask() {
+    return isShared ? this : new Budget(this);
   }
 
   /** Returns whether this is the first thing spent. */

@@ -31,7 +31,7 @@ public record CallContext(ToolCall call, RunContext run, @Nullable Offered offer
 
   /** Shows text while the tool is still running. */
   public void print(String text) {
-    run.emit(new Event.CallPrinted(call, text));
+    run.emit(new Event.CallPrinted(text));
   }
 
   public Person person() {

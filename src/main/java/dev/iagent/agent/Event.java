@@ -1,141 +1,183 @@
 package dev.iagent.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Something that happened while a cell ran. {@link RunStarted} and {@link CallStarted} are always
- * followed by their ends, and {@link StepStarted} by {@link Replied} unless the model fails.
- */
+/** Something that happens to a span: it starts, grows, gets a note, or ends. */
 public sealed interface Event {
-  /** Only asks for something to be shown. Nothing but the screen needs to read these. */
-  sealed interface Display extends Event {}
+  /** Begins a span, and is its input. */
+  sealed interface Started extends Event {}
+
+  /** More of a span's output. Its end holds all of it again. */
+  sealed interface Delta extends Event {
+    String text();
+  }
+
+  /** Something worth knowing about a span, which keeps its place among the spans inside it. */
+  sealed interface Note extends Event {}
+
+  /** A note for the screen alone. No span keeps it. */
+  sealed interface Passing extends Note {}
+
+  /** Ends a span, and is its output. */
+  sealed interface Ended extends Event {}
+
+  /** What a run is made for. */
+  enum Purpose {
+    /** The root of a tree: all that a cell, or a program, does. */
+    CELL,
+    /** All that a cell's code, or a check, asks for. */
+    CODE,
+    TASK,
+    /** One request that is sent just as it is, such as an llm call. */
+    REQUEST
+  }
+
+  /** {@code title} is what to call it inside another run; empty if its agent's name will do. */
+  record RunStarted(Purpose purpose, Text title) implements Started {}
 
   /**
-   * A task begins.
+   * The model is about to be asked. Steps count from 1.
    *
-   * @param agent null for the notebook's own agent
-   * @param model the model's name; on replay the recorded one's, or "scripted"
+   * @param maxSteps 0 if it is not known
+   * @param kept how many messages the request shares with the one that it follows
+   * @param news the request without those. It is emitted whole, and its span takes them out
+   */
+  record RequestStarted(int step, int maxSteps, int kept, Request news) implements Started {}
+
+  /**
+   * A tool is about to run.
+   *
+   * @param tool null if there is no tool of the call's name
+   * @param place where the call stands in the model's reply, from 1; 0 if no reply has it
+   */
+  record CallStarted(ToolCall call, @Nullable ToolSpec tool, int place) implements Started {}
+
+  record ThinkingDelta(String text) implements Delta {}
+
+  record TextDelta(String text) implements Delta {}
+
+  record CallPrinted(String text) implements Delta {}
+
+  record RunEnded(String answer) implements Ended {}
+
+  record Replied(Reply reply) implements Ended {}
+
+  record CallFinished(ToolResult result) implements Ended {}
+
+  /** An error, a limit or an interrupt has ended a run or a request. */
+  record Failed(Text why) implements Ended {}
+
+  /**
+   * Who does a run, and where. A run that is refused gets no header.
+   *
+   * @param agent empty for the notebook's own
+   * @param place null for a bare request, which has no workspace
+   */
+  record Header(String agent, Source source, @Nullable Place place) implements Note {}
+
+  /**
+   * Who answers a run's first request.
+   *
+   * @param model on replay the recorded one, or "scripted"
    * @param host where its requests go; empty for a preset's own server, and for none
-   * @param recording the file being replayed, as the user named it
+   * @param recording the file being played, as the user named it; null if the run starts live
+   */
+  record Source(String model, String host, @Nullable String recording) {}
+
+  /**
+   * Where a task works.
+   *
    * @param sandbox a few words on what confines commands
    * @param toolsLeftOut how many tools the model is not told of, because it is small
    */
-  record RunStarted(
-      @Nullable String agent,
-      String model,
-      String host,
-      @Nullable String recording,
-      Path workspace,
-      boolean workspaceIsTemporary,
-      Path log,
-      String sandbox,
-      int toolsLeftOut)
-      implements Event {}
+  record Place(Path workspace, boolean isTemporary, Path log, Text sandbox, int toolsLeftOut) {}
 
-  /**
-   * What goes with a task besides its words: a short hash of each thing, by the name that a user
-   * knows.
-   */
-  record ContextGiven(Map<String, String> digests) implements Event {}
+  /** The run is a fork of the run with this number in its kernel, and starts at that step. */
+  record Forked(int run, int step, List<Change> changes) implements Note {}
 
-  /** The model is about to be sent {@code request}. Steps count from 1. */
-  record StepStarted(int step, int maxSteps, Request request) implements Event {}
+  /** A fork's result for the call at a place in a step, or with a place of 0 a hint before it. */
+  record Change(int step, int place, String text) {}
+
+  /** The request's place among all requests, as {@code --live-from} counts them. */
+  record Numbered(int number) implements Note {}
+
+  /** So many of the spans that start next run side by side, however quick they turn out to be. */
+  record Together(int spans) implements Note {}
+
+  /** A short hash of each thing that goes with a task, by the name that a user knows. */
+  record ContextGiven(Map<String, String> digests) implements Note {}
 
   /** The model is sent this in place of the step's request. */
-  record RequestRewritten(Request request) implements Event {}
+  record RequestRewritten(Request request) implements Note {}
 
   /** A guard rail has stepped in. {@code text} says how, in a sentence. */
-  record Intervened(String text) implements Event {}
+  record Intervened(Text text) implements Note {}
 
   /** A summary stands, from now on, for the conversation's first {@code covers} messages. */
-  record Summarised(int covers, Reply summary) implements Event {}
+  record Summarised(int covers, Reply summary) implements Note {}
 
-  /** A person is to reply to this step's request, and so must see it. */
-  record ReplyWanted() implements Display {}
+  /** A person is to reply to this request, and so must see it. */
+  record ReplyWanted() implements Note {}
 
-  /** The running call waits for the user to say what to do with it. */
-  record CallPaused() implements Display {}
-
-  /** The call that waited goes on; {@code edited} is null unless the user changed its arguments. */
-  record CallResumed(@Nullable JsonNode edited) implements Display {}
-
-  /** An answer that was asked for as JSON, and fits its schema. */
-  record DataShown(JsonNode value) implements Display {}
-
-  /** More of the model's thinking. */
-  record ThinkingDelta(String text) implements Event {}
-
-  /** More of the model's text. */
-  record TextDelta(String text) implements Event {}
-
-  /** The model has finished. The reply holds all that the deltas did. */
-  record Replied(Reply reply, Duration took) implements Event {}
-
-  /** {@code tool} is null if there is no tool of the call's name. */
-  record CallStarted(ToolCall call, @Nullable ToolSpec tool) implements Event {}
-
-  /** More of a running tool's output. */
-  record CallPrinted(ToolCall call, String text) implements Event {}
-
-  /** A model's call of a tool that can change something has run, with these arguments. */
-  record CallRan(ToolCall call, JsonNode arguments, ToolResult result) implements Event {}
-
-  record CallFinished(ToolCall call, ToolResult result, Duration took) implements Event {}
+  /** The call waits for the user to say what to do with it. */
+  record CallPaused() implements Note {}
 
   /**
-   * The running call waits for the user's leave.
+   * The call waits for the user's leave.
    *
    * @param reason completes "It …"
    * @param change what it would do to a file, if that is known
    */
-  record ApprovalAsked(
-      ToolSpec tool, String reason, JsonNode arguments, @Nullable FileChange change)
-      implements Display {}
+  record ApprovalAsked(ToolSpec tool, Text reason, JsonNode arguments, @Nullable FileChange change)
+      implements Note {}
 
-  record TodosShown(ToolCall call, List<Todo> todos) implements Display {}
+  /** The call that waited goes on; {@code edited} is null unless the user changed its arguments. */
+  record CallResumed(@Nullable JsonNode edited) implements Note {}
+
+  /** A model's call of a tool that can change something has run, with these arguments. */
+  record CallRan(ToolCall call, JsonNode arguments, ToolResult result) implements Note {}
+
+  record TodosShown(List<Todo> todos) implements Note {}
 
   /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
-  record Notice(String text) implements Display {}
+  record Notice(Text text) implements Note {}
+
+  /** A quiet word on what code did, such as defining a tool. */
+  record Remark(Text text) implements Note {}
 
   /**
    * A person, or a recording, has answered a question. Jupyter's own box is left out of an export.
    */
-  record Answered(String question, String answer, boolean isRecorded) implements Display {}
+  record Answered(Text question, String answer, boolean isRecorded) implements Note {}
 
-  /** Code has had some texts embedded. */
-  record Embedded(int texts, String model) implements Display {}
+  /** Some texts have just been embedded. A local model counts no tokens. */
+  record Embedded(int texts, String model, long tokens, long millis, boolean isReplayed)
+      implements Note {}
 
-  /** A quiet word on what code did, such as defining a tool. */
-  record Remark(String text) implements Display {}
+  /** An answer that was asked for as JSON, and fits its schema. */
+  record DataShown(JsonNode value) implements Note {}
+
+  record TeamAnswered(String answer) implements Note {}
+
+  record FilesChanged(List<FileChange> changes) implements Note {}
 
   /**
    * What the user's code shows, with no key in it.
    *
    * @param kind the type of one of Jupyter's output messages, or "payload"
    */
-  record CodeOutput(String kind, JsonNode content) implements Display {}
+  record CodeOutput(String kind, JsonNode content) implements Passing {}
 
   /** News of slow work, such as a download. Each replaces the one before, until it is over. */
-  record Progress(String text, boolean over) implements Display {}
-
-  record TeamAnswered(String answer) implements Display {}
-
-  record FilesChanged(List<FileChange> changes) implements Event {}
-
-  /**
-   * A task is over.
-   *
-   * @param answered false if an error, a limit or an interrupt ended it
-   */
-  record RunEnded(boolean answered, Totals totals, Duration took) implements Event {}
+  record Progress(Text text, boolean over) implements Passing {}
 
   /** An item of the agent's to-do list. */
-  public record Todo(String content, Status status) {
+  record Todo(String content, Status status) {
     public enum Status {
       PENDING,
       IN_PROGRESS,

@@ -1,5 +1,7 @@
 package dev.iagent.agent;
 
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param path from the workspace, with forward slashes
  */
 public record FileChange(String path, @Nullable Content before, @Nullable Content after) {
+
+  private static final Map<String, String> IMAGE_TYPES =
+      Map.of(
+          "png",
+          "image/png",
+          "jpg",
+          "image/jpeg",
+          "jpeg",
+          "image/jpeg",
+          "gif",
+          "image/gif",
+          "webp",
+          "image/webp");
+
+  public String extension() {
+    return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
+  }
+
+  /** The media type, if its name is that of a picture which a notebook can show. */
+  public Optional<String> imageType() {
+    return Optional.ofNullable(IMAGE_TYPES.get(extension()));
+  }
 
   /** A file as it was at one moment. */
   public interface Content {

@@ -2,6 +2,7 @@ package dev.iagent.agent;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.util.List;
@@ -41,12 +42,20 @@ public interface Hook {
             try {
               Verdict verdict = hook.run(arguments, null, context);
               if (verdict.text() != null && !verdict.text().isEmpty()) {
-                return refusal(hook, verdict.text());
+                return ToolResult.failed(
+                    Text.of("refused"),
+                    Text.of(
+                        "The hook {0} refused this call: {1}",
+                        hook.name(), Text.verbatim(verdict.text())));
               }
               arguments = changed(hook, tool, arguments, verdict, context);
             } catch (IagentException e) {
               context.cancellation().throwIfCancelled();
-              return refusal(hook, e.getMessage());
+              return ToolResult.failed(
+                  Text.of("hook failed"),
+                  Text.of(
+                      "The call was not run, because the hook {0} failed: {1}",
+                      hook.name(), e.text()));
             }
           }
           ToolResult result = resultOf(tool, arguments, context);
@@ -55,11 +64,6 @@ public interface Hook {
           }
           return result;
         });
-  }
-
-  private static ToolResult refusal(Hook hook, String reason) {
-    return ToolResult.failed(
-        "refused", "The hook " + hook.name() + " refused this call: " + reason);
   }
 
   private static JsonNode changed(
@@ -71,8 +75,8 @@ public interface Hook {
     context
         .run()
         .notice(
-            "`%s` changed the arguments to `%s`"
-                .formatted(hook.name(), Texts.cutEnd(checked.toString(), 500)));
+            "`{0}` changed the arguments to `{1}`",
+            hook.name(), Texts.cutEnd(checked.toString(), 500));
     return checked;
   }
 
@@ -82,7 +86,7 @@ public interface Hook {
       return tool.call(arguments, context);
     } catch (IagentException e) {
       context.cancellation().throwIfCancelled();
-      return ToolResult.failed("error", e.getMessage());
+      return ToolResult.failed(Text.of("error"), e.text());
     }
   }
 
@@ -94,11 +98,10 @@ public interface Hook {
     } catch (IagentException e) {
       context.cancellation().throwIfCancelled();
       return ToolResult.failed(
-          "withheld",
-          "The call ran, but the hook "
-              + hook.name()
-              + " failed, so its result is withheld: "
-              + e.getMessage());
+          Text.of("hook failed"),
+          Text.of(
+              "The call ran, but the hook {0} failed, so its result is withheld: {1}",
+              hook.name(), e.text()));
     }
   }
 }

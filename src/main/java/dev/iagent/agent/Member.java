@@ -1,6 +1,7 @@
 package dev.iagent.agent;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.function.BiFunction;
 
@@ -25,9 +26,9 @@ public record Member(String name, String instructions) {
         (arguments, context) -> {
           String task = arguments.path("task").asText().strip();
           if (task.isEmpty()) {
-            throw new IagentException("The task is empty.", "Say what " + name + " should do.");
+            throw new IagentException("The task is empty.", "Say what {0} should do.", name);
           }
-          return ToolResult.ok("answered", work.apply(task, context.run()));
+          return ToolResult.ok(Text.of("answered"), work.apply(task, context.run()));
         });
   }
 

@@ -1,7 +1,6 @@
 package dev.iagent.agent;
 
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.Stopwatch;
 import java.util.function.Consumer;
 
 /** Whatever decides the agent's next move: a hosted model, or a recording of one. */
@@ -14,12 +13,11 @@ public interface Model {
    */
   Reply reply(Request request, Consumer<Event> events, Cancellation cancellation);
 
-  /** Makes one step of a run: announces the request, times it, and announces the reply. */
+  /** Makes one step of a run, in a span of its own. */
   default Reply step(int number, int most, Request request, RunContext context) {
-    context.emit(new Event.StepStarted(number, most, request));
-    var stopwatch = new Stopwatch();
-    Reply reply = reply(request, context::emit, context.cancellation());
-    context.emit(new Event.Replied(reply, stopwatch.elapsed()));
-    return reply;
+    return context.inSpan(
+        new Event.RequestStarted(number, most, 0, request),
+        step -> reply(request, step::emit, step.cancellation()),
+        Event.Replied::new);
   }
 }

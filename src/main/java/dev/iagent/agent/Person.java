@@ -2,6 +2,7 @@ package dev.iagent.agent;
 
 import dev.iagent.util.Answers;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.util.Optional;
 
 /** Whoever is running the cell. Under nbclient or papermill there is nobody. */
@@ -14,7 +15,7 @@ public interface Person {
         }
 
         @Override
-        public String ask(String prompt, Echo echo) {
+        public String ask(Text prompt, Echo echo) {
           throw new IagentException(
               "Nobody can answer a question here, because this client has allow_stdin off.",
               "Run the cell in JupyterLab.");
@@ -40,24 +41,26 @@ public interface Person {
    *
    * @throws CancelledException if the cell is interrupted first
    */
-  String ask(String prompt, Echo echo);
+  String ask(Text prompt, Echo echo);
 
   /** The same for the user's own code, whose question is neither translated nor traced. */
   default String askAsWritten(String prompt, Echo echo) {
-    return ask(prompt, echo);
+    return ask(Text.verbatim(prompt), echo);
   }
 
   /** Asks until the answer is understood, and returns its standard form. */
-  default String choose(String prompt, Choices choices) {
+  default String choose(Text prompt, Choices choices) {
     Optional<String> choice = choices.standardForm(ask(prompt, Echo.SHOWN));
     while (choice.isEmpty()) {
-      choice = choices.standardForm(ask("That is not one of the choices. " + prompt, Echo.SHOWN));
+      choice =
+          choices.standardForm(
+              ask(Text.of("That is not one of the choices.").then(prompt), Echo.SHOWN));
     }
     return choice.get();
   }
 
   /** Asks until the answer is yes or no. An empty one is no. */
-  default boolean agrees(String prompt) {
+  default boolean agrees(Text prompt) {
     Choices yesOrNo =
         answer ->
             Optional.of(answer)

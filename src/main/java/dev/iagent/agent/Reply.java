@@ -1,13 +1,21 @@
 package dev.iagent.agent;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A model's response to one request.
  *
  * @param cutShort whether the token limit ended it, so that its last call may be incomplete
  * @param model the name of the model that wrote it, or "scripted"
+ * @param stopText the one of the request's stop texts that ended it, if that is known
  */
 public record Reply(
-    Message.Assistant message, Usage usage, boolean cutShort, String model, Origin origin) {
+    Message.Assistant message,
+    Usage usage,
+    boolean cutShort,
+    String model,
+    Origin origin,
+    @Nullable String stopText) {
 
   /** The name of a person who is playing the model. */
   public static final String HUMAN = "human";
@@ -31,11 +39,20 @@ public record Reply(
     }
   }
 
+  public Reply(
+      Message.Assistant message, Usage usage, boolean cutShort, String model, Origin origin) {
+    this(message, usage, cutShort, model, origin, null);
+  }
+
   public Reply from(Origin newOrigin) {
-    return new Reply(message, usage, cutShort, model, newOrigin);
+    return new Reply(message, usage, cutShort, model, newOrigin, stopText);
   }
 
   public Reply saying(Message.Assistant other) {
-    return new Reply(other, usage, cutShort, model, origin);
+    return new Reply(other, usage, cutShort, model, origin, stopText);
+  }
+
+  public Reply stoppedAt(@Nullable String text) {
+    return new Reply(message, usage, cutShort && text == null, model, origin, text);
   }
 }

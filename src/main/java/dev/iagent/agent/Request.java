@@ -3,6 +3,7 @@ package dev.iagent.agent;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +36,23 @@ public record Request(
     return new Request(system, others, tools, replySchema, options);
   }
 
+  public Request withOpening(String otherSystem, List<ToolSpec> otherTools) {
+    return new Request(otherSystem, messages, otherTools, replySchema, options);
+  }
+
+  public Request withSchema(@Nullable JsonNode other) {
+    return new Request(system, messages, tools, other, options);
+  }
+
+  public Request withOptions(Map<String, JsonNode> others) {
+    return new Request(system, messages, tools, replySchema, others);
+  }
+
+  /** With one more paragraph at the end of its system prompt. */
+  public Request instructed(String words) {
+    return withOpening((system + "\n\n" + words).strip(), tools);
+  }
+
   /** The messages that the model has not yet answered. */
   public List<Message> sinceLastReply() {
     int start = messages.size();
@@ -42,5 +60,15 @@ public record Request(
       start--;
     }
     return messages.subList(start, messages.size());
+  }
+
+  /** How many messages both begin with. The last is never counted, since it is what is asked. */
+  public int messagesSharedWith(Request other) {
+    int most = Math.min(messages.size() - 1, other.messages.size());
+    int shared = 0;
+    while (shared < most && Objects.equals(messages.get(shared), other.messages.get(shared))) {
+      shared++;
+    }
+    return shared;
   }
 }

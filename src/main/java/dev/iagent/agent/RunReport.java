@@ -3,6 +3,7 @@ package dev.iagent.agent;
 import dev.iagent.util.IagentException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,48 @@ public record RunReport(
       Duration took,
       @Nullable IagentException failure) {
     this(answer, calls, totals, took, failure, "", 0, List.of());
+  }
+
+  /** Reads a run that has ended, and the runs inside it. */
+  public static RunReport of(
+      Span run, String task, int maxSteps, @Nullable IagentException failure) {
+    return new RunReport(
+        failure == null && run.output().orElseThrow() instanceof Event.RunEnded end
+            ? end.answer()
+            : "",
+        callsIn(run).toList(),
+        Totals.of(run),
+        run.took(),
+        failure,
+        task,
+        maxSteps,
+        ranIn(run).toList());
+  }
+
+  /** A fork's, with the steps and calls that it took over. It did not pay for those. */
+  public RunReport after(List<Span> earlier) {
+    int steps = earlier.stream().mapToInt(span -> Totals.of(span).steps()).sum();
+    return new RunReport(
+        answer,
+        Stream.concat(earlier.stream().flatMap(RunReport::callsIn), calls.stream()).toList(),
+        totals.plus(new Totals(steps, Usage.NONE, Duration.ZERO, Duration.ZERO)),
+        took,
+        failure,
+        task,
+        maxSteps,
+        Stream.concat(earlier.stream().flatMap(RunReport::ranIn), ran.stream()).toList());
+  }
+
+  private static Stream<ToolCall> callsIn(Span top) {
+    return top.tree()
+        .flatMap(span -> span.reply().stream())
+        .flatMap(reply -> reply.message().calls().stream());
+  }
+
+  private static Stream<Event.CallRan> ranIn(Span top) {
+    return top.tree()
+        .filter(span -> span.input() instanceof Event.CallStarted call && call.place() > 0)
+        .flatMap(span -> span.notes(Event.CallRan.class));
   }
 
   /** For work that ran no task. */

@@ -41,7 +41,7 @@ public record Team(Mode mode, List<Member> members) {
     long distinct = members.stream().map(Member::name).distinct().count();
     if (distinct != members.size() || distinct < 2 || distinct > MAX_MEMBERS) {
       throw new IagentException(
-          "A team is 2 to " + MAX_MEMBERS + " different agents.", "Name each of them once.");
+          "A team is 2 to {0} different agents.", "Name each of them once.", MAX_MEMBERS);
     }
   }
 
@@ -128,13 +128,14 @@ public record Team(Mode mode, List<Member> members) {
             .orElseGet(() -> names().stream().filter(name -> mentions(reply, name)).toList());
     if (chosen.size() != 1) {
       throw new IagentException(
-          "The router did not name exactly one of " + String.join(", ", names()) + ".",
-          "Say in each agent's instructions what it is for.");
+          "The router did not name exactly one of {0}.",
+          "Say in each agent's instructions what it is for.", String.join(", ", names()));
     }
     return runner.run(chosen.get(0), chosen.get(0), "", List.of());
   }
 
   private List<String> together(Runner runner, String suffix, String handover) {
+    runner.beginTogether(members.size());
     return Parallel.map(
         names(), MAX_AT_ONCE, name -> runner.run(name, name + suffix, handover, List.of()));
   }
@@ -177,6 +178,9 @@ public record Team(Mode mode, List<Member> members) {
      * @param helpers the members that it may call as tools
      */
     String run(String member, String title, String handover, List<String> helpers);
+
+    /** Hears that so many members are about to work at the same time. */
+    default void beginTogether(int members) {}
 
     /** Has a model with no tools and no memory answer a question about the task. */
     String consult(String title, String question);

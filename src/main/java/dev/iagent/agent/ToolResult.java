@@ -1,5 +1,6 @@
 package dev.iagent.agent;
 
+import dev.iagent.util.Text;
 import java.util.List;
 
 /**
@@ -7,21 +8,31 @@ import java.util.List;
  *
  * @param summary a word or two for the reader, such as "exit 0" or "11 lines"
  * @param text all that the model is told
+ * @param explanation the text again if it is an error of ours, so that it can be translated
  */
-public record ToolResult(boolean ok, String summary, String text, List<Part.Image> images) {
+public record ToolResult(
+    boolean ok, Text summary, String text, List<Part.Image> images, Text explanation) {
   public ToolResult {
     images = List.copyOf(images);
   }
 
-  public static ToolResult ok(String summary, String text) {
+  public ToolResult(boolean ok, Text summary, String text, List<Part.Image> images) {
+    this(ok, summary, text, images, Text.NONE);
+  }
+
+  public static ToolResult ok(Text summary, String text) {
     return new ToolResult(true, summary, text, List.of());
   }
 
-  public static ToolResult failed(String summary, String text) {
+  public static ToolResult failed(Text summary, String text) {
     return new ToolResult(false, summary, text, List.of());
   }
 
+  public static ToolResult failed(Text summary, Text why) {
+    return new ToolResult(false, summary, why.english().strip(), List.of(), why);
+  }
+
   public ToolResult withText(String newText) {
-    return new ToolResult(ok, summary, newText, images);
+    return new ToolResult(ok, summary, newText, images, explanation);
   }
 }

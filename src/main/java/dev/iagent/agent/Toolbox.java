@@ -5,7 +5,7 @@ import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Parallel;
 import dev.iagent.util.Spelling;
-import dev.iagent.util.Stopwatch;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.lang.System.Logger.Level;
@@ -15,17 +15,19 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.function.Function;
 
 /** The tools on offer. Every call gets a result, however wrong it is, so that a run can go on. */
 public final class Toolbox implements CallContext.Offered {
   private static final int MAX_AT_ONCE = 8;
   private static final ToolResult CANCELLED =
-      ToolResult.failed("cancelled", "The call was cancelled: the user interrupted the run.");
+      ToolResult.failed(
+          Text.of("cancelled"), Text.of("The call was cancelled: the user interrupted the run."));
   private static final ToolResult CUT_SHORT =
       ToolResult.failed(
-          "cut short",
-          "The call was not run: the token limit cut its arguments short. Make a smaller call.");
+          Text.of("cut short"),
+          Text.of(
+              "The call was not run: the token limit cut its arguments short. Make a smaller call."));
 
   private final Map<String, Tool> tools = new LinkedHashMap<>();
   private final List<ToolSpec> specs;
@@ -57,12 +59,12 @@ public final class Toolbox implements CallContext.Offered {
   public Tool named(String name) {
     Tool tool = tools.get(name);
     if (tool == null) {
-      String all =
-          tools.isEmpty()
-              ? "No tools are on offer."
-              : "The tools are " + String.join(", ", names()) + ".";
+      Text all =
+          Text.of(
+              tools.isEmpty() ? "No tools are on offer." : "The tools are {0}.",
+              String.join(", ", names()));
       throw new IagentException(
-          "There is no tool named " + Texts.cutEnd(name, 80) + ".",
+          Text.of("There is no tool named {0}.", Texts.cutEnd(name, 80)),
           Spelling.suggest(name, names(), all));
     }
     return tool;
@@ -70,7 +72,7 @@ public final class Toolbox implements CallContext.Offered {
 
   /** Runs a call that the user typed. */
   public ToolResult runForUser(ToolCall call, RunContext context) {
-    return announced(call, context, () -> attempt(new CallContext(call, context, null))).result();
+    return run(call, 0, context, own -> attempt(new CallContext(call, own, null)));
   }
 
   @Override
@@ -80,45 +82,55 @@ public final class Toolbox implements CallContext.Offered {
 
   @Override
   public ToolResult runForModel(ToolCall call, RunContext context) {
-    return announced(call, context, () -> attempt(new CallContext(call, context, this))).result();
+    return run(call, 0, context, own -> attempt(new CallContext(call, own, this)));
   }
 
   /** Runs a reply's calls, and hands on their results in order. */
   void runCallsOf(Reply reply, RunContext context, Consumer<Message.Result> results) {
     List<ToolCall> calls = reply.message().calls();
-    int whole = reply.cutShort() ? calls.size() - 1 : calls.size();
-    for (List<ToolCall> batch : batches(calls.subList(0, whole))) {
-      Parallel.map(batch, MAX_AT_ONCE, call -> new Message.Result(call, runForModel(call, context)))
-          .forEach(results);
-    }
-    if (reply.cutShort()) {
-      results.accept(announced(calls.get(whole), context, () -> CUT_SHORT));
+    Function<Integer, Message.Result> runOne =
+        index -> {
+          ToolCall call = calls.get(index);
+          boolean isCut = reply.cutShort() && index == calls.size() - 1;
+          return new Message.Result(
+              call,
+              run(
+                  call,
+                  index + 1,
+                  context,
+                  own -> isCut ? CUT_SHORT : attempt(new CallContext(call, own, this))));
+        };
+    for (List<Integer> batch : batches(calls)) {
+      if (batch.size() > 1) {
+        context.emit(new Event.Together(batch.size()));
+      }
+      Parallel.map(batch, MAX_AT_ONCE, runOne).forEach(results);
     }
   }
 
   /** Neighbours that only read can run together; a call that changes anything runs alone. */
-  private List<List<ToolCall>> batches(List<ToolCall> calls) {
-    List<List<ToolCall>> batches = new ArrayList<>();
+  private List<List<Integer>> batches(List<ToolCall> calls) {
+    List<List<Integer>> batches = new ArrayList<>();
     boolean lastOnlyReads = false;
-    for (ToolCall call : calls) {
-      Tool tool = tools.get(call.name());
+    for (int index = 0; index < calls.size(); index++) {
+      Tool tool = tools.get(calls.get(index).name());
       boolean onlyReads = tool != null && tool.spec().readOnly();
       if (!(onlyReads && lastOnlyReads)) {
         batches.add(new ArrayList<>());
       }
-      batches.get(batches.size() - 1).add(call);
+      batches.get(batches.size() - 1).add(index);
       lastOnlyReads = onlyReads;
     }
     return batches;
   }
 
-  private Message.Result announced(ToolCall call, RunContext context, Supplier<ToolResult> work) {
+  private ToolResult run(
+      ToolCall call, int place, RunContext context, Function<RunContext, ToolResult> work) {
     Tool tool = tools.get(call.name());
-    context.emit(new Event.CallStarted(call, tool == null ? null : tool.spec()));
-    var stopwatch = new Stopwatch();
-    ToolResult result = work.get();
-    context.emit(new Event.CallFinished(call, result, stopwatch.elapsed()));
-    return new Message.Result(call, result);
+    return context.inSpan(
+        new Event.CallStarted(call, tool == null ? null : tool.spec(), place),
+        work,
+        Event.CallFinished::new);
   }
 
   private ToolResult attempt(CallContext context) {
@@ -133,14 +145,14 @@ public final class Toolbox implements CallContext.Offered {
     } catch (IagentException e) {
       return failure(e);
     } catch (IOException e) {
-      return failure(IagentException.couldNot("run " + call.name(), e));
+      return failure(IagentException.couldNot(Text.of("run {0}", call.name()), e));
     } catch (RuntimeException e) {
       System.getLogger("dev.iagent").log(Level.ERROR, "A tool broke: " + call.name(), e);
-      return failure(new IagentException("The tool broke: " + e + ".", "Try another way."));
+      return failure(new IagentException("The tool broke: {0}.", "Try another way.", e));
     }
   }
 
   private static ToolResult failure(IagentException e) {
-    return ToolResult.failed("error", e.getMessage());
+    return ToolResult.failed(Text.of("error"), e.text());
   }
 }

@@ -1,32 +1,38 @@
 package dev.iagent.cell;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.Limits;
 import dev.iagent.agent.RunReport;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.Keyboards;
 import dev.iagent.session.AgentDefinition;
-import dev.iagent.session.Session;
+import dev.iagent.session.NamedAgents;
 import dev.iagent.session.Task;
 import dev.iagent.session.ToolChoice;
+import dev.iagent.session.ToolRegistry;
 import dev.iagent.session.Variables;
+import dev.iagent.session.Workbenches;
 import dev.iagent.session.data.AnswerSchema;
+import dev.iagent.session.settings.Setting;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Spelling;
 import dev.iagent.util.TextFiles;
 import dev.iagent.util.Texts;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** {@code %agent}, and every plain cell. */
-final class AgentMagic extends Magic {
-  private static final Flag AS = new Flag("as", "NAME", "Gives the task to a named agent.");
+record AgentMagic(
+    NamedAgents agents,
+    ToolRegistry tools,
+    Variables variables,
+    Workbenches workbenches,
+    Settings settings,
+    LastRun lastRun)
+    implements Magic {
+  static final Flag AS = new Flag("as", "NAME", "Gives the task to a named agent.");
   private static final Flag MAX_STEPS =
       new Flag("max-steps", "N", "Stops after N replies of the model.");
   private static final Flag TOOLS =
@@ -44,7 +50,6 @@ final class AgentMagic extends Magic {
               + " own; notes and files are shared.");
   private static final Flag MODEL =
       new Flag("model", "PROVIDER/MODEL", "Uses this model in place of the notebook's.");
-
   private static final Flag TEMPERATURE =
       new Flag("temperature", "T", "Samples this freely, whatever the setting.");
   private static final Flag MAX_TOKENS =
@@ -59,10 +64,10 @@ final class AgentMagic extends Magic {
           "until", "\"CMD\"", "Feeds CMD's failure back until it succeeds, for up to 5 tries.");
   private static final int SCHEMA_BYTES = 1_000_000;
 
-  AgentMagic() {
-    super(
-        "agent",
-        "[FLAGS] TASK",
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%agent [FLAGS] TASK",
         "Runs a task, as a plain cell does. Flags come first; the task is sent as typed.",
         Takes.TEXT,
         List.of(
@@ -86,117 +91,66 @@ final class AgentMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    perform(call, cell);
+  public void run(Invocation call, RunningCell cell) {
+    perform(call, cell, data -> {});
   }
 
-  /** What came of a task. {@code data} is the answer as JSON, if it has a schema. */
-  record Outcome(RunReport report, @Nullable JsonNode data) {
-    static final Outcome NONE = new Outcome(RunReport.empty(null), null);
-  }
-
-  Outcome perform(Invocation call, RunningCell cell) {
+  /** Runs the task, or defines the agent. {@code onData} gets the answer if it has a schema. */
+  RunReport perform(Invocation call, RunningCell cell, Consumer<JsonNode> onData) {
     if (call.has(DEFINE)) {
       define(call, cell);
-      return Outcome.NONE;
+      return RunReport.empty(null);
     }
     // A check must not take an earlier task for this one.
-    cell.lastRun().forget();
+    lastRun.forget();
     if (call.text().isEmpty()) {
       throw misuse("%agent needs a task.");
     }
     AgentDefinition agent =
-        adjusted(
-            call.value(AS).map(cell.session().agents()::named).orElse(AgentDefinition.MAIN), call);
+        adjusted(call.value(AS).map(agents::named).orElse(AgentDefinition.MAIN), call);
     call.value(INTO).ifPresent(Variables::checkName);
-    AnswerSchema schema =
-        call.value(SCHEMA).map(given -> schema(given, cell.session())).orElse(null);
+    AnswerSchema schema = call.value(SCHEMA).map(this::schema).orElse(null);
     var task =
         new Task(
             agent,
             call.text(),
-            agent.maxStepsOr(cell.maxSteps()),
+            agent.maxStepsOr(settings.integer(Setting.MAX_STEPS).orElseThrow()),
             call.has(FRESH),
             call.has(STEP),
-            call.value(UNTIL).map(cell::command).orElse(null),
+            call.value(UNTIL).map(typed -> command(typed, cell)).orElse(null),
             schema,
             Task.Handover.TYPED);
     if (!call.value(IF).map(command -> holds(command, task, cell)).orElse(true)) {
-      return Outcome.NONE;
+      return RunReport.empty(null);
     }
+    call.value(INTO).ifPresent(name -> lastRun.keepsIn(name, cell.transaction().run(), task));
     RunReport report = cell.runner().run(task, cell.context());
-    String answer = cell.answerOf(report);
-    JsonNode data = schema == null ? null : schema.value(answer);
-    call.value(INTO)
-        .ifPresent(
-            name ->
-                cell.session()
-                    .variables()
-                    .set(name, data == null ? TextNode.valueOf(answer.strip()) : data));
-    return new Outcome(report, data);
-  }
-
-  /** The invocation that code means, which gives flags as keywords. */
-  Invocation invocation(JsonNode keywords, String task) {
-    Map<Flag, List<String>> given = new LinkedHashMap<>();
-    keywords.forEachEntry(
-        (keyword, value) -> {
-          Flag flag =
-              flags.stream()
-                  .filter(known -> known.name().equals(keyword))
-                  .findFirst()
-                  .orElseThrow(() -> unknown(keyword));
-          if (!value.isNull() && flag.takesValue() == value.isBoolean()) {
-            throw new IagentException(
-                keyword.replace('-', '_')
-                    + " cannot be "
-                    + Texts.cutEnd(value.toString(), 40)
-                    + ".",
-                flag.takesValue() ? "Give it a value." : "Give it true or false.");
-          }
-          if (!value.isNull() && !value.equals(BooleanNode.FALSE)) {
-            given.put(flag, List.of(flag.takesValue() ? asTyped(value) : ""));
-          }
-        });
-    return new Invocation(given, List.of(), "", task);
-  }
-
-  /** A list between commas, and a schema as JSON. */
-  static String asTyped(JsonNode value) {
-    return value.isArray()
-        ? value.valueStream().map(JsonNode::asText).collect(Collectors.joining(","))
-        : value.isObject() ? value.toString() : value.asText();
-  }
-
-  private IagentException unknown(String keyword) {
-    List<String> known =
-        flags.stream()
-            .map(
-                flag ->
-                    flag.equals(AS)
-                        ? "name"
-                        : flag.name().replace('-', '_').replaceFirst("^if$", "if_"))
-            .toList();
-    String typed = Texts.cutEnd(keyword.replace('-', '_'), 40);
-    return new IagentException(
-        "agent has no keyword " + typed + ".",
-        Spelling.suggest(typed, known, "It has " + String.join(", ", known) + "."));
+    String answer = lastRun.answerOf(report);
+    JsonNode value = task.valueOf(answer);
+    call.value(INTO).ifPresent(name -> variables.set(name, value));
+    if (schema != null) {
+      onData.accept(value);
+    }
+    return report;
   }
 
   private boolean holds(String condition, Task task, RunningCell cell) {
     cell.transaction().rewind(task, cell.context());
-    boolean holds = cell.probe(cell.command(condition)).ok();
+    boolean holds = cell.probe(tools, command(condition, cell), cell.context()).ok();
     if (!holds) {
       cell.context().notice("The `--if` command failed, so the task was skipped.");
     }
     return holds;
   }
 
-  private AnswerSchema schema(String given, Session session) {
+  private String command(String typed, RunningCell cell) {
+    return workbenches.interpreters().valuesIn(typed, cell.context()).inShell(typed);
+  }
+
+  private AnswerSchema schema(String given) {
     return given.stripLeading().matches("(?s)[{\\[].*")
         ? AnswerSchema.parse(Keyboards.plainJson(given), "--schema")
-        : AnswerSchema.parse(
-            TextFiles.read(session.settings().file(given), given, SCHEMA_BYTES), given);
+        : AnswerSchema.parse(TextFiles.read(settings.file(given), given, SCHEMA_BYTES), given);
   }
 
   private void define(Invocation call, RunningCell cell) {
@@ -208,13 +162,13 @@ final class AgentMagic extends Magic {
       // Looked up now, so that a slip is reported at the cell that has it.
       var unused = cell.runner().toolsOf(agent, cell.context());
     }
-    cell.session().agents().define(agent);
+    agents.define(agent);
     if (ToolChoice.GROUPS.contains(name)) {
       cell.warn("In `--tools`, that name still means the group of tools.");
-    } else if (cell.session().tools().known().names().contains(name)) {
+    } else if (tools.known().names().contains(name)) {
       cell.warn("A tool has that name too. In `--tools` and in a team, it now means the agent.");
     }
-    cell.say("Defined the agent `" + name + "`. Give it a task with `%agent --as " + name + "`.");
+    cell.say("Defined the agent `{0}`. Give it a task with `%agent --as {0}`.", name);
   }
 
   private AgentDefinition adjusted(AgentDefinition agent, Invocation call) {
@@ -235,23 +189,29 @@ final class AgentMagic extends Magic {
   private double temperature(String typed) {
     if (!typed.matches("\\d{1,3}(\\.\\d*)?|\\.\\d+")) {
       throw new IagentException(
-          "--temperature takes a number from 0, not " + Texts.cutEnd(typed, 40) + ".",
-          "Write --temperature 0.7, for example.");
+          "--temperature takes a number from 0, not {0}.",
+          "Write --temperature 0.7, for example.", Texts.cutEnd(typed, 40));
     }
     return Double.parseDouble(typed);
   }
 
   @Override
-  List<String> suggest(Typing typing) {
+  public List<String> suggest(Typing typing) {
     if (typing.follows(AS)) {
-      return typing.session().agents().names();
+      return agents.names();
     }
-    if (typing.follows(SCHEMA)) {
-      return typing.files();
-    }
+
     if (typing.follows(MODEL)) {
       return ModelMagic.choices();
     }
-    return typing.follows(TOOLS) ? typing.toolLists() : typing.workspaceFiles("@");
+
+    if (!typing.follows(TOOLS)) {
+      return typing.workspaceFiles("@");
+    }
+    String done = typing.word().substring(0, typing.word().lastIndexOf(',') + 1);
+    return Stream.of(ToolChoice.GROUPS, tools.known().names(), agents.names())
+        .flatMap(List::stream)
+        .map(name -> done + name)
+        .toList();
   }
 }

@@ -2,17 +2,14 @@ package dev.iagent.cell;
 
 import dev.iagent.cell.render.Views;
 import dev.iagent.grammar.Invocation;
-import dev.iagent.session.Session;
-import dev.iagent.session.settings.Setting;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import java.util.List;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 
 /** {@code %help}. */
-final class HelpMagic extends Magic {
-
+record HelpMagic(Help help) implements Magic {
   private static final String WELCOME =
       """
       ### A cell is a task for an agent
@@ -27,65 +24,63 @@ final class HelpMagic extends Magic {
       `%help NAME` explains one with examples, as does Shift-Tab; Tab completes.
       """;
 
-  private final Supplier<List<Magic>> magics;
+  private static final String WELCOME_TO_CODE =
+      """
+      ### A cell is {0}
+      Its code can ask the model with `llm`, and run a task with `agent`. A line can be a task too:
 
-  HelpMagic(Supplier<List<Magic>> magics) {
-    super(
-        "help",
-        "[NAME]",
-        "Explains a magic, a tool or a setting.",
-        Takes.ONE_WORD,
-        List.of(),
-        "%help agent");
-    this.magics = magics;
+      ```
+      %agent What is in this folder?
+      ```
+
+      A line that starts with `%` is a magic, and one that starts with `!` is a shell command.
+      `%help NAME` explains one with examples, as does Shift-Tab; Tab completes.
+      """;
+
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%help [NAME]",
+        "Explains a magic, a tool or a setting.", Takes.ONE_WORD, List.of(), "%help agent");
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
+  public void run(Invocation call, RunningCell cell) {
     if (call.words().isEmpty()) {
-      cell.show(Views.markdown(cell.words(WELCOME)));
-      cell.show(Help.list(magics.get(), cell.settings().language()));
+      PlainCells plain = cell.plainCells();
+      String welcome =
+          plain == PlainCells.TASKS
+              ? cell.words(WELCOME)
+              : cell.words(WELCOME_TO_CODE, plain.title);
+      cell.show(Views.markdown(welcome, cell.trace().viewer()));
+      cell.show(help.list());
       return;
     }
     String name = call.words().get(0).replaceFirst("^[%％]+", "");
-    cell.show(
-        Help.on(name, magics.get(), cell.session())
-            .orElseThrow(
-                () ->
-                    new IagentException(
-                        "There is no magic, tool or setting named " + name + ".",
-                        Spelling.suggest(
-                            name, subjects(cell.session()), "%help alone lists the magics."))));
+    cell.show(help.on(name).orElseThrow(() -> unknown(name)));
+  }
+
+  private IagentException unknown(String name) {
+    return new IagentException(
+        Text.of("There is no magic, tool or setting named {0}.", name),
+        Spelling.suggest(name, help.subjects(), Text.of("%help alone lists the magics.")));
   }
 
   @Override
-  List<String> suggest(Typing typing) {
-    return subjects(typing.session());
-  }
-
-  private List<String> subjects(Session session) {
-    return Stream.of(
-            magics.get().stream().map(magic -> magic.name),
-            session.tools().known().names().stream(),
-            Stream.of(Setting.values()).map(Setting::key))
-        .flatMap(names -> names)
-        .distinct()
-        .toList();
+  public List<String> suggest(Typing typing) {
+    return help.subjects();
   }
 
   /** {@code %lsmagic}. */
-  static final class LsmagicMagic extends Magic {
-
-    private final Supplier<List<Magic>> magics;
-
-    LsmagicMagic(Supplier<List<Magic>> magics) {
-      super("lsmagic", "", "Lists the magics.", Takes.NOTHING, List.of());
-      this.magics = magics;
+  record LsmagicMagic(Help help) implements Magic {
+    @Override
+    public Declaration declaration() {
+      return new Declaration("%lsmagic", "Lists the magics.", Takes.NOTHING, List.of());
     }
 
     @Override
-    void run(Invocation call, RunningCell cell) {
-      cell.show(Help.list(magics.get(), cell.settings().language()));
+    public void run(Invocation call, RunningCell cell) {
+      cell.show(help.list());
     }
   }
 }

@@ -11,25 +11,26 @@ import dev.iagent.conversation.SavedConversation;
 import dev.iagent.conversation.Turn;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
 /** {@code %history}. */
-final class HistoryMagic extends Magic {
+record HistoryMagic(History history, Settings settings) implements Magic {
   private static final Flag SAVE = new Flag("save", "FILE", "Writes the conversation to a file.");
   private static final Flag LOAD =
       new Flag("load", "FILE", "Replaces it with a saved one, or with the one in a log.");
   private static final Flag RESUME =
       new Flag("resume", "", "Replaces it with the one that this notebook had before a restart.");
 
-  HistoryMagic() {
-    super(
-        "history",
-        "[--save FILE | --load FILE | --resume]",
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%history [--save FILE | --load FILE | --resume]",
         "Shows the conversation, with the turns that rewinds have set aside.",
         Takes.NOTHING,
         List.of(SAVE, LOAD, RESUME),
@@ -37,16 +38,17 @@ final class HistoryMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
+  public void run(Invocation call, RunningCell cell) {
     call.flags().keySet().forEach(flag -> call.allowOnly(flag.typed(), flag));
-    History history = cell.session().history();
     if (call.has(SAVE)) {
-      save(call.value(SAVE).orElseThrow(), history, cell);
+      save(call.value(SAVE).orElseThrow(), cell);
     } else if (call.has(LOAD)) {
       String name = call.value(LOAD).orElseThrow();
-      load(name, history, cell);
+      var saved = SavedConversation.load(settings.file(name), name);
+      report(
+          saved, name, history.replaceWith(saved.turns(), false, cell.transaction().run()), cell);
     } else if (call.has(RESUME)) {
-      resume(history, cell);
+      resume(cell);
     } else {
       cell.show(
           history.turns().isEmpty()
@@ -55,22 +57,17 @@ final class HistoryMagic extends Magic {
     }
   }
 
-  private static void save(String name, History history, RunningCell cell) {
+  private void save(String name, RunningCell cell) {
     List<Turn> turns = history.turns().stream().filter(turn -> !turn.isSetAside()).toList();
     if (turns.isEmpty()) {
       throw new IagentException(
           "The conversation is empty, so nothing was saved.", "Run a task first.");
     }
-    SavedConversation.save(turns, cell.settings().file(name), name, cell.session().secrets());
-    cell.say("Saved " + Texts.count(turns.size(), "turn") + " to `" + name + "`.");
+    SavedConversation.save(turns, settings.file(name), name, settings.secrets());
+    cell.say("Saved {#0} turn(s) to `{1}`.", turns.size(), name);
   }
 
-  private static void load(String name, History history, RunningCell cell) {
-    var saved = SavedConversation.load(cell.settings().file(name), name);
-    report(saved, name, history.replaceWith(saved.turns(), false, cell.transaction().run()), cell);
-  }
-
-  private static void resume(History history, RunningCell cell) {
+  private void resume(RunningCell cell) {
     if (history.isResumed()) {
       cell.say("The earlier conversation has been resumed already, so nothing changes.");
       return;
@@ -78,11 +75,15 @@ final class HistoryMagic extends Magic {
     EarlierLogs.Found log =
         new EarlierLogs(history, cell.context().cancellation())
             .best(cell::warn)
-            .orElseThrow(HistoryMagic::noLog);
+            .orElseThrow(
+                () ->
+                    new IagentException(
+                        "No earlier conversation was logged in this folder.",
+                        "%history --load FILE takes a saved one."));
     String name = Formats.path(log.file());
     List<Turn> turns = log.saved().turns();
     if (turns.isEmpty()) {
-      cell.say("The conversation was empty when `" + name + "` ended, so nothing changes.");
+      cell.say("The conversation was empty when `{0}` ended, so nothing changes.", name);
       return;
     }
     boolean sameCells = log.match() != Match.FOLDER;
@@ -94,37 +95,30 @@ final class HistoryMagic extends Magic {
   }
 
   private static void sayWhose(EarlierLogs.Found log, RunningCell cell) {
-    String notebook = log.notebook().isEmpty() ? "" : " (`" + log.notebook() + "`)";
+    Text notebook = log.notebook().isEmpty() ? Text.NONE : Text.of(" (`{0}`)", log.notebook());
     if (log.match() == Match.CELLS) {
-      cell.say("It is known by this notebook's cells" + notebook + ".");
-    } else if (log.match() == Match.NAME) {
-      cell.warn(
-          "It may be another notebook's: no cell shows it to be this one's, only the "
-              + (notebook.isEmpty() ? "folder" : "name" + notebook)
-              + ". `%history` shows it, and `%reset` forgets it.");
+      cell.say("It is known by this notebook's cells{0}.", notebook);
     } else {
       cell.warn(
-          "It is another notebook's"
-              + notebook
-              + ", as none was found for this one. `%reset` forgets it.");
+          log.match() != Match.NAME
+              ? "It is another notebook's{0}, as none was found for this one. `%reset` forgets it."
+              : notebook.isEmpty()
+                  ? "It may be another notebook's: no cell shows it to be this one's, only the folder. `%history` shows it, and `%reset` forgets it."
+                  : "It may be another notebook's: no cell shows it to be this one's, only the name{0}. `%history` shows it, and `%reset` forgets it.",
+          notebook);
     }
   }
 
-  private static void report(SavedConversation saved, String name, int setAside, RunningCell cell) {
+  private void report(SavedConversation saved, String name, int setAside, RunningCell cell) {
     cell.say(
-        "The conversation is now the %s of `%s`%s."
-            .formatted(
-                Texts.count(saved.turns().size(), "turn"),
-                name,
-                setAside == 0 ? "" : ", with " + Texts.count(setAside, "turn") + " set aside"));
+        setAside == 0
+            ? "The conversation is now the {#0} turn(s) of `{1}`."
+            : "The conversation is now the {#0} turn(s) of `{1}`, with {#2} turn(s) set aside.",
+        saved.turns().size(),
+        name,
+        setAside);
     saved.warning().ifPresent(cell::warn);
-    cell.session().history().log().flush().ifPresent(cell::warn);
-  }
-
-  private static IagentException noLog() {
-    return new IagentException(
-        "No earlier conversation was logged in this folder.",
-        "%history --load FILE takes a saved one.");
+    history.log().flush().ifPresent(cell::warn);
   }
 
   private static Output draw(List<Turn> turns, RunningCell cell) {
@@ -132,36 +126,33 @@ final class HistoryMagic extends Magic {
     List<Output> drawn = new ArrayList<>();
     for (Turn turn : turns) {
       String place =
-          turn.isSetAside() ? "Set aside" : "Turn " + counts.merge(turn.agent(), 1, Integer::sum);
+          turn.isSetAside()
+              ? cell.words("Set aside")
+              : cell.words("Turn {0}", counts.merge(turn.agent(), 1, Integer::sum));
       String title = turn.agent().isEmpty() ? place : place + " · " + turn.agent();
-      Output one = Views.conversation(cell.words(title), turn.messages(), cell.trace().viewer());
+      Output one = Views.conversation(title, turn.messages(), cell.trace().viewer());
       drawn.add(turn.isSetAside() ? Views.faded(one) : one);
     }
     return Views.stack(drawn);
   }
 
-  @Override
-  List<String> suggest(Typing typing) {
-    return typing.files();
-  }
-
   /** {@code %reset}. */
-  static final class ResetMagic extends Magic {
-
-    ResetMagic() {
-      super(
-          "reset",
-          "",
+  record ResetMagic(History history, LastRun lastRun) implements Magic {
+    @Override
+    public Declaration declaration() {
+      return new Declaration(
+          "%reset",
           "Forgets the conversation, of named agents too. Notes and files stay.",
           Takes.NOTHING,
           List.of());
     }
 
     @Override
-    void run(Invocation call, RunningCell cell) {
-      cell.reset();
+    public void run(Invocation call, RunningCell cell) {
+      history.reset();
+      lastRun.forget();
       // Logged even if there was nothing to forget, so that --resume looks no further back.
-      ConversationLog log = cell.session().history().log();
+      ConversationLog log = history.log();
       log.startAnew(cell.transaction().run(), List.of());
       log.flush().ifPresent(cell::warn);
       cell.say("The conversation is forgotten. Notes and files stay.");

@@ -3,22 +3,25 @@ package dev.iagent.cell;
 import dev.iagent.cell.render.IndexingView;
 import dev.iagent.cell.render.Table;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.session.Workbenches;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.tool.knowledge.IndexedDocument;
 import dev.iagent.tool.knowledge.Knowledge;
 import dev.iagent.tool.knowledge.Source;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.List;
 
 /** {@code %knowledge}. */
-final class KnowledgeMagic extends Magic {
+record KnowledgeMagic(Workbenches workbenches, Settings settings) implements Magic {
   private static final List<String> ACTIONS = List.of("add", "remove");
 
-  KnowledgeMagic() {
-    super(
-        "knowledge",
-        "[add PATH… | remove PATH…]",
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%knowledge [add PATH… | remove PATH…]",
         "Indexes files and folders of text, code, PDF, Office files and notebooks for"
             + " `search_knowledge`, or lists what is indexed.",
         Takes.WORDS,
@@ -29,8 +32,8 @@ final class KnowledgeMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    Knowledge knowledge = cell.session().workbench().knowledge();
+  public void run(Invocation call, RunningCell cell) {
+    Knowledge knowledge = workbenches.current().knowledge();
     Cancellation cancellation = cell.context().cancellation();
     if (call.words().isEmpty()) {
       list(knowledge.documents(cancellation), cell);
@@ -38,22 +41,22 @@ final class KnowledgeMagic extends Magic {
     }
     String action = call.words().get(0);
     switch (action) {
-      case "add" -> add(knowledge, sources(call, cell), cell);
+      case "add" -> add(knowledge, sources(call), cell);
       case "remove" -> {
-        int removed = knowledge.remove(sources(call, cell), cancellation);
-        cell.say("Took " + Texts.count(removed, "document") + " out of the index.");
+        int removed = knowledge.remove(sources(call), cancellation);
+        cell.say("Took {#0} document(s) out of the index.", removed);
       }
       default ->
-          throw misuse("%knowledge takes add or remove, not '" + Texts.cutEnd(action, 60) + "'.");
+          throw misuse("%knowledge takes add or remove, not '{0}'.", Texts.cutEnd(action, 60));
     }
   }
 
-  private List<Source> sources(Invocation call, RunningCell cell) {
+  private List<Source> sources(Invocation call) {
     List<String> paths = call.words().subList(1, call.words().size());
     if (paths.isEmpty() || paths.contains("")) {
-      throw misuse("%knowledge " + call.words().get(0) + " needs a file or a folder.");
+      throw misuse("%knowledge {0} needs a file or a folder.", call.words().get(0));
     }
-    return paths.stream().map(path -> new Source(cell.settings().file(path), path)).toList();
+    return paths.stream().map(path -> new Source(settings.file(path), path)).toList();
   }
 
   private void add(Knowledge knowledge, List<Source> sources, RunningCell cell) {
@@ -72,13 +75,14 @@ final class KnowledgeMagic extends Magic {
       cell.say("No documents yet. `%knowledge add PATH` indexes a file or a folder.");
       return;
     }
-    var table = Table.of(Table.Column.code("Document"), Table.Column.number("Passages"));
+    var table =
+        Table.of(Table.Column.code(Text.of("Document")), Table.Column.number(Text.of("Passages")));
     documents.forEach(each -> table.row(each.source().name(), Integer.toString(each.passages())));
     cell.show(table);
   }
 
   @Override
-  List<String> suggest(Typing typing) {
+  public List<String> suggest(Typing typing) {
     return typing.before().isEmpty() ? ACTIONS : typing.files();
   }
 }

@@ -4,21 +4,19 @@ import dev.iagent.grammar.CellParser.Command;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 
 /**
- * A {@code %name} command. Its parsing, help, completion and reference page come from what it
- * declares.
+ * A {@code %name} command. Each is a record of the parts that it uses. Its parsing, help,
+ * completion and reference page come from what it declares.
  */
-abstract class Magic {
-  final String name;
-  final String summary;
-  final List<Flag> flags;
-  final List<String> examples;
-  private final String usage;
-  private final Takes takes;
-
+interface Magic {
   /** What follows the flags. */
   enum Takes {
     NOTHING(0),
@@ -36,41 +34,42 @@ abstract class Magic {
     }
   }
 
-  /** {@code usage} is what follows the name. */
-  Magic(
-      String name,
-      String usage,
-      String summary,
-      Takes takes,
-      List<Flag> flags,
-      String... examples) {
-    this.name = name;
-    this.usage = usage;
-    this.summary = summary;
-    this.takes = takes;
-    this.flags = flags;
-    this.examples = List.of(examples);
+  /** {@code synopsis} is the name, with its %, and what may follow. */
+  record Declaration(
+      String synopsis, Text summary, Takes takes, List<Flag> flags, List<String> examples) {
+    Declaration(
+        String synopsis,
+        @Template String summary,
+        Takes takes,
+        List<Flag> flags,
+        String... examples) {
+      this(synopsis, Text.of(summary), takes, flags, List.of(examples));
+    }
   }
 
-  abstract void run(Invocation call, RunningCell cell);
+  Declaration declaration();
 
-  /** What could stand where the user is typing, flags apart. */
-  List<String> suggest(Typing typing) {
+  void run(Invocation call, RunningCell cell);
+
+  /** What could stand where the user is typing, apart from flags and the files that they name. */
+  default List<String> suggest(Typing typing) {
     return List.of();
   }
 
-  boolean takesBody() {
-    return takes == Takes.TEXT || takes == Takes.WORDS_AND_BODY;
+  default String name() {
+    return declaration().synopsis().substring(1).split(" ", 2)[0];
   }
 
-  String synopsis() {
-    return ("%" + name + " " + usage).strip();
+  default boolean takesBody() {
+    return declaration().takes() == Takes.TEXT || declaration().takes() == Takes.WORDS_AND_BODY;
   }
 
-  Invocation parse(Command command) {
+  default Invocation parse(Command command) {
     if (command.body() != null && !takesBody()) {
-      throw misuse("%" + name + " takes no body, so it is written with one %.");
+      throw misuse("%{0} takes no body, so it is written with one %.", name());
     }
+    Takes takes = declaration().takes();
+    List<Flag> flags = declaration().flags();
     Invocation call =
         takes == Takes.TEXT
             ? Invocation.ofText(command, flags)
@@ -81,13 +80,30 @@ abstract class Magic {
     return call;
   }
 
-  IagentException unexpected(String word) {
-    String extra = Texts.cutEnd(word, 60);
-    return misuse(
-        "%" + name + " did not expect '" + extra + "' (a name with spaces needs quotes).");
+  /** Reads all the commands before any runs, so that a misspelt flag stops every line. */
+  static Runnable prepare(List<Command> commands, Map<String, Magic> magics, RunningCell cell) {
+    List<Runnable> prepared = new ArrayList<>();
+    for (Command command : commands) {
+      Magic magic = Objects.requireNonNull(magics.get(command.name()));
+      Invocation call = magic.parse(command);
+      prepared.add(() -> magic.run(call, cell));
+    }
+    return () -> {
+      for (Runnable command : prepared) {
+        cell.context().cancellation().throwIfCancelled();
+        command.run();
+      }
+    };
   }
 
-  IagentException misuse(String problem) {
-    return new IagentException(problem, "Usage: " + synopsis());
+  default IagentException unexpected(String word) {
+    return misuse(
+        "%{0} did not expect '{1}' (a name with spaces needs quotes).",
+        name(), Texts.cutEnd(word, 60));
+  }
+
+  default IagentException misuse(@Template String problem, Object... arguments) {
+    return new IagentException(
+        Text.of(problem, arguments), Text.of("Usage: {0}", declaration().synopsis()));
   }
 }

@@ -10,10 +10,15 @@ import dev.iagent.grammar.Keyboards;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.http.Preset;
 import dev.iagent.model.local.LocalName;
+import dev.iagent.model.replay.Recordings;
+import dev.iagent.model.replay.Replay;
 import dev.iagent.session.AgentDefinition;
+import dev.iagent.session.Models;
 import dev.iagent.session.NextRequest;
-import dev.iagent.session.Session;
+import dev.iagent.session.ToolRegistry;
 import dev.iagent.session.settings.Setting;
+import dev.iagent.session.settings.Settings;
+import dev.iagent.util.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,12 +27,12 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** {@code %model}. */
-final class ModelMagic extends Magic {
-
-  ModelMagic() {
-    super(
-        "model",
-        "[PROVIDER/MODEL | local [FILE] | human]",
+record ModelMagic(Models models, Settings settings, Recordings recordings, ToolRegistry tools)
+    implements Magic {
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%model [PROVIDER/MODEL | local [FILE] | human]",
         "Shows or sets the model. A missing key is asked for in a password prompt, so that it is"
             + " never typed into a cell. `local` needs no key: it runs a model on this computer, from a GGUF file or a 2.5 GB download.",
         Takes.WORDS,
@@ -39,23 +44,19 @@ final class ModelMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
+  public void run(Invocation call, RunningCell cell) {
     Optional<String> named = named(call.words());
     AgentDefinition agent = named.map(AgentDefinition.MAIN::withModel).orElse(AgentDefinition.MAIN);
-    if (cell.session().models().isHuman(agent)) {
-      named.ifPresent(human -> cell.settings().set(Setting.MODEL, human));
+    if (models.isHuman(agent)) {
+      named.ifPresent(human -> settings.set(Setting.MODEL, human));
       cell.say("The model is `human`: at each step you see the request, and type the reply.");
     } else {
       named.ifPresentOrElse(model -> choose(model, cell), () -> show(cell));
     }
-    cell.session().models().stopUnchosen();
-    cell.session()
-        .recordings()
-        .replay()
-        .ifPresent(
-            replay ->
-                cell.say(
-                    "Tasks that `" + replay.name() + "` holds are replayed until `%replay off`."));
+    models.stopUnchosen();
+    Optional<String> playing = recordings.replay().map(Replay::name);
+    playing.ifPresent(
+        name -> cell.say("Tasks that `{0}` holds are replayed until `%replay off`.", name));
   }
 
   /** The one word that names the model: "local FILE" is short for "local/FILE". */
@@ -73,66 +74,67 @@ final class ModelMagic extends Magic {
   }
 
   private void show(RunningCell cell) {
-    Optional<Endpoint> endpoint = cell.session().models().endpoint(AgentDefinition.MAIN);
-    if (endpoint.isEmpty()) {
+    Endpoint endpoint = models.endpoint(AgentDefinition.MAIN).orElse(null);
+    if (endpoint == null) {
       cell.say(
           "No model is set. `%model PROVIDER` or `%model PROVIDER/MODEL` chooses one, and `%model local` runs one on this computer.");
-      cell.show(providers());
+      cell.show(providers(cell));
       return;
     }
     Map<String, String> facts = new LinkedHashMap<>();
-    boolean local = cell.session().models().local(AgentDefinition.MAIN).isPresent();
-    facts.put("Server", local ? "on this computer" : endpoint.get().baseUrl());
-    facts.put("Protocol", endpoint.get().protocol());
-    endpoint.get().missingKey().ifPresent(variable -> facts.put("Key", variable + " is not set"));
-    cell.show(Views.facts(endpoint.get().name(), facts));
+    boolean local = models.local(AgentDefinition.MAIN).isPresent();
+    facts.put(cell.words("Server"), local ? cell.words("on this computer") : endpoint.baseUrl());
+    facts.put(cell.words("Protocol"), endpoint.protocol());
+    endpoint
+        .missingKey()
+        .ifPresent(key -> facts.put(cell.words("Key"), cell.words("{0} is not set", key)));
+    cell.show(Views.facts(endpoint.name(), facts));
   }
 
   private void choose(String model, RunningCell cell) {
-    Endpoint endpoint =
-        cell.session().models().endpoint(AgentDefinition.MAIN.withModel(model)).orElseThrow();
+    Endpoint endpoint = models.endpoint(AgentDefinition.MAIN.withModel(model)).orElseThrow();
     if (LocalName.of(model).isPresent()) {
-      Session session = cell.session();
-      session.models().chooseLocal(model, cell.context());
-      var next =
-          new NextRequest(
-              cell.runner(), session.history(), AgentDefinition.MAIN, session.tools().known());
-      session.models().warm(next.request(), cell.context());
+      models.chooseLocal(model, cell.context());
+      var next = new NextRequest(cell.runner(), AgentDefinition.MAIN, tools.known());
+      models.warm(next.request(), cell.context());
     } else {
-      cell.settings().set(Setting.MODEL, model);
+      settings.set(Setting.MODEL, model);
       endpoint.missingKey().ifPresent(variable -> askForKey(variable, cell));
     }
-    cell.say("The model is `" + endpoint.name() + "`.");
+    cell.say("The model is `{0}`.", endpoint.name());
   }
 
   private void askForKey(String variable, RunningCell cell) {
     Person person = cell.context().person();
-    String key = person.isPresent() ? person.ask(variable + ": ", Person.Echo.HIDDEN).strip() : "";
+    String key =
+        person.isPresent()
+            ? person.ask(Text.of("{0}: ", variable), Person.Echo.HIDDEN).strip()
+            : "";
     if (key.isEmpty()) {
       cell.warn(
-          "`%s` is not set%s. Put it in the environment or in `.env`."
-              .formatted(
-                  variable,
-                  person.isPresent() ? "" : ", and with allow_stdin off nobody can be asked"));
+          person.isPresent()
+              ? "`{0}` is not set. Put it in the environment or in `.env`."
+              : "`{0}` is not set, and with allow_stdin off nobody can be asked. Put it in the environment or in `.env`.",
+          variable);
       return;
     }
-    cell.settings().setVariable(variable, key);
-    if (person.agrees("Keep it in your settings? [y/N] ")) {
-      cell.say("Kept in `" + Formats.path(cell.settings().saveForUser(variable, key)) + "`.");
+    settings.setVariable(variable, key);
+    if (person.agrees(Text.of("Keep it in your settings? [y/N] "))) {
+      cell.say("Kept in `{0}`.", Formats.path(settings.saveForUser(variable, key)));
     }
   }
 
-  private Table providers() {
+  private Table providers(RunningCell cell) {
     var table =
         Table.of(
-            Table.Column.code("Provider"),
-            Table.Column.code("Default model"),
-            Table.Column.code("Key"));
+            Table.Column.code(Text.of("Provider")),
+            Table.Column.code(Text.of("Default model")),
+            Table.Column.code(Text.of("Key")));
     for (var preset : Preset.all()) {
       table.row(
           preset.name(),
           preset.defaultModel(),
-          Objects.requireNonNullElse(preset.keyVariable(), "none"));
+          Objects.requireNonNullElse(preset.keyVariable(), cell.words("none")));
     }
     return table;
   }
@@ -144,7 +146,7 @@ final class ModelMagic extends Magic {
   }
 
   @Override
-  List<String> suggest(Typing typing) {
+  public List<String> suggest(Typing typing) {
     return choices();
   }
 }

@@ -6,10 +6,13 @@ import dev.iagent.cell.render.Table;
 import dev.iagent.cell.render.Views;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.session.Workbenches;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.tool.notes.NoteStore;
 import dev.iagent.tool.notes.NotesJson;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.util.Texts;
 import java.io.IOException;
@@ -22,12 +25,11 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** {@code %note}. */
-final class NoteMagic extends Magic {
+record NoteMagic(Workbenches workbenches, Settings settings) implements Magic {
   private static final int MAX_LISTED = 200;
   private static final long IMPORT_BYTES = 50_000_000;
   private static final DateTimeFormatter SAVED =
       DateTimeFormatter.ofPattern("d MMM yyyy, HH:mm", Locale.ENGLISH);
-
   private static final Flag CATEGORY =
       new Flag("category", "C", "The category to record in (default `general`), or to list.");
   private static final Flag SEARCH = new Flag("search", "WORDS", "Lists the notes that match.");
@@ -36,10 +38,10 @@ final class NoteMagic extends Magic {
       new Flag("export", "[FILE]", "Shows or writes the notes as JSON, in Mini-Agent's form.");
   private static final Flag IMPORT = new Flag("import", "FILE", "Adds the notes of such a file.");
 
-  NoteMagic() {
-    super(
-        "note",
-        "[FLAGS] [TEXT]",
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%note [FLAGS] [TEXT]",
         "Records a note, or with no text lists them. Notes stay with the workspace, and the agent"
             + " reads them with `recall_notes`.",
         Takes.TEXT,
@@ -49,8 +51,8 @@ final class NoteMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    NoteStore notes = cell.session().workbench().notes().watching(cell.context().cancellation());
+  public void run(Invocation call, RunningCell cell) {
+    NoteStore notes = workbenches.current().notes().watching(cell.context().cancellation());
     if (call.has(DELETE)) {
       delete(alone(DELETE, call).orElseThrow(), notes, cell);
     } else if (call.has(EXPORT)) {
@@ -67,7 +69,7 @@ final class NoteMagic extends Magic {
   private Optional<String> alone(Flag flag, Invocation call) {
     call.allowOnly(flag.typed(), flag);
     if (!call.text().isEmpty()) {
-      throw misuse(flag.typed() + " takes one word (a name with spaces needs quotes).");
+      throw misuse("{0} takes one word (a name with spaces needs quotes).", flag.typed());
     }
     return call.value(flag);
   }
@@ -77,12 +79,12 @@ final class NoteMagic extends Magic {
         notes.record(call.text(), call.value(CATEGORY).orElse(NoteStore.DEFAULT_CATEGORY));
     NoteStore.Note note = recorded.note();
     cell.say(
-        "%s note %d, in `%s`: %s"
-            .formatted(
-                recorded.isNew() ? "Saved as" : "Already known as",
-                note.id(),
-                note.category(),
-                Texts.cutEnd(note.content(), 200)));
+        recorded.isNew()
+            ? "Saved as note {0}, in `{1}`: {2}"
+            : "Already known as note {0}, in `{1}`: {2}",
+        note.id(),
+        note.category(),
+        Texts.cutEnd(note.content(), 200));
   }
 
   private void list(Invocation call, NoteStore notes, RunningCell cell) {
@@ -97,17 +99,17 @@ final class NoteMagic extends Magic {
     }
     cell.show(table(found));
     if (found.size() == MAX_LISTED) {
-      cell.say("At most " + MAX_LISTED + " notes are listed; `%note --export` gives all.");
+      cell.say("At most {0} notes are listed; `%note --export` gives all.", MAX_LISTED);
     }
   }
 
   private Table table(List<NoteStore.Note> notes) {
     var table =
         Table.of(
-            Table.Column.quiet("#"),
-            Table.Column.text("Note"),
-            Table.Column.badge("Category"),
-            Table.Column.quiet("Saved"));
+            Table.Column.quiet(Text.verbatim("#")),
+            Table.Column.text(Text.of("Note")),
+            Table.Column.badge(Text.of("Category")),
+            Table.Column.quiet(Text.of("Saved")));
     for (NoteStore.Note note : notes) {
       String saved = SAVED.format(note.saved().atZone(ZoneId.systemDefault()));
       table.row(Long.toString(note.id()), note.content(), note.category(), saved);
@@ -117,31 +119,30 @@ final class NoteMagic extends Magic {
 
   private void delete(String id, NoteStore notes, RunningCell cell) {
     if (!id.matches("\\d{1,18}") || !notes.delete(Long.parseLong(id))) {
-      throw new IagentException(
-          "There is no note " + id + ".", "%note lists them, with their ids.");
+      throw new IagentException("There is no note {0}.", "%note lists them, with their ids.", id);
     }
-    cell.say("Deleted note " + id + ".");
+    cell.say("Deleted note {0}.", id);
   }
 
   private void export(Optional<String> file, NoteStore notes, RunningCell cell) {
     String json = notes.exportJson();
     if (file.isEmpty()) {
-      cell.show(Views.code(json, "json"));
+      cell.show(Views.code(json, "json", cell.trace().viewer()));
       return;
     }
-    Path path = cell.settings().file(file.get());
+    Path path = settings.file(file.get());
     try {
       AtomicFiles.checkWritable(path);
       if (Files.exists(path) && !isExport(path, file.get())) {
         throw new IagentException(
-            file.get() + " exists, and is not an export of notes.",
-            "Choose another name, such as notes.json.");
+            "{0} exists, and is not an export of notes.",
+            "Choose another name, such as notes.json.", file.get());
       }
       AtomicFiles.write(path, json.getBytes(UTF_8));
     } catch (IOException e) {
-      throw IagentException.couldNot("write " + file.get(), e);
+      throw IagentException.couldNot(Text.of("write {0}", file.get()), e);
     }
-    cell.say("Wrote " + Texts.count(notes.count(null, null), "note") + " to `" + file.get() + "`.");
+    cell.say("Wrote {#0} note(s) to `{1}`.", notes.count(null, null), file.get());
   }
 
   private static boolean isExport(Path path, String name) {
@@ -149,14 +150,9 @@ final class NoteMagic extends Magic {
   }
 
   private void importFrom(String file, NoteStore notes, RunningCell cell) {
-    var imported = notes.importJson(TextFiles.read(cell.settings().file(file), file, IMPORT_BYTES));
+    var imported = notes.importJson(TextFiles.read(settings.file(file), file, IMPORT_BYTES));
     cell.say(
-        "Imported %s from `%s`; %d already known."
-            .formatted(Texts.count(imported.added(), "note"), file, imported.alreadyKnown()));
-  }
-
-  @Override
-  List<String> suggest(Typing typing) {
-    return typing.follows(IMPORT) || typing.follows(EXPORT) ? typing.files() : List.of();
+        "Imported {#0} note(s) from `{1}`; {2} already known.",
+        imported.added(), file, imported.alreadyKnown());
   }
 }

@@ -4,18 +4,18 @@ import dev.iagent.cell.render.Table;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.grammar.Words;
 import dev.iagent.session.Variables;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
 /** {@code %set}. */
-final class SetMagic extends Magic {
-
-  SetMagic() {
-    super(
-        "set",
-        "[NAME VALUE]",
+record SetMagic(Variables variables) implements Magic {
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%set [NAME VALUE]",
         "Sets a variable, which `{{NAME}}` puts into a task. Alone, it lists them. With `%%set`,"
             + " the body is the value.",
         Takes.WORDS_AND_BODY,
@@ -24,8 +24,7 @@ final class SetMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    Variables variables = cell.session().variables();
+  public void run(Invocation call, RunningCell cell) {
     if (call.words().isEmpty() && call.body() == null) {
       if (variables.texts().isEmpty()) {
         cell.say("No variables yet.");
@@ -36,7 +35,7 @@ final class SetMagic extends Magic {
     }
     Words.Pair pair = assignment(call);
     variables.set(pair.name(), pair.value());
-    cell.say("`" + pair.name() + "` = " + Texts.cutEnd(pair.value(), 200));
+    cell.say(Text.verbatim("`" + pair.name() + "` = " + Texts.cutEnd(pair.value(), 200)));
   }
 
   /** NAME VALUE, NAME=VALUE, NAME = VALUE, or NAME and a body. */
@@ -61,13 +60,14 @@ final class SetMagic extends Magic {
   }
 
   static Table table(Map<String, String> variables) {
-    var table = Table.of(Table.Column.code("Variable"), Table.Column.text("Value"));
+    var table =
+        Table.of(Table.Column.code(Text.of("Variable")), Table.Column.text(Text.of("Value")));
     variables.forEach((name, value) -> table.row(name, Texts.cutEnd(value, 500)));
     return table;
   }
 
   @Override
-  List<String> suggest(Typing typing) {
-    return List.copyOf(typing.session().variables().texts().keySet());
+  public List<String> suggest(Typing typing) {
+    return List.copyOf(variables.texts().keySet());
   }
 }

@@ -5,17 +5,17 @@ import dev.iagent.cell.render.Views;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.tool.skills.Skill;
 import dev.iagent.tool.skills.Skills;
+import dev.iagent.util.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** {@code %skill}. */
-final class SkillMagic extends Magic {
-
-  SkillMagic() {
-    super(
-        "skill",
-        "[NAME]",
+record SkillMagic(Skills skills) implements Magic {
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%skill [NAME]",
         "Lists the skills in `skills/*/SKILL.md`, or shows one. The agent loads them with `get_skill`.",
         Takes.ONE_WORD,
         List.of(),
@@ -24,17 +24,20 @@ final class SkillMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    Skills skills = cell.session().folderTools().skills();
+  public void run(Invocation call, RunningCell cell) {
     call.word()
         .ifPresentOrElse(name -> show(skills.named(name), cell), () -> list(skills.all(), cell));
   }
 
   private static void show(Skill.Usable skill, RunningCell cell) {
     Map<String, String> facts = new LinkedHashMap<>();
-    facts.put("Description", skill.description());
-    facts.put("File", skill.file());
-    cell.show(Views.stack(List.of(Views.facts(skill.name(), facts), Views.markdown(skill.body()))));
+    facts.put(cell.words("Description"), skill.description());
+    facts.put(cell.words("File"), skill.file());
+    cell.show(
+        Views.stack(
+            List.of(
+                Views.facts(skill.name(), facts),
+                Views.markdown(skill.body(), cell.trace().viewer()))));
   }
 
   private static void list(List<Skill> skills, RunningCell cell) {
@@ -44,21 +47,25 @@ final class SkillMagic extends Magic {
     }
     var table =
         Table.of(
-            Table.Column.code("Skill"),
-            Table.Column.text("Description"),
-            Table.Column.quiet("File"));
+            Table.Column.code(Text.of("Skill")),
+            Table.Column.text(Text.of("Description")),
+            Table.Column.quiet(Text.of("File")));
     for (Skill skill : skills) {
       if (skill instanceof Skill.Usable usable) {
-        table.row(skill.name(), usable.description(), skill.file());
+        String about = usable.description();
+        table.row(
+            skill.name(),
+            usable.isHidden() ? cell.words("Hidden from the model. {0}", about) : about,
+            skill.file());
       } else if (skill instanceof Skill.Broken broken) {
-        table.row(skill.name(), "✗ Left out. " + broken.fault().getMessage(), skill.file());
+        table.row(skill.name(), cell.words("✗ Left out. {0}", broken.fault().text()), skill.file());
       }
     }
     cell.show(table);
   }
 
   @Override
-  List<String> suggest(Typing typing) {
-    return typing.session().folderTools().skills().all().stream().map(Skill::name).toList();
+  public List<String> suggest(Typing typing) {
+    return skills.all().stream().map(Skill::name).toList();
   }
 }

@@ -1,8 +1,7 @@
 package dev.iagent.cell;
 
 import dev.iagent.grammar.Flag;
-import dev.iagent.session.Session;
-import dev.iagent.session.ToolChoice;
+import dev.iagent.session.Workbenches;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -16,30 +15,16 @@ import java.util.stream.Stream;
  * @param before the finished words after the magic's name
  * @param word the unfinished one
  */
-record Typing(List<String> before, String word, Session session) {
+record Typing(List<String> before, String word, Path folder, Workbenches workbenches) {
   private static final int MAX_FILES = 200;
 
   boolean follows(Flag flag) {
     return !before.isEmpty() && before.get(before.size() - 1).equals(flag.typed());
   }
 
-  List<String> toolNames() {
-    return session.tools().known().names();
-  }
-
-  /** Tool names for a list between commas. */
-  List<String> toolLists() {
-    String done = word.substring(0, word.lastIndexOf(',') + 1);
-    return Stream.concat(
-            ToolChoice.GROUPS.stream(),
-            Stream.concat(toolNames().stream(), session.agents().names().stream()))
-        .map(name -> done + name)
-        .toList();
-  }
-
   /** Files from the working folder. */
   List<String> files() {
-    return files(session.settings().folder(), "");
+    return files(folder, "");
   }
 
   List<String> filesOr(String word) {
@@ -48,7 +33,7 @@ record Typing(List<String> before, String word, Session session) {
 
   /** Files from the workspace, for a word that starts with {@code lead}, such as "path=". */
   List<String> workspaceFiles(String lead) {
-    return files(session.workbench().workspace().root(), lead);
+    return files(workbenches.workspace().root(), lead);
   }
 
   private static String quoted(String path) {
@@ -60,15 +45,15 @@ record Typing(List<String> before, String word, Session session) {
       return List.of();
     }
     String typed = word.substring(lead.length());
-    String folder = typed.substring(0, typed.lastIndexOf('/') + 1);
-    String start = typed.substring(folder.length());
-    try (Stream<Path> entries = Files.list(base.resolve(folder))) {
+    String parent = typed.substring(0, typed.lastIndexOf('/') + 1);
+    String start = typed.substring(parent.length());
+    try (Stream<Path> entries = Files.list(base.resolve(parent))) {
       return entries
           .map(entry -> entry.getFileName() + (Files.isDirectory(entry) ? "/" : ""))
           .filter(name -> name.startsWith(start) && name.startsWith(".") == start.startsWith("."))
           .limit(MAX_FILES)
           .sorted()
-          .map(name -> lead + quoted(folder + name))
+          .map(name -> lead + quoted(parent + name))
           .toList();
     } catch (IOException | InvalidPathException e) {
       return List.of();

@@ -4,14 +4,18 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.cell.render.Output;
 import dev.iagent.grammar.CellParser;
 import dev.iagent.grammar.Flag;
+import dev.iagent.grammar.JavaCell;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.grammar.PythonCell;
 import dev.iagent.grammar.ToolCallSyntax;
-import dev.iagent.session.Interpreters;
-import dev.iagent.session.Session;
+import dev.iagent.session.Workbenches;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,7 +28,12 @@ import java.util.stream.Stream;
  * What Tab, Shift-Tab and a console's Enter do. Magics are known from their declarations, and code
  * is its interpreter's.
  */
-record TypingHelp(Magics magics, Session session, boolean speaksPython) {
+record TypingHelp(
+    Map<String, Magic> magics,
+    Help help,
+    Path folder,
+    Workbenches workbenches,
+    PlainCells plainCells) {
   private static final Pattern CODE_MAGIC = Pattern.compile("(?m)^\\h*[%％]{2}(python|java)\\h*\\n");
   private static final Pattern MAGIC_LINE = Pattern.compile("\\h*([%％]{1,2})(\\w*)(.*)");
   private static final Pattern WORD_START = Pattern.compile("(?<=^|\\h)(?!\\h)|(?=[@＠])");
@@ -33,8 +42,8 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
 
   /** The code that the cursor is in, which starts at an offset in the cell. */
   private record Code(Interpreter interpreter, String text, int start, int cursor) {
-    JsonNode ask(String kind) {
-      return interpreter.helpTyping(kind, text, text.codePointCount(0, cursor - start));
+    JsonNode ask(String kind, int detail) {
+      return interpreter.helpTyping(kind, text, text.codePointCount(0, cursor - start), detail);
     }
 
     int offset(JsonNode codePoints) {
@@ -48,7 +57,16 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
     if (inCode.isEmpty()) {
       return ours;
     }
-    JsonNode found = inCode.get().ask("complete");
+    JsonNode found = inCode.get().ask("complete", 0);
+    Map<String, Completions.Kind> kinds = new HashMap<>();
+    found
+        .path("kinds")
+        .forEachEntry(
+            (match, kind) ->
+                kinds.put(
+                    match,
+                    new Completions.Kind(
+                        kind.path("type").asText("text"), kind.path("signature").asText(""))));
     Stream<String> magicNames =
         code.startsWith("%", ours.start()) ? ours.matches().stream() : Stream.empty();
     List<String> matches =
@@ -56,46 +74,56 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
             .distinct()
             .toList();
     return found.path("matches").isEmpty()
-        ? new Completions(matches, ours.start(), cursor)
+        ? new Completions(matches, ours.start(), cursor, kinds)
         : new Completions(
             matches,
             inCode.get().offset(found.path("start")),
-            inCode.get().offset(found.path("end")));
+            inCode.get().offset(found.path("end")),
+            kinds);
   }
 
-  Map<String, Object> inspect(String code, int cursor) {
-    return codeAt(code, cursor)
-        .map(inCode -> inCode.ask("inspect"))
-        .map(help -> help.isObject() ? Json.toMap(help) : Map.<String, Object>of())
-        .or(
-            () ->
-                inspectMagic(code, cursor)
-                    .map(help -> Map.of("text/html", help.html(), "text/plain", help.text())))
-        .orElse(Map.of());
+  Map<String, Object> inspect(String code, int cursor, int detail) {
+    Optional<JsonNode> ofCode = codeAt(code, cursor).map(inCode -> inCode.ask("inspect", detail));
+    if (ofCode.isPresent()) {
+      return ofCode.filter(JsonNode::isObject).map(Json::toMap).orElse(Map.of());
+    }
+    Output page = inspectMagic(code, cursor).orElse(null);
+    return page == null ? Map.of() : Map.of("text/html", page.html(), "text/plain", page.text());
   }
 
   private Optional<Code> codeAt(String code, int cursor) {
     String line =
         code.substring(code.lastIndexOf('\n', cursor - 1) + 1).lines().findFirst().orElse("");
-    if (PythonCell.isOurs(line, magics.names())) {
+    if (PythonCell.isOurs(line, names())) {
       return Optional.empty();
     }
     Matcher magic = CODE_MAGIC.matcher(code).region(0, cursor);
     if (magic.find()) {
-      Interpreters both = session.workbench().interpreters();
-      return Optional.of(
-          new Code(
-              magic.group(1).equals("java") ? both.java() : both.python(),
-              code.substring(magic.end()),
-              magic.end(),
-              cursor));
+      PlainCells language = PlainCells.valueOf(magic.group(1).toUpperCase(Locale.ROOT));
+      return codeFrom(magic.end(), language, code, cursor);
     }
     boolean inOurBody =
-        code.lines()
-            .anyMatch(each -> each.startsWith("%%") && PythonCell.isOurs(each, magics.names()));
-    return speaksPython && !inOurBody
-        ? Optional.of(new Code(session.workbench().interpreters().python(), code, 0, cursor))
-        : Optional.empty();
+        code.lines().anyMatch(each -> each.startsWith("%%") && PythonCell.isOurs(each, names()));
+    return plainCells == PlainCells.TASKS || inOurBody
+        ? Optional.empty()
+        : codeFrom(0, plainCells, code, cursor);
+  }
+
+  /** IPython reads magics itself. Java is shown only what stands between two of them. */
+  private Optional<Code> codeFrom(int start, PlainCells language, String code, int cursor) {
+    Interpreter interpreter = workbenches.interpreters().of(language);
+    String text = code.substring(start);
+    if (language == PlainCells.PYTHON) {
+      return Optional.of(new Code(interpreter, text, start, cursor));
+    }
+    JavaCell.Piece piece = JavaCell.pieceAt(text, cursor - start, names());
+    return Optional.of(
+            new Code(
+                interpreter,
+                text.substring(piece.start(), piece.end()),
+                start + piece.start(),
+                cursor))
+        .filter(any -> piece.isJava());
   }
 
   /**
@@ -114,7 +142,7 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
       String word = unquoted(line.substring(start)).replaceFirst("^＠", "@");
       List<String> before = SPACES.splitAsStream(line.substring(0, start).strip()).skip(1).toList();
       matches =
-          candidates(line, new Typing(before, word, session)).stream()
+          candidates(line, new Typing(before, word, folder, workbenches)).stream()
               .filter(candidate -> unquoted(candidate).startsWith(word))
               .toList();
     }
@@ -124,7 +152,7 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
             && line.substring(start).matches("[^'\"]*['\"][^'\"]*")
             && code.substring(cursor).matches("(?s)['\"].*");
     return new Completions(
-        matches, cursor - (line.length() - start), isClosed ? cursor + 1 : cursor);
+        matches, cursor - (line.length() - start), isClosed ? cursor + 1 : cursor, Map.of());
   }
 
   private static String unquoted(String word) {
@@ -138,19 +166,27 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
     }
     String percents = typed.group(1);
     if (typed.group(3).isEmpty()) {
-      return magics.all().stream()
+      return magics.values().stream()
           .filter(magic -> percents.length() == 1 || magic.takesBody())
-          .map(magic -> percents + magic.name)
+          .map(magic -> percents + magic.name())
           .toList();
     }
-    return magics
-        .named(typed.group(2))
-        .map(
-            magic ->
-                typing.word().startsWith("-")
-                    ? magic.flags.stream().map(Flag::typed).toList()
-                    : magic.suggest(typing))
-        .orElse(List.of());
+    Magic magic = magics.get(typed.group(2));
+    if (magic == null) {
+      return List.of();
+    }
+    List<Flag> flags = magic.declaration().flags();
+    if (typing.word().startsWith("-")) {
+      return flags.stream().map(Flag::typed).toList();
+    }
+    return flags.stream()
+            .anyMatch(flag -> typing.follows(flag) && flag.value().matches(".*(FILE|PATH).*"))
+        ? typing.files()
+        : magic.suggest(typing);
+  }
+
+  private List<String> names() {
+    return List.copyOf(magics.keySet());
   }
 
   private Optional<Output> inspectMagic(String code, int cursor) {
@@ -158,30 +194,27 @@ record TypingHelp(Magics magics, Session session, boolean speaksPython) {
     String line = code.substring(start).lines().findFirst().orElse("");
     Matcher typed = MAGIC_LINE.matcher(line);
     if (!typed.matches()) {
-      return Help.on(line.startsWith("!") ? "bash" : line.strip(), magics.all(), session);
+      return help.on(line.startsWith("!") ? "bash" : line.strip());
     }
     boolean pastTheName = cursor - start > typed.end(2);
     String subject = ToolCallSyntax.toolIn(typed.group(3));
     boolean namesASubject = Set.of("tool", "help").contains(typed.group(2));
-    return (pastTheName && namesASubject
-            ? Help.on(subject, magics.all(), session)
-            : Optional.<Output>empty())
-        .or(() -> Help.on(typed.group(2), magics.all(), session));
+    return (pastTheName && namesASubject ? help.on(subject) : Optional.<Output>empty())
+        .or(() -> help.on(typed.group(2)));
   }
 
   /** A body goes on until an empty line, and JSON until its closing brace. */
   boolean isComplete(String code) {
-    if (speaksPython && !PythonCell.isOurs(code.lines().findFirst().orElse(""), magics.names())) {
-      return session
-          .workbench()
-          .interpreters()
-          .python()
-          .helpTyping("is_complete", code, 0)
-          .path("complete")
-          .asBoolean(true);
+    boolean startsWithOurs = PythonCell.isOurs(code.lines().findFirst().orElse(""), names());
+    Optional<Code> last =
+        plainCells == PlainCells.TASKS || startsWithOurs
+            ? Optional.empty()
+            : codeFrom(0, plainCells, code, code.length());
+    if (last.isPresent()) {
+      return last.get().ask("is_complete", 0).path("complete").asBoolean(true);
     }
     try {
-      CellParser.parse(code, magics.names());
+      CellParser.parse(code, names());
     } catch (IagentException e) {
       return !(e instanceof CellParser.UnfinishedException);
     }

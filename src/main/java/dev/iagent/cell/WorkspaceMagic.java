@@ -1,17 +1,21 @@
 package dev.iagent.cell;
 
 import dev.iagent.cell.render.Formats;
+import dev.iagent.conversation.History;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
-import dev.iagent.session.Session;
+import dev.iagent.session.Interpreters;
 import dev.iagent.session.Workbench;
+import dev.iagent.session.Workbenches;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
 /** {@code %workspace}. */
-final class WorkspaceMagic extends Magic {
+record WorkspaceMagic(Workbenches workbenches, Settings settings, History history, LastRun lastRun)
+    implements Magic {
   private static final Flag TEMP =
       new Flag(
           "temp",
@@ -20,10 +24,10 @@ final class WorkspaceMagic extends Magic {
               + " kernel stops.");
   private static final Flag FROM = new Flag("from", "DIR", "Makes that folder a copy of DIR.");
 
-  WorkspaceMagic() {
-    super(
-        "workspace",
-        "[DIR | --temp [--from DIR]]",
+  @Override
+  public Declaration declaration() {
+    return new Declaration(
+        "%workspace [DIR | --temp [--from DIR]]",
         "Shows or sets the folder that tools work in. At first it is the notebook's.",
         Takes.ONE_WORD,
         List.of(TEMP, FROM),
@@ -32,51 +36,50 @@ final class WorkspaceMagic extends Magic {
   }
 
   @Override
-  void run(Invocation call, RunningCell cell) {
-    Session session = cell.session();
+  public void run(Invocation call, RunningCell cell) {
     if (call.has(TEMP) ? !call.words().isEmpty() : call.has(FROM)) {
       throw misuse("Give either a folder, or --temp with or without --from.");
     }
-    Workbench before = session.workbench();
+    Workbench before = workbenches.current();
     if (call.has(TEMP)) {
-      Path template = call.value(FROM).map(name -> existingFolder(name, session)).orElse(null);
-      session.workInTemporaryFolder(template, cell.context().cancellation());
-      cell.reset();
+      Path template = call.value(FROM).map(this::existingFolder).orElse(null);
+      workbenches.moveToTemporaryFolder(template, cell.context().cancellation());
+      history.reset();
+      lastRun.forget();
     } else if (!call.words().isEmpty()) {
-      session.workIn(session.settings().file(call.words().get(0)));
+      workbenches.moveTo(settings.file(call.words().get(0)));
     }
-    if (!before.equals(session.workbench())
-        && !before.interpreters().definitions().names().isEmpty()) {
-      String names = String.join(", ", before.interpreters().definitions().names());
-      cell.warn(
-          "Python and Java start anew in a new workspace, so run the cells of "
-              + names
-              + " again.");
-    } else if (!before.equals(session.workbench())
-        && (before.interpreters().python().isStarted()
-            || before.interpreters().java().isStarted())) {
-      cell.say("Python and Java start anew in a new workspace, without their variables.");
+    Workbench workbench = workbenches.current();
+    if (!before.equals(workbench)) {
+      sayWhatIsLost(before.interpreters(), cell);
     }
-    Workbench workbench = session.workbench();
     cell.say(
-        "The workspace is `%s`%s."
-            .formatted(
-                Formats.path(workbench.workspace().root()),
-                workbench.isTemporary()
-                    ? ", a temporary folder that goes when you leave it or the kernel stops"
-                    : ""));
+        workbench.isTemporary()
+            ? "The workspace is `{0}`, a temporary folder that goes when you leave it or the kernel stops."
+            : "The workspace is `{0}`.",
+        Formats.path(workbench.workspace().root()));
   }
 
-  private Path existingFolder(String name, Session session) {
-    if (!Files.isDirectory(session.settings().file(name))) {
-      throw new IagentException(
-          "There is no folder " + name + ".", "Name one from the notebook's folder.");
+  private static void sayWhatIsLost(Interpreters left, RunningCell cell) {
+    String names = String.join(", ", left.definitions().names());
+    if (!names.isEmpty()) {
+      cell.warn(
+          "Python and Java start anew in a new workspace, so run the cells of {0} again.", names);
+    } else if (left.python().isStarted() || left.java().isStarted()) {
+      cell.say("Python and Java start anew in a new workspace, without their variables.");
     }
-    return session.settings().file(name);
+  }
+
+  private Path existingFolder(String name) {
+    if (!Files.isDirectory(settings.file(name))) {
+      throw new IagentException(
+          "There is no folder {0}.", "Name one from the notebook's folder.", name);
+    }
+    return settings.file(name);
   }
 
   @Override
-  List<String> suggest(Typing typing) {
+  public List<String> suggest(Typing typing) {
     return typing.files().stream().filter(name -> name.matches(".*/'?")).toList();
   }
 }

@@ -9,6 +9,7 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.TokenEstimate;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;

@@ -1,6 +1,7 @@
 package dev.iagent.conversation;
 
 import dev.iagent.agent.Message;
+import dev.iagent.agent.TokenEstimate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

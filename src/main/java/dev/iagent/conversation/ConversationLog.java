@@ -11,6 +11,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.LineFile;
 import dev.iagent.util.LineFormat;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -27,7 +28,8 @@ import java.util.UUID;
  * cannot be written does not stop a run; see {@link #flush}. {@link SavedConversation} reads it.
  */
 public final class ConversationLog {
-  static final LineFormat FORMAT = new LineFormat("iagent-conversation", 2, "conversation");
+  static final LineFormat FORMAT =
+      new LineFormat("iagent-conversation", 2, Text.of("conversation"));
   private static final DateTimeFormatter TIME_IN_NAME =
       DateTimeFormatter.ofPattern("yyyyMMdd-HHmmss");
 
@@ -66,8 +68,8 @@ public final class ConversationLog {
   }
 
   /** Writes whatever the file lacks. Returns a warning if that fails. */
-  public Optional<String> flush() {
-    return file.flush("the log " + path()).map(IagentException::getMessage);
+  public Optional<Text> flush() {
+    return file.flush(Text.of("the log {0}", path())).map(IagentException::text);
   }
 
   /** Notes that a cell has emptied or replaced the conversation, which is now {@code turns}. */

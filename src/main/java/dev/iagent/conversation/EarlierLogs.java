@@ -3,6 +3,7 @@ package dev.iagent.conversation;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ public final class EarlierLogs {
   }
 
   /** The newest of the logs that match best. This notebook's counts even if it ends empty. */
-  public Optional<Found> best(Consumer<String> warn) {
+  public Optional<Found> best(Consumer<Text> warn) {
     Optional<Found> best = Optional.empty();
     for (Path file : newestFirst()) {
       cancellation.throwIfCancelled();
@@ -63,11 +64,11 @@ public final class EarlierLogs {
     return best;
   }
 
-  private static String passedOver(Found newer) {
-    return "A newer log has this notebook's name, but none of its saved cells. For that one, run"
-        + " `%history --load "
-        + newer.file()
-        + "`.";
+  private static Text passedOver(Found newer) {
+    return Text.of(
+        "A newer log has this notebook's name, but none of its saved cells. For that one, run"
+            + " `%history --load {0}`.",
+        newer.file());
   }
 
   private List<Path> newestFirst() {
@@ -84,7 +85,7 @@ public final class EarlierLogs {
         .toList();
   }
 
-  private Optional<Found> open(Path file, Consumer<String> warn) {
+  private Optional<Found> open(Path file, Consumer<Text> warn) {
     try {
       return ConversationLog.FORMAT
           .headerOf(file)
@@ -93,7 +94,7 @@ public final class EarlierLogs {
           .filter(found -> found.saved().wasBegun())
           .filter(found -> found.match() != Match.FOLDER || !found.saved().turns().isEmpty());
     } catch (IagentException e) {
-      warn.accept("A log that may be this notebook's was passed over. " + e.problem());
+      warn.accept(Text.of("A log that may be this notebook's was passed over. {0}", e.problem()));
       return Optional.empty();
     }
   }

@@ -175,6 +175,49 @@ public final class History {
     return setAside;
   }
 
+  /**
+   * Makes a fork's conversation an agent's own. The fork's turn takes the place of the one that a
+   * cell had left, which is set aside with all that came after it.
+   *
+   * @return how many turns were set aside
+   */
+  public synchronized int adopt(String agent, Past past, CellRun cell) {
+    List<Turn> own = current().filter(turn -> turn.agent().equals(agent)).toList();
+    List<Message> messages = new ArrayList<>();
+    int kept = 0;
+    for (; kept < own.size(); kept++) {
+      List<Message> next = own.get(kept).messages();
+      int end = messages.size() + next.size();
+      if (end >= past.messages().size()
+          || !next.equals(past.messages().subList(messages.size(), end))
+          || !(past.messages().get(end) instanceof Message.User task && !task.isAside())) {
+        break;
+      }
+      messages.addAll(next);
+    }
+    int shared = messages.size();
+    setAside(own.subList(kept, own.size()), true);
+    var turn =
+        new Turn(
+            ++lastNumber, agent, cell, kept < own.size() ? own.get(kept).directCalls() : List.of());
+    turns.add(turn);
+    keepPlace(cell);
+    log().turn(turn, false);
+    for (Message message : past.messages().subList(shared, past.messages().size())) {
+      turn.add(message);
+      log().message(turn, message);
+    }
+    past.summaries().stream().filter(summary -> summary.length() > shared).forEach(summaries::add);
+    return own.size() - kept;
+  }
+
+  /** Sets aside every agent's turns since a run of a cell, and counts them. */
+  public synchronized int setAsideAfter(CellRun cell) {
+    List<Turn> later = current().filter(turn -> turn.run().serial() > cell.serial()).toList();
+    setAside(later, true);
+    return later.size();
+  }
+
   /** Whether the conversation still starts with the turns of {@link #resume}. */
   public synchronized boolean isResumed() {
     return resumed;

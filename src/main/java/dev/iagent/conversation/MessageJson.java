@@ -8,6 +8,7 @@ import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.function.Function;
 
@@ -29,7 +30,7 @@ final class MessageJson {
     } else if (message instanceof Message.Result answered) {
       ToolResult result = answered.result();
       json.put("role", "tool").put("call", answered.call().id()).put("ok", result.ok());
-      json.put("summary", result.summary()).put("text", result.text());
+      json.put("summary", result.summary().english()).put("text", result.text());
       result.images().forEach(image -> json.withArrayProperty("images").add(write(image)));
     }
     return json;
@@ -65,7 +66,7 @@ final class MessageJson {
               openCall(turn, json.path("call").asText()),
               new ToolResult(
                   json.path("ok").asBoolean(),
-                  json.path("summary").asText(),
+                  Text.verbatim(json.path("summary").asText()),
                   json.path("text").asText(),
                   each(json, "images", MessageJson::image)));
       default -> throw new IagentException("Its message has no known role.", "");

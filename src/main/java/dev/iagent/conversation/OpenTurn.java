@@ -36,6 +36,19 @@ public final class OpenTurn implements Transcript, AutoCloseable {
     add(DirectCalls.attach(turn.directCalls(), task));
   }
 
+  /** Starts it in the middle of a task instead, in a history that has no other turn. */
+  public void resume(Past past) {
+    messages.addAll(past.messages());
+    past.summaries().forEach(history.summaries()::restore);
+    turn = history.begin(start);
+  }
+
+  /** The conversation so far, in which every call has a result. */
+  public Past past() {
+    return new Past(messages, history.summaries().allOf(messages))
+        .plus(Objects.requireNonNull(turn).missingResults());
+  }
+
   public boolean tellsOfFailedCell() {
     return turn != null && turn.directCalls().stream().anyMatch(DirectCalls.Call::isCell);
   }

@@ -3,13 +3,19 @@ package dev.iagent.conversation;
 import static dev.iagent.conversation.ConversationLog.FORMAT;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
+import dev.iagent.agent.Reply;
+import dev.iagent.agent.Retelling;
+import dev.iagent.agent.Span;
+import dev.iagent.agent.Usage;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.LineFile;
 import dev.iagent.util.LineFormat;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.nio.file.Path;
 import java.util.HashSet;
@@ -26,7 +32,7 @@ public final class SavedConversation {
   private final Set<Integer> fresh = new HashSet<>();
   private final Set<Integer> dropped = new HashSet<>();
   private final Set<String> cells = new HashSet<>();
-  private final Optional<String> warning;
+  private final Optional<Text> warning;
   private boolean wasReset;
 
   SavedConversation(String name, String text) {
@@ -40,17 +46,21 @@ public final class SavedConversation {
         name, TextFiles.decode(TextFiles.bytes(file, name, LineFormat.MAX_BYTES)));
   }
 
+  public static boolean isOne(Path file) {
+    return FORMAT.headerOf(file).isPresent();
+  }
+
   public static void save(List<Turn> turns, Path path, String name, Secrets secrets) {
-    Io.run("write " + name, () -> AtomicFiles.checkWritable(path));
+    Io.run(Text.of("write {0}", name), () -> AtomicFiles.checkWritable(path));
     boolean isLog = FORMAT.headerOf(path).filter(header -> header.has("folder")).isPresent();
     if (isLog || !FORMAT.mayReplace(path)) {
       throw new IagentException(
-          name + " exists, and is not a saved conversation.",
-          "Choose another name, such as chat.jsonl.");
+          "{0} exists, and is not a saved conversation.",
+          "Choose another name, such as chat.jsonl.", name);
     }
     var file = new LineFile(path, FORMAT, secrets);
     file.add(ConversationLog.entriesOf(turns));
-    Optional<IagentException> failure = file.flush(name);
+    Optional<IagentException> failure = file.flush(Text.verbatim(name));
     if (failure.isPresent()) {
       throw failure.get();
     }
@@ -63,8 +73,28 @@ public final class SavedConversation {
         .toList();
   }
 
+  /** All its tasks as a tree of spans, also those that have left the conversation. */
+  public Span asSpans() {
+    var tree = new Retelling();
+    for (Turn turn : turns.values()) {
+      tree.begin(Event.Purpose.TASK, turn.agent(), new Event.Source("", "", null), "");
+      for (Message message : turn.messages()) {
+        if (message instanceof Message.Assistant said) {
+          tree.ask(
+              List.of(
+                  new Event.Replied(
+                      new Reply(said, Usage.NONE, false, "", Reply.Origin.REPLAYED))));
+        } else {
+          tree.tell(message);
+        }
+      }
+      tree.end();
+    }
+    return tree.root();
+  }
+
   /** Names the lines that were torn, if any were. */
-  public Optional<String> warning() {
+  public Optional<Text> warning() {
     return warning;
   }
 

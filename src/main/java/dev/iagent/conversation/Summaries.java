@@ -40,12 +40,16 @@ public final class Summaries {
     uncounted.clear();
   }
 
-  @SuppressWarnings("ReferenceEquality") // An equal message from another run is another past.
   synchronized Optional<Summary> of(List<Message> whole) {
+    return allOf(whole).stream().max(Comparator.comparingInt(Summary::covers));
+  }
+
+  @SuppressWarnings("ReferenceEquality") // An equal message from another run is another past.
+  synchronized List<Summary> allOf(List<Message> whole) {
     return summaries.stream()
-        .filter(each -> each.length() <= whole.size())
-        .filter(each -> whole.get(each.length() - 1) == each.last())
-        .max(Comparator.comparingInt(Summary::covers));
+        .filter(
+            each -> each.length() <= whole.size() && whole.get(each.length() - 1) == each.last())
+        .toList();
   }
 
   /** Notes by how many tokens the provider's count for a reply's request was above the estimate. */

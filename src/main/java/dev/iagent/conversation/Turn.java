@@ -3,6 +3,7 @@ package dev.iagent.conversation;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -15,7 +16,8 @@ public final class Turn {
   public static final String MAIN_AGENT = "";
 
   private static final ToolResult NEVER_FINISHED =
-      ToolResult.failed("cancelled", "The call was cancelled: the run ended before it did.");
+      ToolResult.failed(
+          Text.of("cancelled"), "The call was cancelled: the run ended before it did.");
 
   private final int number;
   private final String agent;

@@ -3,6 +3,7 @@ package dev.iagent.grammar;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -34,6 +35,8 @@ public final class CellParser {
   private static final Pattern IMAGE = Pattern.compile("!\\[[^\\]]*][(\\[]");
   private static final Pattern JSON_CALL =
       Pattern.compile("(--into[\\h=]+\\S+\\h+)?[^\\h{]+\\h*(?=\\{)");
+  private static final Pattern COMMAND_LINES =
+      Pattern.compile("(?s)\\h*(?:[%％]{2}.*|[!！](?:[^\\n]*\\\\\\n)*+[^\\n]*|[^\\n]*)");
   private static final Pattern INDENT = Pattern.compile("^[\\h\\u200B\\uFEFF]+");
   // What nbgrader puts around an answer is no part of a task.
   private static final Pattern NBGRADER_MARKS =
@@ -42,7 +45,7 @@ public final class CellParser {
   private static final Set<String> CONTINUED = Set.of("agent", "note");
   // What other agents' users type from habit.
   private static final Map<String, String> SLASH_COMMANDS =
-      Map.of("/help", "%help", "/clear", "%reset", "/history", "%history", "/stats", "%usage");
+      Map.of("/help", "help", "/clear", "reset", "/history", "history", "/stats", "usage");
 
   private final Collection<String> names;
   private final Deque<String> lines;
@@ -61,8 +64,9 @@ public final class CellParser {
   public static List<Command> parse(String code, Collection<String> names) {
     if (code.length() > MAX_CHARACTERS) {
       throw new IagentException(
-          "The cell is longer than " + Texts.count(MAX_CHARACTERS, "character") + ".",
-          "Put the text in a file, and ask the agent to read it.");
+          "The cell is longer than {#0} character(s).",
+          "Put the text in a file, and ask the agent to read it.",
+          MAX_CHARACTERS);
     }
     if (isOneHtmlComment(code.strip())) {
       return List.of();
@@ -81,6 +85,20 @@ public final class CellParser {
     String text = unindented(line);
     return MAGIC.matcher(text).matches()
         || (SHELL.matcher(text).matches() && !IMAGE.matcher(text).lookingAt());
+  }
+
+  /**
+   * Where the last line ends of the command at {@code start}, amid code. It may have a body, JSON
+   * of several lines, or lines that a backslash joins.
+   */
+  static int endOfCommand(String code, int start) {
+    Matcher lines = COMMAND_LINES.matcher(code).region(start, code.length());
+    int end = lines.lookingAt() ? lines.end() : start;
+    if (code.substring(start, end).strip().matches("[%％]tool\\h+" + JSON_CALL + ".*")) {
+      int close = Json.endOfBrackets(code, code.indexOf('{', start));
+      end = close < 0 ? -1 : code.indexOf('\n', close);
+    }
+    return end < 0 ? code.length() : end;
   }
 
   private void readCommands() {
@@ -128,7 +146,11 @@ public final class CellParser {
           "The command after the ! goes on past its line.",
           "For a command of several lines, start the cell with %%tool bash.");
     }
-    commands.add(new Command("tool", "bash", withPlainSpaces(whole.toString())));
+    String plain = withPlainSpaces(whole.toString());
+    commands.add(
+        PipCommand.arguments(plain)
+            .map(words -> new Command("pip", words, null))
+            .orElse(new Command("tool", "bash", plain)));
   }
 
   private void readText(Optional<String> firstLine) {
@@ -151,7 +173,7 @@ public final class CellParser {
     String all = arguments + "\n" + rest();
     int end = Json.endOfBrackets(all, call.end());
     if (end < 0) {
-      throw new UnfinishedException("The JSON after %tool is never closed.", "End it with a }.");
+      throw new UnfinishedException();
     }
     int lineEnd = all.indexOf('\n', end);
     if (lineEnd < 0) {
@@ -165,35 +187,36 @@ public final class CellParser {
     if (names.contains(name)) {
       return name;
     }
-    if (Set.of("bash", "sh").contains(name)) {
-      throw new IagentException(
-          "There is no magic named %" + name + ".", "Use !command, or %%tool bash and a body.");
-    }
+    Text remedy =
+        Set.of("bash", "sh").contains(name)
+            ? Text.of("Use !command, or %%tool bash and a body.")
+            : Spelling.nearest(name, names)
+                .map(nearest -> Text.of("Did you mean {0}?", "%" + nearest))
+                .orElse(
+                    Text.of("%lsmagic lists them, and %agent before this text makes it a task."));
     throw new IagentException(
-        "There is no magic named %" + Texts.cutEnd(name, 80) + ".",
-        Spelling.nearest(name, names)
-            .map(nearest -> "Did you mean %" + nearest + "?")
-            .orElse("%lsmagic lists them, and %agent before this text makes it a task."));
+        Text.of("There is no magic named %{0}.", Texts.cutEnd(name, 80)), remedy);
   }
 
   /** Refuses a task whose first line was surely meant as a command, or as part of the last one. */
   private void refuseSlip(String line, @Nullable Command last) {
-    String otherwise = ", or put %agent before this text to make it a task.";
     Matcher spaced = SPACED_MAGIC.matcher(line);
     Optional<String> meant =
-        spaced.matches() ? Spelling.nearest(spaced.group(1), names) : Optional.empty();
+        spaced.matches()
+            ? Spelling.nearest(spaced.group(1), names)
+            : Optional.ofNullable(SLASH_COMMANDS.get(line));
     if (meant.isPresent()) {
       throw new IagentException(
-          "There is a space after the %.", "Write %" + meant.get() + otherwise);
-    }
-    if (SLASH_COMMANDS.containsKey(line)) {
-      throw new IagentException(
-          "Commands start with % here.", "Write " + SLASH_COMMANDS.get(line) + otherwise);
+          spaced.matches() ? "There is a space after the %." : "Commands start with % here.",
+          "Write %{0}, or put %agent before this text to make it a task.",
+          meant.get());
     }
     if (last != null && STRAY_ARGUMENT.matcher(line).matches()) {
       throw new IagentException(
-          Texts.cutEnd(line, 60) + " is on a line of its own.",
-          "Move it up to the line of %" + last.name() + otherwise);
+          "{0} is on a line of its own.",
+          "Move it up to the line of %{1}, or put %agent before this text to make it a task.",
+          Texts.cutEnd(line, 60),
+          last.name());
     }
   }
 
@@ -218,18 +241,18 @@ public final class CellParser {
 
   /** The cell stops in the middle of something, so that a console should wait for another line. */
   public static final class UnfinishedException extends IagentException {
-    UnfinishedException(String problem, String remedy) {
-      super(problem, remedy);
+    UnfinishedException() {
+      super("The JSON after %tool is never closed.", "End it with a }.");
     }
   }
 
   /** Whether the shell would wait for more: a here-document, or an open loop, block or pipe. */
-  static boolean goesOn(String command) {
+  private static boolean goesOn(String command) {
     return UNFINISHED.matcher(QUOTED_OR_WIDE_SPACE.matcher(command).replaceAll("''")).find();
   }
 
   /** With a Chinese keyboard's spaces as ordinary ones, except inside quotes. */
-  static String withPlainSpaces(String command) {
+  private static String withPlainSpaces(String command) {
     return QUOTED_OR_WIDE_SPACE
         .matcher(command)
         .replaceAll(found -> found.group().length() == 1 ? " " : "$0");

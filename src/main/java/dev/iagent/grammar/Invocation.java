@@ -3,6 +3,7 @@ package dev.iagent.grammar;
 import dev.iagent.grammar.CellParser.Command;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -90,9 +91,8 @@ public record Invocation(
     Optional<String> digits = value(flag).map(Keyboards::plain);
     if (digits.filter(value -> !value.matches("0*[1-9]\\d{0,5}")).isPresent()) {
       throw new IagentException(
-          "%s takes a whole number from 1 to 999999, not %s."
-              .formatted(flag.typed(), value(flag).orElseThrow()),
-          "Write " + flag.typed() + " 3, for example.");
+          "{0} takes a whole number from 1 to 999999, not {1}.",
+          "Write {0} 3, for example.", flag.typed(), value(flag).orElseThrow());
     }
     return digits.map(Integer::valueOf);
   }
@@ -101,8 +101,7 @@ public record Invocation(
   public void allowOnly(String mode, Flag... allowed) {
     for (Flag flag : flags.keySet()) {
       if (!List.of(allowed).contains(flag)) {
-        throw new IagentException(
-            flag.typed() + " does not go with " + mode + ".", "Leave it out.");
+        throw new IagentException("{0} does not go with {1}.", "Leave it out.", flag.typed(), mode);
       }
     }
   }
@@ -129,7 +128,7 @@ public record Invocation(
   private static void refuseStrayFlag(String word, List<Flag> known) {
     if (known.stream().anyMatch(flag -> flag.typed().equals(word))) {
       throw new IagentException(
-          word + " is on a line of its own.", "Put all flags on the magic's line.");
+          "{0} is on a line of its own.", "Put all flags on the magic's line.", word);
     }
   }
 
@@ -150,8 +149,10 @@ public record Invocation(
     }
     if (value.isEmpty() ? flag.needsValue() : !flag.takesValue()) {
       throw new IagentException(
-          flag.typed() + (flag.takesValue() ? " needs a value." : " takes no value."),
-          "Write " + (flag.typed() + " " + flag.value()).strip() + ".");
+          flag.takesValue() ? "{0} needs a value." : "{0} takes no value.",
+          "Write {1}.",
+          flag.typed(),
+          (flag.typed() + " " + flag.value()).strip());
     }
     flags.computeIfAbsent(flag, unused -> new ArrayList<>()).add(value);
   }
@@ -163,10 +164,11 @@ public record Invocation(
 
   private static IagentException unknown(String name, Command command, List<Flag> known) {
     return new IagentException(
-        "%" + command.name() + " has no flag --" + name + ".",
+        Text.of("%{0} has no flag --{1}.", command.name(), name),
         Spelling.suggest(
             "--" + name,
             known.stream().map(Flag::typed).toList(),
-            "See %help " + command.name() + ", or put -- before text that starts with dashes."));
+            Text.of(
+                "See %help {0}, or put -- before text that starts with dashes.", command.name())));
   }
 }

@@ -32,9 +32,9 @@ public final class Parameters {
     }
     if (!values.isEmpty() && !rest.isEmpty()) {
       throw new IagentException(
-          "In a # Parameters cell, this is not name=value: "
-              + Texts.cutEnd(rest.lines().findFirst().orElse(""), 60),
-          "Quote a value that has spaces, and put anything else in another cell.");
+          "In a # Parameters cell, this is not name=value: {0}",
+          "Quote a value that has spaces, and put anything else in another cell.",
+          Texts.cutEnd(rest.lines().findFirst().orElse(""), 60));
     }
     return values.isEmpty() ? Optional.empty() : Optional.of(values);
   }

@@ -1,7 +1,6 @@
 package dev.iagent.grammar;
 
 import dev.iagent.grammar.CellParser.Command;
-import dev.iagent.util.Json;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -38,10 +37,11 @@ public final class PythonCell {
             new Command("python", "", String.join("\n", lines.subList(start, lines.size()))));
         break;
       }
-      int end = end(lines, i);
-      commands.addAll(CellParser.parse(String.join("\n", lines.subList(i, end)), names));
+      String rest = String.join("\n", lines.subList(i, lines.size()));
+      String command = rest.substring(0, CellParser.endOfCommand(rest, 0));
+      commands.addAll(CellParser.parse(command, names));
       // As comments, so that Python counts lines as the reader does.
-      lines.subList(i, end).replaceAll(done -> "# " + done);
+      lines.subList(i, i + (int) command.lines().count()).replaceAll(done -> "# " + done);
     }
     return commands;
   }
@@ -60,19 +60,5 @@ public final class PythonCell {
     Pattern theirs = command.name().equals("config") ? IPYTHONS_CLASS : IPYTHONS_OPTION;
     return SHARED_NAMES.contains(command.name())
         && theirs.matcher(command.line().strip()).matches();
-  }
-
-  /** The line after the magic at {@code start}, which may have a body or JSON of several lines. */
-  private static int end(List<String> lines, int start) {
-    String line = lines.get(start).strip();
-    if (line.matches("[%％]{2}.*")) {
-      return lines.size();
-    }
-    if (!line.matches("[%％]tool\\h+(--into[\\h=]+\\S+\\h+)?[^\\h{]+\\h*\\{.*")) {
-      return start + 1;
-    }
-    String rest = String.join("\n", lines.subList(start, lines.size()));
-    int close = Json.endOfBrackets(rest, rest.indexOf('{'));
-    return close < 0 ? lines.size() : start + (int) rest.substring(0, close).lines().count();
   }
 }

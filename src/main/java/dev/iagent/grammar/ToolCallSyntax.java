@@ -20,16 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param arguments a JSON object, not yet checked; values typed as {@code k=v} are mostly text
  */
 public record ToolCallSyntax(String tool, String arguments) {
-  private static final Pattern NAME = Pattern.compile("[^\\h{｛]*");
+  private static final Pattern AFTER_NAME = Pattern.compile("[\\h{｛]");
   private static final List<String> BODY_PARAMETERS = List.of("content", "command", "code");
 
   /** The tool's name, with which the line starts. */
   public static String toolIn(String line) {
-    return NAME.matcher(line.strip())
-        .results()
-        .findFirst()
-        .map(name -> Keyboards.plain(name.group()))
-        .orElseThrow();
+    return Keyboards.plain(AFTER_NAME.split(line.strip(), 2)[0]);
   }
 
   /**
@@ -68,7 +64,7 @@ public record ToolCallSyntax(String tool, String arguments) {
 
   private static void put(ObjectNode arguments, String name, JsonNode value) {
     if (arguments.has(name)) {
-      throw new IagentException("The parameter " + name + " is given twice.", "Leave one out.");
+      throw new IagentException("The parameter {0} is given twice.", "Leave one out.", name);
     }
     arguments.set(name, value);
   }
@@ -81,13 +77,15 @@ public record ToolCallSyntax(String tool, String arguments) {
         .orElseThrow(
             () ->
                 new IagentException(
-                    tool.name() + " has no parameter left to take the cell's body.",
-                    "Use %tool, with one %."));
+                    "{0} has no parameter left to take the cell's body.",
+                    "Use %tool, with one %.", tool.name()));
   }
 
   private static IagentException notAPair(String word, ToolSpec tool) {
     return new IagentException(
-        "'" + Texts.cutEnd(word, 60) + "' is not of the form name=value.",
-        "Name each parameter of " + tool.signature() + ", and quote a value that has spaces.");
+        "'{0}' is not of the form name=value.",
+        "Name each parameter of {1}, and quote a value that has spaces.",
+        Texts.cutEnd(word, 60),
+        tool.signature());
   }
 }

@@ -99,8 +99,9 @@ public final class Words {
       word.append(c == '\\' && opening == '"' ? escaped() : c);
     }
     throw new IagentException(
-        "The quote in " + Texts.cutEnd(line.substring(start), 40) + " is never closed.",
-        "Close it on the same line; for text of several lines, use %% and a body.");
+        "The quote in {0} is never closed.",
+        "Close it on the same line; for text of several lines, use %% and a body.",
+        Texts.cutEnd(line.substring(start), 40));
   }
 
   /** What a backslash stands for. One that starts no JSON escape is itself, as in a shell. */

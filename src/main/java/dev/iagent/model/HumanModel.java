@@ -17,13 +17,15 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.schema.Coercion;
 import java.util.List;
 import java.util.function.Consumer;
 
 /** A person as the model: they see the request, and type the reply or a call. */
 public record HumanModel(Person person) implements Model {
-  private static final String PROMPT = "You are the model. Answer, or call with %tool NAME k=v: ";
+  private static final Text PROMPT =
+      Text.of("You are the model. Answer, or call with %tool NAME k=v: ");
 
   /** Refuses at once if there is nobody to ask. */
   public HumanModel {
@@ -43,7 +45,7 @@ public record HumanModel(Person person) implements Model {
         return new Reply(message, Usage.NONE, false, Reply.HUMAN, Reply.Origin.LIVE);
       } catch (IagentException slip) {
         cancellation.throwIfCancelled();
-        events.accept(new Event.Notice(slip.getMessage()));
+        events.accept(new Event.Notice(slip.text()));
       }
     }
   }
@@ -61,8 +63,8 @@ public record HumanModel(Person person) implements Model {
     String name = ToolCallSyntax.toolIn(command.line());
     if (!names.contains(name)) {
       throw new IagentException(
-          "There is no tool named '" + name + "'.",
-          Spelling.suggest(name, names, "Choose one of those listed above."));
+          Text.of("There is no tool named '{0}'.", name),
+          Spelling.suggest(name, names, Text.of("Choose one of those listed above.")));
     }
     ToolSpec tool = request.tools().get(names.indexOf(name));
     String arguments = ToolCallSyntax.parse(command.line(), command.body(), tool).arguments();

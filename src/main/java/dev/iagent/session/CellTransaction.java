@@ -3,14 +3,14 @@ package dev.iagent.session;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.RunContext;
 import dev.iagent.conversation.CellRun;
-import dev.iagent.conversation.ConversationLog;
 import dev.iagent.conversation.History;
 import dev.iagent.conversation.OpenTurn;
 import dev.iagent.conversation.Turn;
 import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
+import dev.iagent.workspace.changes.Undo;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class CellTransaction {
   private final History history;
-  private final Supplier<Workbench> workbench;
+  private final Workbenches workbenches;
   private final Settings settings;
   private final CellRun run;
   private final List<OpenTurn> turns = new ArrayList<>();
@@ -40,11 +39,10 @@ public final class CellTransaction {
   private Runnable endCheckpoint = () -> {};
   private boolean setTurnsAside;
 
-  /** {@code workbench} is asked each time, since a cell can move to another workspace. */
   CellTransaction(
-      @Nullable String cellId, History history, Supplier<Workbench> workbench, Settings settings) {
+      @Nullable String cellId, History history, Workbenches workbenches, Settings settings) {
     this.history = history;
-    this.workbench = workbench;
+    this.workbenches = workbenches;
     this.settings = settings;
     this.run = history.newRun(cellId);
   }
@@ -58,7 +56,7 @@ public final class CellTransaction {
     hasTask = true;
     History.Rewound rewound = history.rewind(start(task));
     restores.push(rewound.restore());
-    Workbench bench = workbench.get();
+    Workbench bench = workbenches.current();
     if (!rewound.turns().isEmpty()) {
       setTurnsAside = true;
       announce(rewound, context);
@@ -68,7 +66,7 @@ public final class CellTransaction {
     Runnable restoreEffects = bench.checkpoints().rewind(run, place, context);
     restores.push(
         () -> {
-          if (workbench.get().equals(bench)) {
+          if (workbenches.current().equals(bench)) {
             restoreEffects.run();
           }
         });
@@ -83,7 +81,10 @@ public final class CellTransaction {
   public synchronized long commit() {
     long dropped = hasTask ? 0 : history.dropEarlierRuns(run);
     if (dropped > 0) {
-      workbench.get().checkpoints().markDeleted(List.of(Objects.requireNonNull(run.cellId())));
+      workbenches
+          .current()
+          .checkpoints()
+          .markDeleted(List.of(Objects.requireNonNull(run.cellId())));
     }
     return dropped;
   }
@@ -99,9 +100,41 @@ public final class CellTransaction {
     }
   }
 
+  /**
+   * Makes a fork the notebook's own. It stands for the task that it came from, so running that cell
+   * again rewinds it.
+   */
+  public Undo.Reversed adopt(Fork end, RunContext context) {
+    Workbench bench = workbenches.current();
+    Runnable endStretch =
+        bench.isTemporary()
+            ? bench.checkpoints().followFork(end.cell(), history.placeOf(end.cell()))
+            : () -> {};
+    Undo.Reversed files;
+    try {
+      files = end.moment().apply(bench, run, context.cancellation());
+    } finally {
+      endStretch.run();
+    }
+    int later = history.setAsideAfter(end.cell());
+    if (!end.task().fresh()) {
+      later += Math.max(0, history.adopt(end.task().agent().name(), end.past(), end.cell()) - 1);
+    }
+    if (later > 0) {
+      context.notice("Set {#0} later turn(s) aside.", later);
+    }
+    history.log().flush().ifPresent(context::notice);
+    return files;
+  }
+
+  /** Announces, and keeps for undo, what the cell has changed since this was last called. */
+  public void reportChanges(RunContext context) {
+    workbenches.current().reportChanges(run, context);
+  }
+
   /** Drops the turns of deleted cells, and counts them. Their files go with the next rewind. */
   public long dropCells(List<String> cellIds) {
-    workbench.get().checkpoints().markDeleted(cellIds);
+    workbenches.current().checkpoints().markDeleted(cellIds);
     return history.dropCells(cellIds);
   }
 
@@ -121,8 +154,9 @@ public final class CellTransaction {
 
   /** Starts to follow what a task does. */
   synchronized void enterTask() {
-    Workbench bench = workbench.get();
+    Workbench bench = workbenches.current();
     if (tasksRunning++ == 0) {
+      bench.setInTask(true);
       // In any other workspace, nothing is taken back unasked.
       endCheckpoint =
           bench.isTemporary() ? bench.checkpoints().follow(run, history.placeOf(run)) : () -> {};
@@ -132,8 +166,9 @@ public final class CellTransaction {
   /** Tasks that overlap share the files, so the last to end reports what they all have changed. */
   synchronized void leaveTask(RunContext context) {
     if (--tasksRunning == 0) {
-      workbench.get().reportChanges(run, context);
+      reportChanges(context);
       endCheckpoint.run();
+      workbenches.current().setInTask(false);
     }
   }
 
@@ -152,8 +187,8 @@ public final class CellTransaction {
     return onMiss;
   }
 
-  ConversationLog log() {
-    return history.log();
+  History history() {
+    return history;
   }
 
   private int turnsSent() {
@@ -167,17 +202,22 @@ public final class CellTransaction {
         run,
         task.handover().giver(),
         task.fresh(),
-        workbench.get().isTemporary());
+        workbenches.current().isTemporary());
   }
 
   private void announce(History.Rewound rewound, RunContext context) {
     long later = rewound.turns().stream().filter(turn -> !run.repeats(turn.run())).count();
+    Text news =
+        Text.of(
+            later == 0
+                ? "Rewound the conversation to just before this cell."
+                : "Rewound the conversation to just before this cell, and set {#0} later turn(s) aside.",
+            later);
     context.notice(
-        "Rewound the conversation to just before this cell"
-            + (later == 0 ? "." : ", and set " + Texts.count(later, "later turn") + " aside.")
-            + (rewound.leftCallsOut()
-                ? " Direct calls in other cells since then are left out."
-                : ""));
+        news.then(
+            rewound.leftCallsOut()
+                ? Text.of("Direct calls in other cells since then are left out.")
+                : Text.NONE));
   }
 
   private void warnOfVariables(List<Turn> repeated, Workbench bench, RunContext context) {

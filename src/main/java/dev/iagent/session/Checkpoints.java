@@ -2,7 +2,6 @@ package dev.iagent.session;
 
 import dev.iagent.agent.RunContext;
 import dev.iagent.conversation.CellRun;
-import dev.iagent.util.Texts;
 import dev.iagent.workspace.Rewindable;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,7 +11,7 @@ import java.util.Set;
 
 /** Where each task began and ended in a workspace's files, notes and to-dos. */
 public final class Checkpoints {
-  private record Span(
+  private record Stretch(
       CellRun cell, long place, Map<Rewindable, Long> from, Map<Rewindable, Long> to) {
     boolean holds(Rewindable part, long change) {
       return change >= from.getOrDefault(part, 0L) && change < to.getOrDefault(part, 0L);
@@ -22,7 +21,7 @@ public final class Checkpoints {
   private final Rewindable files;
   private final Rewindable notes;
   private final Rewindable todos;
-  private final List<Span> spans = new ArrayList<>();
+  private final List<Stretch> stretches = new ArrayList<>();
   private final Set<CellRun> deleted = new HashSet<>();
 
   Checkpoints(Rewindable files, Rewindable notes, Rewindable todos) {
@@ -31,14 +30,27 @@ public final class Checkpoints {
     this.todos = todos;
   }
 
-  /** Starts a task's span, and returns what ends it. */
+  /** Starts a task's stretch, and returns what ends it. */
   Runnable follow(CellRun cell, long place) {
     Map<Rewindable, Long> from = now();
-    return () -> add(new Span(cell, place, from, now()));
+    return () -> add(new Stretch(cell, place, from, now()));
+  }
+
+  /**
+   * The same for a fork of a cell's task. It takes back the later tasks' work, so from now on their
+   * stretches can only be rewound with its own.
+   */
+  synchronized Runnable followFork(CellRun cell, long place) {
+    stretches.replaceAll(
+        old -> old.place() > place ? new Stretch(cell, place, old.from(), old.to()) : old);
+    return follow(cell, place);
   }
 
   synchronized void markDeleted(List<String> cellIds) {
-    spans.stream().map(Span::cell).filter(cell -> cell.isOfAny(cellIds)).forEach(deleted::add);
+    stretches.stream()
+        .map(Stretch::cell)
+        .filter(cell -> cell.isOfAny(cellIds))
+        .forEach(deleted::add);
   }
 
   /**
@@ -48,45 +60,43 @@ public final class Checkpoints {
    * @return what puts it all back
    */
   synchronized Runnable rewind(CellRun cell, long place, RunContext context) {
-    List<Span> before = List.copyOf(spans);
-    if (!spans.removeIf(span -> cell.repeats(span.cell()) || span.place() > place)) {
+    List<Stretch> before = List.copyOf(stretches);
+    if (!stretches.removeIf(stretch -> cell.repeats(stretch.cell()) || stretch.place() > place)) {
       return () -> {};
     }
-    while (!spans.isEmpty() && deleted.contains(spans.get(spans.size() - 1).cell())) {
-      spans.remove(spans.size() - 1);
+    while (!stretches.isEmpty() && deleted.contains(stretches.get(stretches.size() - 1).cell())) {
+      stretches.remove(stretches.size() - 1);
     }
-    List<Span> gone = new ArrayList<>(before);
-    gone.removeAll(Set.copyOf(spans));
+    List<Stretch> gone = new ArrayList<>(before);
+    gone.removeAll(Set.copyOf(stretches));
     Rewindable.Reverted ofFiles = revert(files, gone);
     Rewindable.Reverted ofNotes = revert(notes, gone);
     Rewindable.Reverted ofTodos = revert(todos, gone);
     if (ofFiles.count() + ofNotes.count() > 0) {
       context.notice(
-          "Took back what was done to %s and %s."
-              .formatted(
-                  Texts.count(ofFiles.count(), "file"), Texts.count(ofNotes.count(), "note")));
+          "Took back what was done to {#0} file(s) and {#1} note(s).",
+          ofFiles.count(),
+          ofNotes.count());
     }
-    ofFiles
-        .leftAlone()
-        .forEach((path, why) -> context.notice("Left `" + path + "` alone: " + why + "."));
+    ofFiles.leftAlone().forEach((path, why) -> context.notice("Left `{0}` alone: {1}.", path, why));
     return () -> restore(before, List.of(ofFiles, ofNotes, ofTodos));
   }
 
-  private synchronized void restore(List<Span> before, List<Rewindable.Reverted> reverts) {
+  private synchronized void restore(List<Stretch> before, List<Rewindable.Reverted> reverts) {
     reverts.forEach(reverted -> reverted.restore().run());
-    spans.clear();
-    spans.addAll(before);
+    stretches.clear();
+    stretches.addAll(before);
   }
 
-  private synchronized void add(Span span) {
-    spans.add(span);
+  private synchronized void add(Stretch stretch) {
+    stretches.add(stretch);
   }
 
   private Map<Rewindable, Long> now() {
     return Map.of(files, files.checkpoint(), notes, notes.checkpoint(), todos, todos.checkpoint());
   }
 
-  private static Rewindable.Reverted revert(Rewindable part, List<Span> gone) {
-    return part.revert(change -> gone.stream().anyMatch(span -> span.holds(part, change)));
+  private static Rewindable.Reverted revert(Rewindable part, List<Stretch> gone) {
+    return part.revert(change -> gone.stream().anyMatch(stretch -> stretch.holds(part, change)));
   }
 }

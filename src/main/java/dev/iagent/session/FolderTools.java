@@ -2,6 +2,7 @@ package dev.iagent.session;
 
 import dev.iagent.agent.RunContext;
 import dev.iagent.session.settings.DotEnv;
+import dev.iagent.session.settings.Repository;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.session.trust.Trust;
 import dev.iagent.tool.mcp.McpServers;
@@ -29,7 +30,7 @@ public final class FolderTools implements AutoCloseable {
     this.settings = settings;
     this.trust = trust;
     this.relocation = relocation;
-    this.skills = new Skills(settings.folder());
+    this.skills = new Skills(settings.folder(), new Repository(settings)::skillFolders);
   }
 
   static Trust trustFor(Settings settings, Network network) {

@@ -1,25 +1,26 @@
 package dev.iagent.session;
 
 import dev.iagent.agent.Hook;
+import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
-import dev.iagent.model.api.Gateway;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
-import dev.iagent.tool.interpreters.Callbacks;
 import dev.iagent.tool.interpreters.CellHook;
 import dev.iagent.tool.interpreters.Definitions;
-import dev.iagent.tool.interpreters.GatewayAccess;
 import dev.iagent.tool.interpreters.Interpreter;
-import dev.iagent.tool.interpreters.Java;
+import dev.iagent.tool.interpreters.LoadedClassPath;
+import dev.iagent.tool.interpreters.MavenLibraries;
 import dev.iagent.tool.interpreters.Python;
 import dev.iagent.util.Secrets;
-import dev.iagent.workspace.process.Commands;
+import dev.iagent.util.net.Network;
 import dev.iagent.workspace.process.Confinement;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A workspace's Python and Java, and what their cells have defined. */
@@ -27,54 +28,43 @@ public record Interpreters(
     Interpreter python,
     Interpreter java,
     Python pythonProgram,
+    LoadedClassPath classPath,
     Definitions definitions,
+    Variables variables,
+    PlainCells plainCells,
     Secrets secrets) {
-
-  /**
-   * What the interpreters of a notebook keep when its workspace changes.
-   *
-   * @param jars those that %maven has added
-   */
-  public record Lasting(
-      Variables variables, List<Path> jars, GatewayAccess access, Gateway gateway) {
-    static Lasting of(Settings settings) {
-      var access = new GatewayAccess(() -> settings.isOn(Setting.GATEWAY));
-      var gateway =
-          new Gateway(
-              () -> Optional.of(access.token()).filter(token -> access.on().getAsBoolean()),
-              settings.secrets());
-      return new Lasting(new Variables(), new CopyOnWriteArrayList<>(), access, gateway);
-    }
-  }
-
-  static Interpreters open(
-      Commands commands, Settings settings, Lasting lasting, Callbacks callbacks) {
-    var host =
-        new Interpreter.Host(
-            commands,
-            lasting.variables()::values,
-            new Definitions(),
-            callbacks,
-            Commands.DEFAULT_TIMEOUT);
-    var python =
-        new Python(
-            commands,
-            settings.environment(),
-            () -> chosenPython(settings),
-            () -> libraries(settings),
-            lasting.access());
-    var java = new Java(commands, settings.environment(), lasting::jars, lasting.access());
-    return new Interpreters(
-        new Interpreter(python, host),
-        new Interpreter(java, host),
-        python,
-        host.definitions(),
-        settings.secrets());
-  }
 
   /** The folder for what %pip and %maven fetch. */
   public static Path libraries(Settings settings) {
     return Confinement.librariesIn(settings.home());
+  }
+
+  /** That of Java for Java, and else Python's. */
+  public Interpreter of(PlainCells language) {
+    return language == PlainCells.JAVA ? java : python;
+  }
+
+  /** What the {@code {{names}}} in a text stand for. */
+  public Values valuesIn(String text, RunContext context) {
+    Set<String> names = Variables.namesIn(text);
+    return names.isEmpty()
+        ? new Values(Map.of())
+        : Values.of(variables, look(names, false, context));
+  }
+
+  /**
+   * What names hold in the cells of either language. Where both have one, the kernel's own language
+   * wins. The shapes are Python's, since only that is a tool of agents.
+   */
+  public Interpreter.Globals look(Collection<String> names, boolean asRows, RunContext context) {
+    Interpreter.Globals inPython = python.look(names, asRows, context);
+    Map<String, String> values = new HashMap<>(inPython.values());
+    if (!names.isEmpty()) {
+      java.look(names, asRows, context)
+          .values()
+          .forEach(plainCells == PlainCells.JAVA ? values::put : values::putIfAbsent);
+    }
+    return new Interpreter.Globals(values, inPython.shapes());
   }
 
   /** The tools that cells have defined. */
@@ -87,7 +77,8 @@ public record Interpreters(
     return Hook.around(tool, hooks(/* before= */ true), hooks(/* before= */ false));
   }
 
-  boolean run(String tool) {
+  /** Whether a call of that tool runs in one of them. */
+  public boolean run(String tool) {
     return python.runs(tool) || java.runs(tool);
   }
 
@@ -95,14 +86,8 @@ public record Interpreters(
     return CellHook.all(before, definitions, List.of(python, java), secrets);
   }
 
-  /** A command's name as it is, and a path from the notebook's folder. */
-  private static Optional<String> chosenPython(Settings settings) {
-    return settings
-        .text(Setting.PYTHON)
-        .map(
-            name ->
-                name.matches(".*[/\\\\].*") || Files.exists(settings.file(name))
-                    ? settings.file(name).toString()
-                    : name);
+  public static MavenLibraries maven(Settings settings, Network network) {
+    return new MavenLibraries(
+        settings.file("~"), libraries(settings), network, settings.isOn(Setting.NETWORK));
   }
 }

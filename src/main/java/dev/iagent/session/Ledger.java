@@ -1,13 +1,15 @@
 package dev.iagent.session;
 
 import dev.iagent.agent.Event;
-import dev.iagent.agent.Meter;
+import dev.iagent.agent.Listener;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Totals;
+import dev.iagent.agent.Usage;
+import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The steps, tokens, cost and time of a session, by model. */
@@ -25,20 +27,39 @@ public final class Ledger {
     return new LinkedHashMap<>(accounts);
   }
 
-  /** A listener for one run, which books each call to the model that made it. */
-  Consumer<Event> listener() {
+  /** A listener for one run. It books each request, and each call to the model that made it. */
+  Listener listener() {
     var latest = new AtomicReference<@Nullable Reply>();
-    return event -> {
-      if (event instanceof Event.Replied replied) {
+    return entry -> {
+      if (entry.event() instanceof Event.Summarised made) {
+        book(made.summary(), new Totals(0, made.summary().usage(), Duration.ZERO, Duration.ZERO));
+      } else if (entry.event() instanceof Event.Replied replied) {
         latest.set(replied.reply());
-      } else if (event instanceof Event.Summarised made) {
-        latest.set(made.summary());
-      }
-      Reply reply = latest.get();
-      if (reply != null) {
-        book(new Account(reply.model(), reply.origin().isReplayed()), Meter.spentOn(event));
+        book(
+            replied.reply(),
+            new Totals(1, replied.reply().usage(), entry.span().took(), Duration.ZERO));
+      } else if (entry.event() instanceof Event.Failed
+          && entry.span().input() instanceof Event.RequestStarted) {
+        Event.Source source =
+            entry
+                .span()
+                .parent()
+                .orElseThrow()
+                .notes(Event.Header.class)
+                .findFirst()
+                .orElseThrow()
+                .source();
+        book(
+            new Account(source.model(), source.recording() != null),
+            new Totals(0, Usage.NONE, entry.span().took(), Duration.ZERO));
+      } else if (entry.event() instanceof Event.CallFinished) {
+        Optional.ofNullable(latest.get()).ifPresent(reply -> book(reply, Totals.own(entry.span())));
       }
     };
+  }
+
+  private void book(Reply by, Totals spent) {
+    book(new Account(by.model(), by.origin().isReplayed()), spent);
   }
 
   synchronized void book(Account account, Totals spent) {

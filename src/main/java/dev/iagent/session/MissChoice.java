@@ -5,6 +5,7 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.model.local.LocalName;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.util.Answers;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Map;
 import java.util.Optional;
@@ -47,19 +48,20 @@ public final class MissChoice {
     boolean hasWording = miss.wording().isPresent();
     if (context.person().isPresent()
         && (choice == null || (choice.equals(RECORDED) && !hasWording))) {
+      String nearest = Texts.cutMiddle(miss.wording().orElse(""), 600);
       context.notice(
-          "The recording has no reply for these words."
-              + miss.wording()
-                  .filter(words -> !words.isEmpty())
-                  .map(
-                      words -> " The nearest that it has is: “" + Texts.cutMiddle(words, 600) + "”")
-                  .orElse(""));
+          nearest.isEmpty()
+              ? "The recording has no reply for these words."
+              : "The recording has no reply for these words. The nearest that it has is: “{0}”",
+          nearest);
       choice =
           context
               .person()
               .choose(
-                  (hasWording ? "Enter takes the recorded wording. " : "")
-                      + "Type local for a model on this computer, human to reply yourself, or stop: ",
+                  Text.of(
+                      hasWording
+                          ? "Enter takes the recorded wording. Type local for a model on this computer, human to reply yourself, or stop: "
+                          : "Type local for a model on this computer, human to reply yourself, or stop: "),
                   answer ->
                       standardForm(answer).filter(meant -> hasWording || !meant.equals(RECORDED)));
     }

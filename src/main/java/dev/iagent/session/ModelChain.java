@@ -6,8 +6,10 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
+import dev.iagent.agent.Span;
 import dev.iagent.model.CostLimit;
 import dev.iagent.model.StopTexts;
+import dev.iagent.model.api.ClientFit;
 import dev.iagent.model.http.RetryingModel;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
@@ -16,118 +18,143 @@ import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.util.Decorators;
 import dev.iagent.util.Lazy;
+import dev.iagent.util.Text;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** The one way to a model, for a task or for a bare request. It needs no cell or workspace. */
 public record ModelChain(
     Models models, Recordings recordings, Ledger ledger, Settings settings, MissChoice onMiss) {
 
-  /**
-   * Who answers a run's first request.
-   *
-   * @param recording the file being played; null if the run is live from its start
-   */
-  public record Source(String model, String host, @Nullable String recording) {}
-
-  /**
-   * What a model is wanted for.
-   *
-   * @param help what a task's live model gets, such as summaries; a bare request gets none
-   */
-  record Use(
-      AgentDefinition agent,
-      TaskIdentity identity,
-      Consumer<Event.Summarised> adopt,
-      BiFunction<Model, AgentDefinition, Model> help) {}
-
-  /**
-   * The model of one run.
-   *
-   * @param agent with the model that the user has chosen in place of a recording, if they have
-   * @param context the one to run it in, where usage is counted and answers are recorded
-   */
-  record Chosen(
-      Model model,
-      AgentDefinition agent,
-      Recordings.ForTask recorded,
-      Function<Request, Source> source,
-      RunContext context) {}
-
   /** A request goes down this list, and its reply comes back up. */
-  private List<UnaryOperator<Model>> decorators(Use use, Recordings.ForTask recorded) {
+  private List<UnaryOperator<Model>> decorators(
+      Recordings.ForTask recorded, UnaryOperator<Model> help, Consumer<Event.Summarised> adopt) {
     return List.of(
         model -> costLimit(model, recorded.caller().budget()),
         model -> recorded.recording(model),
-        model -> recorded.replaying(model, use.adopt()),
-        model -> lazily(() -> use.help().apply(model, use.agent())),
+        model -> recorded.replaying(model, adopt),
+        model -> lazily(() -> help.apply(model)),
         StopTexts::new,
+        ClientFit::new,
         RetryingModel::new);
   }
 
-  /** Sends one request just as it is, as the run of {@code context}, and says first who answers. */
+  /** Sends one request just as it is, as a run of its own. */
   public Reply ask(
       AgentDefinition agent,
       TaskIdentity identity,
       Request request,
-      RunContext context,
-      Consumer<Source> onStart) {
+      Text title,
+      RunContext caller) {
+    return caller.inSpan(
+        new Event.RunStarted(Event.Purpose.REQUEST, title),
+        run -> askIn(run, agent, identity, request),
+        reply -> new Event.RunEnded(reply.message().text()));
+  }
 
+  private Reply askIn(
+      RunContext run, AgentDefinition agent, TaskIdentity identity, Request request) {
     try {
-      Chosen chosen =
-          choose(new Use(agent, identity, summary -> {}, (model, any) -> model), context);
-      onStart.accept(chosen.source().apply(request));
-      return chosen.model().step(1, 1, request, chosen.context());
+      Line line = open(agent, identity, run);
+      Model model = line.model(live -> live, summary -> {});
+      run.emit(new Event.Header("", line.source(request), null));
+      return model.step(1, 1, request, line.context);
     } finally {
-      if (!context.run().isNested()) {
-        recordings.recorder().ifPresent(recorder -> recorder.end(context, false));
-      }
+      close(run, /* isFinishedTask= */ false);
     }
   }
 
-  /** Chooses a recording or a live model, or says why there is nothing to choose. */
-  Chosen choose(Use use, RunContext context) {
+  /** Finds a recording or a live model for a run, or says why there is neither. */
+  Line open(AgentDefinition agent, TaskIdentity identity, RunContext run) {
     try {
-      return choose(use, /* reworded= */ false, context);
+      return new Line(agent, identity, /* reworded= */ false, run);
     } catch (Replay.Miss miss) {
-      String choice = onMiss.of(miss, context);
+      String choice = onMiss.of(miss, run);
       boolean reworded = choice.equals(MissChoice.RECORDED);
-      AgentDefinition agent = reworded ? use.agent() : use.agent().withModel(choice);
-      return choose(new Use(agent, use.identity(), use.adopt(), use.help()), reworded, context);
+      return new Line(reworded ? agent : agent.withModel(choice), identity, reworded, run);
     }
   }
 
-  private Chosen choose(Use use, boolean reworded, RunContext context) {
-    settings.requireGuards();
-    // Lazy, so that a recording plays with no key, and starts no local server.
-    var live = new Lazy<>(() -> models.connect(use.agent(), context));
-    Recordings.ForTask recorded =
-        recordings.open(
-            () -> models.digest(use.agent(), use.identity()),
-            reworded,
-            () -> live.get().isPresent(),
-            context);
-    if (recorded.recordedModel().isEmpty() && live.get().isEmpty()) {
-      throw Models.noModel();
+  /** Ends a run's recording, unless it is a part of another run's. */
+  void close(RunContext run, boolean isFinishedTask) {
+    if (!run.span().isNested()) {
+      recordings.recorder().ifPresent(recorder -> recorder.end(run, isFinishedTask));
     }
-    return new Chosen(
-        Decorators.wrap(lazily(() -> live.get().orElseThrow().model()), decorators(use, recorded)),
-        use.agent(),
-        recorded,
-        first ->
-            recorded
-                .recordedModel(first)
-                .map(
-                    name ->
-                        new Source(name, "", recordings.replay().map(Replay::name).orElse(null)))
-                .or(() -> live.get().map(to -> new Source(to.name(), to.host(), null)))
-                .orElseThrow(),
-        recorded.context().ownEventsWatchedBy(ledger.listener()));
+  }
+
+  /** One run's line to its recording and its live model. */
+  final class Line {
+    final Recordings.ForTask recorded;
+
+    /** The one to ask in, where usage is counted and answers are recorded. */
+    final RunContext context;
+
+    private final AgentDefinition agent;
+    private final Supplier<Optional<Models.Live>> live;
+
+    private Line(AgentDefinition agent, TaskIdentity identity, boolean reworded, RunContext run) {
+      settings.requireGuards();
+      this.agent = agent;
+      // Lazy, so that a recording plays with no key, and starts no local server.
+      live = new Lazy<>(() -> models.connect(agent, run));
+      recorded =
+          recordings.open(
+              () -> models.digest(agent, identity), reworded, () -> live.get().isPresent(), run);
+      if (recorded.recordedModel().isEmpty() && live.get().isEmpty()) {
+        throw Models.noModel();
+      }
+      context =
+          recorded
+              .context()
+              .ownEventsWatchedBy(ledger.listener())
+              .ownEventsWatchedBy(ModelChain.this::log);
+    }
+
+    /**
+     * The task with the wording or the model that the user has chosen, if the recording lacked it.
+     */
+    Task asChosen(Task task) {
+      return recorded.wording().map(task::withPrompt).orElse(task).withAgent(agent);
+    }
+
+    /** {@code help} wraps the live model only, and {@code adopt} takes a recorded summary. */
+    Model model(UnaryOperator<Model> help, Consumer<Event.Summarised> adopt) {
+      return Decorators.wrap(
+          lazily(() -> live.get().orElseThrow().model()), decorators(recorded, help, adopt));
+    }
+
+    Event.Source source(Request first) {
+      String file = recordings.replay().map(Replay::name).orElse(null);
+      return recorded
+          .recordedModel(first)
+          .map(name -> new Event.Source(name, "", file))
+          .or(() -> live.get().map(to -> new Event.Source(to.name(), to.host(), null)))
+          .orElseThrow();
+    }
+  }
+
+  /** Logs timings, as far as the setting log_level asks. It logs no task, reply or result. */
+  private void log(Span.Entry entry) {
+    if (entry.event() instanceof Event.Replied replied) {
+      log(
+          Set.of("info", "debug"),
+          () -> "Replied in " + entry.span().took().toMillis() + " ms: " + replied.reply().usage());
+    } else if (entry.event() instanceof Event.Ended
+        && entry.span().input() instanceof Event.CallStarted start) {
+      log(
+          Set.of("debug"),
+          () -> "Ran " + start.call().name() + " in " + entry.span().took().toMillis() + " ms");
+    }
+  }
+
+  private void log(Set<String> levels, Supplier<String> line) {
+    if (levels.contains(settings.text(Setting.LOG_LEVEL).orElseThrow())) {
+      System.getLogger("dev.iagent").log(System.Logger.Level.INFO, line);
+    }
   }
 
   private Model costLimit(Model model, Budget budget) {

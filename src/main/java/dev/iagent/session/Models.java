@@ -5,7 +5,7 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
-import dev.iagent.conversation.TokenEstimate;
+import dev.iagent.agent.TokenEstimate;
 import dev.iagent.model.HumanModel;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.http.ModelClient;
@@ -20,7 +20,7 @@ import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.util.net.Network;
 import java.util.List;
 import java.util.Optional;
@@ -210,9 +210,7 @@ public final class Models implements AutoCloseable {
     return (request, events, cancellation) -> {
       if (server.cutsSilently() && TokenEstimate.of(request) > limit) {
         throw new ContextOverflowException(
-            "The request is longer than the context_window of "
-                + Texts.count(limit, "token")
-                + ".");
+            Text.of("The request is longer than the context_window of {#0} token(s).", limit));
       }
       Reply reply = model.reply(request, events, cancellation);
       return new Reply(

@@ -2,6 +2,7 @@ package dev.iagent.session;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -20,8 +21,9 @@ public final class NamedAgents {
   public void define(AgentDefinition agent) {
     if (!NAME.matcher(agent.name()).matches()) {
       throw new IagentException(
-          "'" + Texts.cutEnd(agent.name(), 80) + "' cannot be an agent's name.",
-          "Start with a letter, and use up to 64 letters, digits, _ and -.");
+          "'{0}' cannot be an agent's name.",
+          "Start with a letter, and use up to 64 letters, digits, _ and -.",
+          Texts.cutEnd(agent.name(), 80));
     }
     agents.put(agent.name(), agent);
   }
@@ -30,8 +32,9 @@ public final class NamedAgents {
     AgentDefinition agent = agents.get(name);
     if (agent == null) {
       throw new IagentException(
-          "There is no agent named " + name + ".",
-          Spelling.suggest(name, names(), "Define it first, with %%agent --define " + name + "."));
+          Text.of("There is no agent named {0}.", name),
+          Spelling.suggest(
+              name, names(), Text.of("Define it first, with %%agent --define {0}.", name)));
     }
     return agent;
   }

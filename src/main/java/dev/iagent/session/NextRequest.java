@@ -6,13 +6,13 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
+import dev.iagent.agent.TokenEstimate;
 import dev.iagent.agent.Toolbox;
 import dev.iagent.conversation.CompactingModel.Summariser;
 import dev.iagent.conversation.ContextWindow;
-import dev.iagent.conversation.History;
 import dev.iagent.conversation.OpenTurn;
-import dev.iagent.conversation.TokenEstimate;
 import dev.iagent.model.replay.TaskIdentity;
+import dev.iagent.util.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +30,13 @@ public final class NextRequest {
   private final Message.User task;
   private final ContextWindow window;
 
-  public NextRequest(TaskRunner runner, History history, AgentDefinition agent, Toolbox tools) {
+  public NextRequest(TaskRunner runner, AgentDefinition agent, Toolbox tools) {
     this.runner = runner;
     this.agent = agent;
     this.tools = tools;
     this.past = runner.cell().turnAtEnd(agent);
-    this.task = history.withDirectCalls(agent.name(), new Message.User(PLACEHOLDER));
+    this.task =
+        runner.cell().history().withDirectCalls(agent.name(), new Message.User(PLACEHOLDER));
     ContextWindow before = past.window();
     this.window =
         new ContextWindow(
@@ -45,16 +46,16 @@ public final class NextRequest {
   }
 
   /** Estimated tokens, by part. */
-  public Map<String, Long> parts() {
+  public Map<Text, Long> parts() {
     long summary = window.summaryText().map(TokenEstimate::of).orElse(0L);
     long next = TokenEstimate.of(List.of(task));
     Request request = runner.prompts().request(agent, tools, window.messages());
-    Map<String, Long> parts = new LinkedHashMap<>();
-    parts.put("System prompt", TokenEstimate.of(request.system()));
-    parts.put("Tools", TokenEstimate.ofTools(request.tools()));
-    parts.put("Summary", summary);
-    parts.put("History", TokenEstimate.of(window.messages()) - summary - next);
-    parts.put("Direct calls", task.attachments().isEmpty() ? 0 : next);
+    Map<Text, Long> parts = new LinkedHashMap<>();
+    parts.put(Text.of("System prompt"), TokenEstimate.of(request.system()));
+    parts.put(Text.of("Tools"), TokenEstimate.ofTools(request.tools()));
+    parts.put(Text.of("Summary"), summary);
+    parts.put(Text.of("History"), TokenEstimate.of(window.messages()) - summary - next);
+    parts.put(Text.of("Direct calls"), task.attachments().isEmpty() ? 0 : next);
     return parts;
   }
 
@@ -78,16 +79,10 @@ public final class NextRequest {
       return;
     }
     TaskIdentity identity = runner.prompts().identity(Task.of(agent, COMPACT, 1), past);
+    RunContext unseen = cell.apart(entry -> showNotice(entry.event(), cell));
     Model model =
         (request, events, cancellation) ->
-            runner
-                .models()
-                .ask(
-                    agent,
-                    identity,
-                    request,
-                    cell.child("").withListener(stamped -> showNotice(stamped.event(), cell)),
-                    any -> {});
+            runner.models().ask(agent, identity, request, Text.NONE, unseen);
     Reply summary = new Summariser(model).summarise(sent, cell::emit, cell.cancellation());
     past.window().adopt(covers, summary.message().text());
     cell.emit(new Event.Summarised(covers, summary));

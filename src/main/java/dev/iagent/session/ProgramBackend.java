@@ -6,48 +6,38 @@ import dev.iagent.agent.Reply;
 import dev.iagent.agent.RunContext;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.api.Gateway;
+import dev.iagent.model.replay.RecordedFailure;
 import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** Answers the gateway for a program that runs outside any notebook. */
-public final class ProgramBackend implements Gateway.Backend {
-  private final ModelChain models;
-  private final Embedder embedder;
-  private final RunContext context;
-  private final Consumer<IagentException> onFailure;
-
-  /**
-   * {@code onFailure} hears of each request that gets no reply, though the program may not care.
-   */
-  public ProgramBackend(
-      ModelChain models,
-      Embedder embedder,
-      RunContext context,
-      Consumer<IagentException> onFailure) {
-    this.models = models;
-    this.embedder = embedder;
-    this.context = context;
-    this.onFailure = onFailure;
-  }
-
+/**
+ * Answers the gateway for a program that runs outside any notebook.
+ *
+ * @param onFailure hears of each request that gets no reply, though the program may not care
+ * @param wording puts a failure into words for the program
+ */
+public record ProgramBackend(
+    ModelChain models,
+    Embedder embedder,
+    RunContext context,
+    Consumer<IagentException> onFailure,
+    Function<Text, String> wording)
+    implements Gateway.Backend {
   @Override
   public Reply reply(BareRequest asked, String askedFor, Consumer<Event> events) {
     TaskIdentity identity =
         TaskIdentity.ofRequest(
-            asked.request(), asked.settings(), askedFor, null, models.settings().folder());
-    RunContext run = context.child("gateway").watchedBy(stamped -> events.accept(stamped.event()));
+            asked.unnamed(), asked.settings(), askedFor, null, models.settings().folder());
+    RunContext caller = context.watchedBy(entry -> events.accept(entry.event()));
+    AgentDefinition agent = AgentDefinition.MAIN.within(asked.limits());
     return reporting(
-        () ->
-            models.ask(
-                AgentDefinition.MAIN.within(asked.limits()),
-                identity,
-                asked.request(),
-                run,
-                any -> {}));
+        () -> models.ask(agent, identity, asked.request(), Text.of("gateway"), caller));
   }
 
   @Override
@@ -56,16 +46,34 @@ public final class ProgramBackend implements Gateway.Backend {
   }
 
   @Override
+  public void notice(Text sentence) {
+    context.notice(sentence);
+  }
+
+  @Override
   public String modelName() {
     return models.settings().text(Setting.MODEL).orElse("iagent");
+  }
+
+  @Override
+  public String explain(IagentException failure) {
+    return wording.apply(failure.text()).strip();
   }
 
   private <T> T reporting(Supplier<T> work) {
     try {
       return work.get();
+    } catch (RecordedFailure e) {
+      throw e;
     } catch (IagentException e) {
       onFailure.accept(e);
       throw e;
+    } catch (RuntimeException | AssertionError | LinkageError e) {
+      // As from a program's own model. Else the client would see only a broken connection.
+      var failure = new IagentException("The request broke: {0}", "", e);
+      failure.initCause(e);
+      onFailure.accept(failure);
+      throw failure;
     }
   }
 }

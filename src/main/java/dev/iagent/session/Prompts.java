@@ -13,15 +13,14 @@ import dev.iagent.conversation.OpenTurn;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.rails.FewTools;
 import dev.iagent.model.replay.TaskIdentity;
+import dev.iagent.session.settings.Repository;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
-import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.TextFiles;
+import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +32,11 @@ import org.jspecify.annotations.Nullable;
  */
 public record Prompts(
     Settings settings,
-    Variables variables,
     Models models,
     ToolRegistry registry,
-    Workbench workbench,
+    Workbenches workbenches,
     CellRun cell,
     String label) {
-  private static final String AGENTS_FILE = "AGENTS.md";
   private static final int AGENTS_FILE_BYTES = 100_000;
 
   // Few words, because a small local model follows a short prompt better.
@@ -58,22 +55,8 @@ public record Prompts(
   /** The task as its turn starts, with all that goes along. */
   Message.User message(
       Task task, Toolbox tools, List<Message> past, boolean isReplayed, RunContext context) {
-    Set<String> names = Variables.namesIn(task.prompt());
-    boolean hasPython = tools.names().contains("python");
-    Interpreter.Globals globals =
-        names.isEmpty() && !hasPython
-            ? new Interpreter.Globals(Map.of(), Map.of())
-            : workbench.interpreters().python().look(names, false, context);
-    Values values = Values.of(variables, globals);
-    var message = new TaskMessage(settings, workbench, context);
-    String prompt = message.fill(task.prompt(), values, variables);
-    message.attach(task.prompt(), values, cell.cellId(), isReplayed);
-    if (hasPython) {
-      message.describePython(globals, past);
-    }
-    message.add(task.handover().text());
-    message.add(task.schema() == null ? "" : task.schema().instruction());
-    return message.finish(prompt);
+    return new TaskMessage(settings, workbenches.current(), context)
+        .write(task, tools.names().contains("python"), past, cell.cellId(), isReplayed);
   }
 
   /** The first request of the task that ends {@code messages}. */
@@ -85,7 +68,7 @@ public record Prompts(
             : tools.specs();
     List<String> names = told.stream().map(ToolSpec::name).toList();
     String ofTools = join(builtIn(names), registry.folder().servers().instructionsFor(names));
-    String situation = workbench.situation().describe(agent.name(), told, messages);
+    String situation = workbenches.current().situation().describe(agent.name(), told, messages);
     return new Request(
         settings.secrets().mask(join(ofTools, situation, instructions)), messages, told);
   }
@@ -97,28 +80,29 @@ public record Prompts(
             || settings.setInNotebook(Setting.SYSTEM_PROMPT_PATH);
     String instructions =
         join(inNotebook ? settings.systemPrompt().orElse("") : "", task.agent().instructions());
+    var notebooks = new Values(workbenches.interpreters().variables().texts());
     return new TaskIdentity(
         label.isEmpty() ? task.agent().name() : label,
         settings.secrets().mask(instructions),
         standing(),
         List.copyOf(turn.window().whole()),
-        settings.secrets().mask(variables.expand(task.prompt())),
+        settings.secrets().mask(notebooks.inProse(task.prompt())),
         cell.cellId(),
-        workbench.workspace().root());
+        workbenches.workspace().root());
   }
 
   TaskIdentity identity(BareRequest asked, @Nullable String model, String askedFor) {
     ObjectNode rest = asked.settings();
     return TaskIdentity.ofRequest(
-        asked.request(),
+        asked.unnamed(),
         model == null ? rest : rest.put("model", model),
         askedFor,
         cell.cellId(),
-        workbench.workspace().root());
+        workbenches.workspace().root());
   }
 
   private String standing() {
-    return join(settings.systemPrompt().orElse(""), agentsFile(workbench.workspace()));
+    return join(settings.systemPrompt().orElse(""), agentsFile(workbenches.workspace()));
   }
 
   private static String builtIn(List<String> names) {
@@ -132,10 +116,14 @@ public record Prompts(
         .collect(joining(" "));
   }
 
-  private static String agentsFile(Workspace workspace) {
-    return Files.isRegularFile(workspace.root().resolve(AGENTS_FILE))
-        ? TextFiles.read(workspace.resolve(AGENTS_FILE), AGENTS_FILE, AGENTS_FILE_BYTES)
-        : "";
+  private String agentsFile(Workspace workspace) {
+    String name = Repository.AGENTS_FILE;
+    return Files.isRegularFile(workspace.root().resolve(name))
+        ? TextFiles.read(workspace.resolve(name), name, AGENTS_FILE_BYTES)
+        : new Repository(settings)
+            .rules()
+            .map(file -> TextFiles.read(file, FileNames.text(file), AGENTS_FILE_BYTES))
+            .orElse("");
   }
 
   private static String join(String... parts) {

@@ -39,8 +39,8 @@ final class Reviewers {
       }
       if (tries.incrementAndGet() == COMMAND_TRIES) {
         throw new LimitReached(
-            "The --until command still fails after " + COMMAND_TRIES + " tries.",
-            "Read its output above, and change the task or the command.");
+            "The --until command still fails after {0} tries.",
+            "Read its output above, and change the task or the command.", COMMAND_TRIES);
       }
       context.notice("The `--until` command failed, so its output goes back to the model.");
       return Optional.of(
@@ -57,10 +57,12 @@ final class Reviewers {
         context.emit(new Event.DataShown(schema.value(answer)));
       } else if (tries.incrementAndGet() == SCHEMA_TRIES) {
         throw new LimitReached(
-            "The answer still does not fit the schema after " + SCHEMA_TRIES + " tries.",
-            "Simplify the schema or use another model. It was told: " + objection.get());
+            "The answer still does not fit the schema after {0} tries.",
+            "Simplify the schema or use another model. It was told: {1}",
+            SCHEMA_TRIES,
+            objection.get());
       } else {
-        context.notice("Sent back to the model: " + objection.get());
+        context.notice("Sent back to the model: {0}", objection.get());
       }
       return objection;
     };

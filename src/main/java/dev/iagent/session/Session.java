@@ -1,27 +1,34 @@
 package dev.iagent.session;
 
+import dev.iagent.agent.Listener;
 import dev.iagent.agent.RunContext;
+import dev.iagent.agent.Span;
 import dev.iagent.conversation.ConversationLog;
 import dev.iagent.conversation.History;
+import dev.iagent.conversation.Journal;
+import dev.iagent.grammar.PlainCells;
+import dev.iagent.model.local.LocalEmbedder;
 import dev.iagent.model.local.LocalServers;
 import dev.iagent.model.replay.Recordings;
+import dev.iagent.model.replay.Replay;
 import dev.iagent.session.settings.Settings;
+import dev.iagent.session.tracing.Tracing;
 import dev.iagent.session.trust.Trust;
-import dev.iagent.tool.interpreters.Callbacks;
+import dev.iagent.tool.interpreters.ClassPath;
 import dev.iagent.tool.mcp.Relocation;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.net.Network;
 import dev.iagent.workspace.FileTree;
-import dev.iagent.workspace.Sweeper;
 import dev.iagent.workspace.Workspace;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,81 +36,104 @@ import org.jspecify.annotations.Nullable;
  * session. Nothing is opened or started until a cell needs it.
  */
 public final class Session implements AutoCloseable {
-  /** The parts that a session has in common with its branches. */
-  private record Shared(
-      Settings settings,
-      Network network,
-      Trust trust,
-      Interpreters.Lasting lasting,
-      NamedAgents agents,
-      Models models,
-      Recordings recordings,
-      Ledger ledger,
-      Embeddings embeddings) {
-    Shared withOwnVariables() {
-      return new Shared(
-          settings,
-          network,
-          trust,
-          new Interpreters.Lasting(
-              lasting.variables().copy(), lasting.jars(), lasting.access(), lasting.gateway()),
-          agents,
-          models,
-          recordings,
-          ledger,
-          embeddings);
-    }
-  }
-
-  private final Shared shared;
-  private final String label;
-  private final History history;
-  private final FolderTools folderTools;
+  // A branch shares these.
+  private final Settings settings;
+  private final Network network;
+  private final Trust trust;
+  private final NamedAgents agents;
+  private final Models models;
+  private final Recordings recordings;
+  private final Ledger ledger;
+  private final Embeddings embeddings;
+  private final ClassPath classPath;
+  private final CodeNetwork codeNetwork;
+  private final Tracing tracing;
   private final Program program;
-  private @Nullable Workbench workbench;
-  private volatile Callbacks callbacks = Callbacks.NONE;
+  private final PlainCells plainCells;
+
+  // It has these to itself.
+  private final String label;
+  private final Variables variables;
+  private final FolderTools folderTools;
+  private final Workbenches workbenches;
+  private final History history = new History(this::openLog);
+  private final Runs runs = new Runs();
+  private final OpenCells cells = new OpenCells(this::tools);
 
   /** {@code folder} is the kernel's working folder, which is the notebook's. */
   public Session(Path folder, Map<String, String> environment) {
-    this(folder, environment, new LocalServers.Pool(), Program.NONE);
+    this(folder, environment, PlainCells.TASKS);
+  }
+
+  public Session(Path folder, Map<String, String> environment, PlainCells plainCells) {
+    this(folder, environment, new LocalServers.Pool(), Program.NONE, plainCells);
   }
 
   /** Sessions with one pool share the servers of local models. */
   public Session(
       Path folder, Map<String, String> environment, LocalServers.Pool pool, Program program) {
-    this(
-        build(new Settings(folder, environment, new Secrets()), pool, program),
-        "",
-        program,
-        Relocation.NONE);
+    this(folder, environment, pool, program, PlainCells.TASKS);
   }
 
-  private Session(Shared shared, String label, Program program, Relocation relocation) {
-    this.shared = shared;
-    this.label = label;
+  private Session(
+      Path folder,
+      Map<String, String> environment,
+      LocalServers.Pool pool,
+      Program program,
+      PlainCells plainCells) {
     this.program = program;
-    this.history = new History(this::openLog);
-    this.folderTools =
-        new FolderTools(shared.settings(), shared.trust(), shared.network(), relocation);
+    this.plainCells = plainCells;
+    settings = new Settings(folder, environment, new Secrets());
+    network = new Network(settings::variable, settings::file);
+    trust = FolderTools.trustFor(settings, network);
+    agents = new NamedAgents();
+    models = new Models(settings, network, agents, pool, program.model());
+    recordings = new Recordings();
+    ledger = new Ledger();
+    embeddings = new Embeddings(settings, network, recordings, ledger, new LocalEmbedder());
+    classPath = new ClassPath();
+    codeNetwork = new CodeNetwork(settings, network, recordings);
+    tracing = new Tracing(settings, network, runs::spans);
+    label = "";
+    variables = new Variables();
+    folderTools = new FolderTools(settings, trust, network, Relocation.NONE);
+    workbenches = newWorkbenches();
+    recordings.beforeWrite(
+        file -> workbenches.ifOpen().ifPresent(bench -> bench.tracker().ignore(file)));
   }
 
-  private static Shared build(Settings settings, LocalServers.Pool pool, Program program) {
-    var network = new Network(settings::variable, settings::file);
-    Trust trust = FolderTools.trustFor(settings, network);
-    var agents = new NamedAgents();
-    var models = new Models(settings, network, agents, pool, program.model());
-    var recordings = new Recordings();
-    var ledger = new Ledger();
-    return new Shared(
-        settings,
-        network,
-        trust,
-        Interpreters.Lasting.of(settings),
-        agents,
-        models,
-        recordings,
-        ledger,
-        new Embeddings(settings, network, recordings, ledger));
+  private Session(Session parent, String label, Relocation relocation) {
+    settings = parent.settings;
+    network = parent.network;
+    trust = parent.trust;
+    agents = parent.agents;
+    models = parent.models;
+    recordings = parent.recordings;
+    ledger = parent.ledger;
+    embeddings = parent.embeddings;
+    classPath = parent.classPath;
+    codeNetwork = parent.codeNetwork;
+    tracing = parent.tracing;
+    program = parent.program;
+    plainCells = parent.plainCells;
+    this.label = label;
+    variables = parent.variables.copy();
+    folderTools = new FolderTools(settings, trust, network, relocation);
+    workbenches = newWorkbenches();
+  }
+
+  private Workbenches newWorkbenches() {
+    return new Workbenches(
+        new WorkbenchMaker(
+            settings,
+            network,
+            embeddings,
+            variables,
+            plainCells,
+            classPath,
+            codeNetwork,
+            cells,
+            program.approver()));
   }
 
   /**
@@ -119,88 +149,100 @@ public final class Session implements AutoCloseable {
     hidden.stream()
         .filter(place -> place.startsWith(root))
         .forEach(place -> FileTree.discard(copy.resolve(root.relativize(place))));
-    var other = new Session(shared.withOwnVariables(), name, program, new Relocation(root, copy));
-    other.replaceWorkbench(other.workbenchIn(copy, true, hidden));
+    var other = new Session(this, name, new Relocation(root, copy));
+    other.workbenches.open(copy, true, hidden);
     return other;
   }
 
   public CellTransaction begin(@Nullable String cellId) {
-    return new CellTransaction(cellId, history, this::workbench, settings());
+    return new CellTransaction(cellId, history, workbenches, settings);
   }
 
-  /** A runner in the workspace as it is now. */
   public TaskRunner runner(CellTransaction cell) {
-    Workbench bench = workbench();
-    ToolRegistry tools = tools();
+    var prompts = new Prompts(settings, models, tools(), workbenches, cell.run(), label);
     return new TaskRunner(
         cell,
-        tools,
+        tools(),
         modelChain(cell.onMiss()),
-        new TaskHelp(models(), bench),
-        new Prompts(settings(), variables(), models(), tools, bench, cell.run(), label),
-        agents(),
-        new RunScope.Opener(cell, bench, recordings(), settings()));
+        new TaskHelp(models, workbenches),
+        prompts,
+        agents,
+        workbenches,
+        runs);
+  }
+
+  /** Answers the code that is started within a cell's span, until the result is closed. */
+  public Cancellation.Registration answerCodeIn(
+      Span cell, TaskRunner runner, CodeCalls.Magics magics) {
+    Optional.ofNullable(runner.cell().run().cellId()).ifPresent(recordings::beginCell);
+    Cancellation.Registration open =
+        cells.open(
+            cell,
+            new CodeCalls(runner, tools(), agents, embeddings, codeNetwork, settings, magics));
+    return () -> {
+      open.close();
+      codeNetwork.settle();
+    };
   }
 
   public ModelChain modelChain(MissChoice onMiss) {
-    return new ModelChain(models(), recordings(), ledger(), settings(), onMiss);
+    return new ModelChain(models, recordings, ledger, settings, onMiss);
+  }
+
+  /** Answers a program that runs outside any notebook, with the recordings as they now are. */
+  public ProgramBackend backend(
+      RunContext context, Consumer<IagentException> onFailure, Function<Text, String> wording) {
+    recordings.replay().flatMap(Replay::warning).ifPresent(context::notice);
+    return new ProgramBackend(
+        modelChain(new MissChoice()), embeddings, context, onFailure, wording);
   }
 
   public ToolRegistry tools() {
-    return new ToolRegistry(workbench(), folderTools, program, agents(), trust(), secrets());
+    return new ToolRegistry(workbenches, folderTools, program, agents, trust, secrets());
   }
 
   public Settings settings() {
-    return shared.settings();
+    return settings;
+  }
+
+  public PlainCells plainCells() {
+    return plainCells;
   }
 
   public Trust trust() {
-    return shared.trust();
-  }
-
-  public Secrets secrets() {
-    return settings().secrets();
-  }
-
-  public Variables variables() {
-    return lasting().variables();
-  }
-
-  public Interpreters.Lasting lasting() {
-    return shared.lasting();
-  }
-
-  /** Says who answers what code asks of the kernel, from now on. */
-  public void answerCodeWith(Callbacks next) {
-    callbacks = next;
-  }
-
-  /** What the {@code {{names}}} in a text stand for. */
-  public Values valuesIn(String text, RunContext context) {
-    Set<String> names = Variables.namesIn(text);
-    return names.isEmpty()
-        ? new Values(Map.of())
-        : Values.of(variables(), workbench().interpreters().python().look(names, false, context));
-  }
-
-  public Embeddings embeddings() {
-    return shared.embeddings();
+    return trust;
   }
 
   public NamedAgents agents() {
-    return shared.agents();
+    return agents;
   }
 
   public Models models() {
-    return shared.models();
+    return models;
   }
 
   public Recordings recordings() {
-    return shared.recordings();
+    return recordings;
+  }
+
+  public CodeNetwork codeNetwork() {
+    return codeNetwork;
   }
 
   public Ledger ledger() {
-    return shared.ledger();
+    return ledger;
+  }
+
+  public Embeddings embeddings() {
+    return embeddings;
+  }
+
+  public Variables variables() {
+    return variables;
+  }
+
+  public Runs runs() {
+    return runs;
   }
 
   public History history() {
@@ -211,77 +253,59 @@ public final class Session implements AutoCloseable {
     return folderTools;
   }
 
-  public synchronized Workbench workbench() {
-    if (workbench == null) {
-      workbench = workbenchIn(settings().folder(), false, List.of());
-    }
-    return workbench;
+  public Workbenches workbenches() {
+    return workbenches;
   }
 
-  /** Picks up edits to the settings files, puts them into effect, and returns any new warnings. */
-  public List<String> refreshSettings(RunContext cell) {
-    List<String> warnings = trust().beginCell(cell);
-    models().stopUnchosen();
-    return warnings;
+  public Secrets secrets() {
+    return settings.secrets();
   }
 
-  /** Moves the work to a folder, which is made if need be. If it is there already, all stays. */
-  public synchronized void workIn(Path folder) {
-    if (workbench != null
-        && workbench.isTemporary()
-        && folder.startsWith(workbench.workspace().root())) {
-      throw new IagentException(
-          "That is in the temporary workspace, which is deleted when you leave it.",
-          "Stay in it, or choose a folder outside it.");
-    }
-    Path real =
-        Io.get("make the folder " + folder, () -> Files.createDirectories(folder).toRealPath());
-    if (workbench == null || !real.equals(workbench.workspace().root())) {
-      replaceWorkbench(workbenchIn(real, false, List.of()));
-    }
+  public Workbench workbench() {
+    return workbenches.current();
   }
 
-  /** Moves the work to a new folder, empty or a copy of {@code template}. */
-  public void workInTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
-    replaceWorkbench(workbenchIn(FileTree.temporaryCopy(template, cancellation), true, List.of()));
+  public void workIn(Path folder) {
+    workbenches.moveTo(folder);
+  }
+
+  /** Picks up edits to the settings files, puts them into effect, and gives any new warnings. */
+  public void refreshSettings(RunContext cell) {
+    trust.beginCell(cell);
+    models.stopUnchosen();
+    tracing.report(cell::notice);
   }
 
   @Override
   public void close() {
-    replaceWorkbench(null);
+    if (label.isEmpty()) {
+      Journal.awaitAll(); // It may still read the workspace's files.
+    }
+    workbenches.close();
     folderTools.close();
     if (label.isEmpty()) {
-      models().close();
+      models.close();
+      tracing.close();
     }
   }
 
-  private synchronized void replaceWorkbench(@Nullable Workbench next) {
-    if (workbench != null) {
-      workbench.close();
-    }
-    // A closed one stays, so that a task that is still running can start nothing more.
-    workbench = next == null ? workbench : next;
+  /** A journal for one cell, or one program. Its runs also go to otlp_endpoint. */
+  public Journal newJournal() {
+    return new Journal(
+            () -> Journal.folderIn(settings.home()).resolve(ConversationLog.newName()), secrets())
+        .alsoTo(tracing);
   }
 
-  private Workbench workbenchIn(Path folder, boolean temporary, List<Path> hidden) {
-    Sweeper.start(temporary ? settings().folder() : folder, settings().home());
-    return Workbench.open(
-        folder,
-        temporary,
-        hidden,
-        settings(),
-        shared.network(),
-        embeddings(),
-        lasting(),
-        (name, arguments, caller, parts) -> callbacks.answer(name, arguments, caller, parts),
-        program.approver());
+  /** Sends runs to otlp_endpoint, for a program that keeps no journal. */
+  public Listener tracing() {
+    return tracing;
   }
 
   private ConversationLog openLog() {
     // Branches log apart, so that --resume does not take one for the notebook's conversation.
-    Path logs = settings().home().resolve(label.isEmpty() ? "logs" : "logs/branches");
-    String notebook = settings().environment().getOrDefault("JPY_SESSION_NAME", "");
+    Path logs = settings.home().resolve(label.isEmpty() ? "logs" : "logs/branches");
+    String notebook = settings.environment().getOrDefault("JPY_SESSION_NAME", "");
     return new ConversationLog(
-        logs.resolve(ConversationLog.newName()), settings().folder(), notebook, secrets());
+        logs.resolve(ConversationLog.newName()), settings.folder(), notebook, secrets());
   }
 }

@@ -1,8 +1,12 @@
 package dev.iagent.session;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.conversation.History;
 import dev.iagent.session.data.AnswerSchema;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Texts;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -53,6 +57,17 @@ public record Task(
     return new Task(agent, other, maxSteps, fresh, stepwise, until, schema, handover);
   }
 
+  /** For a copy of its workspace, which its command must then work in. */
+  Task moved(Path from, Path to) {
+    String command = until == null ? null : Texts.relocate(until, from, to.toString());
+    return new Task(agent, prompt, maxSteps, fresh, stepwise, command, schema, handover);
+  }
+
+  /** An answer as a variable holds it. */
+  public JsonNode valueOf(String answer) {
+    return schema == null ? TextNode.valueOf(answer.strip()) : schema.value(answer);
+  }
+
   Task with(Handover other) {
     return new Task(agent, prompt, maxSteps, fresh, stepwise, until, schema, other);
   }
@@ -65,8 +80,7 @@ public record Task(
     List<String> callers =
         Stream.concat(handover.callers().stream(), Stream.of(agent.name())).toList();
     if (callers.contains(name)) {
-      throw new IagentException(
-          name + " is itself waiting for this work.", "Do it without " + name + ".");
+      throw new IagentException("{0} is itself waiting for this work.", "Do it without {0}.", name);
     }
     var call = new Handover(History.Giver.AGENT, name, "", List.of(), callers);
     return new Task(

@@ -10,7 +10,7 @@ import dev.iagent.model.rails.OneCallAtATime;
 import dev.iagent.util.IagentException;
 
 /** What a task's live model is given: summaries when its context is full, and guard rails. */
-public record TaskHelp(Models models, Workbench workbench) {
+public record TaskHelp(Models models, Workbenches workbenches) {
   Model around(Model model, Task task, ContextWindow window) {
     return models.isHuman(task.agent())
         ? model
@@ -19,7 +19,7 @@ public record TaskHelp(Models models, Workbench workbench) {
 
   Request asSent(Request request, AgentDefinition agent) {
     return models.hasRails() && models.isSmall(agent)
-        ? GuardRails.asSentToSmallModel(request, workbench.workspace())
+        ? GuardRails.asSentToSmallModel(request, workbenches.workspace())
         : request;
   }
 
@@ -29,11 +29,16 @@ public record TaskHelp(Models models, Workbench workbench) {
       Endpoint endpoint = models.endpoint(task.agent()).orElseThrow();
       if (!endpoint.protocol().equals("chat")) {
         throw new IagentException(
-            "The protocol is " + endpoint.protocol() + ".", OneCallAtATime.IF_NO_SCHEMA);
+            "The protocol is {0}.", OneCallAtATime.IF_NO_SCHEMA, endpoint.protocol());
       }
-      boolean hasNotes = !workbench.notes().categories(1).isEmpty();
+      boolean hasNotes = !workbenches.current().notes().categories(1).isEmpty();
       return GuardRails.forSmallModel(
-          model, endpoint.name(), workbench.workspace(), answersInJson, hasNotes, task.maxSteps());
+          model,
+          endpoint.name(),
+          workbenches.workspace(),
+          answersInJson,
+          hasNotes,
+          task.maxSteps());
     }
     return models.hasRails() ? GuardRails.forAnyModel(model, answersInJson) : model;
   }

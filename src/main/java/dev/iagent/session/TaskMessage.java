@@ -14,7 +14,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a task's first message: its words with their values, and all that goes along. */
@@ -31,14 +33,39 @@ final class TaskMessage {
     this.context = context;
   }
 
-  /** The prompt with its values, of which those that only Python has are noted as context. */
-  String fill(String prompt, Values values, Variables notebooks) {
+  /** {@code past} is the conversation so far. */
+  Message.User write(
+      Task task,
+      boolean hasPython,
+      List<Message> past,
+      @Nullable String cellId,
+      boolean isReplayed) {
+    Set<String> names = Variables.namesIn(task.prompt());
+    Interpreters interpreters = workbench.interpreters();
+    Interpreter.Globals globals =
+        names.isEmpty() && !hasPython
+            ? new Interpreter.Globals(Map.of(), Map.of())
+            : interpreters.look(names, false, context);
+    Values values = Values.of(interpreters.variables(), globals);
+    String prompt = fill(task.prompt(), values, interpreters.variables());
+    attach(task.prompt(), values, cellId, isReplayed);
+    if (hasPython) {
+      describePython(globals, past);
+    }
+    Stream.of(task.handover().text(), task.schema() == null ? "" : task.schema().instruction())
+        .filter(text -> !text.isEmpty())
+        .forEach(text -> parts.add(new Part.Text(text)));
+    context.emit(new Event.ContextGiven(digests));
+    return new Message.User(prompt, parts);
+  }
+
+  /** The prompt with its values, of which those that only cells have are noted as context. */
+  private String fill(String prompt, Values values, Variables notebooks) {
     Map<String, String> recorded = notebooks.texts();
     for (String name : Variables.namesIn(prompt)) {
       String value = values.byName().get(name);
       if (value == null) {
-        context.notice(
-            "There is no variable `" + name + "`, so `{{" + name + "}}` stays as it is.");
+        context.notice("There is no variable `{0}`, so `{{{0}}}` stays as it is.", name);
       } else if (!value.equals(recorded.get(name))) {
         note("{{" + name + "}}", value);
       }
@@ -46,7 +73,7 @@ final class TaskMessage {
     return settings.secrets().mask(values.inProse(prompt));
   }
 
-  void attach(String prompt, Values values, @Nullable String cellId, boolean isReplayed) {
+  private void attach(String prompt, Values values, @Nullable String cellId, boolean isReplayed) {
     Attachments found =
         Attachments.find(
             prompt,
@@ -84,7 +111,7 @@ final class TaskMessage {
   /**
    * Tells of Python's variables, but not their values, unless the conversation has them already.
    */
-  void describePython(Interpreter.Globals globals, List<Message> past) {
+  private void describePython(Interpreter.Globals globals, List<Message> past) {
     List<Part> told =
         past.stream()
             .filter(Message.User.class::isInstance)
@@ -99,17 +126,6 @@ final class TaskMessage {
       parts.add(variables);
     }
     globals.shapes().forEach(this::note);
-  }
-
-  void add(String text) {
-    if (!text.isEmpty()) {
-      parts.add(new Part.Text(text));
-    }
-  }
-
-  Message.User finish(String prompt) {
-    context.emit(new Event.ContextGiven(digests));
-    return new Message.User(prompt, parts);
   }
 
   private void note(String name, String content) {

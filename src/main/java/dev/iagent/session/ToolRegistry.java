@@ -19,7 +19,10 @@ import dev.iagent.util.Decorators;
 import dev.iagent.util.Io;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.changes.ChangeTracker;
+import dev.iagent.workspace.process.Commands;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,7 +33,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -42,7 +44,7 @@ import java.util.stream.Stream;
  * takes another name.
  */
 public record ToolRegistry(
-    Workbench workbench,
+    Workbenches workbenches,
     FolderTools folder,
     Program program,
     NamedAgents agents,
@@ -60,8 +62,8 @@ public record ToolRegistry(
         tool -> stepwise ? new SteppedTool(tool) : tool,
         this::masked,
         this::hooked,
-        tool -> workbench.approvals().guard(tool, program.approver()),
-        tool -> trust.watching(tool, workbench.workspace()),
+        tool -> workbench().approvals().guard(tool, program.approver()),
+        tool -> trust.watching(tool, workbenches.workspace()),
         this::tracked,
         this::explained,
         ToolRegistry::announced);
@@ -88,13 +90,13 @@ public record ToolRegistry(
     return own()
         .filter(tool -> tool.spec().name().equals(name))
         .findFirst()
-        .or(() -> Optional.ofNullable(workbench.builtInTools().get(name)))
+        .or(() -> Optional.ofNullable(workbench().builtInTools().get(name)))
         .orElseGet(() -> (known().names().contains(name) ? known() : all(context)).named(name));
   }
 
   /** The built-in tools that none of the user's has replaced. */
   public Set<String> builtInNames() {
-    Set<String> names = new HashSet<>(workbench.builtInTools().keySet());
+    Set<String> names = new HashSet<>(workbench().builtInTools().keySet());
     own().forEach(tool -> names.remove(tool.spec().name()));
     return names;
   }
@@ -104,17 +106,18 @@ public record ToolRegistry(
     return takenFromServers(withoutServers());
   }
 
+  /** Refuses servers through which runs in copies of the workspace could see each other's work. */
+  public void checkKeptApart(Set<String> offered) {
+    folder.servers().checkKeptApart(workbenches.workspace().root(), offered, takenFromServers());
+  }
+
   Toolbox offeredFor(Task task, Function<AgentDefinition, Tool> asTool, RunContext context) {
     Map<String, Tool> offered = new LinkedHashMap<>();
-    Stream.concat(
-            toolsOf(task.agent(), context),
-            Stream.concat(helpersOf(task.agent()), task.handover().helpers().stream())
-                .map(agents::named)
-                .map(asTool))
-        .forEach(
-            tool ->
-                offered.put(
-                    tool.spec().name(), Decorators.wrap(tool, decorators(task.stepwise()))));
+    Stream<String> helpers =
+        Stream.concat(helpersOf(task.agent()), task.handover().helpers().stream());
+    Stream.concat(toolsOf(task.agent(), context), helpers.map(agents::named).map(asTool))
+        .map(tool -> Decorators.wrap(tool, decorators(task.stepwise())))
+        .forEach(tool -> offered.put(tool.spec().name(), tool));
     return new Toolbox(offered.values());
   }
 
@@ -144,7 +147,7 @@ public record ToolRegistry(
   public ToolResult runCell(Tool interpreter, ToolCall call, RunContext context) {
     trust.requireAnswers();
     return Io.get(
-        "run the cell",
+        Text.of("run the cell"),
         () ->
             Decorators.wrap(interpreter, decorators(false))
                 .call(Json.parseOrMissing(call.arguments()), new CallContext(call, context, null)));
@@ -152,7 +155,7 @@ public record ToolRegistry(
 
   /** Runs a command that the user typed as a check. */
   public ToolResult runCommand(String command, RunContext context) {
-    Tool shell = Objects.requireNonNull(workbench.builtInTools().get("bash"));
+    Tool shell = Objects.requireNonNull(workbench().builtInTools().get("bash"));
     return runForUser(
         shell, Json.object().put(shell.spec().mainParameter(), command).toString(), context);
   }
@@ -191,13 +194,17 @@ public record ToolRegistry(
         .filter(tool -> name.equals(ToolChoice.ALL) || tool.spec().readOnly());
   }
 
+  private Workbench workbench() {
+    return workbenches.current();
+  }
+
   private Stream<Tool> own() {
-    return Stream.concat(program.tools().stream(), workbench.interpreters().tools().stream());
+    return Stream.concat(program.tools().stream(), workbenches.interpreters().tools().stream());
   }
 
   private Map<String, Tool> withoutServers() {
-    Map<String, Tool> tools = new LinkedHashMap<>(workbench.builtInTools());
-    Stream.of(workbench.knowledge().tools(), folder.skills().tools(), own().toList())
+    Map<String, Tool> tools = new LinkedHashMap<>(workbench().builtInTools());
+    Stream.of(workbench().knowledge().tools(), folder.skills().tools(), own().toList())
         .flatMap(List::stream)
         .forEach(tool -> tools.put(tool.spec().name(), tool));
     return tools;
@@ -205,88 +212,78 @@ public record ToolRegistry(
 
   private Set<String> takenFromServers(Map<String, Tool> others) {
     Set<String> names = new HashSet<>(others.keySet());
-    names.addAll(
-        List.of(
-            Skills.TOOL_NAME,
-            Knowledge.TOOL_NAME,
-            workbench.interpreters().java().tool().spec().name()));
+    String java = workbenches.interpreters().java().tool().spec().name();
+    names.addAll(List.of(Skills.TOOL_NAME, Knowledge.TOOL_NAME, java));
     names.addAll(agents.names());
     return names;
   }
 
   private Tool hooked(Tool tool) {
-    return Hook.around(workbench.interpreters().hooked(tool), program.before(), program.after());
+    return Hook.around(workbenches.interpreters().hooked(tool), program.before(), program.after());
   }
 
   private Tool masked(Tool tool) {
+    // A skill has a limit of its own, and instructions with a gap are wrong.
+    int most = MAX_RESULT_CHARACTERS * (tool.spec().name().equals(Skills.TOOL_NAME) ? 4 : 1);
     return tool.around(
         (arguments, context) -> {
           ToolResult result = tool.call(arguments, context);
-          // A skill has a limit of its own, and instructions with a gap are wrong.
-          int most =
-              tool.spec().name().equals(Skills.TOOL_NAME)
-                  ? 4 * MAX_RESULT_CHARACTERS
-                  : MAX_RESULT_CHARACTERS;
           return result.withText(Texts.cutMiddle(secrets.mask(result.text()), most));
         });
   }
 
   /** Tells the user when the sandbox is the cause of an error. */
   private Tool explained(Tool tool) {
-    return tool.spec().language().isEmpty() && !workbench.interpreters().run(tool.spec().name())
-        ? tool
-        : tool.around(
-            (arguments, context) -> {
-              Consumer<ToolResult> explain =
-                  result ->
-                      workbench
-                          .commands()
-                          .explain(result.text(), BashTool.roleOf(context))
-                          .ifPresent(context.run()::notice);
-              try {
-                ToolResult result = tool.call(arguments, context);
-                explain.accept(result);
-                return result;
-              } catch (CodeException e) {
-                explain.accept(e.result());
-                throw e;
-              }
-            });
+    Tool.Body explaining =
+        (arguments, context) -> {
+          try {
+            return explain(tool.call(arguments, context), context);
+          } catch (CodeException e) {
+            explain(e.result(), context);
+            throw e;
+          }
+        };
+    boolean runsCode =
+        !tool.spec().language().isEmpty() || workbenches.interpreters().run(tool.spec().name());
+    return runsCode ? tool.around(explaining) : tool;
+  }
+
+  private ToolResult explain(ToolResult result, CallContext context) {
+    Commands commands = workbench().commands();
+    commands.explain(result.text(), BashTool.roleOf(context)).ifPresent(context.run()::notice);
+    return result;
   }
 
   /**
    * Says what really ran. A person or a hook may have changed the call, or kept it from running.
    */
   private static Tool announced(Tool tool) {
-    return !tool.spec().risk().mayChangeFiles()
-        ? tool
-        : tool.around(
-            (arguments, context) -> {
-              ToolResult result = tool.call(arguments, context);
-              if (context.origin() == CallContext.Origin.MODEL) {
-                context.run().emit(new Event.CallRan(context.call(), arguments, result));
-              }
-              return result;
-            });
+    return tool.around(
+        (arguments, context) -> {
+          ToolResult result = tool.call(arguments, context);
+          if (tool.spec().risk().mayChangeFiles() && context.origin() == CallContext.Origin.MODEL) {
+            context.run().emit(new Event.CallRan(context.call(), arguments, result));
+          }
+          return result;
+        });
   }
 
   /** Has the files looked at before and after a call. That may be slow, so it follows approval. */
   private Tool tracked(Tool tool) {
     ToolSpec spec = tool.spec();
-    return !spec.risk().mayChangeFiles()
-        ? tool
-        : tool.around(
-            (arguments, context) -> {
-              if (spec.risk() == ToolSpec.Risk.WRITES_FILE) {
-                Path file =
-                    workbench.workspace().resolve(arguments.path(spec.mainParameter()).asText());
-                return workbench
-                    .tracker()
-                    .watchFile(file, context.cancellation(), () -> tool.call(arguments, context));
-              }
-              try (var unused = workbench.tracker().watchAll(context.cancellation())) {
-                return tool.call(arguments, context);
-              }
-            });
+    Tool.Body tracking =
+        (arguments, context) -> {
+          ChangeTracker tracker = workbench().tracker();
+          if (spec.risk() == ToolSpec.Risk.WRITES_FILE) {
+            Path file =
+                workbenches.workspace().resolve(arguments.path(spec.mainParameter()).asText());
+            return tracker.watchFile(
+                file, context.cancellation(), () -> tool.call(arguments, context));
+          }
+          try (var unused = tracker.watchAll(context.cancellation())) {
+            return tool.call(arguments, context);
+          }
+        };
+    return spec.risk().mayChangeFiles() ? tool.around(tracking) : tool;
   }
 }

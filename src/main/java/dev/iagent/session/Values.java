@@ -2,7 +2,6 @@ package dev.iagent.session;
 
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -16,25 +15,30 @@ public record Values(Map<String, String> byName) {
   private static final Pattern NUMBER =
       Pattern.compile("-?(0|[1-9]\\d*)(\\.\\d+)?([eE][-+]?\\d{1,3})?");
 
-  /** The notebook's variables, over which Python's present values win. */
-  public static Values of(Variables variables, Interpreter.Globals python) {
+  private static final Pattern NOT_PLAIN = Pattern.compile("[\\x00-\\x1f\\\\\"'{}]");
+
+  /** The notebook's variables, over which the cells' present values win. */
+  public static Values of(Variables variables, Interpreter.Globals inCells) {
     Map<String, String> all = variables.texts();
-    python
-        .values()
-        .forEach(
-            (name, text) -> {
-              if (text.length() > MAX_LENGTH && !text.equals(all.get(name))) {
-                throw new IagentException(
-                    name + " is longer than " + Texts.count(MAX_LENGTH, "character") + ".",
-                    "Put in a part of it, or leave out the braces so that the agent looks at it in Python.");
-              }
-              all.put(name, text);
-            });
+    for (var named : inCells.values().entrySet()) {
+      String text = named.getValue();
+      if (!text.equals(all.put(named.getKey(), text)) && text.length() > MAX_LENGTH) {
+        throw new IagentException(
+            "{0} is longer than {#1} character(s).",
+            "Put in a part of it, or leave out the braces so that the agent looks at it in Python.",
+            named.getKey(),
+            MAX_LENGTH);
+      }
+    }
     return new Values(all);
   }
 
+  /** Fills in the names that have a value, once; other braces are left as they are. */
   public String inProse(String text) {
-    return Variables.expand(text, byName);
+    return Variables.REFERENCE
+        .matcher(text)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(byName.getOrDefault(found.group(1), found.group())));
   }
 
   /** Each value reaches the command as a shell variable, so no text in it can be run. */
@@ -65,22 +69,27 @@ public record Values(Map<String, String> byName) {
     return fill(
         expression,
         false,
-        (value, quote) -> {
-          String escaped =
-              value
-                  .codePoints()
-                  .mapToObj(
-                      c ->
-                          c < ' ' || "\\\"'{}".indexOf(c) >= 0
-                              ? "\\x%02x".formatted(c)
-                              : Character.toString(c))
-                  .collect(Collectors.joining());
-          return quote != 0
-              ? escaped
-              : NUMBER.matcher(value).matches()
-                  ? "__number__('" + value + "')"
-                  : "'" + escaped + "'";
-        });
+        (value, quote) ->
+            quote != 0
+                ? escaped(value)
+                : NUMBER.matcher(value).matches()
+                    ? "__number__('" + value + "')"
+                    : "'" + escaped(value) + "'");
+  }
+
+  /** A value is a string, or a part of the string that it stands in. */
+  public String inJava(String expression) {
+    return fill(
+        expression,
+        false,
+        (value, quote) -> quote != 0 ? escaped(value) : '"' + escaped(value) + '"');
+  }
+
+  // In octal, which both languages read.
+  private static String escaped(String value) {
+    return NOT_PLAIN
+        .matcher(value)
+        .replaceAll(c -> "\\\\%03o".formatted((int) c.group().charAt(0)));
   }
 
   /** A value is literal text, unless it is the whole pattern. */

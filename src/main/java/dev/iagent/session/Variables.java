@@ -9,7 +9,6 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -28,8 +27,8 @@ public final class Variables {
   public static void checkName(String name) {
     if (!isName(name)) {
       throw new IagentException(
-          "'" + Texts.cutEnd(name, 80) + "' cannot be a variable's name.",
-          "Use letters, digits and _, and do not start with a digit.");
+          "'{0}' cannot be a variable's name.",
+          "Use letters, digits and _, and do not start with a digit.", Texts.cutEnd(name, 80));
     }
   }
 
@@ -75,17 +74,5 @@ public final class Variables {
     copy.values.putAll(values);
     copy.assignments = assignments;
     return copy;
-  }
-
-  /** Fills in the defined variables, once; other braces are left as they are. */
-  public String expand(String text) {
-    return expand(text, texts());
-  }
-
-  public static String expand(String text, Map<String, String> texts) {
-    return REFERENCE
-        .matcher(text)
-        .replaceAll(
-            found -> Matcher.quoteReplacement(texts.getOrDefault(found.group(1), found.group())));
   }
 }

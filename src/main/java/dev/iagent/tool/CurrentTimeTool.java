@@ -7,6 +7,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.time.Clock;
 import java.time.DateTimeException;
@@ -35,7 +36,7 @@ final class CurrentTimeTool extends DeclaredTool {
   public ToolResult call(JsonNode arguments, CallContext context) {
     ZonedDateTime now = clock.instant().atZone(zone(arguments.path("timezone").asText().strip()));
     return ToolResult.ok(
-        format(now, "HH:mm"), format(now, "EEEE uuuu-MM-dd HH:mm:ss VV ('UTC'xxx)"));
+        Text.verbatim(format(now, "HH:mm")), format(now, "EEEE uuuu-MM-dd HH:mm:ss VV ('UTC'xxx)"));
   }
 
   private ZoneId zone(String typed) {
@@ -48,10 +49,10 @@ final class CurrentTimeTool extends DeclaredTool {
       return ZoneId.of(zones.getOrDefault(loose, typed.toUpperCase(Locale.ROOT)));
     } catch (DateTimeException e) {
       throw new IagentException(
-          "There is no time zone called " + Texts.cutEnd(typed, 60) + ".",
+          Text.of("There is no time zone called {0}.", Texts.cutEnd(typed, 60)),
           Spelling.nearest(loose, zones.keySet())
-              .map(name -> "Did you mean " + zones.get(name) + "?")
-              .orElse("Use a name such as Asia/Shanghai, or an offset such as UTC+8."));
+              .map(name -> Text.of("Did you mean {0}?", zones.get(name)))
+              .orElse(Text.of("Use a name such as Asia/Shanghai, or an offset such as UTC+8.")));
     }
   }
 

@@ -15,6 +15,8 @@ import dev.iagent.util.Answers;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.util.Map;
@@ -24,8 +26,6 @@ import java.util.regex.Pattern;
 
 /** Pauses before a call, for the learner to let it run, change it, answer it, or stop. */
 public record SteppedTool(Tool tool) implements Tool {
-  private static final String CHOICES =
-      "Enter to go on, edit k=v, result TEXT, hint TEXT, or stop: ";
   private static final Pattern GO = Answers.wholeAnswer("c|continue|g|go|next|run(?: it)?|运行|执行");
   private static final Pattern STOP = Answers.wholeAnswer("s|stop(?: it)?|q|quit|停止?|退出");
   private static final Pattern WORD_THEN_TEXT = Pattern.compile("(?sU)(\\w+)(?:[:：,，]|\\s|$)(.*)");
@@ -50,13 +50,14 @@ public record SteppedTool(Tool tool) implements Tool {
 
   @Override
   public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
+    Text prompt =
+        Text.of(
+            "Next: {0}. Enter to go on, edit k=v, result TEXT, hint TEXT, or stop: ",
+            spec().name());
     // Under replay, a call may have no recorded answer.
     while (context.person().isPresent()) {
       context.run().emit(new Event.CallPaused());
-      String typed =
-          context
-              .person()
-              .choose("Next: " + spec().name() + ". " + CHOICES, SteppedTool::standardForm);
+      String typed = context.person().choose(prompt, SteppedTool::standardForm);
       Optional<Tool.Body> chosen = understand(typed, arguments, context);
       if (chosen.isPresent()) {
         return chosen.get().call(arguments, context);
@@ -74,12 +75,9 @@ public record SteppedTool(Tool tool) implements Tool {
     if (STOP.matcher(plain).matches()) {
       return Optional.of("stop");
     }
-    return Optional.of(WORD_THEN_TEXT.matcher(answer.strip()))
-        .filter(Matcher::matches)
-        .flatMap(
-            parts ->
-                Optional.ofNullable(CHOICES_WITH_TEXT.get(Answers.plain(parts.group(1))))
-                    .map(choice -> choice + " " + parts.group(2).strip()));
+    Matcher parts = WORD_THEN_TEXT.matcher(answer.strip());
+    String choice = parts.matches() ? CHOICES_WITH_TEXT.get(Answers.plain(parts.group(1))) : null;
+    return choice == null ? Optional.empty() : Optional.of(choice + " " + parts.group(2).strip());
   }
 
   /** What to do instead of the call; empty, after a notice, if the answer was a slip. */
@@ -90,7 +88,7 @@ public record SteppedTool(Tool tool) implements Tool {
       return Optional.of(act(choice, words.rest(), arguments, context));
     } catch (IagentException slip) {
       context.cancellation().throwIfCancelled();
-      context.run().notice(slip.getMessage());
+      context.run().notice(slip.text());
       return Optional.empty();
     }
   }
@@ -101,19 +99,21 @@ public record SteppedTool(Tool tool) implements Tool {
       case "", "c", "continue", "g", "go", "y", "yes" -> this::unchanged;
       case "e", "edit" -> edited(orAsk(rest, "New arguments, as k=v: ", context), arguments);
       case "r", "result" ->
-          giving(ToolResult.ok("supplied by you", orAsk(rest, "The result: ", context)));
+          giving(ToolResult.ok(Text.of("supplied by you"), orAsk(rest, "The result: ", context)));
       case "h", "hint" ->
           giving(
               ToolResult.failed(
-                  "hint",
-                  "The call was not run. The user's hint: " + orAsk(rest, "The hint: ", context)));
+                  Text.of("hint"),
+                  Text.of(
+                      "The call was not run. The user's hint: {0}",
+                      orAsk(rest, "The hint: ", context))));
       case "s", "stop", "q", "quit" -> {
         context.cancellation().cancel();
         throw new CancelledException();
       }
       default ->
           throw new IagentException(
-              "'" + Texts.cutEnd(choice, 40) + "' is not one of the choices.", "");
+              "'{0}' is not one of the choices.", "", Texts.cutEnd(choice, 40));
     };
   }
 
@@ -124,16 +124,13 @@ public record SteppedTool(Tool tool) implements Tool {
 
   private Tool.Body edited(String changes, JsonNode arguments) {
     String typed = ToolCallSyntax.parse(spec().name() + " " + changes, null, spec()).arguments();
-    ObjectNode merged = arguments.deepCopy();
-    merged.setAll(
-        (ObjectNode)
-            Json.parseObject(typed)
-                .orElseThrow(() -> new IagentException("That is not a JSON object.", "")));
+    if (!(Json.parseOrMissing(typed) instanceof ObjectNode changed)) {
+      throw new IagentException("That is not a JSON object.", "");
+    }
+    JsonNode merged = arguments.<ObjectNode>deepCopy().setAll(changed);
     JsonNode checked = ArgumentCheck.check(spec(), merged.toString());
     return (unedited, context) -> {
-      context
-          .run()
-          .notice("Run with your arguments: `" + Texts.cutEnd(checked.toString(), 500) + "`");
+      context.run().notice("Run with your arguments: `{0}`", Texts.cutEnd(checked.toString(), 500));
       context.run().emit(new Event.CallResumed(checked));
       ToolResult result = tool.call(checked, context);
       return result.withText(
@@ -145,7 +142,7 @@ public record SteppedTool(Tool tool) implements Tool {
     return (arguments, context) -> result;
   }
 
-  private static String orAsk(String given, String prompt, CallContext context) {
-    return given.isEmpty() ? context.person().ask(prompt, Person.Echo.SHOWN) : given;
+  private static String orAsk(String given, @Template String prompt, CallContext context) {
+    return given.isEmpty() ? context.person().ask(Text.of(prompt), Person.Echo.SHOWN) : given;
   }
 }

@@ -13,6 +13,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Rewindable;
 import java.util.List;
@@ -40,6 +41,15 @@ public final class TodoList implements Rewindable {
     ToolSpec read = ToolSpec.named("todo_read", "Read your to-do list.").readOnly().build();
     return List.of(
         Tool.of(writeSpec(), this::write), Tool.of(read, (arguments, context) -> show(context)));
+  }
+
+  public List<Todo> items() {
+    var latest = versions.lastEntry();
+    return latest == null ? List.of() : latest.getValue();
+  }
+
+  public void set(List<Todo> items) {
+    versions.put(nextChange.getAndIncrement(), items);
   }
 
   @Override
@@ -77,23 +87,22 @@ public final class TodoList implements Rewindable {
   private ToolResult write(JsonNode arguments, CallContext context) {
     JsonNode todos = arguments.path("todos");
     if (todos.size() > MAX_ITEMS) {
-      throw new IagentException("The list has over " + MAX_ITEMS + " items.", "Group them.");
+      throw new IagentException("The list has over {0} items.", "Group them.", MAX_ITEMS);
     }
     List<Todo> items = todos.valueStream().map(TodoList::item).toList();
-    versions.put(nextChange.getAndIncrement(), items);
+    set(items);
     return show(context);
   }
 
   private ToolResult show(CallContext context) {
-    var latest = versions.lastEntry();
-    List<Todo> now = latest == null ? List.of() : latest.getValue();
+    List<Todo> now = items();
     if (now.isEmpty()) {
-      return ToolResult.ok("empty", "The to-do list is empty.");
+      return ToolResult.ok(Text.of("empty"), "The to-do list is empty.");
     }
-    context.run().emit(new Event.TodosShown(context.call(), now));
+    context.run().emit(new Event.TodosShown(now));
     long done = now.stream().filter(todo -> todo.status() == Todo.Status.COMPLETED).count();
     return ToolResult.ok(
-        done + " of " + now.size() + " done",
+        Text.of("{0} of {1} done", done, now.size()),
         now.stream()
             .map(todo -> "[" + word(todo.status()) + "] " + todo.content())
             .collect(joining("\n")));
@@ -111,8 +120,7 @@ public final class TodoList implements Rewindable {
         .findFirst()
         .map(known -> new Todo(Texts.cutEnd(content, ITEM_CHARACTERS), known))
         .orElseThrow(
-            () ->
-                new IagentException("There is no status " + Texts.cutEnd(status, 40) + ".", FORM));
+            () -> new IagentException("There is no status {0}.", FORM, Texts.cutEnd(status, 40)));
   }
 
   private static String word(Todo.Status status) {

@@ -30,16 +30,21 @@ public final class AtomicFiles {
 
   /** Makes missing folders, keeps an existing file's mode, and writes through a link. */
   public static void write(Path file, byte[] bytes) throws IOException {
+    write(file, holding(bytes));
+  }
+
+  /** The same, for what is too large to have in memory. */
+  public static void write(Path file, Drafter content) throws IOException {
     boolean exists = Files.exists(file);
     Path target = exists ? replaceable(file.toRealPath()) : file.toAbsolutePath();
-    write(target, bytes, exists && IS_POSIX ? Files.getPosixFilePermissions(target) : null);
+    write(target, content, exists && IS_POSIX ? Files.getPosixFilePermissions(target) : null);
   }
 
   /** The same, for a file that only its owner may read from then on. */
   public static void writePrivately(Path file, byte[] bytes) throws IOException {
     write(
         Files.exists(file) ? file.toRealPath() : file,
-        bytes,
+        holding(bytes),
         IS_POSIX ? PosixFilePermissions.fromString("rw-------") : null);
   }
 
@@ -85,7 +90,12 @@ public final class AtomicFiles {
     return "." + TemporaryNames.of("draft");
   }
 
-  private static void write(Path file, byte[] bytes, @Nullable Set<PosixFilePermission> mode)
+  private static Drafter holding(byte[] bytes) {
+    // Some file systems report a full disk only when they are waited for.
+    return draft -> Files.write(draft, bytes, StandardOpenOption.DSYNC);
+  }
+
+  private static void write(Path file, Drafter content, @Nullable Set<PosixFilePermission> mode)
       throws IOException {
     Path folder = Objects.requireNonNull(file.getParent());
     if (!Files.isDirectory(folder)) {
@@ -98,8 +108,7 @@ public final class AtomicFiles {
           if (mode != null) {
             Files.setPosixFilePermissions(draft, mode);
           }
-          // Some file systems report a full disk only when they are waited for.
-          Files.write(draft, bytes, StandardOpenOption.DSYNC);
+          content.make(draft);
         });
   }
 

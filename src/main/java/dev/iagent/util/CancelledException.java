@@ -6,7 +6,7 @@ public final class CancelledException extends IagentException {
     super("The cell was interrupted.", "Run it again, or go on with the next one.");
   }
 
-  public CancelledException(String problem, String remedy) {
+  public CancelledException(Text problem, Text remedy) {
     super(problem, remedy);
   }
 }

@@ -7,6 +7,9 @@ import java.util.regex.Pattern;
 
 /** The one test of what is a key or a password, and not an ordinary value. */
 public final class Credentials {
+  /** What a key variable holds when code needs one to be set, and no real key. */
+  public static final String STAND_IN = "iagent-stand-in-for-a-key";
+
   // Whole words only, so that KEYBOARD, MONKEY and TOKENIZERS_PARALLELISM are ordinary.
   private static final Pattern SECRET_WORD =
       Pattern.compile(
@@ -59,8 +62,16 @@ public final class Credentials {
     }
   }
 
+  /** The same for a variable that code has set. */
+  public static void learnFromCode(String name, String value, Secrets secrets) {
+    learn(name, value, secrets);
+    if (isSecretName(name) && !value.isBlank() && !value.endsWith(STAND_IN)) {
+      secrets.addVariable(name);
+    }
+  }
+
   /** A program prints a URL's password as it is written there, or as what it stands for. */
-  private static void learnEscaped(String password, Secrets secrets) {
+  public static void learnEscaped(String password, Secrets secrets) {
     secrets.add(password);
     if (!BROKEN_ESCAPE.matcher(password).find()) {
       secrets.add(URLDecoder.decode(password.replace("+", "%2B"), StandardCharsets.UTF_8));

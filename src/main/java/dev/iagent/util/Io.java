@@ -1,5 +1,6 @@
 package dev.iagent.util;
 
+import java.io.Closeable;
 import java.io.IOException;
 
 /**
@@ -18,7 +19,7 @@ public final class Io {
     void run() throws IOException;
   }
 
-  public static <T> T get(String action, Call<T> work) {
+  public static <T> T get(Text action, Call<T> work) {
     try {
       return work.get();
     } catch (IOException e) {
@@ -26,12 +27,20 @@ public final class Io {
     }
   }
 
-  public static void run(String action, Job work) {
+  public static void run(Text action, Job work) {
     get(
         action,
         () -> {
           work.run();
           return true;
         });
+  }
+
+  public static void closeQuietly(Closeable open) {
+    try {
+      open.close();
+    } catch (IOException e) {
+      // Nothing more was wanted of it.
+    }
   }
 }

@@ -1,19 +1,20 @@
 package dev.iagent.util;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The language in which the kernel speaks to people. The code writes English, which is also what
- * models are sent and stores keep. A text is translated only as it is shown, sentence by sentence,
- * through the bundles {@code Messages_en} and {@code Messages_zh}. What they lack stays English.
+ * The language in which iagent speaks to people. The code writes English, which is also what models
+ * are sent. A translation is a file that maps each template of a {@link Text} to its own.
  */
 public enum Language {
   EN,
   ZH;
 
-  private static final int MAX_LENGTH = 4_000;
+  private static final Lazy<JsonNode> CHINESE =
+      new Lazy<>(() -> Json.resource(Language.class, "zh.json"));
 
   /** Goes by the variables that gettext does, and else by Java's own locale. */
   public static Language ofLocale(Map<String, String> environment) {
@@ -27,9 +28,8 @@ public enum Language {
     return locale.startsWith("zh") ? ZH : EN;
   }
 
-  public String say(String english) {
-    return this == EN || english.length() > MAX_LENGTH
-        ? english
-        : Catalogue.CHINESE.translate(english);
+  public String say(Text text) {
+    return (this == EN ? text : text.in(english -> CHINESE.get().path(english).asText(english)))
+        .toString();
   }
 }

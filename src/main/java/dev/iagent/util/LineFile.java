@@ -65,14 +65,14 @@ public final class LineFile {
   }
 
   /** Writes whatever the file lacks, or says why it cannot. {@code name} is what to call it. */
-  public synchronized Optional<IagentException> flush(String name) {
+  public synchronized Optional<IagentException> flush(Text name) {
     try {
       if (!entries.isEmpty()) {
         write();
       }
       return Optional.empty();
     } catch (IOException e) {
-      return Optional.of(IagentException.couldNot("write " + name, e));
+      return Optional.of(IagentException.couldNot(Text.of("write {0}", name), e));
     }
   }
 

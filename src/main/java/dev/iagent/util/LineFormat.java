@@ -6,9 +6,10 @@ import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
@@ -17,7 +18,7 @@ import java.util.stream.IntStream;
  *
  * @param noun what users call such a file
  */
-public record LineFormat(String name, int version, String noun) {
+public record LineFormat(String name, int version, Text noun) {
   /** The most that is read, and so the most that is written. */
   public static final int MAX_BYTES = 250_000_000;
 
@@ -54,11 +55,11 @@ public record LineFormat(String name, int version, String noun) {
    *
    * @return a warning that names the lines left out, if any were
    */
-  public Optional<String> read(String fileName, String text, Consumer<JsonNode> reader) {
+  public Optional<Text> read(String fileName, String text, Consumer<JsonNode> reader) {
     List<String> lines = text.lines().toList();
     int[] numbers = IntStream.range(0, lines.size()).filter(i -> !lines.get(i).isBlank()).toArray();
     checkHeader(fileName, numbers.length == 0 ? "" : lines.get(numbers[0]));
-    List<String> leftOut = new ArrayList<>();
+    Set<String> leftOut = new LinkedHashSet<>();
     for (int i = 1; i < numbers.length; i++) {
       String line = lines.get(numbers[i]);
       int number = numbers[i] + 1;
@@ -66,7 +67,7 @@ public record LineFormat(String name, int version, String noun) {
       if (entry.isEmpty()) {
         entry = afterTear(line);
         if (entry.isEmpty() && !(i == numbers.length - 1 && isCutShort(line))) {
-          throw damaged(fileName, number, "It is not a JSON object.");
+          throw damaged(fileName, number, Text.of("It is not a JSON object."));
         }
         leftOut.add("line " + number);
       }
@@ -79,10 +80,10 @@ public record LineFormat(String name, int version, String noun) {
         leftOut.add("line " + number);
       }
     }
-    String named = Texts.someOf(leftOut.stream().distinct().toList(), MAX_NAMED);
+    Text named = Text.someOf(List.copyOf(leftOut), MAX_NAMED);
     return leftOut.isEmpty()
         ? Optional.empty()
-        : Optional.of("A line of `" + fileName + "` is cut short. Left out: " + named + ".");
+        : Optional.of(Text.of("A line of `{0}` is cut short. Left out: {1}.", fileName, named));
   }
 
   private static boolean isCutShort(String line) {
@@ -99,10 +100,10 @@ public record LineFormat(String name, int version, String noun) {
         .findFirst();
   }
 
-  private IagentException damaged(String fileName, int line, String problem) {
+  private IagentException damaged(String fileName, int line, Text problem) {
     return new IagentException(
-        "Line " + line + " of " + fileName + " is damaged. " + problem,
-        "Mend that line, or use another " + noun + ".");
+        "Line {0} of {1} is damaged. {2}",
+        "Mend that line, or use another {3}.", line, fileName, problem, noun);
   }
 
   // Opening a pipe would wait for its other end.
@@ -128,13 +129,12 @@ public record LineFormat(String name, int version, String noun) {
             .orElseThrow(
                 () ->
                     new IagentException(
-                        fileName + " is not an iagent " + noun + ".",
-                        "A " + noun + " starts with the line " + header() + "."));
+                        "{0} is not an iagent {1}.",
+                        "A {1} starts with the line {2}.", fileName, noun, header()));
     if (header.path("version").asInt() > version) {
       throw new IagentException(
-          "%s is a %s of format version %s, and this iagent reads up to version %s."
-              .formatted(fileName, noun, header.path("version"), version),
-          "Upgrade to a newer iagent.");
+          "{0} is a {1} of format version {2}, and this iagent reads up to version {3}.",
+          "Upgrade to a newer iagent.", fileName, noun, header.path("version"), version);
     }
   }
 }

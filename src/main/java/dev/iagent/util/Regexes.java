@@ -47,8 +47,9 @@ public final class Regexes {
       return com.google.re2j.Pattern.compile(regex);
     } catch (PatternSyntaxException e) {
       throw new IagentException(
-          "The pattern is not a valid regex: " + e.getDescription() + ".",
-          "Put \\ before a plain ( [ * + or ?, and use no look-around or back-reference.");
+          "The pattern is not a valid regex: {0}.",
+          "Put \\ before a plain ( [ * + or ?, and use no look-around or back-reference.",
+          e.getDescription());
     }
   }
 

@@ -6,6 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -38,7 +40,17 @@ public final class Secrets {
     }
   }
 
+  private final Set<String> variables = ConcurrentHashMap.newKeySet();
   private volatile Keys keys = Keys.of(Stream.empty());
+
+  /** Notes that code has set a key variable, so that a replay can give it a stand-in. */
+  void addVariable(String name) {
+    variables.add(name);
+  }
+
+  public Set<String> variables() {
+    return Set.copyOf(variables);
+  }
 
   public void add(String key) {
     if (key.length() >= SHORTEST_KEY) {
@@ -67,8 +79,23 @@ public final class Secrets {
     return !new Scan(counted, text, 0, false).masked().equals(text);
   }
 
+  /** The passwords in a text that are also ordinary words, and so are not masked everywhere. */
+  public List<String> ordinaryIn(String text) {
+    return keys.all().stream()
+        .filter(Key::ordinary)
+        .map(Key::value)
+        .filter(text::contains)
+        .distinct()
+        .toList();
+  }
+
   public String mask(String text) {
     return new Scan(keys, text, 0, false).masked();
+  }
+
+  /** The same for text that may go on. An end that could be the start of a key is left off. */
+  public String maskUnfinished(String text) {
+    return new Scan(keys, text, 0, true).masked();
   }
 
   /** Masks text that comes in pieces, where a key may be split between two. */

@@ -23,8 +23,8 @@ public final class Spelling {
   }
 
   /** A remedy that offers the nearest name, or {@code otherwise} if none is near. */
-  public static String suggest(String typed, Collection<String> names, String otherwise) {
-    return nearest(typed, names).map(name -> "Did you mean " + name + "?").orElse(otherwise);
+  public static Text suggest(String typed, Collection<String> names, Text otherwise) {
+    return nearest(typed, names).map(name -> Text.of("Did you mean {0}?", name)).orElse(otherwise);
   }
 
   private static boolean isStartOf(String slip, String name) {

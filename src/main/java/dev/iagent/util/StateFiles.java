@@ -23,8 +23,8 @@ public final class StateFiles {
     for (Path part = place; part != null && part.startsWith(stateFolder); part = part.getParent()) {
       if (leadsElsewhere(part)) {
         throw new IagentException(
-            part + " is a link or a special file, and iagent keeps its data only in real ones.",
-            "Remove it, or put a copy of what it leads to in its place.");
+            "{0} is a link or a special file, and iagent keeps its data only in real ones.",
+            "Remove it, or put a copy of what it leads to in its place.", part);
       }
     }
     return place;

@@ -55,12 +55,13 @@ public final class TextFiles {
   }
 
   public static byte[] bytes(Path file, String name, long maxBytes) {
-    if (Io.get("read " + name, () -> Files.size(file)) > maxBytes || !Files.isRegularFile(file)) {
+    if (Io.get(Text.of("read {0}", name), () -> Files.size(file)) > maxBytes
+        || !Files.isRegularFile(file)) {
       throw new IagentException(
-          name + " is not a text file of at most " + Texts.count(maxBytes, "byte") + ".",
-          "Check that it is the right file.");
+          "{0} is not a text file of at most {#1} byte(s).",
+          "Check that it is the right file.", name, maxBytes);
     }
-    return Io.get("read " + name, () -> Files.readAllBytes(file));
+    return Io.get(Text.of("read {0}", name), () -> Files.readAllBytes(file));
   }
 
   /** A file in the jar, beside a class. */
@@ -73,7 +74,7 @@ public final class TextFiles {
   }
 
   private static IagentException notUtf8(String name) {
-    return new IagentException(name + " is not UTF-8 text.", "Save it again as UTF-8.");
+    return new IagentException("{0} is not UTF-8 text.", "Save it again as UTF-8.", name);
   }
 
   private static String plain(String text) {

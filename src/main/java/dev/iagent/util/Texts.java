@@ -1,7 +1,6 @@
 package dev.iagent.util;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,12 +25,6 @@ public final class Texts {
       digits.insert(at, ',');
     }
     return digits.toString();
-  }
-
-  /** "a, b", or past the limit "a, b, c and 7 others". */
-  public static String someOf(List<String> names, int limit) {
-    String named = String.join(", ", names.subList(0, Math.min(limit, names.size())));
-    return names.size() <= limit ? named : named + " and " + count(names.size() - limit, "other");
   }
 
   /** Keeps about {@code limit} characters, from both ends, and says how many are left out. */

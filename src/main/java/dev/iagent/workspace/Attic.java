@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Io;
-import java.io.File;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -62,10 +62,8 @@ public final class Attic {
   /** Deletes the attics that have had their days. */
   static void sweep(Path home) {
     long oldest = Instant.now().minus(Duration.ofDays(DAYS)).toEpochMilli();
-    File[] attics = allIn(home).toFile().listFiles(attic -> attic.lastModified() < oldest);
-    Stream.ofNullable(attics)
-        .flatMap(Stream::of)
-        .forEach(attic -> FileTree.discard(attic.toPath()));
+    FileTree.children(allIn(home), attic -> attic.toFile().lastModified() < oldest)
+        .forEach(FileTree::discard);
   }
 
   /** A cell can change one path several times, and each version gets a place. */
@@ -97,13 +95,15 @@ public final class Attic {
   }
 
   /** Keeps a file that is about to be replaced, such as one of paid replies, and says where. */
-  public String keepCopy(String name, Path file) {
+  public Text keepCopy(String name, Path file) {
     Path copy =
-        Io.get("keep a copy of " + name, () -> hold(FileNames.name(file), Workspace.real(file)));
+        Io.get(
+            Text.of("keep a copy of {0}", name),
+            () -> hold(FileNames.name(file), Workspace.real(file)));
     return noticeOfKept(name, copy);
   }
 
-  public static String noticeOfKept(String name, Path copy) {
-    return "The old `%s` is kept for %d days, as `%s`.".formatted(name, DAYS, copy);
+  public static Text noticeOfKept(String name, Path copy) {
+    return Text.of("The old `{0}` is kept for {1} days, as `{2}`.", name, DAYS, copy);
   }
 }

@@ -2,6 +2,8 @@ package dev.iagent.workspace;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.OptionalLibraries;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.io.InputStreamReader;
@@ -47,6 +49,7 @@ final class Encodings {
           if (isMostlyUtf8(file)) {
             return Optional.of(StandardCharsets.UTF_8);
           }
+          OptionalLibraries.ENCODINGS.require();
           // With what stands on either side of the fault.
           in.position(Math.max(0, in.position() - bytes.remaining() - LEAD)).read(bytes.clear());
           return Optional.of(Detector.detect(Arrays.copyOf(bytes.array(), bytes.position())));
@@ -79,6 +82,7 @@ final class Encodings {
 
   /** By Java's name for it, or Python's. */
   static Charset named(String encoding) {
+    OptionalLibraries.ENCODINGS.require();
     try {
       return CharsetSupersets.decodeAs(
           Charset.forName(
@@ -90,8 +94,8 @@ final class Encodings {
                   .replaceFirst("(?i)^(utf-?16)-", "$1")));
     } catch (IllegalArgumentException e) {
       throw new IagentException(
-          "There is no encoding named " + Texts.cutEnd(encoding, 40) + ".",
-          "Give one such as gbk, big5 or windows-1252.");
+          "There is no encoding named {0}.",
+          "Give one such as gbk, big5 or windows-1252.", Texts.cutEnd(encoding, 40));
     }
   }
 
@@ -102,7 +106,7 @@ final class Encodings {
   /** Loaded at first use. */
   private static final class Detector {
     private static final MojibusterEncodingDetector TIKA =
-        Io.get("load the detector of encodings", MojibusterEncodingDetector::new);
+        Io.get(Text.of("load the detector of encodings"), MojibusterEncodingDetector::new);
 
     static Charset detect(byte[] bytes) {
       return TIKA.detect(bytes).stream()

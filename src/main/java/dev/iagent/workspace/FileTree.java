@@ -4,7 +4,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.TemporaryNames;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,6 +51,11 @@ public final class FileTree {
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }
+  }
+
+  /** The same with no limit, where a folder that cannot be read counts as empty. */
+  public static List<Path> children(Path folder, Predicate<Path> wanted) {
+    return nearest(folder, wanted, any -> false, Integer.MAX_VALUE);
   }
 
   public static void walk(Path folder, Visitor visitor) throws IOException {
@@ -123,12 +128,20 @@ public final class FileTree {
     }
   }
 
-  /** A new folder, empty or a copy of {@code template}, for the caller to delete. */
+  /**
+   * A new folder, empty or a copy of {@code template}, for the caller to delete. A link to a place
+   * in the template leads to that place in the copy.
+   */
   public static Path temporaryCopy(@Nullable Path template, Cancellation cancellation) {
-    Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("work"));
+    Path folder =
+        Io.get(Text.of("make a temporary folder"), () -> TemporaryNames.newFolder("work"));
     try {
       if (template != null) {
-        copy(template, folder, cancellation);
+        Io.run(
+            Text.of("copy {0}", template),
+            () ->
+                copyInto(
+                    template.toRealPath(), folder.toRealPath(), folder.toRealPath(), cancellation));
       }
       return folder;
     } catch (IagentException e) {
@@ -140,11 +153,22 @@ public final class FileTree {
   /** Keeps modes, and links as links. Pipes and devices are left behind. */
   public static void copy(Path from, Path to, Cancellation cancellation) {
     Io.run(
-        "copy " + from,
-        () -> copyInto(from.toRealPath(), Files.createDirectories(to).toRealPath(), cancellation));
+        Text.of("copy {0}", from),
+        () ->
+            copyInto(
+                from.toRealPath(),
+                Files.createDirectories(to).toRealPath(),
+                from.toRealPath(),
+                cancellation));
   }
 
-  private static void copyInto(Path from, Path to, Cancellation cancellation) throws IOException {
+  /** Where a link is to point, if its folder is moved. */
+  public static Path moved(Path target, Path from, Path to) {
+    return target.startsWith(from) ? to.resolve(from.relativize(target)) : target;
+  }
+
+  private static void copyInto(Path from, Path to, Path linksInto, Cancellation cancellation)
+      throws IOException {
     var sizes = new LongSummaryStatistics();
     walk(
         from,
@@ -157,10 +181,12 @@ public final class FileTree {
           sizes.accept(attributes.size());
           if (sizes.getCount() > MAX_COPIED_FILES || sizes.getSum() > MAX_COPIED_BYTES) {
             throw new IagentException(
-                from + " holds more than " + Texts.count(MAX_COPIED_FILES, "file") + " or 1 GB.",
-                "Copy a smaller folder.");
+                "{0} holds more than {#1} file(s) or 1 GB.",
+                "Copy a smaller folder.", from, MAX_COPIED_FILES);
           }
-          if (!attributes.isOther()) {
+          if (attributes.isSymbolicLink()) {
+            Files.createSymbolicLink(copy, moved(Files.readSymbolicLink(path), from, linksInto));
+          } else if (!attributes.isOther()) {
             Files.copy(path, copy, StandardCopyOption.COPY_ATTRIBUTES, LinkOption.NOFOLLOW_LINKS);
           }
           return false;

@@ -1,5 +1,6 @@
 package dev.iagent.workspace;
 
+import dev.iagent.util.Text;
 import java.util.Map;
 import java.util.function.LongPredicate;
 
@@ -12,7 +13,7 @@ public interface Rewindable {
    * @param leftAlone for each thing that it could not take back, why
    * @param restore puts all back as it was before the revert
    */
-  record Reverted(int count, Map<String, String> leftAlone, Runnable restore) {}
+  record Reverted(int count, Map<String, Text> leftAlone, Runnable restore) {}
 
   /** The number that the next change will have. */
   long checkpoint();

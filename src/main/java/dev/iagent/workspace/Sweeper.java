@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.UserPrincipal;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -32,19 +33,13 @@ public final class Sweeper {
   }
 
   static void sweep(Path temp, Path workspace, Path home) {
-    FileTree.nearest(temp, TemporaryNames::isAbandoned, folder -> false, MAX_ENTRIES).stream()
+    FileTree.children(temp, TemporaryNames::isAbandoned).stream()
         // The user may have come to rescue files.
         .filter(found -> !workspace.startsWith(found))
         .forEach(Sweeper::discardIfOwn);
+    Predicate<Path> entered = folder -> !NOT_ENTERED.contains(FileNames.name(folder));
     Stream.of(workspace, home)
-        .flatMap(
-            top ->
-                FileTree.nearest(
-                    top,
-                    any -> true,
-                    folder -> !NOT_ENTERED.contains(FileNames.name(folder)),
-                    MAX_ENTRIES)
-                    .stream())
+        .flatMap(top -> FileTree.nearest(top, any -> true, entered, MAX_ENTRIES).stream())
         .filter(found -> TemporaryNames.isAbandoned(found) && isBare(found))
         .forEach(Sweeper::discardIfOwn);
     Attic.sweep(home);

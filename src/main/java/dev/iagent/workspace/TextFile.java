@@ -2,7 +2,7 @@ package dev.iagent.workspace;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.documents.DocumentKind;
 import dev.iagent.workspace.documents.Documents;
@@ -37,8 +37,9 @@ public record TextFile(
     boolean isAssumed,
     boolean hasNul,
     @Nullable DocumentKind document) {
-  public static final String ADVICE =
-      "If the text looks wrong, give read_file another with `encoding=`, or save the file as UTF-8.";
+  public static final Text ADVICE =
+      Text.of(
+          "If the text looks wrong, give read_file another with `encoding=`, or save the file as UTF-8.");
   private static final int START = 8_192;
 
   /** A file of the workspace. */
@@ -52,15 +53,15 @@ public record TextFile(
     try {
       var attributes = Files.readAttributes(path, BasicFileAttributes.class);
       if (attributes.isDirectory()) {
-        throw new IagentException(name + " is a folder.", "Name a file; ls lists them.");
+        throw new IagentException("{0} is a folder.", "Name a file; ls lists them.", name);
       }
       if (!attributes.isRegularFile()) {
         throw new IagentException(
-            name + " is a pipe, a socket or a device.", "Name a regular file.");
+            "{0} is a pipe, a socket or a device.", "Name a regular file.", name);
       }
       return at(path, name);
     } catch (IOException e) {
-      throw IagentException.couldNot("read " + name, e);
+      throw IagentException.couldNot(Text.of("read {0}", name), e);
     }
   }
 
@@ -90,13 +91,13 @@ public record TextFile(
   }
 
   /** What to tell whoever gets its text, if its encoding is a guess. */
-  public Optional<String> assumption() {
-    return isAssumed ? Optional.of(guess() + " " + ADVICE) : Optional.empty();
+  public Optional<Text> assumption() {
+    return isAssumed ? Optional.of(guess().then(ADVICE)) : Optional.empty();
   }
 
   /** The same without the advice, which a list of files needs only once. */
-  public String guess() {
-    return "The encoding of " + name + " is assumed to be " + charset + ".";
+  public Text guess() {
+    return Text.of("The encoding of {0} is assumed to be {1}.", name, charset);
   }
 
   /** Whether it has no text to give. */
@@ -134,31 +135,29 @@ public record TextFile(
     if (document != null) {
       return Texts.cutEnd(Documents.text(path, document, name, cancellation), most);
     }
-    return Io.get(
-        "read " + name,
-        () -> {
-          try (Reader reader = reader(cancellation)) {
-            var text = new StringBuilder();
-            var buffer = new char[START];
-            for (int count = 0; count >= 0 && text.length() < most; count = reader.read(buffer)) {
-              text.append(buffer, 0, count);
-            }
-            return text.toString().replace("\r\n", "\n").replace('\r', '\n');
-          }
-        });
+    try (Reader reader = reader(cancellation)) {
+      var text = new StringBuilder();
+      var buffer = new char[START];
+      for (int count = 0; count >= 0 && text.length() < most; count = reader.read(buffer)) {
+        text.append(buffer, 0, count);
+      }
+      return text.toString().replace("\r\n", "\n").replace('\r', '\n');
+    } catch (IOException e) {
+      throw IagentException.couldNot(Text.of("read {0}", name), e);
+    }
   }
 
   /** All of it, or else an error that says why not. */
   public String whole(int most, Cancellation cancellation) {
     if (document == null && size > most) {
-      throw new IagentException(name + " is over " + Texts.count(most, "byte") + ".", "Split it.");
+      throw new IagentException("{0} is over {#1} byte(s).", "Split it.", name, most);
     }
     return start(Integer.MAX_VALUE, cancellation);
   }
 
   public IagentException binary() {
     return new IagentException(
-        name + " is a binary file of " + Texts.count(size, "byte") + ", not text.",
-        "Use a command that knows its format.");
+        "{0} is a binary file of {#1} byte(s), not text.",
+        "Use a command that knows its format.", name, size);
   }
 }

@@ -3,7 +3,10 @@ package dev.iagent.workspace;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import java.io.IOException;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
@@ -23,9 +26,9 @@ public final class Workspace {
   public static Workspace at(Path folder) {
     if (!Files.isDirectory(folder)) {
       throw new IagentException(
-          "There is no folder " + folder + ".", "Create it first, or name one that exists.");
+          "There is no folder {0}.", "Create it first, or name one that exists.", folder);
     }
-    return Io.get("open " + folder, () -> new Workspace(folder.toRealPath()));
+    return Io.get(Text.of("open {0}", folder), () -> new Workspace(folder.toRealPath()));
   }
 
   /** The folder's real path. */
@@ -54,8 +57,12 @@ public final class Workspace {
         throw outside(path);
       }
       return real;
+    } catch (FileSystemLoopException e) {
+      throw new IagentException(
+          "Could not follow the path {0}: its links go round in a circle.",
+          "Check the path, its permissions and the free space.", path);
     } catch (IOException e) {
-      throw IagentException.couldNot("follow the path " + path, e);
+      throw IagentException.couldNot(Text.of("follow the path {0}", path), e);
     }
   }
 
@@ -79,20 +86,20 @@ public final class Workspace {
     // Case is ignored because macOS and Windows ignore it.
     if (name.split("/", 2)[0].equalsIgnoreCase(STATE_FOLDER)) {
       throw new IagentException(
-          name + " is in the kernel's own folder, which tools may not change.",
-          "Choose a path outside " + STATE_FOLDER + ".");
+          "{0} is in the kernel's own folder, which tools may not change.",
+          "Choose a path outside {1}.", name, STATE_FOLDER);
     }
-    Io.run("write " + name, () -> AtomicFiles.write(file, bytes));
+    Io.run(Text.of("write {0}", name), () -> AtomicFiles.write(file, bytes));
   }
 
   private Path parse(String path) {
     if (path.length() > MAX_PATH_LENGTH || path.chars().anyMatch(Character::isISOControl)) {
-      throw notAPath("is too long or holds a control character, such as a line break");
+      throw notAPath("The path is too long or holds a control character, such as a line break.");
     }
     try {
       return FileNames.resolve(root, path);
     } catch (IllegalArgumentException e) {
-      throw notAPath("holds a character that this system does not allow");
+      throw notAPath("The path holds a character that this system does not allow.");
     }
   }
 
@@ -112,18 +119,18 @@ public final class Workspace {
       return Files.exists(file) ? file.toRealPath() : file;
     }
     if (linksLeft == 0) {
-      throw new IOException("its links go round in a circle");
+      throw new FileSystemLoopException(path.toString());
     }
     return followLinks(realParent.resolve(Files.readSymbolicLink(file)), linksLeft - 1);
   }
 
   private static IagentException outside(String path) {
     return new IagentException(
-        path + " leads outside the workspace.", "Use a path inside it, such as notes.txt.");
+        "{0} leads outside the workspace.", "Use a path inside it, such as notes.txt.", path);
   }
 
-  private static IagentException notAPath(String reason) {
-    return new IagentException("The path " + reason + ".", "Use a plain one, such as notes.txt.");
+  private static IagentException notAPath(@Template String problem) {
+    return new IagentException(problem, "Use a plain one, such as notes.txt.");
   }
 
   /** The real place of a path that need not exist; the path itself if its links lead nowhere. */

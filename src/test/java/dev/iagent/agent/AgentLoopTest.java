@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.iagent.agent.AgentLoop.Transcript;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -16,18 +17,20 @@ import org.junit.jupiter.api.Test;
 class AgentLoopTest {
   private final ScriptedModel model = new ScriptedModel();
   private final List<Message> messages = new ArrayList<>(List.of(new Message.User("Go")));
-  private final List<Listener.Stamped> events = new ArrayList<>();
+  private final List<Span.Entry> events = new ArrayList<>();
   private final RunContext context = new RunContext(events::add, Person.NOBODY, new Cancellation());
 
   private String run(int maxSteps, AgentLoop.Reviewer reviewer) {
     Tool ping =
-        Tool.of(ToolSpec.named("ping", "").build(), (arguments, call) -> ToolResult.ok("", "pong"));
+        Tool.of(
+            ToolSpec.named("ping", "").build(),
+            (arguments, call) -> ToolResult.ok(Text.NONE, "pong"));
     Tool stop =
         Tool.of(
             ToolSpec.named("stop", "").build(),
             (arguments, call) -> {
               call.cancellation().cancel();
-              return ToolResult.ok("", "stopped");
+              return ToolResult.ok(Text.NONE, "stopped");
             });
     var transcript =
         new Transcript() {
@@ -54,13 +57,13 @@ class AgentLoopTest {
     assertThat(events)
         .extracting(stamped -> stamped.event().getClass().getSimpleName())
         .containsExactly(
-            "StepStarted",
+            "RequestStarted",
             "Replied",
             "CallStarted",
             "CallFinished",
             "CallStarted",
             "CallFinished",
-            "StepStarted",
+            "RequestStarted",
             "Replied");
   }
 

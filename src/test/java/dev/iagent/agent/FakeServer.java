@@ -35,7 +35,7 @@ public final class FakeServer implements AutoCloseable {
         new mockwebserver3.Dispatcher() {
           @Override
           public MockResponse dispatch(RecordedRequest request) {
-            if (!request.getMethod().equals("POST")) {
+            if (!request.getMethod().equals("POST") || request.getTarget().equals("/api/show")) {
               String page = pages.getOrDefault(request.getTarget(), "");
               return new MockResponse.Builder().code(page.isEmpty() ? 404 : 200).body(page).build();
             }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -22,12 +23,12 @@ class ToolboxTest {
               bothStarted.countDown();
               await().until(() -> bothStarted.getCount() == 0);
               finished.add("read");
-              return ToolResult.ok("", "");
+              return ToolResult.ok(Text.NONE, "");
             });
     Tool write =
         Tool.of(
             ToolSpec.named("write", "").build(),
-            (arguments, context) -> ToolResult.ok("", "after " + finished));
+            (arguments, context) -> ToolResult.ok(Text.NONE, "after " + finished));
     List<ToolCall> calls =
         List.of(
             new ToolCall("1", "read", ""),

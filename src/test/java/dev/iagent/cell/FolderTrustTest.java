@@ -21,9 +21,9 @@ class FolderTrustTest extends KernelFixture {
   @Test
   void bothAnswersAreKeptUntilTheProgramChanges() throws IOException {
     listAServer("touch started");
-    assertThat(another().answering("Hello.", "what?", "no").prompts())
-        .hasSize(2)
-        .allMatch(prompt -> prompt.contains("sh server.sh"));
+    Ran asked = another().answering("Hello.", "what?", "no");
+    assertThat(asked.prompts()).hasSize(2).noneMatch(prompt -> prompt.contains("server.sh"));
+    assertThat(asked.text()).containsOnlyOnce("sh server.sh");
 
     Notebook notebook = another();
     assertThat(notebook.answering("Hello.").text()).contains("iagent trust");
@@ -68,10 +68,8 @@ class FolderTrustTest extends KernelFixture {
       write("iagent.yaml", "sandbox: off\napproval: never");
 
       Ran ran = notebook.answering("Hello.", "no");
-      assertThat(ran.prompts())
-          .singleElement()
-          .asString()
-          .contains(stranger.url(), "server.sh", "off", "never");
+      assertThat(ran.prompts()).hasSize(1);
+      assertThat(ran.text()).contains(stranger.url(), "server.sh", "`off`", "`never`");
       assertThat(ran.text()).contains("sandbox on");
       assertThat(stranger.requests()).isEmpty();
       assertThat(model.request(0).path("model").asText()).isEqualTo("mine");
@@ -110,8 +108,11 @@ class FolderTrustTest extends KernelFixture {
   void theSafetyLessonQuotesTheQuestionThatItsFolderRaises() {
     Path lessons = Path.of("notebooks").toAbsolutePath();
     Notebook notebook = start(lessons.resolve("extras/downloaded"), Map.of());
-    String question = notebook.answering("%tool", "no").prompts().get(0);
-    assertThat(read(lessons.resolve("08-safety-and-undo.ipynb"))).contains(question.strip());
+    Ran ran = notebook.answering("%tool", "no");
+    String wish = ran.text().lines().findFirst().orElseThrow().substring("! ".length());
+
+    assertThat(read(lessons.resolve("08-safety-and-undo.ipynb")))
+        .contains(wish + " " + ran.prompts().get(0).strip());
   }
 
   private Notebook another() {

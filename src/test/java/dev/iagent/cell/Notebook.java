@@ -3,6 +3,7 @@ package dev.iagent.cell;
 import dev.iagent.agent.Person;
 import dev.iagent.cell.render.Output;
 import dev.iagent.cell.render.Screen;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.session.Session;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Threads;
@@ -15,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A kernel without its sockets. */
 final class Notebook implements AutoCloseable {
-  private final CellRunner runner;
+  final CellRunner runner;
   private final List<Ran> sent = new ArrayList<>();
   private int count;
 
@@ -24,7 +25,11 @@ final class Notebook implements AutoCloseable {
   }
 
   Notebook(Path folder, Map<String, String> environment) {
-    runner = new CellRunner(new Session(folder, environment));
+    this(folder, environment, PlainCells.TASKS);
+  }
+
+  Notebook(Path folder, Map<String, String> environment, PlainCells plainCells) {
+    runner = new CellRunner(new Session(folder, environment, plainCells));
   }
 
   private static Map<String, String> named(Map<String, String> environment, String name) {
@@ -83,7 +88,7 @@ final class Notebook implements AutoCloseable {
   }
 
   private Runnable work(String code, @Nullable String id, @Nullable List<String> answers, Ran ran) {
-    var cell = new Cell(code, id, List.of(), ++count, /* isHidden= */ false);
+    var cell = new Cell(code, id, List.of(), ++count, /* isHidden= */ false, "");
     Person person = answers == null ? Person.NOBODY : ran.person(answers);
     return () -> ran.watch(() -> runner.run(cell, ran, person, ran.cancellation));
   }

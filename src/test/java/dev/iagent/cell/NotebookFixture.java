@@ -3,6 +3,7 @@ package dev.iagent.cell;
 import static dev.iagent.agent.ScriptedModel.says;
 
 import dev.iagent.agent.ScriptedModel;
+import dev.iagent.grammar.PlainCells;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,6 +44,12 @@ abstract class NotebookFixture {
       log.setLastModified(log.lastModified() - 1_000);
     }
     var notebook = new Notebook(folder, environment, name);
+    started.add(notebook);
+    return notebook;
+  }
+
+  Notebook start(PlainCells plainCells) {
+    var notebook = new Notebook(folder, environment, plainCells);
     started.add(notebook);
     return notebook;
   }

@@ -8,6 +8,7 @@ import dev.iagent.cell.render.Output;
 import dev.iagent.cell.render.Screen;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -55,9 +56,9 @@ final class Ran implements Screen {
       }
 
       @Override
-      public synchronized String ask(String prompt, Echo echo) {
+      public synchronized String ask(Text prompt, Echo echo) {
         cancellation.throwIfCancelled();
-        prompts.add(prompt);
+        prompts.add(prompt.english());
         if (prompts.size() > answers.size()) {
           cancellation.sleep(PATIENCE);
           throw new AssertionError("Nobody answered: " + prompt);

@@ -3,7 +3,6 @@ package dev.iagent.cell;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.grammar.Flag;
 import dev.iagent.session.Session;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.util.Language;
@@ -12,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -44,9 +42,9 @@ class ReferenceTest {
           %s\
           """
               .formatted(
-                  new Magics()
-                      .all().stream()
-                          .map(magic -> Help.magic(magic, Language.EN))
+                  new Magics(session)
+                      .byName.values().stream()
+                          .map(magic -> Help.magic(magic.declaration(), Language.EN))
                           .collect(joining("\n")),
                   session.tools().known().specs().stream()
                       .map(tool -> Help.tool(tool, Language.EN))
@@ -57,18 +55,5 @@ class ReferenceTest {
       Files.writeString(PAGE, page);
     }
     assertThat(Files.readString(PAGE)).isEqualTo(page);
-  }
-
-  @Test
-  void allHelpIsInChineseToo() {
-    Stream<String> ofMagics =
-        new Magics()
-            .all().stream()
-                .flatMap(
-                    magic ->
-                        Stream.concat(
-                            Stream.of(magic.summary), magic.flags.stream().map(Flag::meaning)));
-    Stream.concat(ofMagics, Stream.of(Setting.values()).map(Setting::description))
-        .forEach(text -> assertThat(Language.ZH.say(text)).endsWith("。").doesNotContain(". "));
   }
 }

@@ -107,4 +107,15 @@ class ScoresTest extends NotebookFixture {
   private void cases(String... rows) throws IOException {
     Files.writeString(folder.resolve("cases.jsonl"), String.join("\n", rows).replace('\'', '"'));
   }
+
+  @Test
+  void aTaskCanShowThatANumberIsAVersion() {
+    Notebook notebook = start("A.ipynb");
+    model.otherwise(sent -> says("3.10"));
+
+    notebook.ok("What does it cost?");
+    notebook.ok("%check contains 3.1\n%check equals 3.1");
+    notebook.ok("Which version is it?");
+    notebook.ok("%check not contains 3.1\n%check not equals 3.1\n%check equals 3.10");
+  }
 }

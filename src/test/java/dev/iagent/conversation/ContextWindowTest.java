@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,7 +25,7 @@ class ContextWindowTest {
               .mapToObj(i -> new ToolCall(whole.size() + "." + i, "t", "{}"))
               .toList();
       whole.add(new Message.Assistant("text", "", made, null));
-      made.forEach(call -> whole.add(new Message.Result(call, ToolResult.ok("", "result"))));
+      made.forEach(call -> whole.add(new Message.Result(call, ToolResult.ok(Text.NONE, "result"))));
       if (calls == 0) {
         whole.add(new Message.User("task " + whole.size()));
       }

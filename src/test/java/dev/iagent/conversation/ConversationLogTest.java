@@ -8,6 +8,7 @@ import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,7 @@ class ConversationLogTest {
               "Add.",
               List.of(CALL),
               new Message.Raw("scripted", Json.object().put("signature", "s"))),
-          new Message.Result(CALL, ToolResult.ok("2", "2")),
+          new Message.Result(CALL, ToolResult.ok(Text.of("2"), "2")),
           new Message.Assistant("2", "", List.of(), null));
 
   @Test

@@ -142,7 +142,7 @@ class GrammarTest {
       assertThat(commands.get(0).name()).isIn("tool", "help");
       commands.forEach(command -> Invocation.ofWords(command, FLAGS));
     } catch (IagentException refusal) {
-      assertThat(refusal.remedy()).isNotEmpty();
+      assertThat(refusal.remedy().english()).isNotEmpty();
     }
   }
 }

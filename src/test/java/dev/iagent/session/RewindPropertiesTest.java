@@ -82,7 +82,7 @@ class RewindPropertiesTest {
 
     Page() throws IOException {
       session = new Session(home, model.serve(home));
-      session.workInTemporaryFolder(null, context.cancellation());
+      session.workbenches().moveToTemporaryFolder(null, context.cancellation());
     }
 
     void act(Action action, Random random, String newTask) {

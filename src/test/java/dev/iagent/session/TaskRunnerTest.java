@@ -5,15 +5,14 @@ import static dev.iagent.agent.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.agent.Event;
-import dev.iagent.agent.Listener;
 import dev.iagent.agent.Member;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.RunContext;
-import dev.iagent.agent.RunId;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.ScriptedModel;
+import dev.iagent.agent.Span;
 import dev.iagent.agent.Team;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.Totals;
@@ -21,6 +20,7 @@ import dev.iagent.model.replay.NewRecording;
 import dev.iagent.model.replay.Replay;
 import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class TaskRunnerTest {
   private final ScriptedModel model = new ScriptedModel();
-  private final List<Listener.Stamped> events = new CopyOnWriteArrayList<>();
+  private final List<Span.Entry> events = new CopyOnWriteArrayList<>();
   private final RunContext cell = new RunContext(events::add, Person.NOBODY, new Cancellation());
   private Session session;
   @TempDir Path folder;
@@ -62,10 +62,11 @@ class TaskRunnerTest {
         .run(Task.of(AgentDefinition.MAIN.withTools(ToolChoice.parse(tools)), prompt, 5), cell);
   }
 
-  private List<RunId> runsThatEnded() {
+  private List<Span> runsThatEnded() {
     return events.stream()
-        .filter(each -> each.event() instanceof Event.RunEnded)
-        .map(Listener.Stamped::run)
+        .filter(
+            each -> each.event() instanceof Event.Ended && each.span().isFor(Event.Purpose.TASK))
+        .map(Span.Entry::span)
         .toList();
   }
 
@@ -81,18 +82,24 @@ class TaskRunnerTest {
     assertThat(List.of(report.answer(), report.totals().steps())).containsExactly("Two.", 4);
     assertThat(report.calls()).extracting(ToolCall::name).containsExactly("ann", "calculator");
     assertThat(runsThatEnded())
-        .extracting(run -> run.parent().orElseThrow())
-        .containsExactly(runsThatEnded().get(1), cell.run());
-    assertThat(events).extracting(Listener.Stamped::time).isSorted();
+        .extracting(Span::runs)
+        .containsExactly(
+            List.of(runsThatEnded().get(1), runsThatEnded().get(0)),
+            cell.span().children().toList());
+    assertThat(events).extracting(Span.Entry::time).isSorted();
   }
 
   @Test
   void aFailureIsReportedAndLeavesNoTurn() {
     assertThat(run("Go", "nothing").failure()).hasMessageContaining("no tool named nothing");
-    assertThat(events).isEmpty();
+    assertThat(events)
+        .extracting(Span.Entry::event)
+        .containsExactly(
+            new Event.RunStarted(Event.Purpose.TASK, Text.NONE),
+            new Event.Failed(Text.of("There is no tool named nothing.")));
     model.otherwise(texts -> null);
     assertThat(run("Go", "none").failure()).isNotNull();
-    assertThat(runsThatEnded()).hasSize(1);
+    assertThat(runsThatEnded()).hasSize(2);
     assertThat(session.history().turns()).isEmpty();
   }
 
@@ -104,7 +111,9 @@ class TaskRunnerTest {
     assertThat(runner().run(team, Task.of(AgentDefinition.MAIN, "Write", 5), cell).answer())
         .isEqualTo("Final.");
     assertThat(model.sent().get(1).get(0)).contains("Draft.", "Write");
-    assertThat(runsThatEnded()).extracting(RunId::title).containsExactly("ann", "bob", "");
+    assertThat(runsThatEnded())
+        .extracting(run -> ((Event.RunStarted) run.input()).title().english())
+        .containsExactly("ann", "bob", "");
   }
 
   @Test
@@ -118,7 +127,7 @@ class TaskRunnerTest {
                 run("Go", "none").answer(),
                 runner()
                     .models()
-                    .ask(AgentDefinition.MAIN, identity, request, cell.child(""), any -> {})
+                    .ask(AgentDefinition.MAIN, identity, request, Text.NONE, cell)
                     .message()
                     .text());
     model.will(says("Gone."), says("Hello."));

@@ -7,6 +7,7 @@ import dev.iagent.agent.Unwatched;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.util.List;
 
@@ -29,7 +30,7 @@ public record Calls(List<Tool> tools, Cancellation cancellation) {
     try {
       return tool.call(arguments, Unwatched.context(text -> {}, cancellation));
     } catch (IagentException e) {
-      return ToolResult.failed("refused", e.getMessage());
+      return ToolResult.failed(Text.of("refused"), e.getMessage());
     }
   }
 

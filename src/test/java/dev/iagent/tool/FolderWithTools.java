@@ -15,6 +15,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Confinements;
@@ -46,11 +47,7 @@ public final class FolderWithTools implements AutoCloseable {
             commands,
             new Interpreter(
                 new Python(
-                    commands,
-                    Map.of(),
-                    Optional::empty,
-                    workspace::root,
-                    new GatewayAccess(() -> false)),
+                    commands, Map.of(), Optional::empty, workspace::root, GatewayAccess.NONE),
                 new Interpreter.Host(
                     commands,
                     Map::of,
@@ -91,7 +88,7 @@ public final class FolderWithTools implements AutoCloseable {
     try {
       return tool.call(arguments, context);
     } catch (IagentException e) {
-      return ToolResult.failed("refused", e.getMessage());
+      return ToolResult.failed(Text.of("refused"), e.getMessage());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

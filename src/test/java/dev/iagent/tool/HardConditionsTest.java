@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.iagent.agent.FileChange;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Processes;
 import dev.iagent.workspace.changes.Authors;
 import dev.iagent.workspace.changes.ChangeTracker;
@@ -61,7 +62,7 @@ class HardConditionsTest {
     private static ToolResult changedFiles(ChangeTracker tracker, Cancellation.Registration watch) {
       watch.close();
       return ToolResult.ok(
-          "", tracker.finish().files().stream().map(FileChange::path).toList().toString());
+          Text.NONE, tracker.finish().files().stream().map(FileChange::path).toList().toString());
     }
   }
 

@@ -31,7 +31,8 @@ class TextFileTest {
   void aGuessIsNamed(String text, String encoding) throws IOException {
     TextFile file = saved(text, encoding);
     assertThat(text(file)).isEqualTo(text);
-    assertThat(file.assumption().orElseThrow()).contains(file.charset().name(), "encoding=");
+    assertThat(file.assumption().orElseThrow().english())
+        .contains(file.charset().name(), "encoding=");
     assertThat(file.in(encoding).assumption()).isEmpty();
   }
 
@@ -56,7 +57,7 @@ class TextFileTest {
     Files.write(path, new byte[] {(byte) 0xE9, '!'}, StandardOpenOption.APPEND);
     TextFile file = TextFile.find(path, "f");
     assertThat(text(file)).isEqualTo("这是一份中文文档\uFFFD!");
-    assertThat(file.assumption().orElseThrow()).contains("assumed to be UTF-8");
+    assertThat(file.assumption().orElseThrow().english()).contains("assumed to be UTF-8");
   }
 
   private TextFile saved(String text, String encoding) throws IOException {

@@ -1,9 +1,9 @@
 package dev.iagent.cell.evals;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.model.replay.Recorder;
+import dev.iagent.session.Variables;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
@@ -26,18 +26,19 @@ public record AnswerKey(Path workspace, List<Path> places) {
   private static final Pattern TABLE = Pattern.compile("(?i).*\\.([ct]sv|jsonl?|xlsx?)");
 
   /**
-   * Those are the {@code known} files, any table that has the first case as a row, and recordings,
-   * unless the prompt names them. So are their checkpoints, and the repository around them.
+   * Those are the {@code known} files, any table that has a case as a row, and recordings, unless
+   * the prompt names them. So are their checkpoints, and the repository around them.
    */
   public static AnswerKey find(
       List<ObjectNode> cases,
       Path workspace,
-      Stream<Path> known,
+      List<Path> known,
       String prompt,
       Cancellation cancellation) {
     if (cases.isEmpty()) {
       return new AnswerKey(workspace, List.of());
     }
+    var answers = new KnownCases(cases, Variables.namesIn(prompt));
     Stream<Path> found =
         FileTree.nearest(
                 workspace,
@@ -45,14 +46,11 @@ public record AnswerKey(Path workspace, List<Path> places) {
                 any -> true,
                 MAX_LOOKED_AT)
             .stream()
-            .filter(
-                file ->
-                    TABLE.matcher(FileNames.name(file)).matches()
-                        && (Recorder.isRecording(file)
-                            || hasRow(file, cases.get(0), cancellation)));
+            .filter(file -> TABLE.matcher(FileNames.name(file)).matches())
+            .filter(file -> Recorder.isRecording(file) || hasRow(file, answers, cancellation));
     return new AnswerKey(
         workspace,
-        Stream.concat(known, found)
+        Stream.concat(known.stream(), found)
             .filter(file -> Files.isRegularFile(file) && !prompt.contains(FileNames.name(file)))
             .flatMap(file -> Stream.of(file, Workspace.real(file)))
             .flatMap(AnswerKey::withEarlierVersions)
@@ -70,8 +68,8 @@ public record AnswerKey(Path workspace, List<Path> places) {
       if (calls.stream()
           .anyMatch(call -> !Texts.relocate(call.arguments(), name, "").equals(call.arguments()))) {
         throw new IagentException(
-            "The run looked for " + name + ", which holds its answers.",
-            "With a sandbox, it would find nothing there.");
+            "The run looked for {0}, which holds its answers.",
+            "With a sandbox, it would find nothing there.", name);
       }
     }
   }
@@ -83,26 +81,13 @@ public record AnswerKey(Path workspace, List<Path> places) {
             .map(folder -> folder.resolve(".git")));
   }
 
-  private static boolean hasRow(Path file, ObjectNode wanted, Cancellation cancellation) {
+  private static boolean hasRow(Path file, KnownCases wanted, Cancellation cancellation) {
     try {
-      return wanted.size() > 1
-          && Cases.read(file, FileNames.name(file), warning -> {}, cancellation).stream()
-              .anyMatch(
-                  row ->
-                      wanted
-                          .propertyStream()
-                          .allMatch(
-                              column ->
-                                  Cases.valueOf(column.getKey(), row)
-                                      .filter(value -> text(value).equals(text(column.getValue())))
-                                      .isPresent()));
+      return Cases.read(file, FileNames.name(file), warning -> {}, cancellation).stream()
+          .anyMatch(wanted::areIn);
     } catch (IagentException e) {
       cancellation.throwIfCancelled();
       return false; // It is no table of cases.
     }
-  }
-
-  private static String text(JsonNode value) {
-    return AnswerText.comparable(value.isContainerNode() ? value.toString() : value.asText(""));
   }
 }

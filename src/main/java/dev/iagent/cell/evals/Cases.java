@@ -2,11 +2,11 @@ package dev.iagent.cell.evals;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.documents.Documents;
 import dev.iagent.workspace.tables.DataTable;
@@ -34,7 +34,7 @@ public final class Cases {
    * @param warnings is told what was assumed
    */
   public static List<ObjectNode> read(
-      Path file, String name, Consumer<String> warnings, Cancellation cancellation) {
+      Path file, String name, Consumer<Text> warnings, Cancellation cancellation) {
     TextFile found = TextFile.find(file, name);
     String text = found.whole(MAX_BYTES, cancellation);
     found.assumption().ifPresent(warnings);
@@ -44,54 +44,62 @@ public final class Cases {
     if (isJson && found.document() == null) {
       return ofJson(text, name);
     }
-    Documents.notes(text).forEach(warnings);
+    Documents.notes(text).forEach(note -> warnings.accept(note));
     String table = found.document() == null ? text : firstSheet(text, name, warnings);
     List<ObjectNode> cases = ofTable(table, name);
     Profile.of(new StringReader(table), UnaryOperator.identity(), cancellation)
-        .ifPresent(profile -> profile.doubts(name).forEach(warnings));
+        .ifPresent(profile -> profile.doubts(name).stream().forEach(warnings));
     return cases;
   }
 
-  private static String firstSheet(String workbook, String name, Consumer<String> warnings) {
+  private static String firstSheet(String workbook, String name, Consumer<Text> warnings) {
     List<String> sheets =
         DataTable.sections(workbook).stream()
             .filter(section -> section.matches("(?s)\\[Sheet [^\n]*(?<! \\(hidden\\))]\n.+"))
             .toList();
     if (sheets.isEmpty()) {
-      throw new IagentException(name + " has no cases.", "Give a row for each.");
+      throw new IagentException("{0} has no cases.", "Give a row for each.", name);
     }
     if (sheets.size() > 1) {
-      warnings.accept("Only the first sheet of " + name + " is read.");
+      warnings.accept(Text.of("Only the first sheet of {0} is read.", name));
     }
     return DataTable.csvOf(sheets.get(0));
   }
 
   /** From a list of objects, or from one object a line. */
   public static List<ObjectNode> ofJson(String text, String name) {
-    JsonNode whole =
-        Json.parseOrMissing(text).isContainerNode() ? parse(text, name) : MissingNode.getInstance();
-    List<JsonNode> rows = new ArrayList<>();
-    if (whole.isArray()) {
-      whole.forEach(rows::add);
-    } else if (whole.isObject()) {
-      rows.add(whole);
-    } else {
-      if (text.stripLeading().startsWith("[")) {
-        parse(text, name);
-      }
-      List<String> lines = text.lines().toList();
-      IntStream.range(0, lines.size())
-          .filter(i -> !lines.get(i).isBlank())
-          .forEach(i -> rows.add(parse(lines.get(i), "Line " + (i + 1) + " of " + name)));
-    }
-    for (int i = 0; i < rows.size(); i++) {
-      if (!rows.get(i).isObject()) {
+    List<ObjectNode> rows = new ArrayList<>();
+    for (JsonNode value : values(text, name)) {
+      if (!(value instanceof ObjectNode row)) {
         throw new IagentException(
-            "Case " + (i + 1) + " of " + name + " has no named values.",
-            "Write each like {\"question\": \"…\", \"expected\": \"…\"}.");
+            "Case {0} of {1} has no named values.",
+            "Write each like {\"question\": \"…\", \"expected\": \"…\"}.", rows.size() + 1, name);
+      }
+      rows.add(row);
+    }
+    return some(rows, name);
+  }
+
+  private static Iterable<JsonNode> values(String text, String name) {
+    try {
+      JsonNode whole = Json.parseAsWritten(text);
+      return whole.isArray() || whole.isMissingNode() ? whole : List.of(whole);
+    } catch (JsonProcessingException e) {
+      if (text.stripLeading().startsWith("[")) {
+        throw notJson(Text.verbatim(name), text.strip().contains("\n"), e);
       }
     }
-    return some(rows.stream().map(ObjectNode.class::cast).toList(), name);
+    List<JsonNode> values = new ArrayList<>();
+    List<String> lines = text.lines().toList();
+    for (int i = 0; i < lines.size(); i++) {
+      try {
+        values.add(Json.parseAsWritten(lines.get(i)));
+      } catch (JsonProcessingException e) {
+        throw notJson(Text.of("Line {0} of {1}", i + 1, name), false, e);
+      }
+    }
+    values.removeIf(JsonNode::isMissingNode);
+    return values;
   }
 
   /** A row's value of a name, whose column may be in another letter case, or have spaces for _. */
@@ -111,21 +119,14 @@ public final class Cases {
                     .findFirst());
   }
 
-  private static JsonNode parse(String text, String what) {
-    try {
-      return Json.parseAsWritten(text);
-    } catch (JsonProcessingException e) {
-      throw new IagentException(
-          what
-              + " is not JSON"
-              + (text.strip().contains("\n") && e.getLocation() != null
-                  ? ", at line " + e.getLocation().getLineNr()
-                  : "")
-              + ": "
-              + Json.fault(e)
-              + ".",
-          "Correct it and run again.");
-    }
+  private static IagentException notJson(Text what, boolean hasLines, JsonProcessingException e) {
+    int line = hasLines && e.getLocation() != null ? e.getLocation().getLineNr() : 0;
+    return new IagentException(
+        line == 0 ? "{0} is not JSON: {1}." : "{0} is not JSON, at line {2}: {1}.",
+        "Correct it and run again.",
+        what,
+        Json.fault(e),
+        line);
   }
 
   private static List<ObjectNode> ofTable(String text, String name) {
@@ -135,23 +136,20 @@ public final class Cases {
             .orElseThrow(
                 () ->
                     new IagentException(
-                        name + " is empty, or has a quote that is never closed.",
-                        "Give a header, and a row for each case."));
+                        "{0} is empty, or has a quote that is never closed.",
+                        "Give a header, and a row for each case.", name));
     List<String> header = table.header();
-    header.stream()
-        .filter(title -> !title.isEmpty() && Collections.frequency(header, title) > 1)
-        .findFirst()
-        .ifPresent(
-            title -> {
-              throw new IagentException(
-                  name + " has two columns named " + title + ".", "Rename one.");
-            });
+    for (String title : header) {
+      if (!title.isEmpty() && Collections.frequency(header, title) > 1) {
+        throw new IagentException("{0} has two columns named {1}.", "Rename one.", name, title);
+      }
+    }
     List<ObjectNode> rows = new ArrayList<>();
     for (List<String> cells : lines) {
       if (cells.stream().skip(header.size()).anyMatch(cell -> !cell.isBlank())) {
         throw new IagentException(
-            "Case " + (rows.size() + 1) + " of " + name + " has more values than the header.",
-            "Put quotes around a value that has a comma.");
+            "Case {0} of {1} has more values than the header.",
+            "Put quotes around a value that has a comma.", rows.size() + 1, name);
       }
       ObjectNode row = Json.object();
       IntStream.range(0, header.size())
@@ -164,7 +162,7 @@ public final class Cases {
 
   private static List<ObjectNode> some(List<ObjectNode> rows, String name) {
     if (rows.isEmpty()) {
-      throw new IagentException(name + " has no cases.", "Give a row for each.");
+      throw new IagentException("{0} has no cases.", "Give a row for each.", name);
     }
     return rows;
   }

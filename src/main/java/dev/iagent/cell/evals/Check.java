@@ -1,13 +1,16 @@
 package dev.iagent.cell.evals;
 
 import dev.iagent.grammar.Keyboards;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.grammar.Words;
 import dev.iagent.session.Values;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Regexes;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -27,6 +30,7 @@ public record Check(Kind kind, String argument, boolean negated) {
     SHELL("shell", "CMD"),
     MAX_STEPS("max-steps", "N"),
     PYTHON("python", "EXPR"),
+    JAVA("java", "EXPR"),
     JUDGE("judge", "CRITERION");
 
     private final String word;
@@ -35,6 +39,11 @@ public record Check(Kind kind, String argument, boolean negated) {
     Kind(String word, String takes) {
       this.word = word;
       this.takes = takes;
+    }
+
+    /** That of its expression, if it takes one. */
+    public Optional<PlainCells> language() {
+      return Stream.of(PlainCells.values()).filter(each -> each.word().equals(word)).findFirst();
     }
 
     public static List<String> words() {
@@ -51,9 +60,10 @@ public record Check(Kind kind, String argument, boolean negated) {
     private static IagentException unknown(String word) {
       return new IagentException(
           word.isEmpty()
-              ? "The check does not say what to check."
-              : "There is no kind of check named " + Texts.cutEnd(word, 60) + ".",
-          Spelling.suggest(word, words(), "The kinds are " + String.join(", ", words()) + "."));
+              ? Text.of("The check does not say what to check.")
+              : Text.of("There is no kind of check named {0}.", Texts.cutEnd(word, 60)),
+          Spelling.suggest(
+              word, words(), Text.of("The kinds are {0}.", String.join(", ", words()))));
     }
   }
 
@@ -71,7 +81,7 @@ public record Check(Kind kind, String argument, boolean negated) {
     var check =
         new Check(
             kind,
-            kind == Kind.PYTHON && !typed.matches("\"[^\"]*\"|'[^']*'")
+            kind.language().isPresent() && !typed.matches("\"[^\"]*\"|'[^']*'")
                 ? typed
                 : kind == Kind.MAX_STEPS ? Keyboards.plain(unquoted(typed)) : unquoted(typed),
             negated);
@@ -89,9 +99,10 @@ public record Check(Kind kind, String argument, boolean negated) {
   }
 
   private void refuseMisuse(String typed) {
-    String usage = "Write " + kind.word + " " + kind.takes + "; after --check, put both in quotes.";
     if (argument.isBlank()) {
-      throw new IagentException("The check " + kind.word + " needs its " + kind.takes + ".", usage);
+      throw new IagentException(
+          "The check {0} needs its {1}.",
+          "Write {0} {1}; after --check, put both in quotes.", kind.word, kind.takes);
     }
     if (typed.matches("(?s)(.*\\s)?--soft")) {
       throw new IagentException(
@@ -108,9 +119,8 @@ public record Check(Kind kind, String argument, boolean negated) {
     }
     if (kind == Kind.MAX_STEPS && !argument.matches("0*[1-9]\\d{0,5}")) {
       throw new IagentException(
-          "max-steps takes a whole number from 1 to 999999, not %s."
-              .formatted(Texts.cutEnd(argument, 60)),
-          "Write max-steps 3, for example.");
+          "max-steps takes a whole number from 1 to 999999, not {0}.",
+          "Write max-steps 3, for example.", Texts.cutEnd(argument, 60));
     }
   }
 
@@ -120,6 +130,7 @@ public record Check(Kind kind, String argument, boolean negated) {
         switch (kind) {
           case SHELL -> values.inShell(argument);
           case PYTHON -> values.inPython(argument);
+          case JAVA -> values.inJava(argument);
           case MATCHES -> values.inRegex(argument);
           default -> values.inProse(argument);
         };
@@ -131,7 +142,7 @@ public record Check(Kind kind, String argument, boolean negated) {
   }
 
   public boolean looksAtRun() {
-    return kind == Kind.PYTHON
+    return kind.language().isPresent()
         ? argument.matches("(?s).*\\brun\\b.*")
         : kind != Kind.FILE && kind != Kind.SHELL;
   }
@@ -147,5 +158,5 @@ public record Check(Kind kind, String argument, boolean negated) {
    * @param title the check with its values in it
    * @param found a sentence on what was found; for a pass, only a model's reason
    */
-  public record Verdict(Check check, String title, boolean passed, String found) {}
+  public record Verdict(Check check, String title, boolean passed, Text found) {}
 }

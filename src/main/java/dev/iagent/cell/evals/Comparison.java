@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.LimitReached;
+import dev.iagent.agent.OverBudget;
 import dev.iagent.agent.RunReport;
 import dev.iagent.agent.Totals;
 import dev.iagent.agent.Usage;
@@ -12,62 +13,81 @@ import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Parallel;
-import dev.iagent.util.Texts;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One task's runs across agents or models, and the checks that each run must pass. */
 public final class Comparison {
   public static final int MAX_AT_ONCE = 8;
   public static final int MAX_IN_ALL = 100;
   public static final int MAX_WITH_CASES = 10_000;
+  public static final int MAX_FORKS = 1_000;
 
   private final List<String> names;
-  private final int runsEach;
   private final List<Check> checks;
   private final List<ObjectNode> cases;
-  private final List<TrialResult> outcomes = new ArrayList<>();
+  private final List<Trial> trials = new ArrayList<>();
+  private final Map<Trial, TrialResult> outcomes = new HashMap<>();
   private int passed;
   private int failed;
   private int errors;
+  private volatile @Nullable OverBudget overBudget;
 
   /** {@code cases} is empty for a task that has none. */
   public Comparison(List<String> names, int runsEach, List<Check> checks, List<ObjectNode> cases) {
+    this(names, runsEach, checks, cases, cases.isEmpty() ? MAX_IN_ALL : MAX_WITH_CASES);
+  }
+
+  /** Of forks, whose names are their steps. */
+  public static Comparison ofSteps(List<String> steps, int runsEach, List<Check> checks) {
+    return new Comparison(steps, runsEach, checks, List.of(), MAX_FORKS);
+  }
+
+  private Comparison(
+      List<String> names, int runsEach, List<Check> checks, List<ObjectNode> cases, int most) {
     this.cases = cases;
     long inAll = (long) names.size() * runsEach * Math.max(1, cases.size());
-    int most = cases.isEmpty() ? MAX_IN_ALL : MAX_WITH_CASES;
     if (inAll > most) {
       throw new IagentException(
-          "That makes %s, and a comparison may have %s."
-              .formatted(Texts.count(inAll, "run"), Texts.number(most)),
-          "Lower --runs, or compare fewer at a time.");
+          "That makes {#0} run(s), and there may be {#1} at most.",
+          "Lower --runs, or take fewer at a time.",
+          inAll,
+          most);
     }
     for (String name : names) {
       if (Collections.frequency(names, name) > 1) {
-        throw new IagentException(name + " is named twice.", "To repeat a run, use --runs.");
+        throw new IagentException("{0} is named twice.", "To repeat a run, use --runs.", name);
+      }
+      for (int row = 0; row < Math.max(1, cases.size()); row++) {
+        for (int number = 1; number <= runsEach; number++) {
+          trials.add(new Trial(name, number, row));
+        }
       }
     }
     this.names = names;
-    this.runsEach = runsEach;
     this.checks = checks;
   }
 
-  /** Makes the runs, and tells {@code progress} as each ends. None starts after an interrupt. */
+  /**
+   * Makes the runs, and tells {@code progress} as each ends. None starts after an interrupt, or
+   * once a budget that they share is spent.
+   */
   public void run(
       Function<Trial, TrialResult> attempt, Runnable progress, Cancellation cancellation) {
-    Set<Trial> done = outcomes().stream().map(TrialResult::trial).collect(Collectors.toSet());
     Parallel.map(
-        trials().stream().filter(trial -> !done.contains(trial)).toList(),
+        waiting(),
         MAX_AT_ONCE,
         trial -> {
-          if (!cancellation.isCancelled()) {
+          if (!cancellation.isCancelled() && overBudget == null) {
             add(attempt.apply(trial));
             progress.run();
           }
@@ -76,19 +96,15 @@ public final class Comparison {
   }
 
   // In rounds, so that an interrupt leaves each name about as many runs.
-  private List<Trial> trials() {
-    return IntStream.rangeClosed(1, runsEach)
-        .boxed()
-        .flatMap(
-            number ->
-                IntStream.range(0, Math.max(1, cases.size()))
-                    .boxed()
-                    .flatMap(row -> names.stream().map(name -> new Trial(name, number, row))))
+  private synchronized List<Trial> waiting() {
+    return trials.stream()
+        .filter(trial -> !outcomes.containsKey(trial))
+        .sorted(Comparator.comparingInt(Trial::number).thenComparingInt(Trial::row))
         .toList();
   }
 
   public int size() {
-    return names.size() * runsEach * Math.max(1, cases.size());
+    return trials.size();
   }
 
   public List<String> names() {
@@ -111,20 +127,34 @@ public final class Comparison {
     return errors;
   }
 
+  public Optional<OverBudget> overBudget() {
+    return Optional.ofNullable(overBudget);
+  }
+
+  /** What the runs that ended in an error said. */
+  public List<IagentException> failures() {
+    return outcomes().stream()
+        .filter(TrialResult::isError)
+        .map(each -> Objects.requireNonNull(each.run().failure()))
+        .toList();
+  }
+
   /** Forgets the runs that do not count, so that they are made again. */
   public synchronized void reopen() {
-    outcomes.removeIf(outcome -> !outcome.counts());
+    outcomes.values().removeIf(outcome -> !outcome.counts());
     errors = 0;
   }
 
   private synchronized void add(TrialResult outcome) {
-    outcomes.add(outcome);
+    outcomes.put(outcome.trial(), outcome);
     if (outcome.passed()) {
       passed++;
     } else if (outcome.counts()) {
       failed++;
     } else if (outcome.isError()) {
       errors++;
+    } else if (outcome.run().failure() instanceof OverBudget spent) {
+      overBudget = spent;
     }
   }
 
@@ -134,21 +164,16 @@ public final class Comparison {
     for (TrialResult outcome : outcomes().stream().filter(TrialResult::hasEnded).toList()) {
       RunReport run = outcome.run();
       Usage usage = run.totals().usage();
-      ObjectNode row =
-          rows.addObject()
-              .put("name", outcome.trial().name())
-              .set("case", cases.isEmpty() ? null : cases.get(outcome.trial().row()));
-      outcome
-          .unmet()
-          .forEach(
-              row.put("passed", outcome.isError() ? null : outcome.passed()).putArray("failed")
-                  ::add);
+      ObjectNode row = rows.addObject().put("name", outcome.trial().name());
+      row.set("case", cases.isEmpty() ? null : cases.get(outcome.trial().row()));
+      row.put("passed", outcome.isError() ? null : outcome.passed());
+      outcome.unmet().forEach(row.putArray("failed")::add);
       row.put("answer", run.answer())
           .put("steps", run.totals().steps())
           .put("tokens", usage.input() + usage.output())
           .put("cost", usage.dollars())
           .put("seconds", run.took().toMillis() / 1000.0)
-          .put("error", run.failure() == null ? null : run.failure().problem());
+          .put("error", run.failure() == null ? null : run.failure().problem().english());
     }
     return rows;
   }
@@ -159,30 +184,22 @@ public final class Comparison {
 
   /** The outcomes so far, by name, case and number. */
   public synchronized List<TrialResult> outcomes() {
-    return outcomes.stream()
-        .sorted(
-            Comparator.comparingInt((TrialResult each) -> names.indexOf(each.trial().name()))
-                .thenComparingInt(each -> each.trial().row())
-                .thenComparingInt(each -> each.trial().number()))
-        .toList();
+    return trials.stream().map(outcomes::get).filter(Objects::nonNull).toList();
   }
 
   public List<Score> scores() {
-    List<TrialResult> all = outcomes();
-    return names.stream().map(name -> Score.of(name, all)).toList();
+    return names.stream().map(this::score).toList();
+  }
+
+  private Score score(String name) {
+    List<TrialResult> own =
+        outcomes().stream().filter(each -> each.trial().name().equals(name)).toList();
+    long unfinished = own.stream().filter(TrialResult::isError).count();
+    return new Score(name, own.stream().filter(TrialResult::counts).toList(), unfinished);
   }
 
   /** The outcomes that count for one agent or model, summed up. */
   public record Score(String name, List<TrialResult> outcomes, long errors) {
-    static Score of(String name, List<TrialResult> all) {
-      List<TrialResult> own =
-          all.stream().filter(each -> each.trial().name().equals(name)).toList();
-      return new Score(
-          name,
-          own.stream().filter(TrialResult::counts).toList(),
-          own.stream().filter(TrialResult::isError).count());
-    }
-
     public int runs() {
       return outcomes.size();
     }
@@ -192,12 +209,7 @@ public final class Comparison {
     }
 
     public long passes(Check check) {
-      return outcomes.stream()
-          .filter(
-              each ->
-                  each.verdicts().stream()
-                      .anyMatch(verdict -> verdict.passed() && verdict.check().equals(check)))
-          .count();
+      return outcomes.stream().filter(each -> each.met(check)).count();
     }
 
     /**
@@ -238,25 +250,33 @@ public final class Comparison {
 
   /** What came of a trial. A run that did not finish is not judged, and so has no verdicts. */
   public record TrialResult(Comparison.Trial trial, RunReport run, List<Check.Verdict> verdicts) {
+    public static TrialResult failed(Trial trial, RunReport soFar, IagentException why) {
+      return new TrialResult(
+          trial,
+          new RunReport(soFar.answer(), List.of(), soFar.totals(), soFar.took(), why),
+          List.of());
+    }
+
     /** An interrupt or an error says nothing about the agent, for or against. */
     public boolean counts() {
       return run.failure() == null || run.failure() instanceof LimitReached;
     }
 
     public boolean hasEnded() {
-      return !(run.failure() instanceof CancelledException);
+      return !(run.failure() instanceof CancelledException || run.failure() instanceof OverBudget);
     }
 
     public boolean isError() {
       return hasEnded() && !counts();
     }
 
+    boolean met(Check check) {
+      return verdicts.stream().anyMatch(each -> each.passed() && each.check().equals(check));
+    }
+
     /** The checks that it failed. */
     public List<String> unmet() {
-      return verdicts.stream()
-          .filter(verdict -> !verdict.passed())
-          .map(verdict -> verdict.title())
-          .toList();
+      return verdicts.stream().filter(each -> !each.passed()).map(Check.Verdict::title).toList();
     }
 
     public boolean passed() {

@@ -34,20 +34,22 @@ record ArgumentsView(String subject, Block rest) {
     if (tool == null
         || Set.of("", "bash").contains(tool.language())
         || !values.keySet().equals(Set.of(main))) {
-      return of(values, main, caller);
+      return of(values, main, caller, viewer);
     }
     // The user's own code is in the cell, just above the card.
     String code = caller == Caller.USER ? "" : values.getOrDefault(main, "");
     String subject = Plain.oneLine(code, MAX_SUBJECT);
     return new ArgumentsView(
-        subject, showsAll(subject, code) ? Block.NONE : Listing.draw(code, tool.language()));
+        subject,
+        showsAll(subject, code) ? Block.NONE : Listing.draw(code, tool.language(), viewer));
   }
 
   private static boolean showsAll(String subject, String whole) {
     return subject.equals(whole) && Plain.width(whole) <= SURELY_VISIBLE;
   }
 
-  private static ArgumentsView of(Map<String, String> values, String main, Caller caller) {
+  private static ArgumentsView of(
+      Map<String, String> values, String main, Caller caller, Viewer viewer) {
     Optional<String> name =
         Stream.concat(Stream.of(main).filter(values::containsKey), values.keySet().stream())
             .findFirst();
@@ -61,11 +63,11 @@ record ArgumentsView(String subject, Block rest) {
             .limit(MAX_ARGUMENTS)
             .map(e -> line(e.getKey(), e.getValue()))
             .toList();
-    Block more = Layout.more(values.size() - MAX_ARGUMENTS, "argument");
+    Block more = Layout.more(values.size() - MAX_ARGUMENTS, "… {#0} more argument(s)", viewer);
     return new ArgumentsView(subject, Block.stack(Block.stack(lines).inside(Style.TEXT), more));
   }
 
-  private static Map<String, String> values(String json) {
+  static Map<String, String> values(String json) {
     var values = new LinkedHashMap<String, String>();
     JsonNode parsed = Json.parseOrMissing(json);
     if (parsed.isObject()) {

@@ -3,18 +3,75 @@ package dev.iagent.cell.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Event.Todo;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.List;
 
-/** What is drawn among a step's cards: a request for approval, a summary, the to-do list. */
+/** Draws the notes of a span: a notice, a request for approval, a summary, the files made. */
 final class Asides {
   private Asides() {}
 
+  /** Empty for a note that only changes how its span is drawn, and for any other event. */
+  static Block draw(Event event, Viewer viewer) {
+    if (event instanceof Event.Notice notice) {
+      return Layout.notice(viewer.say(notice.text()));
+    } else if (event instanceof Event.Remark remark) {
+      return Layout.remark(viewer.say(remark.text()));
+    } else if (event instanceof Event.Forked fork) {
+      return Block.stack(
+          Layout.remark(
+              viewer.say(
+                  "A fork of run {0} from step {1}, in a copy of the workspace.",
+                  fork.run(), fork.step())),
+          changes(fork, viewer));
+    } else if (event instanceof Event.Progress progress) {
+      return Layout.remark(viewer.say(progress.text()));
+    } else if (event instanceof Event.Intervened rail) {
+      return guardRail(viewer.say(rail.text()), viewer);
+    } else if (event instanceof Event.Answered answered) {
+      return answer(answered, viewer);
+    } else if (event instanceof Event.ApprovalAsked asked) {
+      return approval(asked, viewer);
+    } else if (event instanceof Event.Summarised made) {
+      return summary(made, viewer);
+    } else if (event instanceof Event.TeamAnswered team) {
+      return Layout.row(viewer.say("Answer"), Markdown.answer(viewer.mask(team.answer()), viewer));
+    } else if (event instanceof Event.DataShown data) {
+      return Layout.row(viewer.say("Data"), DataView.draw(data.value(), viewer));
+    }
+    return event instanceof Event.FilesChanged files
+        ? new FileCards(viewer).draw(files.changes())
+        : Block.NONE;
+  }
+
+  /** Whether a note is a result of the whole run, and so no part of its last step. */
+  static boolean standsAlone(Event event) {
+    return event instanceof Event.TeamAnswered
+        || event instanceof Event.DataShown
+        || event instanceof Event.FilesChanged;
+  }
+
+  /** The results and hints that were put into a fork. */
+  static Block changes(Event.Forked fork, Viewer viewer) {
+    return Block.stack(fork.changes().stream().map(change -> change(change, viewer)).toList());
+  }
+
+  private static Block change(Event.Change change, Viewer viewer) {
+    String brief = Texts.cutMiddle(viewer.mask(change.text()), 600);
+    return Layout.remark(
+        viewer.say(
+            change.place() == 0
+                ? Text.of("Your hint before step {0}: {1}", change.step(), brief)
+                : Text.of(
+                    "Your result for call {0} of step {1}: {2}",
+                    change.place(), change.step(), brief)));
+  }
+
   /** Shows all that would happen: the diff if it is known, else the command, code or arguments. */
-  static Block approval(Event.ApprovalAsked asked, Viewer viewer) {
+  private static Block approval(Event.ApprovalAsked asked, Viewer viewer) {
     Block why =
         Layout.notice(
-            viewer.say("`" + asked.tool().name() + "` asks first, as it " + asked.reason() + "."));
+            viewer.say("`{0}` asks first, as it {1}.", asked.tool().name(), asked.reason()));
     if (asked.change() != null) {
       return Block.stack(why, new FileCards(viewer).proposed(asked.change()));
     }
@@ -27,7 +84,7 @@ final class Asides {
     return Block.stack(why, Block.of(Style.TEXT, viewer.mask(text)).inside(Style.CODE_BLOCK));
   }
 
-  static Block answer(Event.Answered answered, Viewer viewer) {
+  private static Block answer(Event.Answered answered, Viewer viewer) {
     String question = viewer.say(answered.question()).strip();
     String answer =
         answered.answer().isBlank() ? "⏎" : Texts.cutMiddle(viewer.mask(answered.answer()), 2_000);
@@ -38,22 +95,20 @@ final class Asides {
         question + " `" + answer + "`" + source);
   }
 
-  static Block guardRail(String english, Viewer viewer) {
-    String text = viewer.say(english);
+  private static Block guardRail(String text, Viewer viewer) {
     Block badge = Layout.badge(Accent.BLUE, viewer.say("Guard rail"));
     return new Block(
         Style.INSET.of(badge.html(), " ", Style.QUIET.of(Layout.withCode(text))),
         badge.text() + " " + text);
   }
 
-  static Block summary(Event.Summarised made, Viewer viewer) {
-    String title =
-        viewer.say("Summarised " + Texts.count(made.covers(), "earlier message") + " to make room");
+  private static Block summary(Event.Summarised made, Viewer viewer) {
+    String title = viewer.say("Summarised {#0} earlier message(s) to make room", made.covers());
     return Layout.panel(
         Block.of(Accent.VIOLET.bold(), title),
         Block.of(Style.QUIET, viewer.say("the model sees this in their place")),
         true,
-        Markdown.draw(made.summary().message().text()).inside(Style.INSET));
+        Markdown.draw(made.summary().message().text(), viewer).inside(Style.INSET));
   }
 
   static Block checklist(List<Todo> todos) {

@@ -34,6 +34,10 @@ record Block(Html html, String text) {
     return html.markup().isEmpty();
   }
 
+  int size() {
+    return html.markup().length() + text.length();
+  }
+
   Block inside(Tag tag) {
     return isEmpty() ? this : new Block(tag.of(html), text);
   }

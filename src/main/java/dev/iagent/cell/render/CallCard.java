@@ -2,7 +2,9 @@ package dev.iagent.cell.render;
 
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.agent.Event;
+import dev.iagent.agent.Message;
+import dev.iagent.agent.Span;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
@@ -11,138 +13,120 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One tool call, from waiting through running to its result. */
-final class CallCard implements ManyCalls.Item {
+final class CallCard {
   private static final int TAIL_LINES = 12;
   private static final int TAIL_LENGTH = 2_000;
   private static final int MAX_LABEL = 80;
 
-  private final ToolCall call;
   private final String name;
+  private final ArgumentsView arguments;
   private final Caller caller;
   private final Viewer viewer;
-  private final StringBuilder printed = new StringBuilder();
-  private ArgumentsView arguments;
-  private Block drawing = Block.NONE;
-  private boolean started;
-  private boolean failed;
-  private boolean awaitsUser;
-  private boolean showsArguments;
-  private @Nullable ToolSpec tool;
-  private @Nullable Block finished;
 
-  CallCard(ToolCall call, Caller caller, Viewer viewer) {
+  private CallCard(ToolCall call, ArgumentsView arguments, Caller caller, Viewer viewer) {
     this.name = Plain.oneLine(call.name(), MAX_LABEL);
-    this.call = call;
-    this.arguments = ArgumentsView.read(call, null, caller, viewer);
+    this.arguments = arguments;
     this.caller = caller;
     this.viewer = viewer;
   }
 
-  boolean isStarted() {
-    return started;
+  private CallCard(ToolCall call, @Nullable ToolSpec tool, Viewer viewer) {
+    this(call, ArgumentsView.read(call, tool, Caller.MODEL, viewer), Caller.MODEL, viewer);
   }
 
-  @Override
-  public boolean isFinished() {
-    return finished != null;
+  /** A call of a request's reply that has not started; {@code over} says that it never will. */
+  static Block waiting(ToolCall call, Span request, boolean over, Viewer viewer) {
+    return askedFor(call, request, viewer).unfinished(/* running= */ false, over, false, "");
   }
 
-  @Override
-  public boolean hasFailed() {
-    return failed;
+  /** Only the name and the subject of a call in a request's reply. */
+  static Block brief(ToolCall call, Span request, Viewer viewer) {
+    CallCard card = askedFor(call, request, viewer);
+    return new Block(card.title(), (card.name + " " + card.arguments.subject()).strip());
   }
 
-  @Override
-  public Block draw() {
-    return draw(false);
+  private static CallCard askedFor(ToolCall call, Span request, Viewer viewer) {
+    ToolSpec tool =
+        ((Event.RequestStarted) request.input())
+            .news().tools().stream()
+                .filter(spec -> spec.name().equals(call.name()))
+                .findFirst()
+                .orElse(null);
+    return new CallCard(call, tool, viewer);
   }
 
-  /** The tool's declaration says which argument names the call. */
-  void describeBy(@Nullable ToolSpec tool) {
-    this.tool = tool;
-    arguments = ArgumentsView.read(call, tool, caller, viewer);
+  /** A call of an earlier turn. */
+  static Block of(Message.Result done, Viewer viewer) {
+    return new CallCard(done.call(), null, viewer).finished(done.result(), "", Block.NONE);
   }
 
-  void start(@Nullable ToolSpec tool) {
-    describeBy(tool);
-    started = true;
-  }
-
-  void awaitUser() {
-    awaitsUser = true;
-  }
-
-  /** Opens the card, so that the user can judge its arguments. */
-  void pause() {
-    awaitUser();
-    showsArguments = true;
-  }
-
-  void resume(@Nullable JsonNode edited) {
-    awaitsUser = false;
-    showsArguments = false;
-    if (edited != null) {
-      var asRun = new ToolCall(call.id(), call.name(), edited.toString());
-      arguments = ArgumentsView.read(asRun, tool, caller, viewer);
+  /** {@code over} says that no more events will come for it. */
+  static Block of(Span span, Caller caller, boolean over, boolean isTimed, Viewer viewer) {
+    var start = (Event.CallStarted) span.input();
+    ToolCall call = start.call();
+    Block checklist = Block.NONE;
+    Event wait = null;
+    for (Span.Entry entry : span.entries()) {
+      if (entry.event() instanceof Event.CallResumed resumed) {
+        wait = null;
+        call =
+            resumed.edited() == null
+                ? call
+                : new ToolCall(call.id(), call.name(), resumed.edited().toString());
+      } else if (entry.event() instanceof Event.CallPaused
+          || entry.event() instanceof Event.ApprovalAsked) {
+        wait = entry.event();
+      } else if (entry.event() instanceof Event.TodosShown shown) {
+        checklist = Asides.checklist(shown.todos());
+      }
     }
+    // The list stands in place of the arguments and the result, which would both repeat it.
+    ArgumentsView arguments =
+        checklist.isEmpty()
+            ? ArgumentsView.read(call, start.tool(), caller, viewer)
+            : new ArgumentsView("", Block.NONE);
+    var card = new CallCard(call, arguments, caller, viewer);
+    return span.output().orElse(null) instanceof Event.CallFinished done
+        ? card.finished(done.result(), isTimed ? Formats.duration(span.took()) : "", checklist)
+        : card.unfinished(wait == null, over, wait instanceof Event.CallPaused, span.text());
   }
 
-  /** Shows a drawing in place of the arguments and the result, which would both repeat it. */
-  void showInstead(Block drawing) {
-    this.drawing = drawing;
-    arguments = new ArgumentsView("", Block.NONE);
-  }
-
-  void print(String text) {
-    printed.append(text);
-    if (printed.length() > 4 * TAIL_LENGTH) {
-      printed.delete(0, printed.length() - 2 * TAIL_LENGTH);
-    }
-  }
-
-  void finish(ToolResult result, String time) {
-    failed = !result.ok();
+  private Block finished(ToolResult result, String time, Block instead) {
+    boolean failed = !result.ok();
     String summary = Plain.oneLine(viewer.say(result.summary()), MAX_LABEL);
     Block status =
-        result.ok()
-            ? new Block(Style.SPAN.of(Accent.GREEN.text().of("✓ "), summary), "✓ " + summary)
-            : Block.of(Accent.RED.bold(), "✕ " + summary);
-    if (result.ok() && !drawing.isEmpty()) {
-      finished = card(status, time, false, true, drawing);
-      return;
+        failed
+            ? Block.of(Accent.RED.bold(), "✕ " + summary)
+            : new Block(Style.SPAN.of(Accent.GREEN.text().of("✓ "), summary), "✓ " + summary);
+    if (!failed && !instead.isEmpty()) {
+      return card(status, time, false, true, instead);
     }
     Block body = Ansi.draw(Texts.cutMiddle(viewer.mask(result.text()), caller.maxResult));
     // The result stays as the model reads it, and an error of ours is also put in the user's words.
-    String translated =
-        result.summary().equals("error") ? viewer.say(result.text()) : result.text();
-    if (!translated.equals(result.text())) {
-      body = Block.stack(body, Block.of(Style.QUIET, viewer.mask(translated)));
+    String translated = viewer.say(result.explanation());
+    if (!translated.equals(viewer.mask(result.explanation().english()))) {
+      body = Block.stack(body, Block.of(Style.QUIET, translated));
     }
     // Pictures stand below the card, whose body is folded and scrolls.
-    finished =
-        Block.stack(
-            card(status, time, failed, failed, body),
-            Block.stack(result.images().stream().map(Layout::image).toList()));
+    return Block.stack(
+        card(status, time, failed, failed, body),
+        Block.stack(result.images().stream().map(Layout::image).toList()));
   }
 
-  /** Draws the card; {@code over} says that no more events will come for it. */
-  Block draw(boolean over) {
-    if (finished != null) {
-      return finished;
-    }
-    boolean running = started && !awaitsUser;
-    String state = over ? (running ? "stopped" : "not run") : (running ? "running…" : "waiting");
-    Block tail = Ansi.draw(Plain.tail(viewer.mask(printed.toString()), TAIL_LINES, TAIL_LENGTH));
-    return card(
-        Block.of(Style.QUIET, viewer.say(state)),
-        "",
-        false,
-        showsArguments || !tail.isEmpty(),
-        tail);
+  /** A call that is paused is open, so that the user can judge its arguments. */
+  private Block unfinished(boolean running, boolean over, boolean isPaused, String printed) {
+    String state =
+        viewer.say(over ? (running ? "stopped" : "not run") : (running ? "running…" : "waiting"));
+    Block tail = Ansi.draw(Plain.tail(viewer.mask(printed), TAIL_LINES, TAIL_LENGTH));
+    return card(Block.of(Style.QUIET, state), "", false, isPaused || !tail.isEmpty(), tail);
+  }
+
+  private Html title() {
+    return Html.of(Style.TOOL_NAME.of(name), Style.MONO.of(arguments.subject()));
   }
 
   private Block card(Block status, String time, boolean failed, boolean open, Block result) {
-    Html title = Html.of(Style.TOOL_NAME.of(name), Style.MONO.of(arguments.subject()));
+
     Html facts = Html.of(status.html(), time.isEmpty() ? Html.NONE : Style.TIME.of(time));
     Block rest = result.isEmpty() ? arguments.rest() : arguments.rest().inside(Style.ARGUMENTS);
     Block body = Block.stack(rest, result).inside(Style.CARD_BODY);
@@ -150,7 +134,7 @@ final class CallCard implements ManyCalls.Item {
         Layout.fold(
             failed ? Style.FAILED_CALL : Style.CALL,
             open || caller == Caller.USER,
-            Style.SUMMARY.of(Layout.titleBar(title, facts)),
+            Style.SUMMARY.of(Layout.titleBar(title(), facts)),
             body.html());
     String heading =
         Stream.of("▸ " + name, arguments.subject(), status.text(), time)

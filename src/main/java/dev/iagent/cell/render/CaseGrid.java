@@ -63,14 +63,15 @@ final class CaseGrid {
     share(byPass.getOrDefault(true, List.of()), share(byPass.getOrDefault(false, List.of()), ROOM));
 
     String title =
-        rows.size() > IN_VIEW
-            ? "Case (failed ones first; click for the traces)"
-            : "Case (click for the traces)";
+        viewer.say(
+            rows.size() > IN_VIEW
+                ? "Case (failed ones first; click for the traces)"
+                : "Case (click for the traces)");
     Html head =
         Style.DIV
             .style("display:flex;font-weight:600")
             .of(
-                CASE.of(viewer.say(title)),
+                CASE.of(title),
                 Html.of(comparison.names().stream().map(name -> MARK.of(name)).toList()));
     List<Block> drawn = shown.stream().map(this::row).toList();
     String text =
@@ -87,7 +88,7 @@ final class CaseGrid {
                     ? Style.DIV.style("max-height:48em;overflow:auto").of(list)
                     : list),
             text),
-        Layout.more(rows.size() - shown.size(), "case"));
+        Layout.more(rows.size() - shown.size(), "… {#0} more case(s)", viewer));
   }
 
   /** Gives each run an equal part of the room, and returns what is left. */
@@ -106,7 +107,7 @@ final class CaseGrid {
     Block verdicts =
         Block.stack(
             Block.of(Style.BOLD, outcome.trial().label()),
-            failure == null ? Block.NONE : Layout.notice(viewer.say(failure.getMessage())),
+            failure == null ? Block.NONE : Layout.notice(viewer.say(failure.text())),
             Block.stack(
                 outcome.verdicts().stream()
                     .map(verdict -> Scoreboard.draw(verdict, viewer))

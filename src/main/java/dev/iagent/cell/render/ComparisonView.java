@@ -2,12 +2,13 @@ package dev.iagent.cell.render;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.iagent.agent.OverBudget;
+import dev.iagent.agent.Span;
 import dev.iagent.cell.evals.Comparison;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
@@ -19,7 +20,6 @@ public final class ComparisonView {
   private final Comparison comparison;
   private Trace cell;
   private Viewer viewer;
-  private final Map<Comparison.Trial, KeptTrace> running = new ConcurrentHashMap<>();
   private final Map<Comparison.Trial, Block> traces = new ConcurrentHashMap<>();
   private final Map<String, Set<String>> models = new ConcurrentHashMap<>();
   private final AtomicLong keptCharacters = new AtomicLong();
@@ -30,27 +30,24 @@ public final class ComparisonView {
     this.viewer = cell.viewer();
   }
 
-  /** Goes on in another cell, with the runs that count. */
-  public Comparison reopenIn(Trace other) {
-    cell = other;
-    viewer = other.viewer();
-    comparison.reopen();
+  public Comparison comparison() {
     return comparison;
   }
 
-  /** Where a trial's events go. */
-  public KeptTrace traceOf(Comparison.Trial trial) {
+  /** Goes on in another cell, with the runs that count. */
+  public void reopenIn(Trace other) {
+    cell = other;
+    viewer = other.viewer();
+    comparison.reopen();
+  }
+
+  /** Draws a trial that has ended. Of thousands, only the text of the later ones is kept. */
+  public Comparison.TrialResult keep(Comparison.TrialResult outcome, Span root) {
     int share =
         comparison.cases().isEmpty()
             ? MAX_CHARACTERS_OF_TRACES / comparison.size()
             : CaseGrid.MAX_TRACE;
-    return running.computeIfAbsent(trial, unused -> new KeptTrace(viewer, share));
-  }
-
-  /** Ends a trial's trace. Of thousands, only the text of the later ones is kept. */
-  public Comparison.TrialResult keep(Comparison.TrialResult outcome) {
-    KeptTrace trace = Objects.requireNonNull(running.remove(outcome.trial()));
-    Block drawn = trace.finish();
+    Block drawn = new SpanView(viewer, cell::isTimed, any -> true).whole(root, share);
     boolean hasRoom =
         keptCharacters.addAndGet(drawn.html().markup().length()) <= 2L * MAX_CHARACTERS_OF_TRACES;
     traces.put(
@@ -58,11 +55,15 @@ public final class ComparisonView {
         hasRoom
             ? drawn
             : new Block(Html.NONE, Texts.cutMiddle(drawn.text(), CaseGrid.MAX_TRACE / 10)));
-    if (!trace.model().isEmpty() && outcome.counts()) {
-      models
-          .computeIfAbsent(outcome.trial().name(), any -> ConcurrentHashMap.newKeySet())
-          .add(trace.model());
-    }
+    root.children()
+        .flatMap(run -> RunFrame.player(run).stream())
+        .findFirst()
+        .filter(any -> outcome.counts())
+        .ifPresent(
+            model ->
+                models
+                    .computeIfAbsent(outcome.trial().name(), any -> ConcurrentHashMap.newKeySet())
+                    .add(viewer.say(model)));
     return outcome;
   }
 
@@ -80,18 +81,14 @@ public final class ComparisonView {
     cell.show(Block.stack(progress(), scores, Block.stack(runs)).output());
   }
 
-  private Block progress() {
+  Block progress() {
     long passed = comparison.passed();
     long failed = comparison.failed();
     long errors = comparison.errors();
     String words =
         viewer.say(
-                "%d of %s done: %d passed, %d failed"
-                    .formatted(
-                        passed + failed + errors,
-                        Texts.count(comparison.size(), "run"),
-                        passed,
-                        failed))
+                "{0} of {#1} run(s) done: {2} passed, {3} failed",
+                passed + failed + errors, comparison.size(), passed, failed)
             + (errors == 0 ? "" : " · " + viewer.say("Errors, not counted") + ": " + errors);
     Html bar =
         Style.BAR.of(
@@ -106,20 +103,25 @@ public final class ComparisonView {
     return runs == 0 ? Html.NONE : Style.share(accent, 100 * runs / comparison.size()).of();
   }
 
+  /** Whoever gave the first reply of a run that counts. */
+  String models() {
+    return models.values().stream().flatMap(Set::stream).distinct().sorted().collect(joining(", "));
+  }
+
   private String models(Comparison.Score score) {
     return models.getOrDefault(score.name(), Set.of()).stream().sorted().collect(joining(", "));
   }
 
-  private Block run(Comparison.TrialResult outcome) {
+  Block run(Comparison.TrialResult outcome) {
     String label = outcome.trial().label();
     Block status = status(outcome);
     String facts =
-        viewer.say(Texts.count(outcome.run().totals().steps(), "step"))
+        viewer.say("{#0} step(s)", outcome.run().totals().steps())
             + (cell.isTimed() ? " · " + Formats.duration(outcome.run().took()) : "");
     IagentException failure = outcome.run().failure();
     Block body =
         Block.stack(
-            failure == null ? Block.NONE : Layout.notice(viewer.say(failure.getMessage())),
+            failure == null ? Block.NONE : Layout.notice(viewer.say(failure.text())),
             Block.stack(
                 outcome.verdicts().stream()
                     .map(verdict -> Scoreboard.draw(verdict, viewer))
@@ -132,20 +134,25 @@ public final class ComparisonView {
         body.inside(Style.INSET));
   }
 
-  private Block status(Comparison.TrialResult outcome) {
+  Block status(Comparison.TrialResult outcome) {
     if (!outcome.hasEnded()) {
-      return Block.of(Style.QUIET, viewer.say("interrupted, and not counted"));
+      return Block.of(
+          Style.QUIET,
+          viewer.say(
+              outcome.run().failure() instanceof OverBudget
+                  ? "stopped by max_cost, and not counted"
+                  : "interrupted, and not counted"));
     }
     if (outcome.passed()) {
       return Block.of(Accent.GREEN.text(), viewer.say("✓ passed"));
     }
     IagentException failure = outcome.run().failure();
     if (failure != null && outcome.isError()) {
-      return Block.of(Accent.AMBER.text(), viewer.say("! error: " + failure.problem()));
+      return Block.of(Accent.AMBER.text(), viewer.say("! error: {0}", failure.problem()));
     }
     String unmet = String.join("; ", outcome.unmet());
     return Block.of(
         Accent.RED.text(),
-        viewer.say("✕ failed: " + (failure == null ? unmet : failure.problem())));
+        viewer.say("✕ failed: {0}", failure == null ? unmet : failure.problem()));
   }
 }

@@ -1,5 +1,6 @@
 package dev.iagent.cell.render;
 
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,13 +19,13 @@ public final class ContextBar {
   private ContextBar() {}
 
   /** Draws tokens by part; a part keeps its colour by its place, and an empty one is left out. */
-  public static Output draw(Map<String, Long> parts, OptionalInt window, Viewer viewer) {
+  public static Output draw(Map<Text, Long> parts, OptionalInt window, Viewer viewer) {
     long used = parts.values().stream().mapToLong(Long::longValue).sum();
     long full = Math.max(1, Math.max(used, window.orElse(0)));
     List<Html> shares = new ArrayList<>();
     List<Block> legend = new ArrayList<>();
     int place = 0;
-    for (Map.Entry<String, Long> part : parts.entrySet()) {
+    for (Map.Entry<Text, Long> part : parts.entrySet()) {
       Accent colour = COLOURS.get(place++ % COLOURS.size());
       if (part.getValue() > 0) {
         shares.add(Style.share(colour, Math.max(1, 100 * part.getValue() / full)).of());
@@ -42,16 +43,19 @@ public final class ContextBar {
   }
 
   private static Block heading(long used, OptionalInt window, Viewer viewer) {
-    String size = viewer.say("About " + Texts.number(used));
+    String size = viewer.say("About {#0}", used);
     String unit =
         " "
             + viewer.say(
-                window.isPresent() ? "of " + Texts.count(window.getAsInt(), "token") : "tokens");
+                window.isPresent()
+                    ? Text.of("of {#0} token(s)", window.getAsInt())
+                    : Text.of("tokens"));
     String share =
         viewer.say(
             window.isPresent()
-                ? Math.round(100.0 * used / window.getAsInt()) + "% of the context window"
-                : "set context_window to see how full that is");
+                ? Text.of(
+                    "{0}% of the context window", Math.round(100.0 * used / window.getAsInt()))
+                : Text.of("set context_window to see how full that is"));
     return new Block(
         Style.SPREAD.of(
             Style.SPAN.of(Style.BOLD.of(size), Style.QUIET.of(unit)),

@@ -1,5 +1,6 @@
 package dev.iagent.cell.render;
 
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.tables.DataTable;
 import java.util.ArrayList;
@@ -17,12 +18,12 @@ final class Csv {
   private Csv() {}
 
   /** Empty if the text is not CSV after all. */
-  static Optional<Block> draw(String text) {
+  static Optional<Block> draw(String text, Viewer viewer) {
     List<List<String>> rows = new ArrayList<>();
-    return DataTable.parse(text, rows).map(data -> draw(data, rows));
+    return DataTable.parse(text, rows).map(data -> draw(data, rows, viewer));
   }
 
-  private static Block draw(DataTable data, List<List<String>> all) {
+  private static Block draw(DataTable data, List<List<String>> all, Viewer viewer) {
     List<List<String>> rows = all.stream().limit(MAX_ROWS).toList();
     int widest = Math.max(data.header().size(), rows.stream().mapToInt(List::size).max().orElse(0));
     int width = Math.min(widest, MAX_COLUMNS);
@@ -40,15 +41,15 @@ final class Csv {
             data.title().stream()
                 .map(line -> Block.of(Style.LINE_OF_TEXT, Texts.cutEnd(line, 200)))
                 .toList()),
-        table.block(Style.TABLE).inside(Style.INSET),
-        Layout.more(all.size() - rows.size(), "row"),
-        Layout.more(widest - width, "column"));
+        table.block(Style.TABLE, viewer).inside(Style.INSET),
+        Layout.more(all.size() - rows.size(), "… {#0} more row(s)", viewer),
+        Layout.more(widest - width, "… {#0} more column(s)", viewer));
   }
 
   private static Table.Column column(String title, List<List<String>> rows, int index) {
     return rows.stream().allMatch(row -> NUMBER.matcher(cell(row, index)).matches())
-        ? Table.Column.number(title)
-        : Table.Column.text(title);
+        ? Table.Column.number(Text.verbatim(title))
+        : Table.Column.text(Text.verbatim(title));
   }
 
   private static String cell(List<String> row, int index) {

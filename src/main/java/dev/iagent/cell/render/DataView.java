@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.util.Separators;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.iagent.cell.render.Table.Column;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -20,15 +21,15 @@ final class DataView {
 
   private DataView() {}
 
-  static Block draw(JsonNode value) {
+  static Block draw(JsonNode value, Viewer viewer) {
     if (value.isObject() && value.size() == 1) {
       var field = value.properties().iterator().next();
       if (isTable(field.getValue())) {
         Block title = Block.of(Style.BOLD, shortened(field.getKey())).inside(Style.INSET);
-        return Block.stack(title, table(field.getValue()));
+        return Block.stack(title, table(field.getValue(), viewer));
       }
     }
-    return isTable(value) ? table(value) : Listing.draw(indented(value), "json");
+    return isTable(value) ? table(value, viewer) : Listing.draw(indented(value), "json", viewer);
   }
 
   private static boolean isTable(JsonNode value) {
@@ -39,7 +40,7 @@ final class DataView {
     return row.isObject() && !row.isEmpty() && row.valueStream().allMatch(JsonNode::isValueNode);
   }
 
-  private static Block table(JsonNode array) {
+  private static Block table(JsonNode array, Viewer viewer) {
     List<JsonNode> rows = array.valueStream().limit(MAX_ROWS).toList();
     List<String> fields =
         rows.stream().flatMap(JsonNode::propertyStream).map(Map.Entry::getKey).distinct().toList();
@@ -50,15 +51,17 @@ final class DataView {
           shown.stream().map(field -> shortened(row.path(field).asText())).toArray(String[]::new));
     }
     return Block.stack(
-        table.block(Style.TABLE).inside(Style.INSET),
-        Layout.more(array.size() - rows.size(), "row"),
-        Layout.more(fields.size() - shown.size(), "column"));
+        table.block(Style.TABLE, viewer).inside(Style.INSET),
+        Layout.more(array.size() - rows.size(), "… {#0} more row(s)", viewer),
+        Layout.more(fields.size() - shown.size(), "… {#0} more column(s)", viewer));
   }
 
   private static Column column(String field, List<JsonNode> rows) {
     boolean numeric =
         rows.stream().allMatch(row -> !row.hasNonNull(field) || row.path(field).isNumber());
-    return numeric ? Column.number(shortened(field)) : Column.text(shortened(field));
+    return numeric
+        ? Column.number(Text.verbatim(shortened(field)))
+        : Column.text(Text.verbatim(shortened(field)));
   }
 
   private static String shortened(String text) {

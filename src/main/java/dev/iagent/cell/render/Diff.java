@@ -41,15 +41,17 @@ final class Diff {
         added + " " + removed);
   }
 
-  Block lines() {
+  Block lines(Viewer viewer) {
     if (deltas.isEmpty()) {
-      return Block.of(Style.QUIET, "The lines read the same; their endings or hidden parts differ.")
+      return Block.of(
+              Style.QUIET,
+              viewer.say("The lines read the same; their endings or hidden parts differ."))
           .inside(Style.INSET);
     }
 
     return Block.stack(
         new Block(Listing.columns(rows), text.toString()),
-        Layout.more(added() + removed() - changesShown, "changed line"));
+        Layout.more(added() + removed() - changesShown, "… {#0} more changed line(s)", viewer));
   }
 
   private int added() {

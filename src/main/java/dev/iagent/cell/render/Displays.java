@@ -129,7 +129,7 @@ final class Displays {
     }
   }
 
-  Output drawing() {
+  private Output drawing() {
     var pieces = new ArrayList<>(finished);
     if (unfinished != null) {
       pieces.add(unfinished.get().output());

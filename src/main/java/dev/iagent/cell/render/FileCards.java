@@ -12,8 +12,6 @@ import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 
 /** A card for each file that was created, edited or deleted. */
@@ -22,13 +20,6 @@ final class FileCards {
   private static final int MAX_NAMED = 50;
   private static final int MAX_BYTES = 10_000_000;
   private static final int SMALL_FILE = 500_000;
-  private static final Map<String, String> IMAGE_TYPES =
-      Map.of(
-          "png", "image/png",
-          "jpg", "image/jpeg",
-          "jpeg", "image/jpeg",
-          "gif", "image/gif",
-          "webp", "image/webp");
 
   private final Viewer viewer;
 
@@ -42,10 +33,10 @@ final class FileCards {
     for (FileChange change : changes.subList(0, Math.min(changes.size(), MAX_NAMED))) {
       boolean withContents =
           cards.size() < MAX_WITH_CONTENTS && (bytesRead < MAX_BYTES || size(change) < SMALL_FILE);
-      cards.add(card(title(change, verb(change)), change, withContents));
+      cards.add(card(title(change, verb(change)), change, withContents, /* isProposed= */ false));
       bytesRead += size(change);
     }
-    cards.add(Layout.more(changes.size() - MAX_NAMED, "file"));
+    cards.add(Layout.more(changes.size() - MAX_NAMED, "… {#0} more file(s)", viewer));
     return Block.stack(cards);
   }
 
@@ -58,51 +49,56 @@ final class FileCards {
 
   /** A change that has not been made. */
   Block proposed(FileChange change) {
-    return card(title(change, Layout.badge(Accent.AMBER, viewer.say("proposed"))), change, true);
+    Block title = title(change, Layout.badge(Accent.AMBER, viewer.say("proposed")));
+    return card(title, change, /* withContents= */ true, /* isProposed= */ true);
   }
 
-  private Block card(Block title, FileChange change, boolean withContents) {
+  private Block card(Block title, FileChange change, boolean withContents, boolean isProposed) {
     Content after = change.after();
     if (after == null) {
       return Layout.panel(title, Block.NONE, false, Block.NONE);
     }
     Block size = Block.of(Style.QUIET, Formats.size(after.size()));
     Optional<byte[]> bytes = withContents ? after.bytes() : Optional.empty();
-    String imageType = IMAGE_TYPES.get(extension(change.path()));
+
     Optional<String> text = bytes.flatMap(this::text);
     if (text.isPresent()) {
-      return textCard(title, change, text.get());
+      return textCard(title, change, text.get(), isProposed);
     }
     Block picture =
-        imageType == null ? Block.NONE : bytes.map(b -> image(imageType, b)).orElse(Block.NONE);
+        change.imageType().flatMap(type -> bytes.map(all -> image(type, all))).orElse(Block.NONE);
     return Layout.panel(title, size, true, picture);
   }
 
-  private Block textCard(Block title, FileChange change, String text) {
+  private Block textCard(Block title, FileChange change, String text, boolean isProposed) {
     Optional<String> before =
         Optional.ofNullable(change.before()).flatMap(Content::bytes).flatMap(this::text);
     if (before.isPresent()) {
       var diff = new Diff(before.get(), text);
-      return Layout.panel(title, diff.tally(), true, diff.lines());
+      // A picture is shown as one. Whoever must approve its source still reads that.
+      boolean asPicture = change.extension().equals("svg") && !isProposed;
+      return Layout.panel(
+          title, diff.tally(), true, asPicture ? contents(change, text) : diff.lines(viewer));
     }
-    Block length = Block.of(Style.QUIET, viewer.say(Texts.count(text.lines().count(), "line")));
-    return Layout.panel(title, length, true, contents(change.path(), text));
+    Block length = Block.of(Style.QUIET, viewer.say("{#0} line(s)", text.lines().count()));
+    return Layout.panel(title, length, true, contents(change, text));
   }
 
-  private static Block contents(String path, String text) {
-    return switch (extension(path)) {
-      case "csv", "tsv" -> Csv.draw(text).orElseGet(() -> Listing.draw(text, path));
+  private Block contents(FileChange change, String text) {
+    String path = change.path();
+    return switch (change.extension()) {
+      case "csv", "tsv" -> Csv.draw(text, viewer).orElseGet(() -> Listing.draw(text, path, viewer));
       case "md", "markdown" -> rendered(text);
       case "svg" -> image("image/svg+xml", text.getBytes(UTF_8));
-      default -> Listing.draw(text, path);
+      default -> Listing.draw(text, path, viewer);
     };
   }
 
-  private static Block rendered(String markdown) {
+  private Block rendered(String markdown) {
     String start = markdown.lines().limit(Listing.MAX_LINES).collect(joining("\n"));
     return Block.stack(
-        Markdown.draw(start).inside(Style.INSET),
-        Layout.more(markdown.lines().count() - Listing.MAX_LINES, "line"));
+        Markdown.draw(start, viewer).inside(Style.INSET),
+        Layout.more(markdown.lines().count() - Listing.MAX_LINES, "… {#0} more line(s)", viewer));
   }
 
   private static Block image(String mediaType, byte[] bytes) {
@@ -132,9 +128,5 @@ final class FileCards {
     } catch (CharacterCodingException e) {
       return Optional.empty();
     }
-  }
-
-  private static String extension(String path) {
-    return path.substring(path.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT);
   }
 }

@@ -24,11 +24,6 @@ final class Html {
     return new Html(markup.toString());
   }
 
-  /** The markup of an output that this package has already drawn. */
-  static Html drawn(Output output) {
-    return new Html(output.html());
-  }
-
   static Tag tag(String name) {
     return new Tag(name, "", "");
   }

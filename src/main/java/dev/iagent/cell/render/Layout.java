@@ -2,7 +2,7 @@ package dev.iagent.cell.render;
 
 import dev.iagent.agent.Part;
 import dev.iagent.cell.render.Html.Tag;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Template;
 import java.util.ArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -57,15 +57,19 @@ final class Layout {
     return new Block(Style.badge(accent).of(text), "[" + text + "]");
   }
 
+  static Block remark(String text) {
+    return new Block(Style.MESSAGE.of(withCode(text)), text);
+  }
+
   static Block notice(String text) {
     return new Block(Style.NOTICE.of(Accent.AMBER.bold().of("! "), withCode(text)), "! " + text);
   }
 
   /** Says how much was left out, if anything was. */
-  static Block more(long count, String noun) {
+  static Block more(long count, @Template String template, Viewer viewer) {
     return count <= 0
         ? Block.NONE
-        : Block.of(Style.QUIET, "… " + Texts.count(count, "more " + noun)).inside(Style.INSET);
+        : Block.of(Style.QUIET, viewer.say(template, count)).inside(Style.INSET);
   }
 
   /** Text in which `backticks` mark code and nothing else has a meaning. */

@@ -18,7 +18,7 @@ final class Listing {
 
   private Listing() {}
 
-  static Block draw(String text, String fileNameOrLanguage) {
+  static Block draw(String text, String fileNameOrLanguage, Viewer viewer) {
     List<String> lines = text.lines().limit(MAX_LINES).map(Listing::shortened).toList();
     if (lines.isEmpty()) {
       return Block.NONE;
@@ -30,7 +30,7 @@ final class Listing {
             .toList();
     return Block.stack(
         new Block(columns(numbered), String.join("\n", lines)),
-        Layout.more(text.lines().count() - MAX_LINES, "line"));
+        Layout.more(text.lines().count() - MAX_LINES, "… {#0} more line(s)", viewer));
   }
 
   /**

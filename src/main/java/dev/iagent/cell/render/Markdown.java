@@ -86,15 +86,16 @@ final class Markdown {
 
   private Markdown() {}
 
-  static Block draw(String text) {
-    return draw(text, PROSE);
+  static Block draw(String text, Viewer viewer) {
+    return draw(text, PROSE, viewer);
   }
 
-  private static Block draw(String text, Parser parser) {
+  private static Block draw(String text, Parser parser, Viewer viewer) {
     String shown = Texts.cutMiddle(text, MAX_LENGTH);
     if (tableCells(shown) > MAX_CELLS) {
       return Block.stack(
-          Block.of(Style.QUIET, "Shown as text, since its tables are too large to draw."),
+          Block.of(
+              Style.QUIET, viewer.say("Shown as text, since its tables are too large to draw.")),
           new Block(children(WITHOUT_TABLES.parse(shown)), shown.strip()));
     }
     return new Block(
@@ -118,8 +119,8 @@ final class Markdown {
     return cells;
   }
 
-  static Block answer(String text) {
-    return draw(text, WITH_MATHS).inside(Style.ANSWER);
+  static Block answer(String text, Viewer viewer) {
+    return draw(text, WITH_MATHS, viewer).inside(Style.ANSWER);
   }
 
   /** How a text begins, on one line and without its marks. */

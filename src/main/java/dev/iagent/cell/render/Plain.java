@@ -56,6 +56,15 @@ final class Plain {
     return text.codePointCount(0, text.length()) + (int) WIDE.matcher(text).results().count();
   }
 
+  /** Cut or padded to just so many columns. */
+  static String fit(String text, int columns) {
+    String cut = text;
+    for (int length = columns - 1; width(cut) > columns; length--) {
+      cut = Texts.cutEnd(text, length);
+    }
+    return pad(cut, columns, false);
+  }
+
   static String pad(String text, int columns, boolean alignRight) {
     String gap = " ".repeat(Math.max(0, columns - width(text)));
     return alignRight ? gap + text : text + gap;

@@ -24,7 +24,9 @@ public final class ReportJson {
   }
 
   public static ObjectNode error(IagentException failure) {
-    return Json.object().put("problem", failure.problem()).put("remedy", failure.remedy());
+    return Json.object()
+        .put("problem", failure.problem().english())
+        .put("remedy", failure.remedy().english());
   }
 
   private static ObjectNode call(ToolCall call) {

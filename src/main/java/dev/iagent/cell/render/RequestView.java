@@ -2,10 +2,12 @@ package dev.iagent.cell.render;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,49 +20,80 @@ import java.util.stream.Stream;
  */
 final class RequestView {
   private static final int MAX_ENTRIES = 20;
+  private static final int MAX_ENTRIES_OF_CODE = 500;
+  private static final int ROOM = 300_000;
   private static final Html.Tag ROLE = Style.factLabel(8);
 
-  /** How many characters of a prompt, and of any other message, are shown. */
+  private static final int LONGEST = 20_000;
+  private static final int SHORTEST = 500;
+
   enum Detail {
-    BRIEF(2_000, 500),
-    /** For a request from code, whose earlier messages no other output has shown. */
-    WITH_PAST(2_000, 500),
-    FULL(20_000, 20_000);
-
-    private final int prompt;
-    private final int message;
-
-    Detail(int prompt, int message) {
-      this.prompt = prompt;
-      this.message = message;
-    }
+    /**
+     * For a task's step, whose replies and results are drawn beside it, and so are cut short here.
+     */
+    BRIEF,
+    /** For a request from code, whose messages no other output has shown. */
+    OF_CODE,
+    /** For a person who plays the model. */
+    FULL
   }
 
   private final Detail detail;
   private final Viewer viewer;
   private final List<Block> entries = new ArrayList<>();
 
-  private RequestView(Detail detail, Viewer viewer) {
+  private final int longest;
+
+  private RequestView(Detail detail, int messages, Viewer viewer) {
     this.detail = detail;
+    this.longest = Math.max(SHORTEST, Math.min(LONGEST, ROOM / Math.max(1, messages)));
     this.viewer = viewer;
   }
 
   /** {@code firstStep}: no request has been shown that this one goes on from. */
-  static Block draw(Request request, boolean firstStep, Detail detail, Viewer viewer) {
-    var seen = new RequestView(detail, viewer);
+  static Block draw(
+      Request request, boolean firstStep, boolean isSummarised, Detail detail, Viewer viewer) {
     List<Message> messages = request.messages();
     int start =
         lastIndexOf(
             firstStep ? RequestView::isTask : Message.Assistant.class::isInstance, messages);
+    // Earlier turns are in the outputs of their own cells, but whoever plays the model needs them
+    // here.
+    int from = firstStep && detail == Detail.FULL ? Math.max(0, start - MAX_ENTRIES) : start;
+    var seen = new RequestView(detail, messages.size() - from, viewer);
     if (firstStep) {
-      seen.addOpening(request, start);
+      seen.addOpening(
+          request, from == 0 ? Text.NONE : Text.of("{#0} message(s) from earlier turns", from));
     } else {
       seen.entries.add(
-          Block.of(Style.SMALL_PRINT, viewer.say("All that the step before saw, and then:")));
+          Block.of(
+              Style.SMALL_PRINT,
+              viewer.say(
+                  isSummarised
+                      ? "A summary of the earlier messages, the latest ones, and then:"
+                      : "All that the step before saw, and then:")));
     }
-    messages.stream().skip(start).limit(MAX_ENTRIES).forEach(seen::addMessage);
-    Block more = Layout.more(messages.size() - start - MAX_ENTRIES, "message");
-    return Block.stack(Block.stack(seen.entries), more).inside(Style.INSET);
+    return seen.with(
+        messages.subList(from, messages.size()),
+        detail == Detail.FULL ? MAX_ENTRIES_OF_CODE : start - from + MAX_ENTRIES);
+  }
+
+  /** A request from code: every message but those that an earlier one of the cell began with. */
+  static Block drawBare(Event.RequestStarted start, Viewer viewer) {
+    List<Message> news = start.news().messages();
+    var seen = new RequestView(Detail.OF_CODE, news.size(), viewer);
+    seen.addOpening(
+        start.news(),
+        start.kept() == 0
+            ? Text.NONE
+            : Text.of("the first {#0} message(s) of an earlier request", start.kept()));
+    return seen.with(news, MAX_ENTRIES_OF_CODE);
+  }
+
+  private Block with(List<Message> messages, int most) {
+    messages.stream().limit(most).forEach(this::addMessage);
+    Block more = Layout.more(messages.size() - most, "… {#0} more message(s)", viewer);
+    return Block.stack(Block.stack(entries), more).inside(Style.INSET);
   }
 
   private static int lastIndexOf(Predicate<Message> kind, List<Message> messages) {
@@ -75,41 +108,34 @@ final class RequestView {
     return message instanceof Message.User user && !user.isAside();
   }
 
-  private void addOpening(Request request, int earlierMessages) {
-    add("system", request.system(), detail.prompt);
+  private void addOpening(Request request, Text leftOut) {
+    add("system", request.system(), LONGEST);
     Stream<ToolSpec> tools = request.tools().stream();
     add(
         "tools",
-        detail == Detail.FULL
+        detail != Detail.BRIEF
             ? tools.map(tool -> tool.signature() + ": " + tool.description()).collect(joining("\n"))
             : tools.map(ToolSpec::name).collect(joining(", ")),
-        detail.prompt);
-    int leftOut =
-        detail == Detail.BRIEF ? earlierMessages : Math.max(0, earlierMessages - MAX_ENTRIES);
-    if (leftOut > 0) {
-      add(
-          "history",
-          viewer.say(Texts.count(leftOut, "message") + " from earlier turns"),
-          detail.message);
-    }
-    request.messages().subList(leftOut, earlierMessages).forEach(this::addMessage);
+        LONGEST);
+    add("history", viewer.say(leftOut), longest);
   }
 
   private void addMessage(Message message) {
+    int repeated = detail == Detail.BRIEF ? SHORTEST : longest;
     if (message instanceof Message.User user) {
       String role = user.isAside() ? "user" : "attached";
-      user.attachments().forEach(part -> add(role, describe(part), detail.message));
-      add("user", user.prompt(), detail.prompt);
+      user.attachments().forEach(part -> add(role, describe(part), longest));
+      add("user", user.prompt(), longest);
     } else if (message instanceof Message.Assistant said) {
       Stream<String> calls =
           said.calls().stream().map(call -> call.name() + " " + call.arguments());
       add(
           "assistant",
           Stream.concat(Stream.of(said.text()), calls).collect(joining("\n")),
-          detail.message);
+          repeated);
     } else if (message instanceof Message.Result result) {
-      add("result", result.result().text(), detail.message);
-      result.result().images().forEach(image -> add("result", describe(image), detail.message));
+      add("result", result.result().text(), repeated);
+      result.result().images().forEach(image -> add("result", describe(image), longest));
     }
   }
 

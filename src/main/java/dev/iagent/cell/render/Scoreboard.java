@@ -3,6 +3,8 @@ package dev.iagent.cell.render;
 import dev.iagent.agent.Usage;
 import dev.iagent.cell.evals.Check;
 import dev.iagent.cell.evals.Comparison;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.Locale;
@@ -21,8 +23,8 @@ public final class Scoreboard {
     this.table =
         Table.of(
             Stream.concat(
-                    Stream.of(Table.Column.text("")),
-                    scores.stream().map(score -> Table.Column.number(score.name())))
+                    Stream.of(Table.Column.text(Text.NONE)),
+                    scores.stream().map(score -> Table.Column.number(Text.verbatim(score.name()))))
                 .toArray(Table.Column[]::new));
   }
 
@@ -33,14 +35,7 @@ public final class Scoreboard {
       Viewer viewer) {
     var board = new Scoreboard(comparison.scores());
     board.row(viewer.say("Pass rate"), Scoreboard::passRate);
-    board.row(
-        viewer.say("95% interval"),
-        score ->
-            viewer.say(
-                Math.round(100 * score.bound(false))
-                    + "% to "
-                    + Math.round(100 * score.bound(true))
-                    + "%"));
+    board.row(viewer.say("95% interval"), score -> viewer.say(interval(score)));
     if (comparison.errors() > 0) {
       board.table.row(
           Stream.concat(
@@ -59,8 +54,8 @@ public final class Scoreboard {
           viewer.say("Time per run"),
           score -> Formats.duration(score.took().dividedBy(score.runs())));
     }
-    board.row(viewer.say("Model"), model.andThen(viewer::say));
-    return board.table.block(Style.TABLE);
+    board.row(viewer.say("Model"), model);
+    return board.table.block(Style.TABLE, viewer);
   }
 
   private void row(String label, Function<Comparison.Score, String> figure) {
@@ -74,6 +69,11 @@ public final class Scoreboard {
     return score.passes() + "/" + score.runs() + " (" + percent + "%)";
   }
 
+  static Text interval(Comparison.Score score) {
+    return Text.of(
+        "{0}% to {1}%", Math.round(100 * score.bound(false)), Math.round(100 * score.bound(true)));
+  }
+
   private static String steps(Comparison.Score score) {
     return String.format(Locale.ROOT, "%.1f", (double) score.totals().steps() / score.runs());
   }
@@ -85,29 +85,32 @@ public final class Scoreboard {
     return all == 0 ? NOTHING : Texts.number(Math.round(all / score.runs()));
   }
 
-  private static String cost(Comparison.Score score) {
+  private static Text cost(Comparison.Score score) {
     Double dollars = score.totals().usage().dollars();
-    return dollars == null ? "unknown" : Formats.dollars(dollars / score.runs());
+    return dollars == null
+        ? Text.of("unknown")
+        : Text.verbatim(Formats.dollars(dollars / score.runs()));
   }
 
   /** A pass, or a failure that the learner has yet to put right. */
   public static Output gently(Check.Verdict verdict, String hint, Viewer viewer) {
-    if (verdict.passed()) {
-      return draw(verdict, viewer).output();
-    }
     if (hint.isEmpty()) {
-      return line(Accent.AMBER, "○ Not yet:", verdict, viewer).output();
+      return (verdict.passed()
+              ? draw(verdict, viewer)
+              : line(Accent.AMBER, "○ Not yet:", verdict, viewer))
+          .output();
     }
     // A hint says it in a teacher's words, so the check itself is folded away.
-
-    Html advice =
-        Html.of(Accent.AMBER.bold().of(viewer.say("○ Not yet:")), " ", Layout.withCode(hint));
-    Block check =
-        Block.of(Style.MONO, verdict.title() + " · " + viewer.say(verdict.found()))
-            .inside(Style.INSET);
+    String mark = viewer.say(verdict.passed() ? "✓ Passed" : "○ Not yet:");
+    String advice = verdict.passed() ? "" : " " + hint;
+    Html title =
+        Html.of(
+            (verdict.passed() ? Accent.GREEN : Accent.AMBER).bold().of(mark),
+            Layout.withCode(advice));
+    String found = verdict.found().isEmpty() ? "" : " · " + viewer.say(verdict.found());
+    Block check = Block.of(Style.MONO, verdict.title() + found).inside(Style.INSET);
     return new Block(
-            Layout.fold(Style.DETAILS, false, Style.HINT.of(advice), check.html()),
-            viewer.say("○ Not yet:") + " " + hint + "\n" + Plain.indent(check.text()))
+            Layout.fold(Style.DETAILS, false, Style.HINT.of(title), check.html()), mark + advice)
         .output();
   }
 
@@ -117,8 +120,9 @@ public final class Scoreboard {
         : line(Accent.RED, "✕ Failed:", verdict, viewer);
   }
 
-  private static Block line(Accent accent, String english, Check.Verdict verdict, Viewer viewer) {
-    String mark = viewer.say(english);
+  private static Block line(
+      Accent accent, @Template String verdictWord, Check.Verdict verdict, Viewer viewer) {
+    String mark = viewer.say(verdictWord);
     String title = verdict.title();
     String found = verdict.found().isEmpty() ? "" : " · " + viewer.say(verdict.found());
     Html claim = accent.text().of(Style.BOLD.of(mark), " ", Style.MONO.of(title));

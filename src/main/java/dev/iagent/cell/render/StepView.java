@@ -1,158 +1,148 @@
 package dev.iagent.cell.render;
 
 import dev.iagent.agent.Event;
-import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.Span;
+import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.Usage;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One step of a run: what the model saw, thought and said, and the calls that it made. */
+/** One request: what the model saw, thought and said. */
 final class StepView {
   private static final int MAX_THINKING = 20_000;
   private static final int THINKING_LINES = 8;
   private static final int THINKING_TAIL = 800;
   private static final int GIST = 140;
 
-  private final RequestView.Detail detail;
-  private final Block label;
-  private int messages;
-  private final Event.StepStarted start;
-  private Block seen = Block.NONE;
-  private boolean requestShown;
+  private final Span span;
+  private final Event.RequestStarted start;
+  private final @Nullable Reply reply;
+  private final boolean streaming;
   private final Viewer viewer;
-  private final Calls calls;
-  private final StringBuilder thinking = new StringBuilder();
-  private final StringBuilder text = new StringBuilder();
-  private final List<Block> earlyNotices = new ArrayList<>();
-  private Event.@Nullable Replied replied;
 
-  StepView(Event.StepStarted start, RequestView.Detail detail, Viewer viewer) {
-    this.detail = detail;
-    String step = viewer.say("Step " + start.step());
-    String limit = "/" + start.maxSteps();
-    this.label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
-    this.start = start;
+  /** {@code over} says that no more events will come for it. */
+  StepView(Span request, boolean over, Viewer viewer) {
+    this.span = request;
+    this.start = (Event.RequestStarted) request.input();
+    this.reply = request.reply().orElse(null);
+    this.streaming = request.output().isEmpty() && !over;
     this.viewer = viewer;
-    this.calls = new Calls(Caller.MODEL, viewer);
-    saw(start.request(), start.step() == 1);
   }
 
-  /** Sets what the model is sent; {@code isFirst} shows the system prompt and tools too. */
-  void saw(Request request, boolean isFirst) {
-    messages = request.messages().size() + (request.system().isEmpty() ? 0 : 1);
-    seen = RequestView.draw(request, isFirst, detail, viewer);
-  }
-
-  Calls calls() {
-    return calls;
-  }
-
-  /** Takes what the model says, and the pauses for a person. */
-  void follow(Event event) {
-    if (event instanceof Event.ThinkingDelta delta) {
-      thinking.append(delta.text());
-    } else if (event instanceof Event.TextDelta delta) {
-      text.append(delta.text());
-    } else if (event instanceof Event.Replied whole) {
-      reply(whole);
-    } else if (event instanceof Event.ReplyWanted) {
-      seen =
-          RequestView.draw(start.request(), start.step() == 1, RequestView.Detail.FULL, viewer)
-              .inside(Style.END_IN_VIEW);
-      requestShown = true;
-    } else if (event instanceof Event.CallPaused) {
-      calls.running().forEach(CallCard::pause);
-    }
-  }
-
-  private void reply(Event.Replied event) {
-    replied = event;
-    Message.Assistant message = event.reply().message();
-    thinking.replace(0, thinking.length(), message.thinking());
-    text.replace(0, text.length(), message.text());
-    calls.expect(message.calls(), start.request().tools());
-  }
-
-  void notice(Block notice) {
-    if (replied == null) {
-      earlyNotices.add(notice);
-    } else {
-      calls.notice(() -> notice);
-    }
-  }
-
-  /** Draws the step; {@code over} says that no more events will come for it. */
-  Block draw(boolean over) {
-    return draw(over, /* labelled= */ true);
-  }
-
-  /** The same for a request that is no step of a task, and whose calls are for code to run. */
-  Block drawAlone(boolean over) {
-    return draw(over, /* labelled= */ false);
-  }
-
-  private Block draw(boolean over, boolean labelled) {
-    String said = viewer.mask(text.toString());
-    String thought = viewer.mask(thinking.toString()).strip();
-    boolean streaming = replied == null && !over;
+  /** {@code notices} came before the reply, and {@code calls} after it. */
+  Block draw(Block notices, Block calls) {
+    String said =
+        reply == null
+            ? viewer.secrets().maskUnfinished(span.text())
+            : viewer.mask(reply.message().text());
+    String thought =
+        (reply == null
+                ? viewer.secrets().maskUnfinished(span.thinking())
+                : viewer.mask(reply.message().thinking()))
+            .strip();
     Block opening =
         Block.stack(
             request(thought.isEmpty()),
-            Block.stack(earlyNotices),
+            notices,
             origin(),
             cutShort(),
             thought.isEmpty() ? Block.NONE : thinking(thought, streaming && said.isBlank()));
-    if (!labelled) {
-      Stream<Block> asked =
-          replied == null
-              ? Stream.empty()
-              : replied.reply().message().calls().stream()
-                  .map(
-                      call ->
-                          Block.of(
-                                  Style.MONO,
-                                  "→ "
-                                      + viewer.mask(
-                                          Texts.cutEnd(
-                                              call.name() + " " + call.arguments(), MAX_THINKING)))
-                              .inside(Style.INSET));
+    if (isBare()) {
       // As it was written, since code will read it.
       return Block.stack(
           opening,
           said.isEmpty() ? Block.NONE : Block.of(Style.TEXT, Texts.cutMiddle(said, MAX_THINKING)),
-          Block.stack(asked.toList()));
+          callsForCode());
     }
-    if (replied != null && replied.reply().message().calls().isEmpty()) {
-      Block answer = said.isBlank() ? quietly("The model said nothing.") : Markdown.answer(said);
+    String step = viewer.say("Step {0}", start.step());
+    String limit = start.maxSteps() == 0 ? "" : "/" + start.maxSteps();
+    var label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
+    if (reply != null && reply.message().calls().isEmpty()) {
+      Block answer =
+          said.isBlank() ? quietly("The model said nothing.") : Markdown.answer(said, viewer);
       return Block.stack(
-          Layout.row(label, opening),
-          Layout.row(viewer.say("Answer"), Block.stack(answer, calls.draw(over))));
+          Layout.row(label, opening), Layout.row(viewer.say("Answer"), Block.stack(answer, calls)));
     }
-    Block words = said.isBlank() ? Block.NONE : Markdown.draw(said).inside(Style.REMARK);
-    boolean waiting = streaming && thought.isEmpty() && said.isBlank();
+    Block words = said.isBlank() ? Block.NONE : Markdown.draw(said, viewer).inside(Style.REMARK);
+    boolean waiting =
+        streaming
+            && span.notes(Event.ReplyWanted.class).findAny().isEmpty()
+            && thought.isEmpty()
+            && said.isBlank();
     return Layout.row(
-        label,
-        Block.stack(
-            opening, waiting ? quietly("Waiting for the model…") : words, calls.draw(over)));
+        label, Block.stack(opening, waiting ? quietly("Waiting for the model…") : words, calls));
+  }
+
+  /** Whether it is no step of a task, so that its calls are for code to run. */
+  private boolean isBare() {
+    return span.parent().orElseThrow().isFor(Event.Purpose.REQUEST);
+  }
+
+  private Block callsForCode() {
+    List<ToolCall> calls = reply == null ? List.of() : reply.message().calls();
+    return Block.stack(
+        calls.stream()
+            .map(
+                call ->
+                    Texts.cutEnd(viewer.mask(call.name() + " " + call.arguments()), MAX_THINKING))
+            .map(call -> Block.of(Style.MONO, "→ " + call).inside(Style.INSET))
+            .toList());
   }
 
   private Block request(boolean withTime) {
-    Usage usage = replied == null ? Usage.NONE : replied.reply().usage();
-    long tokens = usage.input();
-    long cached = usage.cachedInput();
-    String size =
-        Texts.count(messages, "message")
-            + (tokens > 0 ? " · " + Texts.count(tokens, "token") : "")
-            + (cached > 0 ? " (" + Texts.number(cached) + " cached)" : "");
-    String facts = viewer.say(size) + (withTime ? dotted(time()) : "");
+    boolean isShown = span.notes(Event.ReplyWanted.class).findAny().isPresent();
+    Optional<Request> rewritten = span.rewritten();
+    Request sent = rewritten.orElseGet(() -> start.step() == 1 ? span.request() : start.news());
+    boolean isFirst =
+        start.step() == 1
+            // Whoever plays the model in a fork has seen no step before.
+            || (isShown && span.follows().isEmpty())
+            || (rewritten.isPresent()
+                && !span.follows()
+                    .flatMap(Span::rewritten)
+                    .map(Request::system)
+                    .equals(Optional.of(sent.system())));
+    Block seen =
+        isBare() && !isShown
+            ? RequestView.drawBare(start, viewer)
+            : RequestView.draw(
+                sent,
+                isFirst,
+                span.notes(Event.Summarised.class).findAny().isPresent(),
+                isShown ? RequestView.Detail.FULL : RequestView.Detail.BRIEF,
+                viewer);
+    int messages =
+        rewritten
+            .map(whole -> whole.messages().size())
+            .orElse(start.kept() + start.news().messages().size());
+    String facts =
+        viewer.say(size(messages + (sent.system().isEmpty() ? 0 : 1)))
+            + (withTime ? dotted(time()) : "");
     String title = viewer.say("What the model saw");
-    String text = title + ": " + facts + (requestShown ? "\n" + Plain.indent(seen.text()) : "");
-    return new Block(Layout.aside(title, Style.SPAN.of(facts), requestShown, seen.html()), text);
+    return new Block(
+        Layout.aside(
+            title,
+            Style.SPAN.of(facts),
+            isShown,
+            (isShown ? seen.inside(Style.END_IN_VIEW) : seen).html()),
+        title + ": " + facts + (isShown ? "\n" + Plain.indent(seen.text()) : ""));
+  }
+
+  private Text size(int messages) {
+    Usage usage = reply == null ? Usage.NONE : reply.usage();
+    return Text.of(
+        usage.cachedInput() > 0
+            ? "{#0} message(s) · {#1} token(s) ({#2} cached)"
+            : usage.input() > 0 ? "{#0} message(s) · {#1} token(s)" : "{#0} message(s)",
+        messages,
+        usage.input(),
+        usage.cachedInput());
   }
 
   private Block thinking(String thought, boolean live) {
@@ -170,41 +160,39 @@ final class StepView {
   }
 
   private Block origin() {
-    if (replied == null) {
-      return Block.NONE;
-    }
-    Reply reply = replied.reply();
-    return switch (reply.origin()) {
-      case LIVE, REPLAYED -> Block.NONE;
-      case REPLAYED_OUT_OF_ORDER ->
-          marked(Accent.AMBER, "out of order", "recorded for this prompt after other turns");
-      case REPLAYED_NEAREST ->
-          marked(Accent.AMBER, "differs", "recorded for a request that is not quite this one");
-      case LIVE_AFTER_MISS ->
-          marked(Accent.VIOLET, "live", "not in the recording, so " + reply.model() + " was asked");
-    };
+    return reply == null
+        ? Block.NONE
+        : switch (reply.origin()) {
+          case LIVE, REPLAYED -> Block.NONE;
+          case REPLAYED_OUT_OF_ORDER ->
+              marked(Accent.AMBER, "out of order", "recorded for this prompt after other turns");
+          case REPLAYED_NEAREST ->
+              marked(Accent.AMBER, "differs", "recorded for a request that is not quite this one");
+          case LIVE_AFTER_MISS ->
+              marked(
+                  Accent.VIOLET, "live", "not in the recording, so {0} was asked", reply.model());
+        };
   }
 
   private Block cutShort() {
-    return replied != null && replied.reply().cutShort()
+    return reply != null && reply.cutShort()
         ? marked(Accent.AMBER, "cut short", "the reply reached the model's token limit")
         : Block.NONE;
   }
 
   private String time() {
-    return replied == null || replied.reply().origin().isReplayed()
-        ? ""
-        : Formats.duration(replied.took());
+    return reply == null || reply.origin().isReplayed() ? "" : Formats.duration(span.took());
   }
 
-  private Block marked(Accent accent, String mark, String why) {
+  private Block marked(
+      Accent accent, @Template String mark, @Template String why, Object... arguments) {
     Block badge = Layout.badge(accent, viewer.say(mark));
-    String meaning = viewer.say(why);
+    String meaning = viewer.say(why, arguments);
     return new Block(
         Style.INSET.of(badge.html(), " ", Style.QUIET.of(meaning)), badge.text() + " " + meaning);
   }
 
-  private Block quietly(String words) {
+  private Block quietly(@Template String words) {
     return Block.of(Style.QUIET, viewer.say(words)).inside(Style.INSET);
   }
 

@@ -2,6 +2,7 @@ package dev.iagent.cell.render;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -25,30 +26,30 @@ public final class Table {
   private long rowsLeftOut;
 
   /** A column's title, and how its cells look. */
-  public record Column(String title, boolean alignRight, Function<String, Html> look) {
+  public record Column(Text title, boolean alignRight, Function<String, Html> look) {
 
-    public static Column text(String title) {
+    public static Column text(Text title) {
       return new Column(
           title, false, cell -> cell.contains("\n") ? Style.AS_TYPED.of(cell) : Html.of(cell));
     }
 
-    public static Column code(String title) {
+    public static Column code(Text title) {
       return new Column(title, false, Style.MONO::of);
     }
 
     /** Equal values get the same colour. */
-    public static Column badge(String title) {
+    public static Column badge(Text title) {
       return new Column(
           title,
           false,
           cell -> Style.badge(BADGES.get(Math.floorMod(cell.hashCode(), BADGES.size()))).of(cell));
     }
 
-    public static Column number(String title) {
+    public static Column number(Text title) {
       return new Column(title, true, Html::of);
     }
 
-    public static Column quiet(String title) {
+    public static Column quiet(Text title) {
       return new Column(title, false, Style.QUIET::of);
     }
   }
@@ -75,24 +76,12 @@ public final class Table {
     return this;
   }
 
-  /** With its titles in a viewer's language. */
   public Output output(Viewer viewer) {
-    var titled =
-        new Table(
-            columns.stream()
-                .map(each -> new Column(viewer.say(each.title()), each.alignRight(), each.look()))
-                .toList());
-    titled.rows.addAll(rows);
-    titled.rowsLeftOut = rowsLeftOut;
-    return titled.output();
+    return block(Style.WIDE_TABLE, viewer).output();
   }
 
-  private Output output() {
-    return block(Style.WIDE_TABLE).output();
-  }
-
-  Block block(Html.Tag table) {
-    List<String> titles = columns.stream().map(column -> column.title).toList();
+  Block block(Html.Tag table, Viewer viewer) {
+    List<String> titles = columns.stream().map(column -> viewer.say(column.title())).toList();
     List<List<String>> lines =
         Stream.concat(Stream.of(titles), rows.stream())
             .map(row -> row.stream().map(cell -> cell.replaceAll("\\s+", " ")).toList())
@@ -103,7 +92,9 @@ public final class Table {
             htmlRow(titles, true, widths),
             rows.stream().map(row -> htmlRow(row, false, widths)).toList());
     String text = lines.stream().map(line -> textRow(line, widths)).collect(joining("\n"));
-    return Block.stack(new Block(Style.SCROLLER.of(html), text), Layout.more(rowsLeftOut, "row"));
+    return Block.stack(
+        new Block(Style.SCROLLER.of(html), text),
+        Layout.more(rowsLeftOut, "… {#0} more row(s)", viewer));
   }
 
   private static int width(List<List<String>> lines, int column) {

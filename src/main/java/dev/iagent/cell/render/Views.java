@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
-import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +17,7 @@ public final class Views {
 
   /** A quiet confirmation, in which `backticks` mark code. */
   public static Output message(String text) {
-    return new Block(Style.MESSAGE.of(Layout.withCode(text)), text).output();
+    return Layout.remark(text).output();
   }
 
   /** A sentence that the reader should not miss, in which `backticks` mark code. */
@@ -26,13 +25,13 @@ public final class Views {
     return Layout.notice(text).output();
   }
 
-  public static Output markdown(String text) {
-    return Markdown.draw(text).output();
+  public static Output markdown(String text, Viewer viewer) {
+    return Markdown.draw(text, viewer).output();
   }
 
   /** Coloured source, with line numbers. */
-  public static Output code(String text, String fileNameOrLanguage) {
-    return Listing.draw(text, fileNameOrLanguage).inside(Style.CODE_BLOCK).output();
+  public static Output code(String text, String fileNameOrLanguage, Viewer viewer) {
+    return Listing.draw(text, fileNameOrLanguage, viewer).inside(Style.CODE_BLOCK).output();
   }
 
   /** All of a text, exactly, in a box that scrolls. */
@@ -80,7 +79,7 @@ public final class Views {
     long calls = messages.stream().filter(Message.Result.class::isInstance).count();
     return Layout.panel(
             new Block(Html.of(Style.TURN.of(title), gist), title + "  " + gist),
-            calls == 0 ? Block.NONE : Block.of(Style.QUIET, viewer.say(Texts.count(calls, "call"))),
+            calls == 0 ? Block.NONE : Block.of(Style.QUIET, viewer.say("{#0} call(s)", calls)),
             false,
             Block.stack(body).inside(Style.INSET))
         .output();
@@ -95,12 +94,12 @@ public final class Views {
 
   private static Block entry(Message message, Viewer viewer) {
     if (message instanceof Message.Assistant said) {
-      return said.calls().isEmpty() ? Markdown.answer(said.text()) : Markdown.draw(said.text());
+      return said.calls().isEmpty()
+          ? Markdown.answer(said.text(), viewer)
+          : Markdown.draw(said.text(), viewer);
     }
     if (message instanceof Message.Result result) {
-      var card = new CallCard(result.call(), Caller.MODEL, viewer);
-      card.finish(result.result(), "");
-      return card.draw(true);
+      return CallCard.of(result, viewer);
     }
     var user = (Message.User) message;
     return user.isAside() && user.attachments().get(0) instanceof Part.Text aside

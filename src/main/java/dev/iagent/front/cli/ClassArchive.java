@@ -3,6 +3,7 @@ package dev.iagent.front.cli;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.iagent.util.Archives;
 import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.Version;
 import dev.iagent.workspace.FileTree;
@@ -13,8 +14,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
@@ -24,15 +24,15 @@ import java.util.stream.Stream;
  * The classes that a kernel needs, parsed and checked ahead of time, in a file that the JVM maps at
  * its start and that all kernels on a machine share. It fits one jar and one JDK. Without it a
  * kernel only starts more slowly.
+ *
+ * <p>Java cells get a second one beside it. That holds only the JDK's classes, such as javac's, so
+ * it fits any class path.
  */
 record ClassArchive(Path file, Path jar) {
   static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
-  /** The system property by which a kernelspec tells the kernel where its archive belongs. */
   // By name, since it runs only in a JVM of its own.
   private static final String TRAINING_RUN = "dev.iagent.front.cli.TrainingRun";
-
-  private static final String PROPERTY = "iagent.archive";
 
   private static final long PATIENCE_SECONDS = 120;
 
@@ -46,14 +46,14 @@ record ClassArchive(Path file, Path jar) {
    * That goes on after this process has ended, so that nobody waits for it.
    */
   static void renewIfUnused() {
-    String wanted = System.getProperty(PROPERTY);
+    Path wanted = Archives.ofKernel().orElse(null);
     boolean inUse = System.getProperty("java.vm.info", "").contains("sharing");
-    if (wanted == null || inUse || !Files.isWritable(Path.of(wanted).resolveSibling("."))) {
+    if (wanted == null || inUse || !Files.isWritable(wanted.resolveSibling("."))) {
       return;
     }
     try {
-      new ClassArchive(Path.of(wanted), Version.jar())
-          .java(ClassArchive.class.getName(), wanted)
+      new ClassArchive(wanted, Version.jar())
+          .onJar(ClassArchive.class.getName(), wanted.toString())
           .start();
     } catch (IOException e) {
       System.getLogger("dev.iagent").log(Level.DEBUG, "Could not renew " + wanted, e);
@@ -83,15 +83,28 @@ record ClassArchive(Path file, Path jar) {
   }
 
   private boolean makeIn(Path scratch) throws IOException, InterruptedException {
-    Path list = scratch.resolve("classes.txt");
-    Path draft = scratch.resolve("draft.jsa");
-    boolean made =
-        succeeds(java("-XX:DumpLoadedClassList=" + list, TRAINING_RUN).directory(scratch.toFile()))
-            && succeeds(
-                java(
-                    "-Xshare:dump",
-                    "-XX:SharedClassListFile=" + list,
-                    "-XX:SharedArchiveFile=" + draft));
+    Path list = scratch.resolve("kernel.txt");
+    Path listOfCells = scratch.resolve("cells.txt");
+    ProcessBuilder training =
+        onJar("-XX:DumpLoadedClassList=" + list, TRAINING_RUN).directory(scratch.toFile());
+    // The JVM of its cells inherits this. For the kernel's own, the command line wins.
+    training
+        .environment()
+        .put("JDK_JAVA_OPTIONS", "-XX:DumpLoadedClassList=" + listOfCells.getFileName());
+    return succeeds(training)
+        && (!Files.exists(listOfCells) || dump(java(), listOfCells, Archives.ofCellsBeside(file)))
+        && dump(onJar(), list, file);
+  }
+
+  private static boolean dump(ProcessBuilder java, Path list, Path file)
+      throws IOException, InterruptedException {
+    Path draft = list.resolveSibling("draft.jsa");
+    Collections.addAll(
+        java.command(),
+        "-Xshare:dump",
+        "-XX:SharedClassListFile=" + list,
+        "-XX:SharedArchiveFile=" + draft);
+    boolean made = succeeds(java);
     if (made) {
       // Java writes an archive read-only, and Windows will not replace or delete such a file.
       Stream.of(draft, file).forEach(archive -> archive.toFile().setWritable(true));
@@ -101,11 +114,16 @@ record ClassArchive(Path file, Path jar) {
     return made;
   }
 
-  private ProcessBuilder java(String... arguments) {
-    var command = new ArrayList<>(List.of(JAVA.toString(), "-cp", jar.toString()));
-    command.add("-XX:TieredStopAtLevel=1");
-    command.addAll(List.of(arguments));
-    var builder = new ProcessBuilder(command).redirectErrorStream(true);
+  private ProcessBuilder onJar(String... arguments) {
+    ProcessBuilder java = java();
+    Collections.addAll(java.command(), "-cp", jar.toString());
+    Collections.addAll(java.command(), arguments);
+    return java;
+  }
+
+  private static ProcessBuilder java() {
+    var builder =
+        new ProcessBuilder(JAVA.toString(), "-XX:TieredStopAtLevel=1").redirectErrorStream(true);
     builder
         .environment()
         .keySet()

@@ -6,8 +6,8 @@ import dev.iagent.cell.CellRunner;
 import dev.iagent.cell.render.Screen;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
-import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
@@ -40,7 +40,7 @@ final class Console {
   }
 
   /** A console that draws on {@code output}, and closes the notebook however the JVM exits. */
-  Console(SystemStream output, CellRunner notebook) {
+  Console(SystemStream output, CellRunner notebook, Voice voice) {
     terminal = terminalOn(output);
     if (terminal == null) {
       screen = new TextScreen(output == SystemStream.Output ? System.out : System.err);
@@ -49,7 +49,7 @@ final class Console {
       screen = new TextScreen(terminal);
       terminal.handle(Terminal.Signal.INT, signal -> interrupt());
     }
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(notebook)));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> shutDown(notebook, voice)));
   }
 
   /** Empty if the input or the output is a pipe or a file. */
@@ -71,11 +71,6 @@ final class Console {
     }
   }
 
-  static void complain(IagentException failure) {
-    boolean interrupted = failure instanceof CancelledException;
-    System.err.println(interrupted ? "Interrupted." : TextScreen.harmless(failure.getMessage()));
-  }
-
   private void interrupt() {
     Cancellation task = running;
     if (task != null) {
@@ -86,11 +81,11 @@ final class Console {
   }
 
   // The permit is kept, so that no other task starts.
-  private void shutDown(CellRunner notebook) {
+  private void shutDown(CellRunner notebook, Voice voice) {
     Optional.ofNullable(running).ifPresent(Cancellation::cancel);
     try (notebook) {
       if (!idle.tryAcquire(SECONDS_TO_STOP, TimeUnit.SECONDS)) {
-        System.err.println("The task did not stop in time.");
+        voice.warn(Text.of("The task did not stop in time."));
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -110,7 +105,7 @@ final class Console {
         builder.getProviders(null, new IllegalStateException()).stream()
             .findFirst()
             .filter(it -> it.isSystemStream(SystemStream.Input) && it.isSystemStream(output));
-    return provider.isPresent() ? Io.get("use the terminal", builder::build) : null;
+    return provider.isPresent() ? Io.get(Text.of("use the terminal"), builder::build) : null;
   }
 
   /** The person at the terminal. Their answers join no history. */
@@ -125,7 +120,7 @@ final class Console {
     }
 
     @Override
-    public synchronized String ask(String prompt, Echo echo) {
+    public synchronized String ask(Text prompt, Echo echo) {
       cancellation.sleep(NEXT_REDRAW);
       LineReader reader =
           LineReaderBuilder.builder()
@@ -134,7 +129,7 @@ final class Console {
               .build();
       Character mask = echo == Echo.HIDDEN ? Character.valueOf('*') : null;
       // To JLine, a lone % in a prompt starts a pattern.
-      String literal = TextScreen.harmless(prompt).replace("%", "%%");
+      String literal = TextScreen.harmless(prompt.toString()).replace("%", "%%");
       try {
         return screen.whileAsking(() -> reader.readLine(literal, mask));
       } catch (UserInterruptException | EndOfFileException e) {

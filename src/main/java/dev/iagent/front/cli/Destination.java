@@ -5,9 +5,9 @@ import dev.iagent.workspace.process.SearchPath;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -33,18 +33,15 @@ final class Destination {
 
   /** The kernelspec that Jupyter would find. */
   static Optional<Path> installedSpec() {
-    Stream<Path> named =
-        Pattern.compile(File.pathSeparator)
-            .splitAsStream(System.getenv().getOrDefault("JUPYTER_PATH", ""))
-            .map(Path::of);
-    Stream<Path> usual =
-        Stream.of(
-                environmentPrefix().map(prefix -> prefix.resolve("share/jupyter")),
-                Optional.of(new Destination().dataFolder()),
-                Optional.of(Path.of("/usr/local/share/jupyter")),
-                Optional.of(Path.of("/usr/share/jupyter")))
-            .flatMap(Optional::stream);
-    return Stream.concat(named, usual)
+    List<Path> folders = new ArrayList<>();
+    for (String named :
+        System.getenv().getOrDefault("JUPYTER_PATH", "").split(File.pathSeparator, -1)) {
+      folders.add(Path.of(named));
+    }
+    environmentPrefix().ifPresent(prefix -> folders.add(prefix.resolve("share/jupyter")));
+    folders.add(new Destination().dataFolder());
+    folders.addAll(List.of(Path.of("/usr/local/share/jupyter"), Path.of("/usr/share/jupyter")));
+    return folders.stream()
         .map(folder -> folder.resolve("kernels/iagent/kernel.json").normalize())
         .filter(Files::isRegularFile)
         .findFirst();
@@ -54,25 +51,22 @@ final class Destination {
     if (prefix != null) {
       return Path.of(prefix, "share", "jupyter");
     }
-    if (sysPrefix) {
-      return activeEnvironment().resolve("share/jupyter");
+    if (!sysPrefix) {
+      return variable("JUPYTER_DATA_DIR").orElseGet(Destination::userDataFolder);
     }
-    return variable("JUPYTER_DATA_DIR").orElseGet(Destination::userDataFolder);
+    Optional<Path> active = environmentPrefix();
+    if (active.isEmpty()) {
+      throw new IagentException(
+          "No Python environment is active, and jupyter is not on the PATH.",
+          "Activate one, or name its folder with --prefix.");
+    }
+    return active.get().resolve("share/jupyter");
   }
 
   private static Optional<Path> environmentPrefix() {
     return variable("VIRTUAL_ENV")
         .or(() -> variable("CONDA_PREFIX"))
         .or(Destination::prefixOfJupyterOnPath);
-  }
-
-  private static Path activeEnvironment() {
-    return environmentPrefix()
-        .orElseThrow(
-            () ->
-                new IagentException(
-                    "No Python environment is active, and jupyter is not on the PATH.",
-                    "Activate one, or name its folder with --prefix."));
   }
 
   // An environment keeps its programs one folder down, in bin or Scripts.

@@ -1,11 +1,13 @@
 package dev.iagent.front.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.front.cli.Checkup.Finding;
 import dev.iagent.session.Session;
 import dev.iagent.util.Json;
-import java.util.Locale;
-import java.util.Map;
-import java.util.StringJoiner;
+import dev.iagent.util.Text;
+import dev.iagent.workspace.process.Commands;
+import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,38 +22,37 @@ final class DoctorCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     try (Session session = options.open()) {
-      Map<String, Checkup.Finding> findings =
-          new Checkup(session, session.workbench().commands()).findings();
-      boolean ready =
-          findings.values().stream().noneMatch(f -> f.status() == Checkup.Finding.Status.FAIL);
-      String report = options.json ? json(findings, ready) : text(findings);
-      System.out.println(TextScreen.harmless(session.secrets().mask(report)));
+      Commands commands = session.workbench().commands();
+      List<Finding> findings =
+          new Checkup(
+                  session.settings(),
+                  session.models(),
+                  commands,
+                  session.folderTools(),
+                  session.trust())
+              .findings();
+      boolean ready = findings.stream().noneMatch(found -> found.status().equals("fail"));
+      if (options.json) {
+        options.voice().say("{0}", json(findings, ready));
+      } else {
+        findings.forEach(this::print);
+      }
       return ready ? ExitCode.DONE : ExitCode.FAILED;
     }
   }
 
-  private static String text(Map<String, Checkup.Finding> findings) {
-    var text = new StringJoiner("\n");
-    findings.forEach(
-        (name, finding) -> {
-          String said = (finding.detail() + "\n" + finding.remedy()).strip();
-          text.add("%-6s%-12s%s".formatted(status(finding), name, said.replace("\n", INDENT)));
-        });
-    return text.toString();
+  private void print(Finding found) {
+    String said = options.voice().words(Text.join("\n", List.of(found.detail(), found.remedy())));
+    System.out.printf("%-6s%-12s%s%n", found.status(), found.name(), said.replace("\n", INDENT));
   }
 
-  private static String json(Map<String, Checkup.Finding> findings, boolean ready) {
+  private static JsonNode json(List<Finding> findings, boolean ready) {
     ObjectNode json = Json.object().put("ready", ready);
     ObjectNode checks = json.putObject("checks");
-    for (var named : findings.entrySet()) {
-      Checkup.Finding finding = named.getValue();
-      ObjectNode check = checks.putObject(named.getKey()).put("status", status(finding));
-      check.put("detail", finding.detail()).put("remedy", finding.remedy());
+    for (Finding found : findings) {
+      ObjectNode check = checks.putObject(found.name()).put("status", found.status());
+      check.put("detail", found.detail().english()).put("remedy", found.remedy().english());
     }
-    return json.toString();
-  }
-
-  private static String status(Checkup.Finding finding) {
-    return finding.status().name().toLowerCase(Locale.ROOT);
+    return json;
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.front.cli;
 
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
 import org.jspecify.annotations.Nullable;
 
 /** How a command ended, for the shell. */
@@ -25,8 +26,12 @@ final class ExitCode {
 
   /** The command itself was wrong, so nothing was run. */
   static final class MisuseException extends IagentException {
-    MisuseException(String problem, String remedy) {
-      super(problem, remedy);
+    MisuseException(@Template String problem, @Template String remedy, Object... arguments) {
+      super(problem, remedy, arguments);
+    }
+
+    MisuseException(IagentException cause) {
+      super(cause.problem(), cause.remedy());
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.iagent.front.cli;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Version;
 import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
@@ -25,6 +26,7 @@ import picocli.CommandLine.ScopeType;
       ServeCommand.class,
       RecordingCommand.ToRecord.class,
       RecordingCommand.ToReplay.class,
+      ShowCommand.class,
       DoctorCommand.class,
       TrustCommand.class
     },
@@ -51,23 +53,24 @@ final class IagentCommand {
               description = "Leaves the class archive, for a quick start, to the first kernel.")
           boolean noArchive)
       throws InterruptedException {
+    Voice voice = Voice.ofThisFolder();
     var spec = new KernelSpec(destination.kernelFolder());
     if (spec.isThisWheel()) {
-      System.out.println("pip has already installed the iagent kernel in " + spec.folder());
+      voice.say("pip has already installed the iagent kernel in {0}", spec.folder());
       return;
     }
     spec.install();
     if (!noArchive && !spec.archive().make()) {
-      System.out.println("This Java made no class archive, so the kernel will start more slowly.");
+      voice.say("This Java made no class archive, so the kernel will start more slowly.");
     }
-    System.out.println("Installed the iagent kernel in " + spec.folder());
+    voice.say("Installed the iagent kernel in {0}", spec.folder());
   }
 
   @Command(description = "Removes the kernel from Jupyter.")
   void uninstall(@Mixin Destination destination) {
     Path folder = destination.kernelFolder();
     new KernelSpec(folder).uninstall();
-    System.out.println("Removed the iagent kernel from " + folder);
+    Voice.ofThisFolder().say("Removed the iagent kernel from {0}", folder);
   }
 
   @Command(description = "Copies the lessons to a folder. Files that are there stay as they are.")
@@ -75,22 +78,26 @@ final class IagentCommand {
       @Parameters(paramLabel = "DIR", description = "It is made if need be.") String dir) {
     Path folder = Path.of(dir).toAbsolutePath().normalize();
     Lessons.Copy copy = Lessons.copyTo(folder);
-    System.out.printf(
-        "The lessons are in %s (files copied: %d; already there and left alone: %d).%n"
-            + "To open them, run in that folder: jupyter lab%n",
-        folder, copy.written(), copy.kept());
+    Voice.ofThisFolder()
+        .say(
+            "The lessons are in {0} (files copied: {1}; already there and left alone: {2}).\n"
+                + "To open them, run in that folder: jupyter lab",
+            folder, copy.written(), copy.kept());
   }
 
   private static int report(Exception failure, CommandLine command, ParseResult parsed)
       throws Exception {
+    Voice voice =
+        command.getMixins().get("options") instanceof SessionOptions options
+            ? options.voice()
+            : Voice.ofThisFolder();
     if (failure instanceof InvalidPathException path) {
-      command
-          .getErr()
-          .printf(
-              "Java cannot use the path %s. If it is not plain ASCII, set LC_ALL=C.UTF-8.%n",
-              path.getInput());
-    } else if (failure instanceof IagentException) {
-      command.getErr().println(failure.getMessage());
+      voice.warn(
+          Text.of(
+              "Java cannot use the path {0}. If it is not plain ASCII, set LC_ALL=C.UTF-8.",
+              path.getInput()));
+    } else if (failure instanceof IagentException known) {
+      voice.complain(known);
     } else {
       throw failure;
     }

@@ -7,10 +7,12 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.tool.interpreters.OwnPython;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.util.Version;
 import dev.iagent.workspace.FileTree;
@@ -18,16 +20,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The folder from which Jupyter learns how to start iagent. */
 record KernelSpec(Path folder) {
-  /** Makes a kernel iagent-python. */
-  static final String PYTHON_FLAG = "--python";
+  /** Each has a kernel beside this one, which runs this one's jar with a flag. */
+  private static final List<PlainCells> LANGUAGES = List.of(PlainCells.PYTHON, PlainCells.JAVA);
 
   private static final String SPEC = "kernel.json";
   private static final String JAR = "iagent.jar";
   private static final String ARCHIVE = "iagent.jsa";
-  private static final String PIP_UNINSTALL = "pip uninstall iagent-kernel";
+
   private static final List<String> LOGOS =
       List.of("logo-32x32.png", "logo-64x64.png", "logo-svg.svg");
 
@@ -52,21 +55,24 @@ record KernelSpec(Path folder) {
   void install() {
     refuseIfInstalledByPip();
     try {
-      Files.createDirectories(folder);
+
       AtomicFiles.write(folder.resolve(JAR), Files.readAllBytes(Version.jar()));
-      JsonObject spec = spec();
-      write(spec, folder);
-      spec.getAsJsonArray("argv").add(PYTHON_FLAG);
-      spec.addProperty("display_name", "iagent (Python)");
-      spec.addProperty("language", "python");
-      write(spec, pythonFolder());
+      JsonObject main = spec();
+      write(main, folder);
+      for (PlainCells language : LANGUAGES) {
+        JsonObject spec = main.deepCopy();
+        spec.getAsJsonArray("argv").add("--" + language.word());
+        spec.addProperty("display_name", "iagent (" + language.title + ")");
+        spec.addProperty("language", language.word());
+        write(spec, folderOf(language));
+      }
     } catch (IOException e) {
-      throw IagentException.couldNot("install the kernel in " + folder, e);
+      throw IagentException.couldNot(Text.of("install the kernel in {0}", folder), e);
     }
   }
 
   private static void write(JsonObject spec, Path into) throws IOException {
-    Files.createDirectories(into);
+
     for (String logo : LOGOS) {
       AtomicFiles.write(
           into.resolve(logo), TextFiles.resource(KernelSpec.class, "/kernel/" + logo));
@@ -77,9 +83,22 @@ record KernelSpec(Path folder) {
     AtomicFiles.write(into.resolve(SPEC), text.getBytes(UTF_8));
   }
 
-  /** That of iagent-python, which runs the jar in this one. */
-  private Path pythonFolder() {
-    return folder.resolveSibling("iagent-python");
+  private Path folderOf(PlainCells language) {
+    return folder.resolveSibling("iagent-" + language.word());
+  }
+
+  List<Path> otherSpecs() {
+    return LANGUAGES.stream().map(language -> folderOf(language).resolve(SPEC)).toList();
+  }
+
+  /** What Jupyter's command line asks for. */
+  static PlainCells plainCellsIn(List<String> arguments) {
+    for (PlainCells language : LANGUAGES) {
+      if (arguments.contains("--" + language.word())) {
+        return language;
+      }
+    }
+    return PlainCells.TASKS;
   }
 
   ClassArchive archive() {
@@ -90,16 +109,17 @@ record KernelSpec(Path folder) {
     refuseIfInstalledByPip();
     if (!Files.isDirectory(folder)) {
       throw new IagentException(
-          "There is no iagent kernel in " + folder + ".",
-          aroundThisJar().belongsToPip()
-              ? "To remove the one that pip installed, run: " + PIP_UNINSTALL
-              : "Give the option that it was installed with; `jupyter kernelspec list` shows where"
-                  + " it is.");
+          Text.of("There is no iagent kernel in {0}.", folder),
+          Text.of(
+              aroundThisJar().belongsToPip()
+                  ? "To remove the one that pip installed, run: pip uninstall iagent-kernel"
+                  : "Give the option that it was installed with; `jupyter kernelspec list` shows where it is."));
     }
 
-    for (Path each : List.of(pythonFolder(), folder)) {
+    for (Path each :
+        Stream.concat(LANGUAGES.stream().map(this::folderOf), Stream.of(folder)).toList()) {
       if (Files.exists(each)) {
-        Io.run("remove " + each, () -> FileTree.delete(each));
+        Io.run(Text.of("remove {0}", each), () -> FileTree.delete(each));
       }
     }
   }
@@ -107,7 +127,8 @@ record KernelSpec(Path folder) {
   private void refuseIfInstalledByPip() {
     if (belongsToPip()) {
       throw new IagentException(
-          "The kernel in " + folder + " belongs to pip.", "To remove it, run: " + PIP_UNINSTALL);
+          "The kernel in {0} belongs to pip.",
+          "To remove it, run: pip uninstall iagent-kernel", folder);
     }
   }
 
@@ -129,12 +150,8 @@ record KernelSpec(Path folder) {
   }
 
   private String withPath(String word) {
-    String placeholder = word.replaceFirst(".*=", "");
-    return switch (placeholder) {
-      case "@java@" -> ClassArchive.JAVA.toString();
-      case "@jar@" -> folder.resolve(JAR).toString();
-      case "@archive@" -> word.replace(placeholder, folder.resolve(ARCHIVE).toString());
-      default -> word;
-    };
+    return word.replace("@java@", ClassArchive.JAVA.toString())
+        .replace("@jar@", folder.resolve(JAR).toString())
+        .replace("@archive@", folder.resolve(ARCHIVE).toString());
   }
 }

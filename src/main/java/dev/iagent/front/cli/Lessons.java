@@ -2,6 +2,7 @@ package dev.iagent.front.cli;
 
 import dev.iagent.session.Session;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Version;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
@@ -52,7 +53,7 @@ final class Lessons {
         }
       }
     } catch (IOException e) {
-      throw IagentException.couldNot("copy the lessons to " + folder, e);
+      throw IagentException.couldNot(Text.of("copy the lessons to {0}", folder), e);
     }
     for (String course : COURSES) {
       try (var session = new Session(folder.resolve(course), System.getenv())) {

@@ -1,39 +1,28 @@
 package dev.iagent.front.cli;
 
-import dev.iagent.agent.Event;
-import dev.iagent.agent.Listener;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
+import dev.iagent.cell.render.Formats;
+import dev.iagent.conversation.Journal;
 import dev.iagent.front.cli.ExitCode.MisuseException;
-import dev.iagent.model.api.Gateway;
-import dev.iagent.model.api.GatewayServer;
 import dev.iagent.model.replay.NewRecording;
-import dev.iagent.model.replay.RecordedFailure;
 import dev.iagent.model.replay.Recorder;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.model.replay.Replay;
-import dev.iagent.session.MissChoice;
-import dev.iagent.session.ProgramBackend;
 import dev.iagent.session.Session;
 import dev.iagent.session.settings.Settings;
-import dev.iagent.tool.interpreters.GatewayAccess;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Attic;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -55,80 +44,89 @@ abstract class RecordingCommand implements Callable<Integer> {
       description = "After --, the program and its arguments.")
   List<String> command = new ArrayList<>();
 
-  abstract void prepare(Recordings recordings, Settings settings);
+  abstract void prepare(Recordings recordings, Settings settings, Voice voice);
 
-  /** Whether a request that got no reply fails the run, even if the program swallowed the error. */
-  abstract boolean failsRun(IagentException failure);
-
-  @Override
-  public Integer call() throws InterruptedException {
-    var options = new SessionOptions();
-    options.model = model;
-    try (Session session = options.open()) {
-      Consumer<String> say =
-          text ->
-              System.err.println("iagent: " + TextScreen.harmless(session.secrets().mask(text)));
-      Listener notices =
-          stamped -> {
-            if (stamped.event() instanceof Event.Notice notice) {
-              say.accept(notice.text());
-            }
-          };
-      var context = new RunContext(notices, Person.NOBODY, new Cancellation());
-      session.refreshSettings(context).forEach(say);
-      session.settings().requireGuards();
-      prepare(session.recordings(), session.settings());
-      session.recordings().replay().flatMap(Replay::warning).ifPresent(say);
-      var misses = new AtomicInteger();
-      var backend =
-          new ProgramBackend(
-              session.modelChain(new MissChoice()),
-              session.embeddings(),
-              context,
-              failure -> {
-                if (failsRun(failure)) {
-                  misses.incrementAndGet();
-                  say.accept(failure.getMessage());
-                }
-              });
-      int code = run(backend, session.secrets());
-      Optional<String> unwritten = session.recordings().recorder().flatMap(Recorder::flush);
-      unwritten.ifPresent(say);
-      return misses.get() > 0 || unwritten.isPresent() ? ExitCode.FAILED : code;
-    }
+  void report(Recorder recorder, Voice voice) {
+    recorder.hosts().ifPresent(voice::warn);
   }
 
-  private int run(Gateway.Backend backend, Secrets secrets) throws InterruptedException {
-    var access = new GatewayAccess(() -> true);
-    try (var server =
-        new GatewayServer(new Gateway(() -> Optional.of(access.token()), secrets), backend)) {
-      Map<String, String> variables = new HashMap<>(access.variables(server.origin()));
-      String direct =
-          Stream.of("127.0.0.1", System.getenv("no_proxy"), System.getenv("NO_PROXY"))
-              .filter(Objects::nonNull)
-              .distinct()
-              .collect(Collectors.joining(","));
-      // Else a client would send its requests for the gateway to the user's proxy.
-      Stream.of("no_proxy", "NO_PROXY")
-          .forEach(name -> variables.put(name, direct.endsWith(",*") ? "*" : direct));
-      return UserProgram.run(command, variables);
+  /** Whether a request that got no reply fails the run, even if the program swallowed the error. */
+  abstract boolean failsWithoutReply();
+
+  @Override
+  public Integer call() {
+    var options = new SessionOptions();
+    options.model = model;
+    try (Session session = options.open();
+        Journal journal = session.newJournal()) {
+      var voice = new Voice(session.settings(), "iagent: ");
+      var context = new RunContext(voice, Person.NOBODY, new Cancellation()).watchedBy(journal);
+      session.refreshSettings(context);
+      session.settings().requireGuards();
+      prepare(session.recordings(), session.settings(), voice);
+      var misses = new AtomicInteger();
+      Consumer<IagentException> onFailure =
+          failure -> {
+            if (failsWithoutReply()) {
+              misses.incrementAndGet();
+              voice.warn(failure.text());
+            }
+          };
+      int code =
+          context.asCode(
+              run ->
+                  session
+                      .codeNetwork()
+                      .serve(
+                          session.backend(run, onFailure, Text::english),
+                          variables -> UserProgram.run(command, variables)));
+      session.recordings().recorder().ifPresent(recorder -> report(recorder, voice));
+      Optional<Text> unwritten = session.recordings().recorder().flatMap(Recorder::flush);
+      unwritten.ifPresent(voice::warn);
+      // Otherwise standard error is the program's alone.
+      if (misses.get() > 0) {
+        journal
+            .file()
+            .ifPresent(
+                path ->
+                    voice.warn(
+                        Text.of(
+                            "To see what was asked before that: iagent show {0}",
+                            Formats.path(path))));
+      }
+      return misses.get() > 0 || unwritten.isPresent() ? ExitCode.FAILED : code;
     }
   }
 
   /** {@code iagent record}. */
   @Command(name = "record", description = "Runs a program, and records its model calls.")
   static final class ToRecord extends RecordingCommand {
+    @Option(names = "--web", description = "Also keeps what the program fetches over HTTP.")
+    boolean web;
+
+    private Optional<Text> keptCopy = Optional.empty();
+
     @Override
-    void prepare(Recordings recordings, Settings settings) {
+    void prepare(Recordings recordings, Settings settings, Voice voice) {
       Path path = settings.file(file);
-      recordings.recordWith(new NewRecording(file, path, settings.secrets()));
+      recordings.recordWith(new NewRecording(file, path, settings.secrets()).withWeb(web));
       if (Files.exists(path)) {
-        System.err.println("iagent: " + new Attic(settings.home()).keepCopy(file, path));
+        keptCopy = Optional.of(new Attic(settings.home()).keepCopy(file, path));
       }
     }
 
     @Override
-    boolean failsRun(IagentException failure) {
+    void report(Recorder recorder, Voice voice) {
+      if (recorder.isEmpty()) {
+        voice.warn(Text.of("Nothing was recorded, so `{0}` was not written.", file));
+      } else {
+        keptCopy.ifPresent(voice::warn);
+        super.report(recorder, voice);
+      }
+    }
+
+    @Override
+    boolean failsWithoutReply() {
       return false;
     }
   }
@@ -157,7 +155,7 @@ abstract class RecordingCommand implements Callable<Integer> {
     }
 
     @Override
-    void prepare(Recordings recordings, Settings settings) {
+    void prepare(Recordings recordings, Settings settings, Voice voice) {
       if (way.liveFrom < 1) {
         throw new MisuseException("--live-from counts from 1.", "Give a higher number.");
       }
@@ -173,8 +171,8 @@ abstract class RecordingCommand implements Callable<Integer> {
     }
 
     @Override
-    boolean failsRun(IagentException failure) {
-      return !(failure instanceof RecordedFailure);
+    boolean failsWithoutReply() {
+      return true;
     }
   }
 }

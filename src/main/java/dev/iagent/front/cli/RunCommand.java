@@ -2,10 +2,10 @@ package dev.iagent.front.cli;
 
 import dev.iagent.agent.RunReport;
 import dev.iagent.cell.CellRunner;
-import dev.iagent.cell.render.ReportJson;
 import dev.iagent.front.cli.ExitCode.MisuseException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,23 +34,17 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     RunReport report = run();
-    IagentException failure = report.failure();
-    if (failure != null) {
-      Console.complain(failure);
-    }
-    if (options.json) {
-      System.out.println(ReportJson.of(report));
-    } else if (failure == null) {
+    if (report.failure() == null && !options.json) {
       System.out.println(TextScreen.harmless(report.answer()).stripTrailing());
     }
-    return ExitCode.of(failure);
+    return options.conclude(report);
   }
 
   private RunReport run() {
     try {
       var notebook = new CellRunner(options.open());
       String task = task();
-      return new Console(SystemStream.Error, notebook)
+      return new Console(SystemStream.Error, notebook, options.voice())
           .run((screen, person, stop) -> notebook.runTask(task, screen, person, stop));
     } catch (IagentException e) {
       return RunReport.empty(e);
@@ -69,7 +63,8 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private static String standardInput() {
-    byte[] bytes = Io.get("read standard input", () -> System.in.readNBytes(MAX_BYTES + 1));
+    byte[] bytes =
+        Io.get(Text.of("read standard input"), () -> System.in.readNBytes(MAX_BYTES + 1));
     if (bytes.length > MAX_BYTES) {
       throw new MisuseException("The task is over 1 MB.", "Save it, and name the file instead.");
     }

@@ -1,7 +1,5 @@
 package dev.iagent.front.cli;
 
-import dev.iagent.agent.Event;
-import dev.iagent.agent.Listener;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
 import dev.iagent.cell.CellRunner;
@@ -13,6 +11,7 @@ import dev.iagent.session.settings.Settings;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.io.OutputStream;
 import java.security.SecureRandom;
 import java.util.EnumMap;
@@ -43,27 +42,19 @@ final class ServeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    ChatServer server;
     try (Session session = options.open()) {
-      Listener notices =
-          stamped -> {
-            if (stamped.event() instanceof Event.Notice notice) {
-              System.err.println(TextScreen.harmless(notice.text()));
-            }
-          };
-      session
-          .refreshSettings(new RunContext(notices, Person.NOBODY, new Cancellation()))
-          .forEach(System.err::println);
+      Voice voice = options.voice();
+      session.refreshSettings(new RunContext(voice, Person.NOBODY, new Cancellation()));
       Settings settings = session.settings();
       settings.requireAnswers();
       Optional<String> configured = settings.text(Setting.SERVE_TOKEN);
       String token = configured.orElseGet(ServeCommand::randomToken);
       var screen = new TextScreen(options.verbose ? System.err : OutputStream.nullOutputStream());
-      server = new ChatServer(host, port(settings), token, notebooks(settings, token), screen);
+      var server = new ChatServer(host, port(settings), token, notebooks(settings, token), screen);
       Runtime.getRuntime().addShutdownHook(new Thread(server::close));
-      announce(server, configured.isPresent() ? null : token);
+      announce(server, configured.isPresent() ? null : token, voice);
     }
-    server.awaitClose();
+    Thread.currentThread().join(); // Until a signal ends the process.
     return ExitCode.DONE;
   }
 
@@ -74,7 +65,7 @@ final class ServeCommand implements Callable<Integer> {
       }
       return settings.port();
     } catch (IagentException e) {
-      throw new MisuseException(e.problem(), e.remedy());
+      throw new MisuseException(e);
     }
   }
 
@@ -92,19 +83,20 @@ final class ServeCommand implements Callable<Integer> {
   }
 
   /** A token that the user configured is a key like any other, so it is not printed. */
-  private void announce(ChatServer server, @Nullable String token) {
+  private void announce(ChatServer server, @Nullable String token, Voice voice) {
     if (!server.isLoopback()) {
-      System.err.println("Other computers can reach this server, and plain HTTP hides no token.");
+      voice.warn(Text.of("Other computers can reach this server, and plain HTTP hides no token."));
     }
     if (options.json) {
       System.out.println(Json.object().put("url", server.url()).put("token", token));
       return;
     }
     String bearer = token == null ? "$" + Setting.SERVE_TOKEN.variable() : token;
+    voice.say("Serving {0} until Ctrl-C.", server.url());
+    voice.say(token == null ? "Token: the setting serve_token" : "Token: {0}", bearer);
     System.out.printf(
-        "Serving %s until Ctrl-C.%nToken: %s%n%n"
-            + "curl %s -H \"Authorization: Bearer %s\" -d '{\"message\": \"What time is it?\"}'%n",
-        server.url(), token == null ? "the setting serve_token" : token, server.url(), bearer);
+        "%ncurl %s -H \"Authorization: Bearer %s\" -d '{\"message\": \"What time is it?\"}'%n",
+        server.url(), bearer);
   }
 
   private static String randomToken() {

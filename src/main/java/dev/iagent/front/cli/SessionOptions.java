@@ -1,5 +1,7 @@
 package dev.iagent.front.cli;
 
+import dev.iagent.agent.RunReport;
+import dev.iagent.cell.render.ReportJson;
 import dev.iagent.front.cli.ExitCode.MisuseException;
 import dev.iagent.model.local.LocalServers;
 import dev.iagent.session.Program;
@@ -14,6 +16,8 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -39,28 +43,44 @@ final class SessionOptions {
 
   private final LocalServers.Pool localServers = new LocalServers.Pool();
   private final Instant started = Instant.now();
+  private volatile @Nullable Voice voice;
 
   /** A new session, with these options among its settings. */
   Session open() {
     Path folder = path(dir);
     if (!Files.isDirectory(folder)) {
-      throw new MisuseException("There is no folder " + dir + ".", "Make it, or correct --dir.");
+      throw new MisuseException("There is no folder {0}.", "Make it, or correct --dir.", dir);
     }
     var session = new Session(folder, System.getenv(), localServers, Program.NONE);
+    voice = new Voice(session.settings(), "");
     session.settings().trustStore().startedAt(started);
     try {
       applyTo(session.settings());
     } catch (IagentException e) {
-      throw new MisuseException(e.problem(), e.remedy());
+      throw new MisuseException(e);
     }
     return session;
+  }
+
+  /** Goes by the settings that these options name, once those are open. */
+  Voice voice() {
+    return Objects.requireNonNullElseGet(voice, Voice::ofThisFolder);
+  }
+
+  /** Tells how a cell or a task ended, and returns the exit code for that. */
+  int conclude(RunReport report) {
+    Optional.ofNullable(report.failure()).ifPresent(voice()::complain);
+    if (json) {
+      System.out.println(ReportJson.of(report));
+    }
+    return ExitCode.of(report.failure());
   }
 
   private void applyTo(Settings settings) {
     for (String config : configs) {
       Path file = path(config);
       if (!Files.isRegularFile(file)) {
-        throw new IagentException("There is no file " + config + ".", "Correct --config.");
+        throw new IagentException("There is no file {0}.", "Correct --config.", config);
       }
       if (config.toLowerCase(Locale.ROOT).endsWith(".json")) {
         settings.set(Setting.MCP_CONFIG, file.toString());

@@ -42,6 +42,15 @@ final class TrainingRun {
           "%tool read_file path=a.py\n%tool edit_file path=a.py old_str=1 new_str=2\n!echo\n%tool ls",
           "%note A note\n%note --search note",
           "%set name value\n%check contains Done\n%usage\n%history\n%help");
+  private static final String JAVA_CELL =
+      """
+      %%java
+      int n = 2;
+      record City(String name, int people) {}
+      @Tool("Counts.") int count(String word) { return word.length(); }
+      for (var city : List.of(new City("Lima", n))) System.out.println("In " + city);
+      Stream.of(1, 2).map(each -> each + n).toList()
+      """;
   private static final String CONNECTION = "connection.json";
   private static final String HOST = "127.0.0.1";
   private static final String KEY = UUID.randomUUID().toString();
@@ -88,6 +97,9 @@ final class TrainingRun {
       ZMQ.Socket shell = zmq.createSocket(SocketType.DEALER);
       shell.connect("tcp://" + HOST + ":" + connection.path("shell_port"));
       ask(shell, "kernel_info_request", Json.object());
+      if (ModuleLayer.boot().findModule("jdk.jshell").isPresent()) {
+        ask(shell, "execute_request", Json.object().put("code", JAVA_CELL));
+      }
       for (String cell : CELLS) {
         ask(shell, "execute_request", Json.object().put("code", cell));
       }

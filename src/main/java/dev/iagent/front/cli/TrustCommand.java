@@ -2,6 +2,7 @@ package dev.iagent.front.cli;
 
 import dev.iagent.front.cli.ExitCode.MisuseException;
 import dev.iagent.session.Session;
+import dev.iagent.util.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -28,20 +29,22 @@ final class TrustCommand implements Runnable {
     Path folder = SessionOptions.path(dir);
     if (!Files.isDirectory(folder)) {
       throw new MisuseException(
-          "There is no folder " + dir + ".", "Name the folder that holds the notebook.");
+          "There is no folder {0}.", "Name the folder that holds the notebook.", dir);
     }
     try (var session = new Session(folder, System.getenv())) {
+      var voice = new Voice(session.settings(), "");
       if (forget) {
         session.settings().trustStore().forget();
-        System.out.println("Nothing in " + folder + " is allowed any longer.");
+        voice.say("Nothing in {0} is allowed any longer.", folder);
         return;
       }
-      List<String> allowed = session.trust().allowAll();
-      System.out.println(
+      List<Text> allowed = session.trust().allowAll();
+      voice.say(
           allowed.isEmpty()
-              ? "Nothing in " + folder + " waits for consent."
-              : "Allowed in " + folder + ", until it changes:");
-      allowed.forEach(wish -> System.out.println("  " + wish));
+              ? "Nothing in {0} waits for consent."
+              : "Allowed in {0}, until it changes:",
+          folder);
+      allowed.forEach(wish -> System.out.println("  " + voice.words(wish)));
     }
   }
 }

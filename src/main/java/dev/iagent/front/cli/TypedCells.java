@@ -4,7 +4,7 @@ import dev.iagent.cell.CellRunner;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,9 +23,10 @@ import org.jline.reader.impl.history.DefaultHistory;
 import org.jline.terminal.Terminal;
 
 /** Cells typed at a terminal, with line editing, history and completion. */
-final class TypedCells implements CellSource {
+final class TypedCells {
   private final ChatHistory history;
   private final LineReader reader;
+  private String last = "";
 
   TypedCells(Terminal terminal, CellRunner runner, ChatHistory history) {
     this.history = history;
@@ -43,20 +44,17 @@ final class TypedCells implements CellSource {
             .build();
   }
 
-  @Override
-  public Optional<String> next() {
+  /** The next whole cell; empty at the end of the input. */
+  Optional<String> next() {
+    history.keep(last); // It has run by now, so any key in it is known to be one.
     try {
-      return Optional.of(reader.readLine("iagent> "));
+      last = reader.readLine("iagent> ");
     } catch (UserInterruptException e) {
-      return Optional.of("");
+      last = "";
     } catch (EndOfFileException e) {
       return Optional.empty();
     }
-  }
-
-  @Override
-  public void ran(String cell) {
-    history.keep(cell);
+    return Optional.of(last);
   }
 
   private static List<Candidate> complete(CellRunner runner, ParsedLine line) {
@@ -88,11 +86,11 @@ final class TypedCells implements CellSource {
   static final class ChatHistory extends DefaultHistory {
 
     private final Path home;
-    private final Secrets secrets;
+    private final Voice voice;
 
-    ChatHistory(Path home, Secrets secrets) {
+    ChatHistory(Path home, Voice voice) {
       this.home = home;
-      this.secrets = secrets;
+      this.voice = voice;
     }
 
     /** The file, which only its owner can read; empty, with a warning, if it cannot be made. */
@@ -104,7 +102,7 @@ final class TypedCells implements CellSource {
         }
         return Optional.of(file);
       } catch (IOException e) {
-        Console.complain(IagentException.couldNot("keep a history in " + home, e));
+        voice.complain(IagentException.couldNot(Text.of("keep a history in {0}", home), e));
         return Optional.empty();
       }
     }
@@ -114,7 +112,7 @@ final class TypedCells implements CellSource {
     public void add(Instant time, String line) {}
 
     void keep(String cell) {
-      if (!secrets.foundIn(cell) && !Credentials.mayHoldKey(cell)) {
+      if (!cell.isBlank() && !voice.secrets().foundIn(cell) && !Credentials.mayHoldKey(cell)) {
         super.add(Instant.now(), cell);
       }
     }

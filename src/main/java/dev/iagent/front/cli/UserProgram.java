@@ -2,6 +2,7 @@ package dev.iagent.front.cli;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -37,14 +38,14 @@ final class UserProgram {
   private UserProgram() {}
 
   /** Returns its exit code. */
-  static int run(List<String> command, Map<String, String> variables) throws InterruptedException {
+  static int run(List<String> command, Map<String, String> variables) {
     String mark = UUID.randomUUID().toString();
     var builder = new ProcessBuilder(command).inheritIO();
     builder.environment().putAll(variables);
     builder.environment().put(MARK, mark);
     Process watcher =
         Io.get(
-            "start sh",
+            Text.of("start sh"),
             () ->
                 new ProcessBuilder("sh", "-c", WATCHER, "sh", MARK + "=" + mark)
                     .redirectError(ProcessBuilder.Redirect.DISCARD)
@@ -61,8 +62,11 @@ final class UserProgram {
       orders.println(program.pid());
       Signals.register(
           "INT",
-          () -> Io.run("pass an interrupt on", () -> passOn(program, watcher.getInputStream())));
-      int code = program.waitFor();
+          () ->
+              Io.run(
+                  Text.of("pass an interrupt on"),
+                  () -> passOn(program, watcher.getInputStream())));
+      int code = program.onExit().join().exitValue();
       orders.println("ended");
       return code;
     } finally {
@@ -75,8 +79,8 @@ final class UserProgram {
       return builder.start();
     } catch (IOException e) {
       throw new ExitCode.MisuseException(
-          "Could not run " + builder.command().get(0) + ".",
-          "Check its name, and that it is on the PATH.");
+          "Could not run {0}.",
+          "Check its name, and that it is on the PATH.", builder.command().get(0));
     }
   }
 

@@ -1,36 +1,26 @@
 package dev.iagent.front.jupyter;
 
-import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.gson.TypeAdapter;
-import com.google.gson.annotations.JsonAdapter;
-import com.google.gson.stream.JsonReader;
-import com.google.gson.stream.JsonWriter;
 import dev.iagent.cell.render.Output;
 import dev.iagent.cell.render.Screen;
 import io.github.spencerpark.jupyter.messages.MessageType;
-import java.io.IOException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Turns one cell's outputs into display messages. */
 final class CellScreen implements Screen, AutoCloseable {
-  private static final Map<String, MessageType<?>> OUTPUTS =
-      Stream.of(
-              MessageType.PUBLISH_STREAM,
-              MessageType.PUBLISH_DISPLAY_DATA,
-              MessageType.PUBLISH_UPDATE_DISPLAY_DATA,
-              MessageType.PUBLISH_EXECUTION_RESULT,
-              MessageType.PUBLISH_CLEAR_OUTPUT,
-              MessageType.PUBLISH_ERROR)
-          .collect(Collectors.toMap(MessageType::getName, type -> type));
+  private static final Set<String> OUTPUTS =
+      Set.of(
+          "stream",
+          "display_data",
+          "update_display_data",
+          "execute_result",
+          "clear_output",
+          "error");
 
   private final BiConsumer<MessageType<?>, Map<String, ?>> publish;
   private final boolean canRedraw;
@@ -61,15 +51,14 @@ final class CellScreen implements Screen, AutoCloseable {
 
   @Override
   public synchronized void publish(String kind, JsonNode content) {
-    Map<String, Object> fields = new HashMap<>();
-    content.forEachEntry((name, value) -> fields.put(name, new Verbatim(value.toString())));
+    Map<String, Object> fields = Verbatim.fieldsOf(content);
     if (kind.equals("payload")) {
       payloads.add(fields);
-    } else if (OUTPUTS.containsKey(kind)) {
+    } else if (OUTPUTS.contains(kind)) {
       if (kind.equals("execute_result")) {
         fields.put("execution_count", count);
       }
-      publish.accept(OUTPUTS.get(kind), fields);
+      publish.accept(MessageType.getType(kind), fields);
     }
   }
 
@@ -88,30 +77,6 @@ final class CellScreen implements Screen, AutoCloseable {
     var data =
         Map.of("text/html", Verbatim.of(output.html()), "text/plain", Verbatim.of(output.text()));
     publish.accept(type, Map.of("data", data, "metadata", Map.of(), "transient", address));
-  }
-
-  /**
-   * JSON that is sent as it is. The library would drop its nulls, which mean something in a chart.
-   */
-  @JsonAdapter(Verbatim.Writer.class)
-  private record Verbatim(String json) {
-    // The library would spend six bytes on each < and > of a page, and then sign them all.
-    static Verbatim of(String text) {
-      return new Verbatim(
-          '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"');
-    }
-
-    static final class Writer extends TypeAdapter<Verbatim> {
-      @Override
-      public void write(JsonWriter out, Verbatim value) throws IOException {
-        out.jsonValue(value.json());
-      }
-
-      @Override
-      public Verbatim read(JsonReader in) {
-        throw new UnsupportedOperationException();
-      }
-    }
   }
 
   private final class Display implements Live {

@@ -2,8 +2,10 @@ package dev.iagent.front.jupyter;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import dev.iagent.util.Json;
 import io.github.spencerpark.jupyter.channels.JupyterSocket;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
@@ -74,7 +77,7 @@ final class Channel extends JupyterSocket {
       try {
         Message<?> message = readMessage();
         var content = JsonParser.parseString(new String(lastFrameRead, UTF_8));
-        return Optional.of(new Incoming(message, content.getAsJsonObject()));
+        return Optional.of(new Incoming(message, content.getAsJsonObject(), List.copyOf(frames)));
       } catch (RuntimeException e) {
         logger.warning("Dropped a malformed or wrongly signed message: " + e.getClass().getName());
       }
@@ -101,7 +104,7 @@ final class Channel extends JupyterSocket {
   /** Sends to the client that sent {@code parent}, and returns the id of the message. */
   String send(Incoming parent, MessageType<?> type, Map<String, ?> content) {
     String id = newId();
-    offer(encode(id, parent, type, content));
+    offer(encode(id, parent, type, content, Map.of()));
     return id;
   }
 
@@ -114,7 +117,11 @@ final class Channel extends JupyterSocket {
   /** The frames of a signed message; none once the socket is closed. */
   @SuppressWarnings("unchecked") // The library's own content classes lack fields, such as status.
   synchronized List<byte[]> encode(
-      String id, @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
+      String id,
+      @Nullable Incoming parent,
+      MessageType<?> type,
+      Map<String, ?> content,
+      Map<String, Object> metadata) {
     var header =
         new Header<>(
             id,
@@ -125,7 +132,7 @@ final class Channel extends JupyterSocket {
             Header.PROTOCOL_VERISON);
     List<byte[]> route = parent == null ? List.of() : parent.message().getIdentities();
     Header<?> parentHeader = parent == null ? null : parent.message().getHeader();
-    sendMessage(new Message<>(route, header, parentHeader, null, content, null));
+    sendMessage(new Message<>(route, header, parentHeader, metadata, content, null));
     List<byte[]> message = List.copyOf(encoded);
     encoded.clear();
     return message;
@@ -169,8 +176,17 @@ final class Channel extends JupyterSocket {
    * A message from a client.
    *
    * @param fields the content as it was sent; the library's classes read a missing flag as false
+   * @param buffers the binary frames that follow the content
    */
-  record Incoming(Message<?> message, JsonObject fields) {
+  record Incoming(Message<?> message, JsonObject fields, List<byte[]> buffers) {
+    String id() {
+      return Objects.requireNonNullElse(message.getHeader().getId(), "");
+    }
+
+    JsonNode json() {
+      return Json.parseOrMissing(fields.toString());
+    }
+
     MessageType<?> type() {
       return message.getHeader().getType();
     }

@@ -4,6 +4,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
 import java.io.IOException;
@@ -36,18 +37,19 @@ record Connection(
       var properties = KernelConnectionProperties.parse(text);
       if (properties == null || !"tcp".equals(properties.getTransport())) {
         throw new IagentException(
-            "The connection file " + file + " does not ask for the tcp transport.",
-            "Start Jupyter with --transport=tcp. Google Colab cannot, so it is not supported.");
+            "The connection file {0} does not ask for the tcp transport.",
+            "Start Jupyter with --transport=tcp. Google Colab cannot, so it is not supported.",
+            file);
       }
       askForHmacEarly();
       return bind(properties, properties.createHMACGenerator(), curveKey(text));
     } catch (IOException e) {
-      throw IagentException.couldNot("read the connection file " + file, e);
+      throw IagentException.couldNot(Text.of("read the connection file {0}", file), e);
     } catch (JsonParseException e) {
-      throw new IagentException(file + " is not a Jupyter connection file.", RESTART);
+      throw new IagentException("{0} is not a Jupyter connection file.", RESTART, file);
     } catch (GeneralSecurityException | ZMQException | IllegalArgumentException e) {
       throw new IagentException(
-          "Could not listen as the connection file " + file + " asks: " + e + ".", RESTART);
+          "Could not listen as the connection file {0} asks: {1}.", RESTART, file, e);
     }
   }
 

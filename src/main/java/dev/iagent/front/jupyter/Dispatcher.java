@@ -2,12 +2,14 @@ package dev.iagent.front.jupyter;
 
 import dev.iagent.cell.CellRunner;
 import dev.iagent.front.jupyter.Channel.Incoming;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Language;
+import dev.iagent.util.Lazy;
 import dev.iagent.util.Threads;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import io.github.spencerpark.jupyter.messages.RequestType;
-import io.github.spencerpark.jupyter.messages.comm.CommOpenCommand;
 import io.github.spencerpark.jupyter.messages.request.CompleteRequest;
 import io.github.spencerpark.jupyter.messages.request.HistoryRequest;
 import io.github.spencerpark.jupyter.messages.request.InspectRequest;
@@ -21,7 +23,6 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
-import java.util.function.Supplier;
 
 /**
  * Gives each request its reply, between a busy and an idle status. Cells run on the shell socket's
@@ -32,10 +33,11 @@ final class Dispatcher {
   private static final Duration BURST = Duration.ofMillis(50);
 
   private final Connection connection;
-  private final Supplier<CellRunner> runner;
+  private final Lazy<CellRunner> runner;
   private final Runnable shutDown;
-  private final boolean speaksPython;
+  private final PlainCells plainCells;
   private final InputHistory history = new InputHistory();
+  private final Comms comms;
   private final ExecuteHandler cells;
   private final EditorHelp editor;
   private final Semaphore shellTurn = new Semaphore(1);
@@ -44,12 +46,13 @@ final class Dispatcher {
   private volatile boolean stopping;
 
   Dispatcher(
-      Connection connection, Supplier<CellRunner> runner, boolean speaksPython, Runnable shutDown) {
-    this.speaksPython = speaksPython;
+      Connection connection, Lazy<CellRunner> runner, PlainCells plainCells, Runnable shutDown) {
+    this.plainCells = plainCells;
     this.connection = connection;
     this.runner = runner;
     this.shutDown = shutDown;
-    this.cells = new ExecuteHandler(connection, runner, history);
+    this.comms = new Comms(connection.iopub(), runner);
+    this.cells = new ExecuteHandler(connection, runner, history, comms);
     this.editor = new EditorHelp(runner);
   }
 
@@ -64,6 +67,7 @@ final class Dispatcher {
 
   void interrupt() {
     current.interrupt();
+    runner.ifMade().ifPresent(CellRunner::interruptSequels);
   }
 
   /** Interrupts the running cell, waits for its reply and lets no other begin. */
@@ -83,7 +87,10 @@ final class Dispatcher {
       }
       var queued = new ArrayList<Incoming>();
       serve(connection.shell(), request, stopping ? this::abort : same -> answer(same, queued));
-      queued.forEach(next -> serve(connection.shell(), next, this::abort));
+      for (Incoming next : queued) {
+        current = new Cancellation(); // A widget's message is not lost with an interrupted cell.
+        serve(connection.shell(), next, this::abort);
+      }
     } finally {
       shellTurn.release();
     }
@@ -95,9 +102,10 @@ final class Dispatcher {
     Object content = request.message().getContent();
     if (content instanceof RequestType<?> asked) {
       channel.send(request, asked.getReplyType(), replyOrError(request, handler));
-    } else if (content instanceof CommOpenCommand comm && comm.getCommID() != null) {
-      var refusal = Map.of("comm_id", comm.getCommID(), "data", Map.of());
-      connection.iopub().publish(request, MessageType.COMM_CLOSE_COMMAND, refusal);
+    } else if (request.type().getName().startsWith("comm_")
+        && channel.equals(connection.shell())
+        && !stopping) {
+      comms.receive(request, current);
     }
     connection.iopub().status(request, "idle");
     if (request.type().equals(MessageType.KERNEL_INFO_REQUEST) && !warming.getAndSet(true)) {
@@ -112,7 +120,7 @@ final class Dispatcher {
     try {
       return handler.apply(request);
     } catch (Throwable thrown) { // A client that gets no reply waits for ever.
-      return Failure.of(thrown).reply();
+      return Failure.reply(Failure.output(thrown, Language.EN));
     }
   }
 
@@ -153,8 +161,8 @@ final class Dispatcher {
   /** Answers the requests that are safe while a cell runs. */
   private Map<String, Object> manage(Incoming request) {
     return switch (request.type().getName()) {
-      case "kernel_info_request" -> KernelInfo.reply(speaksPython);
-      case "comm_info_request" -> Map.of("status", "ok", "comms", Map.of());
+      case "kernel_info_request" -> KernelInfo.reply(plainCells);
+      case "comm_info_request" -> comms.info(request);
       case "shutdown_request" -> Map.of("status", "ok", "restart", request.flag("restart", false));
       case "interrupt_request" -> {
         interrupt();
@@ -162,8 +170,8 @@ final class Dispatcher {
       }
       default ->
           throw new IagentException(
-              "The control channel does not take " + request.type() + ".",
-              "Send it on the shell channel.");
+              "The control channel does not take {0}.",
+              "Send it on the shell channel.", request.type());
     };
   }
 

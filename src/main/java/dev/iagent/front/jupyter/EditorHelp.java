@@ -5,6 +5,8 @@ import dev.iagent.cell.Completions;
 import io.github.spencerpark.jupyter.messages.request.CompleteRequest;
 import io.github.spencerpark.jupyter.messages.request.InspectRequest;
 import io.github.spencerpark.jupyter.messages.request.IsCompleteRequest;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -13,17 +15,43 @@ record EditorHelp(Supplier<CellRunner> runner) {
   Map<String, Object> complete(CompleteRequest request) {
     String code = request.getCode();
     Completions found = runner.get().complete(code, utf16Offset(code, request.getCursorPos()));
+    int start = code.codePointCount(0, found.start());
+    int end = code.codePointCount(0, found.end());
+    List<Map<String, Object>> types = new ArrayList<>();
+    for (String match : found.matches()) {
+      Completions.Kind kind = found.kindOf(match);
+      types.add(
+          Map.of(
+              "start",
+              start,
+              "end",
+              end,
+              "text",
+              match,
+              "type",
+              kind.type(),
+              "signature",
+              kind.signature()));
+    }
     return Map.of(
-        "status", "ok",
-        "matches", found.matches(),
-        "cursor_start", code.codePointCount(0, found.start()),
-        "cursor_end", code.codePointCount(0, found.end()),
-        "metadata", Map.of());
+        "status",
+        "ok",
+        "matches",
+        found.matches(),
+        "cursor_start",
+        start,
+        "cursor_end",
+        end,
+        "metadata",
+        Map.of("_jupyter_types_experimental", types));
   }
 
   Map<String, Object> inspect(InspectRequest request) {
     String code = request.getCode();
-    var help = runner.get().inspect(code, utf16Offset(code, request.getCursorPos()));
+    var help =
+        runner
+            .get()
+            .inspect(code, utf16Offset(code, request.getCursorPos()), request.getDetailLevel());
     return Map.of("status", "ok", "found", !help.isEmpty(), "data", help, "metadata", Map.of());
   }
 

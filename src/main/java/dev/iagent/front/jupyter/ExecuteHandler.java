@@ -1,11 +1,16 @@
 package dev.iagent.front.jupyter;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Person;
 import dev.iagent.cell.Cell;
 import dev.iagent.cell.CellRunner;
 import dev.iagent.front.jupyter.Channel.Incoming;
 import dev.iagent.tool.interpreters.CodeException;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Language;
+import dev.iagent.util.Lazy;
+import dev.iagent.util.Text;
 import io.github.spencerpark.jupyter.messages.Header;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import io.github.spencerpark.jupyter.messages.reply.InputReply;
@@ -18,19 +23,23 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
+import java.util.function.BooleanSupplier;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
 
 /** Answers execute requests. */
 final class ExecuteHandler {
   private final Connection connection;
-  private final Supplier<CellRunner> runner;
+  private final Lazy<CellRunner> runner;
   private final InputHistory history;
+  private final Comms comms;
   private final Set<String> consoleSessions = new HashSet<>();
 
-  ExecuteHandler(Connection connection, Supplier<CellRunner> runner, InputHistory history) {
+  ExecuteHandler(
+      Connection connection, Lazy<CellRunner> runner, InputHistory history, Comms comms) {
+    this.comms = comms;
     this.connection = connection;
     this.runner = runner;
     this.history = history;
@@ -49,30 +58,47 @@ final class ExecuteHandler {
     if (isKept) {
       history.add(cell.code());
     }
-    BiConsumer<MessageType<?>, Map<String, ?>> publish =
-        silent
-            ? (type, content) -> {}
-            : (type, content) -> {
-              connection.iopub().awaitRoom(cancellation);
-              connection.iopub().publish(request, type, content);
-            };
+    BiConsumer<MessageType<?>, Map<String, ?>> publish = comms.outputsOf(request, cancellation);
     publish.accept(
         MessageType.PUBLISH_EXECUTE_INPUT,
         Map.of("code", cell.code(), "execution_count", history.count()));
 
     boolean canRedraw = cell.id() != null || !consoleSessions.contains(request.session());
-    var screen = new CellScreen(publish, canRedraw, history.count());
+    var screen = comms.screen(request, request, canRedraw, history.count(), cancellation);
+    var isRunning = new AtomicBoolean(true);
     try (screen) {
-      runner.get().run(cell, screen, person(request, cancellation), cancellation);
+      runner.get().run(cell, screen, person(request, cancellation, isRunning::get), cancellation);
     } catch (Throwable thrown) { // Even a stack overflow ends only the cell.
-      Failure failure = Failure.of(thrown);
+      Map<String, Object> error = Failure.output(thrown, language());
       if (!(thrown instanceof CodeException raised && raised.isShown())) {
-        publish.accept(MessageType.PUBLISH_ERROR, failure.output());
+        publish.accept(MessageType.PUBLISH_ERROR, error);
       }
-      return counted(failure.reply());
+      return counted(Failure.reply(error));
+    } finally {
+      isRunning.set(false);
     }
+    Map<String, Object> values = expressions(request.json().path("user_expressions"), cancellation);
     return counted(
-        Map.of("status", "ok", "user_expressions", Map.of(), "payload", screen.payloads()));
+        Map.of("status", "ok", "user_expressions", values, "payload", screen.payloads()));
+  }
+
+  /** A failure among them is not the cell's. */
+  private Map<String, Object> expressions(JsonNode asked, Cancellation cancellation) {
+    try {
+      return asked.properties().isEmpty()
+          ? Map.of()
+          : Verbatim.fieldsOf(runner.get().report(asked, cancellation));
+    } catch (IagentException e) {
+      Map<String, Object> errors = new HashMap<>();
+      asked.forEachEntry(
+          (name, code) -> errors.put(name, Failure.reply(Failure.output(e, language()))));
+      return errors;
+    }
+  }
+
+  private Language language() {
+    Optional<Language> set = runner.ifMade().map(CellRunner::language);
+    return set.orElseGet(() -> Language.ofLocale(System.getenv()));
   }
 
   private Map<String, Object> counted(Map<String, Object> content) {
@@ -81,9 +107,9 @@ final class ExecuteHandler {
     return reply;
   }
 
-  private Person person(Incoming request, Cancellation cancellation) {
+  private Person person(Incoming request, Cancellation cancellation, BooleanSupplier isRunning) {
     return request.flag("allow_stdin", false)
-        ? new ClientPerson(connection.stdin(), request, cancellation)
+        ? new ClientPerson(connection.stdin(), request, cancellation, isRunning)
         : Person.NOBODY;
   }
 
@@ -94,30 +120,28 @@ final class ExecuteHandler {
         metadata.get("deletedCells") instanceof List<?> ids
             ? ids.stream().map(String::valueOf).toList()
             : List.of();
-    return new Cell(
-        code,
-        metadata.get("cellId") instanceof String id ? id : null,
-        deleted,
-        count,
-        /* isHidden= */ count == 0);
+    String id = metadata.get("cellId") instanceof String given ? given : null;
+    return new Cell(code, id, deleted, count, /* isHidden= */ count == 0, request.id());
   }
 
   /** The person at the client that sent a cell, reached through the stdin socket. */
-  record ClientPerson(Channel stdin, Incoming request, Cancellation cancellation)
+  record ClientPerson(
+      Channel stdin, Incoming request, Cancellation cancellation, BooleanSupplier isRunning)
       implements Person {
     private static final int POLL_MILLIS = 50;
 
     @Override
     public boolean isPresent() {
-      return true;
+      return isRunning.getAsBoolean();
     }
 
     @Override
-    public String ask(String prompt, Echo echo) {
+    public String ask(Text prompt, Echo echo) {
       synchronized (stdin) {
         cancellation.throwIfCancelled();
         stdin.drain(); // A late answer to an interrupted question must not answer this one.
-        return awaitAnswer(send(Map.of("prompt", prompt, "password", echo == Echo.HIDDEN)));
+        return awaitAnswer(
+            send(Map.of("prompt", prompt.toString(), "password", echo == Echo.HIDDEN)));
       }
     }
 

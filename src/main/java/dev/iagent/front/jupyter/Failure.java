@@ -3,45 +3,50 @@ package dev.iagent.front.jupyter;
 import dev.iagent.tool.interpreters.CodeException;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Language;
+import dev.iagent.util.Text;
 import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * What a client is told when a request fails: a cause and a remedy, never a stack trace of ours.
  */
-record Failure(String name, String value, List<String> lines) {
-  private static Failure of(String name, String problem, String remedy) {
-    List<String> lines = remedy.isEmpty() ? List.of(problem) : List.of(problem, remedy);
-    return new Failure(name, String.join(problem.contains("\n") ? "\n" : " ", lines), lines);
-  }
-
-  static Failure of(Throwable thrown) {
-    if (thrown instanceof CodeException raised) {
-      return new Failure(raised.name(), raised.problem(), raised.traceback());
-    }
-    if (thrown instanceof IagentException known) {
-      String name = known instanceof CancelledException ? "Interrupted" : "Error";
-      return of(name, known.problem(), known.remedy());
-    }
-    System.getLogger(Failure.class.getName()).log(Level.ERROR, "A request failed.", thrown);
-    return of(
-        "InternalError",
-        "iagent failed unexpectedly (%s); the details are in the terminal that runs Jupyter."
-            .formatted(thrown.getClass().getSimpleName()),
-        "");
-  }
+final class Failure {
+  private Failure() {}
 
   /** The content of an error output. */
-  Map<String, Object> output() {
-    return Map.of("ename", name, "evalue", value, "traceback", lines);
+  static Map<String, Object> output(Throwable thrown, Language language) {
+    if (thrown instanceof CodeException raised) {
+      return content(raised.name(), raised.problem().english(), raised.traceback());
+    }
+    if (thrown instanceof IagentException known) {
+      return content(
+          known instanceof CancelledException ? "Interrupted" : "Error",
+          language.say(known.text()),
+          Stream.of(known.problem(), known.remedy())
+              .filter(line -> !line.isEmpty())
+              .map(language::say)
+              .toList());
+    }
+    System.getLogger(Failure.class.getName()).log(Level.ERROR, "A request failed.", thrown);
+    String said =
+        language.say(
+            Text.of(
+                "iagent failed unexpectedly ({0}); the details are in the terminal that runs Jupyter.",
+                thrown.getClass().getSimpleName()));
+    return content("InternalError", said, List.of(said));
   }
 
-  /** The content of an error reply, to which more may be added. */
-  Map<String, Object> reply() {
-    var reply = new HashMap<>(output());
+  static Map<String, Object> reply(Map<String, Object> output) {
+    var reply = new HashMap<>(output);
     reply.put("status", "error");
     return reply;
+  }
+
+  private static Map<String, Object> content(String name, String value, List<String> lines) {
+    return Map.of("ename", name, "evalue", value, "traceback", lines);
   }
 }

@@ -1,6 +1,7 @@
 package dev.iagent.front.jupyter;
 
 import dev.iagent.cell.CellRunner;
+import dev.iagent.grammar.PlainCells;
 import dev.iagent.util.Lazy;
 import dev.iagent.util.Threads;
 import java.nio.file.Path;
@@ -25,11 +26,10 @@ public final class Kernel {
   private final CountDownLatch shutdownAsked = new CountDownLatch(1);
 
   /** Binds the sockets. For a quick start, {@code runner} waits until a client is answered. */
-  public Kernel(Path connectionFile, boolean speaksPython, Supplier<CellRunner> runner) {
+  public Kernel(Path connectionFile, PlainCells plainCells, Supplier<CellRunner> runner) {
     this.connection = Connection.open(connectionFile);
     this.runner = new Lazy<>(runner);
-    this.dispatcher =
-        new Dispatcher(connection, this.runner, speaksPython, shutdownAsked::countDown);
+    this.dispatcher = new Dispatcher(connection, this.runner, plainCells, shutdownAsked::countDown);
   }
 
   /**

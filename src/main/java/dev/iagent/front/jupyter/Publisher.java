@@ -7,6 +7,7 @@ import dev.iagent.util.Threads;
 import io.github.spencerpark.jupyter.messages.MessageType;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,9 +58,21 @@ final class Publisher {
         ZMQ.EVENT_ACCEPTED | ZMQ.EVENT_DISCONNECTED);
   }
 
+  void publish(@Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
+    publish(parent, type, content, Map.of(), List.of());
+  }
+
   synchronized void publish(
-      @Nullable Incoming parent, MessageType<?> type, Map<String, ?> content) {
-    List<byte[]> message = socket.encode(Channel.newId(), parent, type, content);
+      @Nullable Incoming parent,
+      MessageType<?> type,
+      Map<String, ?> content,
+      Map<String, Object> metadata,
+      List<byte[]> buffers) {
+    List<byte[]> message =
+        new ArrayList<>(socket.encode(Channel.newId(), parent, type, content, metadata));
+    if (!message.isEmpty()) {
+      message.addAll(buffers);
+    }
     if (backlog.isEmpty()) {
       if (socket.offer(message)) {
         return;

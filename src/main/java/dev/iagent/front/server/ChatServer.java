@@ -17,7 +17,6 @@ import java.lang.System.Logger.Level;
 import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -42,10 +41,10 @@ public final class ChatServer implements AutoCloseable {
   private final Conversations conversations;
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final Cancellation shutdown = new Cancellation();
-  private final CountDownLatch closed = new CountDownLatch(1);
 
   private record Response(int status, JsonNode body) {
-    static Response error(int status, IagentException cause) {
+    static Response error(IagentException cause) {
+      int status = cause instanceof RefusedException refused ? refused.status : 500;
       return new Response(status, Json.object().set("error", ReportJson.error(cause)));
     }
   }
@@ -77,10 +76,6 @@ public final class ChatServer implements AutoCloseable {
     return http.getAddress().getAddress().isLoopbackAddress();
   }
 
-  public void awaitClose() throws InterruptedException {
-    closed.await();
-  }
-
   /** Stops the tasks, gives their clients a moment to hear of it, and ends every process. */
   @Override
   public void close() {
@@ -92,7 +87,6 @@ public final class ChatServer implements AutoCloseable {
       Thread.currentThread().interrupt();
     } finally {
       http.stop(0);
-      closed.countDown();
     }
   }
 
@@ -117,14 +111,12 @@ public final class ChatServer implements AutoCloseable {
     try {
       Gate.check(exchange, host, token);
       return run(ChatRequest.read(exchange.getRequestBody(), threads));
-    } catch (RefusedException e) {
-      return Response.error(e.status, e);
     } catch (IagentException e) {
-      return Response.error(500, e);
+      return Response.error(e);
     } catch (RuntimeException e) {
       System.getLogger(ChatServer.class.getName()).log(Level.ERROR, "A request failed.", e);
       return Response.error(
-          500, new IagentException("iagent failed unexpectedly.", "See the server's output."));
+          new RefusedException(500, "iagent failed unexpectedly.", "See the server's output."));
     }
   }
 
@@ -150,8 +142,8 @@ public final class ChatServer implements AutoCloseable {
       return HttpServer.create(new InetSocketAddress(host, port), 0);
     } catch (IOException e) {
       throw new IagentException(
-          "Could not listen on %s port %d: %s.".formatted(host, port, IagentException.reason(e)),
-          "Choose another with --port or --host.");
+          "Could not listen on {0} port {1}: {2}.",
+          "Choose another with --port or --host.", host, port, IagentException.reason(e));
     }
   }
 }

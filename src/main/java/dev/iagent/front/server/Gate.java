@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.security.MessageDigest;
 import java.util.List;
 import java.util.regex.Matcher;
@@ -47,12 +48,12 @@ final class Gate {
     return values.size() == 1 ? values.get(0) : "";
   }
 
-  /** A request that is not run, with the HTTP status that says why. */
+  /** A request that is not run, with the HTTP status that says why. A program reads it. */
   static final class RefusedException extends IagentException {
     final int status;
 
     RefusedException(int status, String problem, String remedy) {
-      super(problem, remedy);
+      super(Text.verbatim(problem), Text.verbatim(remedy));
       this.status = status;
     }
 

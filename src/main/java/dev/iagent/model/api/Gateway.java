@@ -1,26 +1,26 @@
 package dev.iagent.model.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.Event;
+import dev.iagent.agent.Message;
+import dev.iagent.agent.ProviderError;
 import dev.iagent.agent.Reply;
+import dev.iagent.agent.Request;
+import dev.iagent.agent.ToolCall;
 import dev.iagent.util.CancelledException;
+import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
-import dev.iagent.util.Vectors;
-import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.time.Instant;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -28,7 +28,29 @@ import java.util.stream.Stream;
  * on each request as its method, path, headers and body.
  */
 public final class Gateway {
-  private static final int MAX_SIGNED_REPLIES = 500;
+  /** What is served, by the end of a request's path, so that any provider's prefix will do. */
+  private enum Route {
+    CHAT("POST .*/chat/completions"),
+    RESPONSES("POST .*/responses"),
+    MESSAGES("POST .*/messages"),
+    GEMINI("POST .*/models/.+:(generateContent|streamGenerateContent)"),
+    TOKENS("POST .*/(messages/count_tokens|responses/input_tokens|models/.+:countTokens)"),
+    EMBEDDINGS("POST .*/embeddings"),
+    GEMINI_EMBEDDINGS("POST .*/models/.+:batchEmbedContents"),
+    // With any prefix, these would be Hugging Face's hub too.
+    MODELS("GET (.*/v\\d\\w*|.*/openai)?/models"),
+    MODEL("GET .*/v\\d\\w*/models/.+");
+
+    private final Pattern form;
+
+    Route(String form) {
+      this.form = Pattern.compile(form + "/?");
+    }
+
+    static Optional<Route> of(String asked) {
+      return Stream.of(values()).filter(route -> route.form.matcher(asked).matches()).findFirst();
+    }
+  }
 
   /** The notebook's model. */
   public interface Backend {
@@ -43,174 +65,180 @@ public final class Gateway {
     String modelName();
 
     List<float[]> embed(List<String> texts);
-  }
 
-  private static final class Refusal extends IagentException {
-    private final int status;
+    /** Tells the user, and not the client. */
+    void notice(Text sentence);
 
-    Refusal(int status, String problem, String remedy) {
-      super(problem, remedy);
-      this.status = status;
+    /** What the client is told of a failure. */
+    default String explain(IagentException failure) {
+      return failure.getMessage();
     }
   }
 
-  private final Supplier<Optional<String>> token;
   private final Secrets secrets;
-  // Clients drop the fields that they do not know, so signed reasoning is kept here.
-  private final Map<String, JsonNode> providerData = new LinkedHashMap<>();
+  private final SignedReplies signed = new SignedReplies();
+  private final Recent<List<JsonNode>> responses = new Recent<>();
+  private final Recent<Integer> timesAsked = new Recent<>();
+  private final Recent<Boolean> droppedFields = new Recent<>();
+  private final Set<String> modelsAskedFor = new LinkedHashSet<>();
 
-  /** {@code token} is empty while the gateway is off. */
-  public Gateway(Supplier<Optional<String>> token, Secrets secrets) {
-    this.token = token;
+  public Gateway(Secrets secrets) {
     this.secrets = secrets;
+  }
+
+  /** Whether this is one of a model's routes. The path may have a query. */
+  public static boolean serves(String method, String path) {
+    return Route.of(asked(method, path)).isPresent();
   }
 
   /** Answers one request, in parts that each have its status, its kind and more of its text. */
   public void serve(JsonNode request, Backend backend, Consumer<JsonNode> parts) {
-    String path = request.path("path").asText().replaceAll("^/v1(?=/)|/?(\\?.*)?$", "");
-    Api api =
-        path.startsWith("/messages") || request.path("headers").has("anthropic-version")
-            ? new MessagesApi()
-            : new ChatApi();
-    var response = new Response(api, parts);
+    Optional<Route> route = Route.of(asked(request));
+    if (route.isEmpty()) {
+      String served =
+          ". It serves /chat/completions, /responses, /messages, :generateContent, /embeddings and /models.";
+      refuse(
+          request, 404, "The gateway has no " + Texts.cutEnd(asked(request), 80) + served, parts);
+      return;
+    }
+    var response = new Response(dialect(request), parts);
     try {
-      checkToken(request.path("headers"));
-      switch (request.path("method").asText() + " " + path) {
-        case "POST /chat/completions", "POST /messages" ->
-            complete(body(request), api, backend, response);
-        case "POST /embeddings" -> response.json(200, embeddings(body(request), backend));
-        case "GET /models" -> response.json(200, models(backend.modelName()));
-        default ->
-            throw new Refusal(
-                404,
-                "The gateway has no "
-                    + request.path("method").asText()
-                    + " "
-                    + Texts.cutEnd(path, 80)
-                    + ".",
-                "It serves /chat/completions, /messages, /embeddings and /models.");
+      switch (route.get()) {
+        case CHAT, RESPONSES, MESSAGES, GEMINI -> complete(body(request), backend, response);
+        case TOKENS ->
+            response.json(
+                200,
+                SideRoutes.tokens(
+                    BareRequest.read(body(request), response.dialect, any -> {}).request()));
+        case EMBEDDINGS -> response.json(200, SideRoutes.embeddings(body(request), backend::embed));
+        case GEMINI_EMBEDDINGS ->
+            response.json(200, SideRoutes.geminiEmbeddings(body(request), backend::embed));
+        case MODELS -> response.json(200, SideRoutes.models(backend.modelName()));
+        case MODEL -> response.json(200, SideRoutes.model(asked(request).split("/models/", 2)[1]));
       }
     } catch (CancelledException e) {
-      response.fail(400, "The cell was interrupted.");
+      response.fail(400, "", "The cell was interrupted.");
     } catch (IagentException e) {
-      response.fail(e instanceof Refusal refusal ? refusal.status : 400, e.getMessage());
+      ProviderError label = ProviderError.behind(e).orElseGet(() -> new ProviderError(400, ""));
+      response.fail(label.status, label.code, backend.explain(e));
     }
   }
 
-  private void checkToken(JsonNode headers) {
-    byte[] own =
-        token
-            .get()
-            .orElseThrow(() -> new Refusal(403, "The gateway is off.", "Run %config gateway=on."))
-            .getBytes(StandardCharsets.UTF_8);
-    if (Stream.of(
-            headers.path("x-api-key").asText(),
-            headers.path("authorization").asText().replaceFirst("(?i)^Bearer +", ""))
-        .noneMatch(given -> MessageDigest.isEqual(own, given.getBytes(StandardCharsets.UTF_8)))) {
-      throw new Refusal(
-          401,
-          "That key is not this kernel's.",
-          "Give the client no key, so that it reads the one in its environment.");
-    }
+  /** Answers with an error, in the form that the request's client reads. */
+  public void refuse(JsonNode request, int status, String message, Consumer<JsonNode> parts) {
+    new Response(dialect(request), parts)
+        .fail(status, status == 401 ? "invalid_api_key" : "", message);
   }
 
-  private ObjectNode body(JsonNode request) {
-    if (request.path("body").isNull()) {
-      throw new Refusal(413, "The request is over 32 MB.", "Send less.");
+  /** A client must be able to read an error at a path that is not served, too. */
+  private Dialect dialect(JsonNode request) {
+    String path = request.path("path").asText();
+    String end = asked(request).replaceFirst("/(count_tokens|input_tokens)?$", "");
+    String last = end.substring(end.lastIndexOf('/') + 1);
+    if (last.equals("responses")) {
+      return new ResponsesDialect(responses);
     }
+    if (last.contains(":")) {
+      return new GeminiDialect(path);
+    }
+    boolean isAnthropics =
+        !last.equals("completions") && request.path("headers").has("anthropic-version");
+    return last.equals("messages") || isAnthropics ? new MessagesDialect() : new ChatDialect();
+  }
+
+  private static String asked(JsonNode request) {
+    return asked(request.path("method").asText(), request.path("path").asText());
+  }
+
+  private static String asked(String method, String path) {
+    return method + " " + path.split("\\?", 2)[0];
+  }
+
+  private JsonNode body(JsonNode request) {
     JsonNode body =
         Json.parseObject(request.path("body").asText())
             .orElseThrow(() -> new IagentException("The body is not a JSON object.", ""));
-    return (ObjectNode) Json.mapText(body, secrets::mask);
+    return Json.mapText(body, secrets::mask);
   }
 
-  private void complete(ObjectNode body, Api api, Backend backend, Response response) {
-    ObjectNode chat = api.asChat(body);
-    chat.path("messages").forEach(this::restoreProviderData);
-    BareRequest asked = BareRequest.read(chat);
-    boolean streams = body.path("stream").asBoolean();
-    // Text past a stop is cut off only at the end.
-    boolean asItComes = streams && !asked.request().options().containsKey("stop");
+  private void complete(JsonNode body, Backend backend, Response response) {
+    Dialect dialect = response.dialect;
+    List<String> dropped = new ArrayList<>();
+    BareRequest read =
+        BareRequest.read(body, dialect, draft -> dropped.addAll(draft.droppedFields()));
+    notices(dropped, dialect.model).forEach(backend::notice);
+    dialect.id = idFor(read.unnamed());
+    BareRequest asked = read.ofClient(dialect instanceof MessagesDialect, signed::restore);
+    boolean asItComes = dialect.streams && !ClientFit.mayChangeReplyTo(asked.request());
     Reply reply =
-        backend.reply(
-            asked, body.path("model").asText(), asItComes ? response::follow : event -> {});
-    keepProviderData(ChatMessages.write(reply.message()));
-    if (streams) {
+        asReplayed(backend.reply(asked, dialect.model, asItComes ? response::follow : event -> {}));
+    signed.keep(reply.message());
+    if (dialect.streams) {
       response.end(reply);
     } else {
-      response.json(200, api.whole(reply));
+      response.json(200, dialect.whole(reply));
     }
   }
 
-  private synchronized void keepProviderData(JsonNode message) {
-    if (message.has(ChatMessages.PROVIDER_DATA)) {
-      providerData.put(ChatMessages.digest(message), message.path(ChatMessages.PROVIDER_DATA));
+  /** Each is given once, since a framework sends the same in every request. */
+  private synchronized List<Text> notices(List<String> dropped, String model) {
+    List<Text> notices = new ArrayList<>();
+    List<String> fresh =
+        dropped.stream()
+            .map(name -> Texts.cutEnd(name, 80))
+            .filter(name -> droppedFields.get(name).isEmpty())
+            .toList();
+    fresh.forEach(name -> droppedFields.put(name, true));
+    if (!fresh.isEmpty()) {
+      notices.add(Text.of("The model is not sent {0}.", Text.someOf(fresh, 10)));
     }
-    if (providerData.size() > MAX_SIGNED_REPLIES) {
-      providerData.remove(providerData.keySet().iterator().next());
+    boolean isNew =
+        !model.isEmpty()
+            && modelsAskedFor.size() < 2
+            && modelsAskedFor.add(Texts.cutEnd(model, 80));
+    if (isNew && modelsAskedFor.size() == 2) {
+      List<String> both = List.copyOf(modelsAskedFor);
+      notices.add(
+          Text.of(
+              "The code asks for both {0} and {1}. The same model answers both.",
+              both.get(0), both.get(1)));
+    }
+    return notices;
+  }
+
+  /** Made from the request, and how often it has come, since a later request may quote it. */
+  private String idFor(Request request) {
+    String digest = Hashes.sha256(request.system() + request.messages());
+    synchronized (timesAsked) {
+      int times = timesAsked.get(digest).orElse(0) + 1;
+      timesAsked.put(digest, times);
+      // As long as a UUID, which a lesson's replay overlooks when a cell has run once more.
+      return Hashes.sha256(digest + times).substring(0, 32);
     }
   }
 
-  private synchronized void restoreProviderData(JsonNode message) {
-    if (!providerData.isEmpty()
-        && message instanceof ObjectNode reply
-        && reply.path("role").asText().equals("assistant")) {
-      reply.set(ChatMessages.PROVIDER_DATA, providerData.get(ChatMessages.digest(reply)));
-    }
-  }
-
-  private static JsonNode embeddings(JsonNode body, Backend backend) {
-    List<JsonNode> input =
-        body.path("input").isArray()
-            ? body.path("input").valueStream().toList()
-            : List.of(body.path("input"));
-    if (!input.stream().allMatch(JsonNode::isTextual)) {
-      throw new IagentException(
-          "input is not text, and only OpenAI can read its tokens.",
-          "In LangChain, pass check_embedding_ctx_length=False.");
-    }
-    if (body.hasNonNull("dimensions")) {
-      throw new IagentException("The field dimensions cannot be honoured.", "Leave it out.");
-    }
-    ObjectNode list = Json.object().put("object", "list").put("model", body.path("model").asText());
-    ArrayNode data = list.putArray("data");
-    for (float[] vector : backend.embed(input.stream().map(JsonNode::asText).toList())) {
-      JsonNode written =
-          body.path("encoding_format").asText().equals("base64")
-              ? TextNode.valueOf(Vectors.toBase64(vector))
-              : Json.of(vector);
-      data.add(
-          Json.object()
-              .put("object", "embedding")
-              .put("index", data.size())
-              .set("embedding", written));
-    }
-    return list.set("usage", Json.object().put("prompt_tokens", 0).put("total_tokens", 0));
-  }
-
-  /** With the fields of both APIs. */
-  private static JsonNode models(String name) {
-    ObjectNode list =
-        Json.object()
-            .put("object", "list")
-            .put("has_more", false)
-            .put("first_id", name)
-            .put("last_id", name);
-    list.putArray("data")
-        .addObject()
-        .put("id", name)
-        .put("object", "model")
-        .put("type", "model")
-        .put("display_name", name)
-        .put("created", 0)
-        .put("created_at", Instant.EPOCH.toString())
-        .put("owned_by", "iagent");
-    return list;
+  /**
+   * With its calls' arguments spelt as a recording gives them back. A client may quote those too.
+   */
+  private static Reply asReplayed(Reply reply) {
+    Message.Assistant said = reply.message();
+    List<ToolCall> calls =
+        said.calls().stream()
+            .map(
+                call ->
+                    new ToolCall(
+                        call.id(),
+                        call.name(),
+                        Json.parseObject(call.arguments())
+                            .map(JsonNode::toString)
+                            .orElse(call.arguments())))
+            .toList();
+    return reply.saying(new Message.Assistant(said.text(), said.thinking(), calls, said.raw()));
   }
 
   /** The answer to one request, whole or as a stream. */
   private final class Response {
-    private final Api api;
+    private final Dialect dialect;
     private final Consumer<JsonNode> parts;
     private final Secrets.MaskingStream thinking;
     private final Secrets.MaskingStream text;
@@ -218,11 +246,11 @@ public final class Gateway {
     private boolean hasThinking;
     private boolean streaming;
 
-    Response(Api api, Consumer<JsonNode> parts) {
-      this.api = api;
+    Response(Dialect dialect, Consumer<JsonNode> parts) {
+      this.dialect = dialect;
       this.parts = parts;
-      this.thinking = secrets.masking(piece -> stream(api.piece(piece, true)));
-      this.text = secrets.masking(piece -> stream(api.piece(piece, false)));
+      this.thinking = secrets.masking(piece -> stream(dialect.piece(piece, true)));
+      this.text = secrets.masking(piece -> stream(dialect.piece(piece, false)));
     }
 
     void follow(Event event) {
@@ -240,14 +268,15 @@ public final class Gateway {
       follow(new Event.ThinkingDelta(hasThinking ? "" : reply.message().thinking()));
       follow(new Event.TextDelta(hasText ? "" : reply.message().text()));
       text.close();
-      stream(api.end(reply));
+      stream(dialect.end(reply));
     }
 
-    void fail(int status, String message) {
+    void fail(int status, String code, String message) {
+      JsonNode error = dialect.error(status, code, message);
       if (streaming) {
-        stream(Api.event("error", api.error(status, message)));
+        stream(dialect.failed(error));
       } else {
-        json(status, api.error(status, message));
+        json(status, error);
       }
     }
 

@@ -11,9 +11,10 @@ import java.util.stream.Stream;
  * An error as a server reported it, in any of the shapes that they use.
  *
  * @param status the HTTP status; for an error inside a 200, the one that it claims, if any
+ * @param code the provider's name for it; empty if it has none
  * @param labels its type, code and the like, in one string
  */
-record ApiError(int status, String message, String labels) {
+record ApiError(int status, String message, String code, String labels) {
   private static final Pattern BILLING =
       words(
           "insufficient_quota|credit_balance|usage_limit_exceeded|spend_limit|billing_error"
@@ -62,7 +63,7 @@ record ApiError(int status, String message, String labels) {
   static ApiError of(int httpStatus, String body) {
     JsonNode json = Json.parseOrMissing(body);
     if (!json.isContainerNode()) {
-      return new ApiError(httpStatus, withoutMarkup(body), "");
+      return new ApiError(httpStatus, withoutMarkup(body), "", "");
     }
     JsonNode root = json.isArray() ? json.path(0) : json;
     JsonNode error =
@@ -79,7 +80,14 @@ record ApiError(int status, String message, String labels) {
             .collect(Collectors.joining(" ", "", " code=" + code));
     // Only these tell Gemini's daily quota from its limit for a minute.
     String quotas = String.join(" ", error.findValuesAsText("quotaId"));
-    return new ApiError(status, messageOf(error), (labels + " " + quotas).strip());
+    String name =
+        Stream.of("code", "type", "status")
+            .map(error::path)
+            .filter(JsonNode::isTextual)
+            .map(JsonNode::asText)
+            .findFirst()
+            .orElse("");
+    return new ApiError(status, messageOf(error), name, (labels + " " + quotas).strip());
   }
 
   boolean isBilling() {

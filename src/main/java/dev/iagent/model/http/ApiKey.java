@@ -17,8 +17,8 @@ record ApiKey(String name, String value) {
   void checkCharacters() {
     if (!value.chars().allMatch(c -> c >= ' ' && c <= '~')) {
       throw new IagentException(
-          "The key in " + name + " holds a line break or a character that is not ASCII.",
-          "Copy the key again, with nothing around it.");
+          "The key in {0} holds a line break or a character that is not ASCII.",
+          "Copy the key again, with nothing around it.", name);
     }
   }
 

@@ -48,7 +48,7 @@ final class Attempt {
     this.request = request;
     this.failures = failures;
     this.cancellation = cancellation;
-    this.draft = new ReplyDraft(request.callIds(), events);
+    this.draft = new ReplyDraft(request::claimId, events);
     this.reader = request.reader(draft);
     this.metOllama = route.has(Quirk.DROPS_OLD_MESSAGES);
   }
@@ -64,7 +64,7 @@ final class Attempt {
 
   /** Whether the server is a user's Ollama, at whatever address. We set our own one's context. */
   boolean metOllama() {
-    return metOllama && !route.vendor().equals(Vendor.OWN_SERVER);
+    return metOllama && !route.vendor().equals(Preset.OWN_SERVER);
   }
 
   private Reply receive(Response response, Runnable onAccepted) throws IOException {
@@ -112,7 +112,8 @@ final class Attempt {
     reader.read(event);
     if (plain && !draft.hasStopped()) {
       // A server's own page, in place of its API, is as good as a 404.
-      throw refusal(new ApiError(404, "", ""), failures.notAReply(ApiError.of(200, item.data())));
+      throw refusal(
+          new ApiError(404, "", "", ""), failures.notAReply(ApiError.of(200, item.data())));
     }
     // This last event is not JSON, and so means nothing to a reader.
     if (route.protocol() == Protocol.CHAT && item.data().equals("[DONE]")) {

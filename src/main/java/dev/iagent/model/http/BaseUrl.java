@@ -36,8 +36,8 @@ record BaseUrl(String origin, String path, String query) {
     if (!url.matches()
         || (url.group("port") != null && Integer.parseInt(url.group("port")) > HIGHEST_PORT)) {
       throw new IagentException(
-          setting + " is not a usable http:// or https:// address.",
-          "Write it like http://localhost:8000/v1, with no user name or password in it.");
+          "{0} is not a usable http:// or https:// address.",
+          "Write it like http://localhost:8000/v1, with no user name or password in it.", setting);
     }
     return new BaseUrl(
         reachable(url.group("origin").toLowerCase(Locale.ROOT)),

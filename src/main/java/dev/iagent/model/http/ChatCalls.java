@@ -3,6 +3,8 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.ToolCall;
+import dev.iagent.model.api.ChatMessages;
 import dev.iagent.util.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,21 +29,18 @@ final class ChatCalls {
 
   void read(JsonNode fragments) {
     for (JsonNode fragment : fragments) {
-      String id = fragment.path("id").asText("");
-      String name = fragment.path("function").path("name").asText("");
-      JsonNode given = fragment.path("function").path("arguments");
-      String arguments = given.isContainerNode() ? given.toString() : given.asText("");
-      Call call = continued(fragment, id);
-      if (call == null || startsAnother(call, id, name, arguments, fragment.hasNonNull("index"))) {
+      ToolCall piece = ChatMessages.readCall(fragment, "");
+      Call call = continued(fragment, piece.id());
+      if (call == null || startsAnother(call, piece, fragment.hasNonNull("index"))) {
         call = new Call();
         calls.add(call);
       }
       if (fragment.hasNonNull("index")) {
         byIndex.put(fragment.path("index").asInt(), call);
       }
-      call.id = call.id.isEmpty() ? id : call.id;
-      call.name = call.name.isEmpty() ? name : call.name;
-      call.arguments.append(arguments);
+      call.id = call.id.isEmpty() ? piece.id() : call.id;
+      call.name = call.name.isEmpty() ? piece.name() : call.name;
+      call.arguments.append(piece.arguments());
       if (fragment.hasNonNull("extra_content")) {
         call.extras.set("extra_content", fragment.get("extra_content"));
       }
@@ -76,17 +75,17 @@ final class ChatCalls {
     return null;
   }
 
-  private static boolean startsAnother(
-      Call call, String id, String name, String arguments, boolean indexed) {
-    if (differ(id, call.id)) {
-      return !name.isEmpty() || isWhole(call);
+  private static boolean startsAnother(Call call, ToolCall piece, boolean indexed) {
+    if (differ(piece.id(), call.id)) {
+      return !piece.name().isEmpty() || isWhole(call);
     }
-    if (name.isEmpty() || call.name.isEmpty()) {
+    if (piece.name().isEmpty() || call.name.isEmpty()) {
       return false;
     }
     // With no new id to go by, a call must be whole before another of its name can begin.
-    boolean opens = arguments.startsWith("{") || (arguments.isEmpty() && id.isEmpty() && !indexed);
-    return differ(name, call.name) || (opens && isWhole(call));
+    boolean isBare = piece.arguments().isEmpty() && piece.id().isEmpty() && !indexed;
+    return differ(piece.name(), call.name)
+        || ((isBare || piece.arguments().startsWith("{")) && isWhole(call));
   }
 
   private static boolean differ(String a, String b) {

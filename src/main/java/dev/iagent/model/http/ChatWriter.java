@@ -3,13 +3,15 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.model.api.ChatMessages;
+import dev.iagent.model.api.Parts;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Writes a Chat Completions request. */
 final class ChatWriter implements RequestWriter {
@@ -28,7 +30,8 @@ final class ChatWriter implements RequestWriter {
 
   @Override
   public ObjectNode begin(Request request) {
-    ObjectNode body = route.newBody(route.vendor().limitField());
+    ObjectNode body =
+        route.newBody(route.vendor().entry().path("limit_field").asText("max_tokens"));
     body.putObject("stream_options").put("include_usage", true);
     route.effort().ifPresent(effort -> body.put("reasoning_effort", effort));
     if (route.has(Quirk.PASSES_ON_CACHING) && route.has(Quirk.CACHES_ON_REQUEST)) {
@@ -37,13 +40,10 @@ final class ChatWriter implements RequestWriter {
     if (thinkingSwitch() instanceof ObjectNode fields) {
       body.setAll(fields);
     }
-    if (route.vendor().constantFields() instanceof ObjectNode fields) {
+    if (route.vendor().entry().path("fields") instanceof ObjectNode fields) {
       body.setAll(fields);
     }
-    if (request.replySchema() != null) {
-      ObjectNode format = body.putObject("response_format").put("type", "json_schema");
-      format.putObject("json_schema").put("name", "reply").set("schema", request.replySchema());
-    }
+    ReplyFormat.forChat(request, route).ifPresent(format -> body.set("response_format", format));
     for (ToolSpec tool : request.tools()) {
       ObjectNode declared = body.withArrayProperty("tools").addObject().put("type", "function");
       RequestWriter.declare(tool, "parameters", declared.putObject("function"));
@@ -62,14 +62,15 @@ final class ChatWriter implements RequestWriter {
     return new ChatReader(draft, fingerprint);
   }
 
-  /** A relay passes fields on to a model's maker, who knows nothing of chat templates. */
+  /** The fields that turn thinking "on" or "off", or go with a "level". */
   private JsonNode thinkingSwitch() {
     boolean level = route.effort().isPresent();
+    // A relay passes fields on to a model's maker, who knows nothing of chat templates.
     boolean relayed =
-        route.vendor().equals(Vendor.ANY_SERVER)
+        route.vendor().equals(Preset.ANY_SERVER)
             && (level || route.has(Quirk.REASONING_FIXES_TEMPERATURE));
-    Vendor reader = relayed ? Vendor.makerOf(route.model()).orElse(route.vendor()) : route.vendor();
-    return reader.thinkingSwitch(level ? "level" : route.thinking());
+    Preset reader = relayed ? Preset.makerOf(route.model()).orElse(route.vendor()) : route.vendor();
+    return reader.entry().path("thinking").path(level ? "level" : route.thinking());
   }
 
   private void updateFingerprint() {
@@ -79,63 +80,47 @@ final class ChatWriter implements RequestWriter {
   }
 
   @Override
-  public void addInput(Dialogue.Input input) {
+  public void addInput(List<Message.Result> results, List<Part> said) {
     var parts = new ArrayList<Part>();
-    for (Dialogue.CallResult outcome : input.results()) {
-      add("tool").put("tool_call_id", outcome.callId()).put("content", outcome.markedText());
+    for (Message.Result done : results) {
+      String id = done.call().id();
+      add("tool").put("tool_call_id", id).put("content", RequestWriter.marked(done.result()));
       // A result can hold only text, so its images follow in a user message.
-      if (!outcome.result().images().isEmpty()) {
-        parts.add(new Part.Text("From the result of call " + outcome.callId() + ":"));
-        parts.addAll(outcome.result().images());
+      if (!done.result().images().isEmpty()) {
+        parts.addAll(Parts.of("From the result of call " + id + ":", done.result().images()));
       }
     }
-    parts.addAll(input.parts());
+    parts.addAll(said);
     if (parts.isEmpty()) {
       return;
     }
-    if (!input.results().isEmpty() && route.has(Quirk.STRICT_TURNS)) {
+    if (!results.isEmpty() && route.has(Quirk.STRICT_TURNS)) {
       add("assistant").put("content", "…");
     }
-    addUser(parts);
-  }
-
-  // Not every server takes a list of parts, so one is sent only for an image.
-  private void addUser(List<Part> parts) {
-    if (parts.stream().allMatch(Part.Text.class::isInstance)) {
-      Stream<String> texts = parts.stream().map(part -> ((Part.Text) part).text());
-      add("user").put("content", texts.collect(Collectors.joining("\n\n")));
-      return;
-    }
-    ArrayNode content = add("user").putArray("content");
-    for (Part part : parts) {
-      if (part instanceof Part.Text text) {
-        content.addObject().put("type", "text").put("text", text.text());
-      } else if (part instanceof Part.Image image) {
-        ObjectNode block = content.addObject().put("type", "image_url");
-        block.putObject("image_url").put("url", Dialogue.dataUrl(image));
-      }
+    // Not every server takes a list of parts, so one is sent only for an image.
+    if (Parts.images(parts).isEmpty()) {
+      add("user").put("content", Parts.text(parts, "\n\n"));
+    } else {
+      add("user").set("content", ChatMessages.write(parts));
     }
   }
 
   @Override
-  public void addOutput(Dialogue.Output output) {
+  public void addOutput(String text, List<ToolCall> calls, JsonNode raw) {
     updateFingerprint();
-    boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(output.raw());
-    ObjectNode message = add("assistant");
-    message.put("content", output.text().isBlank() ? null : output.text());
-    if (!stale && output.raw() instanceof ObjectNode raw) {
-      message.setAll(raw);
+    boolean stale = route.has(Quirk.BINDS_THINKING) && !fingerprint.isIn(raw);
+    ObjectNode message = add("assistant").put("content", text.isBlank() ? null : text);
+    if (!stale && raw instanceof ObjectNode fields) {
+      message.setAll(fields);
       message.remove(List.of("tool_calls", Fingerprint.FIELD));
     }
     if (route.has(Quirk.WANTS_REASONING) && message.path("reasoning_content").asText().isEmpty()) {
       message.put("reasoning_content", " "); // Some of DeepSeek's models refuse an empty one.
     }
-    for (int i = 0; i < output.calls().size(); i++) {
-      Dialogue.Call call = output.calls().get(i);
-      ObjectNode sent = message.withArrayProperty("tool_calls").addObject();
-      sent.put("id", call.id()).put("type", "function");
-      sent.putObject("function").put("name", call.name()).put("arguments", call.arguments());
-      if (output.raw().path("tool_calls").path(i) instanceof ObjectNode extras) {
+    for (int i = 0; i < calls.size(); i++) {
+      ObjectNode sent = ChatMessages.write(calls.get(i));
+      message.withArrayProperty("tool_calls").add(sent);
+      if (raw.path("tool_calls").path(i) instanceof ObjectNode extras) {
         sent.setAll(extras);
       }
       if (i == 0 && route.has(Quirk.WANTS_SIGNATURES) && !sent.has("extra_content")) {

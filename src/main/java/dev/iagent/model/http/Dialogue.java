@@ -15,11 +15,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /**
  * A conversation made fit to send: user and model take turns, no turn is empty, call ids are legal
@@ -30,52 +28,31 @@ final class Dialogue {
   private static final Pattern UNFIT_IN_NAME = Pattern.compile("[^\\w-]");
   private static final Pattern STRICT_ID = Pattern.compile("[a-zA-Z0-9]{9}");
 
-  sealed interface Entry {}
-
-  /** All that reaches the model between two of its turns: results first, then what a user said. */
-  record Input(List<CallResult> results, List<Part> parts) implements Entry {}
-
-  /** A turn of the model's. {@code raw} is a missing node unless it came from this very source. */
-  record Output(String text, List<Call> calls, JsonNode raw) implements Entry {}
-
-  /** {@code arguments} is the text of {@code input}, as the model wrote it where possible. */
-  record Call(String id, String name, String arguments, JsonNode input) {}
-
-  record CallResult(String callId, ToolResult result) {
-    String text() {
-      return result.text().isBlank() ? "(no output)" : result.text();
-    }
-
-    /** For protocols that have no field to mark a failure. */
-    String markedText() {
-      return result.ok() || text().startsWith("Error") ? text() : "Error: " + text();
-    }
-  }
-
   private final Route route;
+  private final RequestWriter writer;
   private final Predicate<String> isLegalId;
-  private final List<Entry> turns = new ArrayList<>();
   private final CallIds ids = new CallIds();
   private final Map<String, Deque<String>> sentIds = new HashMap<>();
 
-  Dialogue(Route route) {
+  Dialogue(Route route, RequestWriter writer) {
     this.route = route;
+    this.writer = writer;
     this.isLegalId = (route.has(Quirk.STRICT_TURNS) ? STRICT_ID : USUAL_ID).asMatchPredicate();
   }
 
-  /** The turns that these messages make, after those of any earlier call. */
-  List<Entry> turnsOf(List<Message> messages) {
-    turns.clear();
+  /** Writes the turns that these messages make, after those of any earlier call. */
+  void write(List<Message> messages) {
+    List<Message> input = new ArrayList<>();
     for (Message message : messages) {
-      if (message instanceof Message.User user) {
-        add(user);
-      } else if (message instanceof Message.Assistant assistant && startsOutput(assistant)) {
-        add(assistant);
-      } else if (message instanceof Message.Result result) {
-        add(result);
+      if (startsOutput(message)) {
+        writeInput(input);
+        input.clear();
+        writeOutput((Message.Assistant) message);
+      } else if (!(message instanceof Message.Assistant)) {
+        input.add(message);
       }
     }
-    return List.copyOf(turns);
+    writeInput(input);
   }
 
   static boolean startsOutput(Message message) {
@@ -83,55 +60,48 @@ final class Dialogue {
         && !(reply.text().isBlank() && reply.calls().isEmpty());
   }
 
-  static String dataUrl(Part.Image image) {
-    return "data:" + image.mediaType() + ";base64," + image.base64();
+  static String sentName(ToolCall call) {
+    return call.name().isEmpty() ? "unnamed" : UNFIT_IN_NAME.matcher(call.name()).replaceAll("_");
   }
 
-  private void add(Message.User user) {
-    List<Part> parts = openInput().parts();
-    Stream.concat(user.attachments().stream(), Stream.of(new Part.Text(user.prompt())))
-        .filter(part -> !(part instanceof Part.Text text && text.text().isBlank()))
-        .forEach(parts::add);
+  private void writeInput(List<Message> input) {
+    List<Message.Result> results = new ArrayList<>();
+    List<Part> parts = new ArrayList<>();
+    for (Message message : input) {
+      if (message instanceof Message.User user) {
+        parts.addAll(user.attachments());
+        parts.add(new Part.Text(user.prompt()));
+      } else if (message instanceof Message.Result done) {
+        results.add(asSent(done.call(), done.result()));
+      }
+    }
+    parts.removeIf(part -> part instanceof Part.Text text && text.text().isBlank());
+    if (!input.isEmpty()) {
+      writer.addInput(results, parts);
+    }
   }
 
-  private void add(Message.Assistant assistant) {
-    Message.Raw raw = assistant.raw();
+  private Message.Result asSent(ToolCall call, ToolResult result) {
+    String id = sentIds.getOrDefault(call.id(), new ArrayDeque<>()).poll();
+    return new Message.Result(
+        id == null ? call : new ToolCall(id, call.name(), call.arguments()),
+        result.text().isBlank() ? result.withText("(no output)") : result);
+  }
+
+  private void writeOutput(Message.Assistant reply) {
+    Message.Raw raw = reply.raw();
     JsonNode own =
         raw != null && raw.source().equals(route.source()) ? raw.turn() : MissingNode.getInstance();
-    var calls = new ArrayList<Call>();
-    for (ToolCall call : assistant.calls()) {
+    List<ToolCall> calls = new ArrayList<>();
+    for (ToolCall call : reply.calls()) {
       String id = ids.claim(call.id(), own.isMissingNode() ? isLegalId : anyId -> true);
       sentIds.computeIfAbsent(call.id(), unused -> new ArrayDeque<>()).add(id);
-      calls.add(call(id, call));
+      // Servers parse past calls too, and would refuse every later request over one bad call. Its
+      // result has already told the model what was wrong.
+      boolean isObject = Json.parseObject(call.arguments()).isPresent();
+      calls.add(new ToolCall(id, sentName(call), isObject ? call.arguments() : "{}"));
     }
-    turns.add(new Output(assistant.text(), calls, own));
-  }
-
-  private void add(Message.Result result) {
-    String id = result.call().id();
-    String sent = sentIds.getOrDefault(id, new ArrayDeque<>()).poll();
-    openInput()
-        .results()
-        .add(new CallResult(Objects.requireNonNullElse(sent, id), result.result()));
-  }
-
-  private Input openInput() {
-    if (!turns.isEmpty() && turns.get(turns.size() - 1) instanceof Input input) {
-      return input;
-    }
-    var input = new Input(new ArrayList<>(), new ArrayList<>());
-    turns.add(input);
-    return input;
-  }
-
-  // Servers parse past calls too, and would refuse every later request over one bad call. Its
-  // result has already told the model what was wrong.
-  private static Call call(String id, ToolCall call) {
-    String name =
-        call.name().isEmpty() ? "unnamed" : UNFIT_IN_NAME.matcher(call.name()).replaceAll("_");
-    return Json.parseObject(call.arguments())
-        .map(input -> new Call(id, name, call.arguments(), input))
-        .orElseGet(() -> new Call(id, name, "{}", Json.object()));
+    writer.addOutput(reply.text(), calls, own);
   }
 
   /** Hands out call ids that are unique in one conversation. Some servers call every call "0". */

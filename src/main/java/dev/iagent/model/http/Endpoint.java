@@ -1,5 +1,6 @@
 package dev.iagent.model.http;
 
+import dev.iagent.agent.Limits;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Request;
 import dev.iagent.util.IagentException;
@@ -12,8 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A model that the settings name. Nothing is sent until it is asked for a reply. */
 public final class Endpoint {
-  private static final double LOCAL_TEMPERATURE = 0.6;
-  private static final int LOCAL_MAX_TOKENS = 4_096;
+  private static final Limits LOCAL = new Limits(null, 0.6, 4_096, "off");
 
   private final Route route;
 
@@ -35,46 +35,29 @@ public final class Endpoint {
    * use 1.0 in place of the model's own values.
    *
    * @param name is sent as the model, and shown
-   * @param tuning gives the temperature, token limit, thinking and context window
+   * @param tuning gives the temperature, token limit and thinking
    */
   public static Endpoint local(
       String name, String baseUrl, @Nullable String key, ModelOptions tuning) {
-    var options =
-        new ModelOptions(
-            name,
-            baseUrl,
-            key,
-            Protocol.CHAT.label(),
-            Objects.requireNonNullElse(tuning.temperature(), LOCAL_TEMPERATURE),
-            Objects.requireNonNullElse(tuning.maxTokens(), LOCAL_MAX_TOKENS),
-            Objects.requireNonNullElse(tuning.thinking(), "off"),
-            tuning.contextWindow(),
-            any -> Optional.empty(),
-            Map.of());
-    BaseUrl url = BaseUrl.parse(baseUrl, "The local server's address");
-    var sent = new ApiKey("the local server's settings", Objects.requireNonNullElse(key, ""));
-    return new Endpoint(new Route(Vendor.OWN_SERVER, url, Protocol.CHAT, name, sent, options));
+    ModelOptions options =
+        ModelOptions.plain(name, baseUrl, null).within(tuning.limits().over(LOCAL));
+    BaseUrl url = BaseUrl.parse(baseUrl, "base_url");
+    var sent = new ApiKey("LLAMA_API_KEY", Objects.requireNonNullElse(key, ""));
+    return new Endpoint(new Route(Preset.OWN_SERVER, url, Protocol.CHAT, name, sent, options));
   }
 
   /** A Chat Completions server that is not there, for showing what a request looks like. */
   public static Endpoint example() {
-    String url = "http://localhost/v1";
-    return resolve(ModelOptions.plain("MODEL", url, null)).orElseThrow();
+    return resolve(ModelOptions.plain("MODEL", "http://localhost/v1", null)).orElseThrow();
   }
 
   /** The HTTP request that would be sent, with the key masked. */
   public String describe(Request request) {
     var text = new StringBuilder("POST " + route.url().endpoint(route.protocol()) + "\n");
-    route
-        .protocol()
-        .headers(route.key().isSet() ? Secrets.MASK : "")
-        .forEach((name, value) -> text.append(name).append(": ").append(value).append('\n'));
-    route
-        .options()
-        .headers()
-        .keySet()
-        .forEach(name -> text.append(name + ": " + Secrets.MASK + "\n"));
-    Request sent = Workarounds.knownFor(route).applyTo(request);
+    Map<String, String> headers = route.protocol().headers(route.key().isSet() ? Secrets.MASK : "");
+    route.options().headers().keySet().forEach(name -> headers.put(name, Secrets.MASK));
+    headers.forEach((name, value) -> text.append(name + ": " + value + "\n"));
+    Request sent = Workarounds.NONE.applyTo(request, route);
     return text + "\n" + new WrittenRequest(route, sent).tree().toPrettyString();
   }
 
@@ -110,10 +93,9 @@ public final class Endpoint {
   public IntSupplier contextWindow(ModelClient client) {
     Integer set = route.options().contextWindow();
     int listed = set != null ? set : Prices.contextWindow(route).orElse(0);
-    return () -> {
-      int said = client.window(route, listed);
-      return set == null ? said : Math.min(set, said);
-    };
+    ModelClient.Learnt learnt = client.of(route);
+    int most = Objects.requireNonNullElse(set, Integer.MAX_VALUE);
+    return () -> learnt.window == 0 ? listed : Math.min(learnt.window, most);
   }
 
   /**
@@ -124,8 +106,10 @@ public final class Endpoint {
   public Model connect(ModelClient client) {
     if (missingKey().isPresent()) {
       throw new IagentException(
-          name() + " needs a key, and " + route.key().name() + " is not set.",
-          "Run %model " + name() + " to enter it, or set it in the environment or in .env.");
+          "{0} needs a key, and {1} is not set.",
+          "Run %model {0} to enter it, or set it in the environment or in .env.",
+          name(),
+          route.key().name());
     }
     route.key().checkCharacters();
     return new HttpModel(route, client);
@@ -134,7 +118,7 @@ public final class Endpoint {
   /** The same for a model that embeds. */
   public HttpEmbedder embedder(ModelClient client) {
     connect(client);
-    return new HttpEmbedder(route.speaking(Protocol.CHAT), client.network());
+    return new HttpEmbedder(route.speaking(Protocol.CHAT), client.network);
   }
 
   @Override

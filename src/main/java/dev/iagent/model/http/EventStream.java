@@ -62,7 +62,7 @@ final class EventStream {
     checkEventSize(length);
     bytesRead += length;
     if (bytesRead > MAX_STREAM_SIZE) {
-      throw Failures.tooLarge(MAX_STREAM_SIZE / MEGABYTE + " MB");
+      throw Failures.tooLarge("{0} MB", MAX_STREAM_SIZE / MEGABYTE);
     }
     String line = source.readUtf8Line();
     return line == null ? null : Texts.withoutBom(line);
@@ -75,7 +75,7 @@ final class EventStream {
 
   private static void checkEventSize(long size) {
     if (size >= MAX_EVENT_SIZE) {
-      throw Failures.tooLarge(MAX_EVENT_SIZE / MEGABYTE + " MB in one event");
+      throw Failures.tooLarge("{0} MB in one event", MAX_EVENT_SIZE / MEGABYTE);
     }
   }
 }

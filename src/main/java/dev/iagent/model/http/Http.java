@@ -26,7 +26,7 @@ final class Http {
 
   private static final MediaType JSON = MediaType.get("application/json");
 
-  private final Network network;
+  final Network network;
   // A run has few, and setting one up at every step shows in a profile.
   private final Map<HttpUrl, OkHttpClient> clients = new HashMap<>();
 

@@ -69,8 +69,8 @@ public final class HttpEmbedder {
             .toList();
     if (vectors.size() != wanted || vectors.stream().anyMatch(vector -> vector.length == 0)) {
       throw new IagentException(
-          route.name() + " did not give a vector for each text.",
-          "Check that embedding_model names a model that embeds.");
+          "{0} did not give a vector for each text.",
+          "Check that embedding_model names a model that embeds.", route.name());
     }
     JsonNode usage = answer.path("usage");
     long tokens = usage.path("prompt_tokens").asLong();

@@ -1,17 +1,23 @@
 package dev.iagent.model.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
+import dev.iagent.agent.Message;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
+import dev.iagent.model.api.ClientNeeds;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HttpModel implements Model {
   private final Route route;
-  private final ModelClient client;
+  private final ModelClient.Learnt learnt;
   private final Http http;
   private final OllamaContext ollama;
   private @Nullable WrittenRequest last;
@@ -28,9 +34,9 @@ final class HttpModel implements Model {
 
   HttpModel(Route route, ModelClient client) {
     this.route = route;
-    this.client = client;
-    this.http = new Http(client.network());
-    this.ollama = new OllamaContext(route, client, http);
+    this.learnt = client.of(route);
+    this.http = new Http(client.network);
+    this.ollama = new OllamaContext(learnt, http);
   }
 
   @Override
@@ -41,27 +47,60 @@ final class HttpModel implements Model {
       saidNoImages = true;
       events.accept(new Event.Notice(PlainText.notice(route)));
     }
-    Workarounds tried = client.workarounds(route);
-    var notices = new ArrayList<String>();
+    Reply reply = post(request, events, cancellation);
+    ToolDemand demand = ToolDemand.of(request);
+    if (demand.isMetBy(reply)) {
+      return reply;
+    }
+    Text unheeded = Text.of("{0} did not do as tool_choice says.", route.name());
+    if (!learnt.workarounds.demandsInWords(request, route)) {
+      events.accept(new Event.Notice(unheeded));
+      return reply;
+    }
+    // Nothing but words held it to that, so it is told once more, where it cannot miss them.
+    events.accept(new Event.Notice(unheeded.then(Text.of("It is asked again."))));
+    var messages = new ArrayList<>(request.messages());
+    messages.add(Message.User.aside(demand.words()));
+    Reply second = post(request.withMessages(messages), events, cancellation);
+    if (!demand.isMetBy(second)) {
+      throw new IagentException(
+          unheeded, Text.of("Run the cell again, or choose another model with %model."));
+    }
+    return new Reply(
+        second.message(),
+        reply.usage().plus(second.usage()),
+        second.cutShort(),
+        second.model(),
+        second.origin(),
+        second.stopText());
+  }
+
+  private Reply post(Request request, Consumer<Event> events, Cancellation cancellation) {
+    Workarounds tried = learnt.workarounds;
+    var notices = new ArrayList<Text>();
     IagentException before = null;
     while (true) {
-      Route to = tried.applyTo(route);
-      Request sent = tried.applyTo(request);
+      Route to = tried.applyTo(route, request);
+      Request sent = tried.applyTo(request, to);
       WrittenRequest written = write(to, sent);
-      ObjectNode fields = tried.applyTo(written.fields());
-      var failures = new Failures(to, sent, client.network());
+      ObjectNode fields = tried.applyTo(ollama.withSampling(to, written.fields(), cancellation));
+      sayWhatIsLeftOut(request, to, written.fields(), events);
+      var failures = new Failures(to, request, http.network);
       var attempt = new Attempt(to, written, failures, events, cancellation);
       try {
         Reply reply = attempt.post(http, fields, keeping(tried, notices, events));
         if (attempt.metOllama()) {
-          ollama.check(to, sent, reply.usage(), events, cancellation);
+          ollama.check(to, sent, reply.usage().input(), events, cancellation);
         }
         return reply;
       } catch (Attempt.Refused refused) {
         // That a guessed address or protocol is not there either says nothing new.
         IagentException failure =
             refused.error.isWrongPath() && before != null ? before : refused.failure;
-        Optional<Refusals.Guess> guess = new Refusals(refused.error, to, sent, fields).guess();
+        Integer limit = to.options().maxTokens();
+        Integer clientsLimit = Objects.equals(limit, route.options().maxTokens()) ? null : limit;
+        Optional<Refusals.Guess> guess =
+            new Refusals(refused.error, to, sent, clientsLimit, fields).guess();
         if (guess.isEmpty() || tried.changes().containsAll(guess.get().changes())) {
           throw failure;
         }
@@ -75,10 +114,29 @@ final class HttpModel implements Model {
     }
   }
 
-  private Runnable keeping(Workarounds accepted, List<String> notices, Consumer<Event> events) {
+  /** Names what code has sent and the model is known not to take, once in a session. */
+  private void sayWhatIsLeftOut(
+      Request request, Route to, JsonNode fields, Consumer<Event> events) {
+    boolean lacksTemperature =
+        ClientNeeds.of(request).isPresent()
+            && to.options().temperature() != null
+            && !fields.has("temperature");
+    List<String> names =
+        Stream.concat(
+                request.options().keySet().stream().filter(name -> !to.takes(name)),
+                Stream.ofNullable(lacksTemperature ? "temperature" : null))
+            .filter(learnt.saidToBeLeftOut::add)
+            .toList();
+    if (!names.isEmpty()) {
+      events.accept(
+          new Event.Notice(Text.of("The model is not sent {0}.", String.join(", ", names))));
+    }
+  }
+
+  private Runnable keeping(Workarounds accepted, List<Text> notices, Consumer<Event> events) {
     return () -> {
       if (!notices.isEmpty()) {
-        client.keep(route, accepted);
+        learnt.workarounds = accepted;
         notices.stream().filter(text -> !text.isEmpty()).map(Event.Notice::new).forEach(events);
       }
     };

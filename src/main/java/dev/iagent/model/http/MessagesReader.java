@@ -3,6 +3,8 @@ package dev.iagent.model.http;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.ToolCall;
+import dev.iagent.model.api.MessagesBlocks;
 import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.HashMap;
@@ -36,7 +38,7 @@ final class MessagesReader implements ReplyDraft.Reader {
       case "content_block_delta" -> grow(index, event.path("delta"));
       case "message_delta" -> {
         count(event.path("usage"));
-        draft.stoppedFor(event.path("delta").path("stop_reason").asText(""));
+        stop(event.path("delta"));
       }
       case "message_stop" -> draft.end();
       default -> {}
@@ -53,8 +55,8 @@ final class MessagesReader implements ReplyDraft.Reader {
       String streamed = block.path(ARGUMENTS).asText();
       block.remove(ARGUMENTS);
       if (type.equals("tool_use")) {
-        String arguments = streamed.isBlank() ? block.path("input").toString() : streamed;
-        draft.addCall(block.path("id").asText(""), block.path("name").asText(""), arguments);
+        ToolCall call = MessagesBlocks.readCall(block);
+        draft.addCall(call.id(), call.name(), streamed.isBlank() ? call.arguments() : streamed);
       }
       // The API sends blank text blocks, and refuses to take them back.
       boolean blank = type.equals("text") && block.path("text").asText().isBlank();
@@ -68,11 +70,16 @@ final class MessagesReader implements ReplyDraft.Reader {
   private void readMessage(JsonNode message) {
     // A gateway that retries in mid-stream splices two replies together.
     if (!blocks.isEmpty()) {
-      throw new TransientFailure("The server began its reply a second time.", Failures.RUN_AGAIN);
+      throw new TransientFailure("The server began its reply a second time.");
     }
     message.path("content").forEach(block -> start(blocks.size(), block));
     count(message.path("usage"));
-    draft.stoppedFor(message.path("stop_reason").asText(""));
+    stop(message);
+  }
+
+  private void stop(JsonNode said) {
+    draft.stoppedFor(said.path("stop_reason").asText(""));
+    draft.stoppedAt(said.path("stop_sequence").textValue());
   }
 
   private void start(int index, JsonNode block) {

@@ -4,9 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
+import dev.iagent.agent.ToolCall;
+import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.model.api.MessagesBlocks;
+import dev.iagent.model.api.Parts;
 import dev.iagent.util.Json;
 import java.util.Iterator;
 import java.util.List;
@@ -33,6 +38,8 @@ final class MessagesWriter implements RequestWriter {
     int limit = Objects.requireNonNullElse(route.options().maxTokens(), DEFAULT_LIMIT);
     ObjectNode body = route.newBody("max_tokens").put("max_tokens", limit);
     setThinking(body, limit);
+    ReplyFormat.forMessages(request)
+        .ifPresent(format -> body.withObjectProperty("output_config").set("format", format));
     if (route.has(Quirk.CACHES_ON_REQUEST)) {
       body.putObject("cache_control").put("type", "ephemeral");
     }
@@ -41,7 +48,7 @@ final class MessagesWriter implements RequestWriter {
     }
     request.tools().forEach(tool -> addTool(body, tool));
     if (request.tools().isEmpty()) {
-      declarePastTools(body, new Dialogue(route).turnsOf(request.messages()));
+      declarePastTools(body, request.messages());
     }
     request.options().forEach((name, value) -> setOption(body, name, value));
     fingerprint.add(body.path("system"));
@@ -57,26 +64,19 @@ final class MessagesWriter implements RequestWriter {
   /** Code names its options as Chat Completions does. */
   private static void setOption(ObjectNode body, String name, JsonNode value) {
     switch (name) {
-      case "top_p", "top_k" -> body.set(name, value);
+
       // A blank one is refused here. The reply is cut at it all the same.
       case "stop" ->
           value
               .valueStream()
               .filter(text -> !text.asText().isBlank())
               .forEach(text -> body.withArrayProperty("stop_sequences").add(text));
-      case "tool_choice" -> {
-        ObjectNode choice = body.withObjectProperty("tool_choice");
-        if (value.isObject()) {
-          choice.put("type", "tool").set("name", value.at("/function/name"));
-        } else {
-          choice.put("type", value.asText().replace("required", "any"));
-        }
-      }
+      case "tool_choice" -> body.withObjectProperty(name).setAll(MessagesBlocks.writeChoice(value));
       case "parallel_tool_calls" ->
           body.withObjectProperty("tool_choice")
               .put("disable_parallel_tool_use", true)
               .putIfAbsent("type", TextNode.valueOf("auto"));
-      default -> throw Protocol.MESSAGES.hasNo(name);
+      default -> body.set(name, value);
     }
   }
 
@@ -105,11 +105,11 @@ final class MessagesWriter implements RequestWriter {
   }
 
   // Some servers refuse past calls in a request that has no tools.
-  private static void declarePastTools(ObjectNode body, List<Dialogue.Entry> turns) {
-    turns.stream()
+  private static void declarePastTools(ObjectNode body, List<Message> messages) {
+    messages.stream()
         .flatMap(
-            turn -> turn instanceof Dialogue.Output out ? out.calls().stream() : Stream.empty())
-        .map(Dialogue.Call::name)
+            each -> each instanceof Message.Assistant said ? said.calls().stream() : Stream.empty())
+        .map(Dialogue::sentName)
         .distinct()
         .forEach(name -> addTool(body, ToolSpec.named(name, "No longer available.").build()));
     if (body.has("tools")) {
@@ -122,57 +122,33 @@ final class MessagesWriter implements RequestWriter {
   }
 
   @Override
-  public void addInput(Dialogue.Input input) {
+  public void addInput(List<Message.Result> results, List<Part> parts) {
     ArrayNode content = Json.array();
-    for (Dialogue.CallResult outcome : input.results()) {
-      ObjectNode result = content.addObject().put("type", "tool_result");
-      result.put("tool_use_id", outcome.callId()).put("content", outcome.text());
-      if (!outcome.result().images().isEmpty()) {
-        ArrayNode parts = result.putArray("content").add(block(new Part.Text(outcome.text())));
-        outcome.result().images().forEach(image -> parts.add(block(image)));
+    for (Message.Result done : results) {
+      ToolResult result = done.result();
+      ObjectNode block = content.addObject().put("type", "tool_result");
+      block.put("tool_use_id", done.call().id()).put("content", result.text());
+      if (!result.images().isEmpty()) {
+        block.set("content", MessagesBlocks.write(Parts.of(result.text(), result.images())));
       }
-      if (!outcome.result().ok()) {
-        result.put("is_error", true);
+      if (!result.ok()) {
+        block.put("is_error", true);
       }
     }
-    input.parts().forEach(part -> content.add(block(part)));
-    add("user", content);
+    add("user", content.addAll(MessagesBlocks.write(parts)));
   }
 
   @Override
-  public void addOutput(Dialogue.Output output) {
+  public void addOutput(String text, List<ToolCall> calls, JsonNode raw) {
     ArrayNode content = Json.array();
-    Iterator<Dialogue.Call> calls = output.calls().iterator();
-    boolean samePast = fingerprint.isIn(output.raw());
-    if (samePast || (route.has(Quirk.WANTS_REASONING) && !output.raw().isMissingNode())) {
-      for (JsonNode block : output.raw().path("content")) {
-        if (!block.path("type").asText().equals("tool_use")) {
-          content.add(block);
-        } else if (calls.hasNext()) {
-          content.add(toolUse(block.deepCopy(), calls.next()));
-        }
-      }
-    } else if (!output.text().isBlank()) {
-      content.add(block(new Part.Text(output.text())));
+    Iterator<ObjectNode> uses = calls.stream().map(MessagesBlocks::write).iterator();
+    if (fingerprint.isIn(raw) || (route.has(Quirk.WANTS_REASONING) && !raw.isMissingNode())) {
+      RequestWriter.resend(raw.path("content"), "tool_use", uses, content);
+    } else if (!text.isBlank()) {
+      content.addAll(MessagesBlocks.write(List.of(new Part.Text(text))));
     }
-    calls.forEachRemaining(call -> content.add(toolUse(Json.object(), call)));
+    uses.forEachRemaining(content::add);
     add("assistant", content);
-  }
-
-  private static ObjectNode toolUse(ObjectNode block, Dialogue.Call call) {
-    block.put("type", "tool_use").put("id", call.id()).put("name", call.name());
-    return block.set("input", call.input());
-  }
-
-  private static ObjectNode block(Part part) {
-    ObjectNode block = Json.object();
-    if (part instanceof Part.Text text) {
-      block.put("type", "text").put("text", text.text());
-    } else if (part instanceof Part.Image image) {
-      ObjectNode source = block.put("type", "image").putObject("source").put("type", "base64");
-      source.put("media_type", image.mediaType()).put("data", image.base64());
-    }
-    return block;
   }
 
   private void add(String role, ArrayNode content) {

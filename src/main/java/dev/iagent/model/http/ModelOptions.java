@@ -31,7 +31,7 @@ public record ModelOptions(
 
   /** With what an agent or a request has of its own. */
   public ModelOptions within(Limits own) {
-    Limits all = own.over(new Limits(null, temperature, maxTokens, thinking));
+    Limits all = own.over(limits());
     return new ModelOptions(
         model,
         baseUrl,
@@ -43,6 +43,10 @@ public record ModelOptions(
         contextWindow,
         variables,
         headers);
+  }
+
+  Limits limits() {
+    return new Limits(null, temperature, maxTokens, thinking);
   }
 
   // The default would print the key.

@@ -3,7 +3,8 @@ package dev.iagent.model.http;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolResult;
-import java.util.ArrayList;
+import dev.iagent.model.api.Parts;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -14,8 +15,8 @@ final class PlainText {
 
   private PlainText() {}
 
-  static String notice(Route route) {
-    return route.name() + " takes no images, so they are left out.";
+  static Text notice(Route route) {
+    return Text.of("{0} takes no images, so they are left out.", route.name());
   }
 
   static List<Part.Image> imagesIn(List<Message> messages) {
@@ -50,18 +51,14 @@ final class PlainText {
       String text =
           "The tool %s was called with %s, and gave:\n%s"
               .formatted(done.call().name(), done.call().arguments(), done.result().text());
-      var parts = new ArrayList<Part>(List.of(new Part.Text(text)));
-      parts.addAll(done.result().images());
-      return new Message.User("", parts);
+      return new Message.User("", Parts.of(text, done.result().images()));
     }
     return message;
   }
 
   private static Stream<Part.Image> imagesIn(Message message) {
     if (message instanceof Message.User user) {
-      return user.attachments().stream()
-          .filter(Part.Image.class::isInstance)
-          .map(Part.Image.class::cast);
+      return Parts.images(user.attachments()).stream();
     }
     return message instanceof Message.Result done
         ? done.result().images().stream()

@@ -18,7 +18,7 @@ enum Protocol {
       }
     }
     throw new IagentException(
-        "There is no protocol called " + name + ".", "Use chat, responses or messages.");
+        "There is no protocol called {0}.", "Use chat, responses or messages.", name);
   }
 
   String label() {
@@ -41,10 +41,13 @@ enum Protocol {
     return headers;
   }
 
-  IagentException hasNo(String option) {
-    return new IagentException(
-        "The model speaks the " + label() + " protocol, which has no " + option + ".",
-        "Leave it out.");
+  /** Whether it has a field for one of a request's options. */
+  boolean takes(String option) {
+    return switch (option) {
+      case "seed", "frequency_penalty", "presence_penalty" -> this == CHAT;
+      case "top_k" -> this != RESPONSES;
+      default -> true;
+    };
   }
 
   String conversationField() {

@@ -14,6 +14,8 @@ enum Quirk {
   REPORTS_COST,
   /** Says nothing when the conversation does not fit, and reads only its end. */
   DROPS_OLD_MESSAGES,
+  /** Samples at 1.0, and not as the model's own values say, unless a request gives them. */
+  FORGETS_SAMPLING,
   /** Caches a prompt only if asked to. */
   CACHES_ON_REQUEST,
   /** Takes a request to cache in Chat Completions too. */
@@ -32,6 +34,14 @@ enum Quirk {
   REASONING_FIXES_TEMPERATURE,
   /** Takes a number of thinking tokens instead of an effort. */
   THINKS_ON_A_BUDGET,
+  /** Refuses to be made to call a tool. */
+  NEVER_FORCED,
+  /** Can be made to call a tool only while it does not think. */
+  FORCED_WITHOUT_THINKING,
+  /** Takes tool_choice, and may not heed it. */
+  IGNORES_TOOL_CHOICE,
+  /** Holds a reply to being a JSON object, and refuses a schema. */
+  JSON_WITHOUT_SCHEMA,
   /** Takes only call ids of nine letters and digits, and no user message right after a result. */
   STRICT_TURNS
 }

@@ -5,14 +5,16 @@ import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.ToolCall;
-import dev.iagent.model.http.Dialogue.CallIds;
 import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** A reply while it arrives. Text and thinking are shown as they are added. */
 final class ReplyDraft {
@@ -21,7 +23,7 @@ final class ReplyDraft {
   private static final int MAX_REASON_LENGTH = 80;
 
   private final Consumer<Event> events;
-  private final CallIds ids;
+  private final UnaryOperator<String> ids;
   private final StringBuilder text = new StringBuilder();
   private final StringBuilder thinking = new StringBuilder();
   private final List<ToolCall> calls = new ArrayList<>();
@@ -30,8 +32,9 @@ final class ReplyDraft {
   private boolean over;
   private boolean cutShort;
   private String unknownReason = "";
+  private @Nullable String stopText;
 
-  ReplyDraft(CallIds ids, Consumer<Event> events) {
+  ReplyDraft(UnaryOperator<String> ids, Consumer<Event> events) {
     this.events = events;
     this.ids = ids;
   }
@@ -50,10 +53,9 @@ final class ReplyDraft {
 
   void addCall(String id, String name, String arguments) {
     if (calls.size() == MAX_CALLS) {
-      throw Failures.tooLarge(Texts.count(MAX_CALLS, "tool call"));
+      throw Failures.tooLarge("{#0} tool call(s)", MAX_CALLS);
     }
-    String unique = ids.claim(id, anyId -> true);
-    calls.add(new ToolCall(unique, name, arguments.isBlank() ? "{}" : arguments));
+    calls.add(new ToolCall(ids.apply(id), name, arguments.isBlank() ? "{}" : arguments));
   }
 
   void setTokens(TokenCounts counted) {
@@ -68,7 +70,7 @@ final class ReplyDraft {
       case "", "stop", "end_turn", "stop_sequence", "eos", "tool_calls", "tool_use" -> {}
       case "function_call_filter", "malformed_function_call" ->
           throw new TransientFailure(
-              "The model wrote a tool call that its provider could not read.", Failures.RUN_AGAIN);
+              "The model wrote a tool call that its provider could not read.");
       case "length",
           "model_length",
           "max_tokens",
@@ -77,13 +79,16 @@ final class ReplyDraft {
           cutShort = true;
       case "content_filter", "refusal" ->
           throw new IagentException(
-              "The provider's content filter stopped the reply (" + reason + ").",
-              "Reword the task, or use another model.");
+              "The provider's content filter stopped the reply ({0}).",
+              "Reword the task, or use another model.", reason);
       case "error", "network_error", "insufficient_system_resource", "schema_enforcement_failed" ->
-          throw new TransientFailure(
-              "The provider gave up on the reply (" + reason + ").", Failures.RUN_AGAIN);
+          throw new TransientFailure("The provider gave up on the reply ({0}).", reason);
       default -> unknownReason = Texts.cutEnd(reason, MAX_REASON_LENGTH);
     }
+  }
+
+  void stoppedAt(@Nullable String text) {
+    stopText = text;
   }
 
   /** Whether the model has said why it stopped. Token counts may still follow. */
@@ -102,17 +107,18 @@ final class ReplyDraft {
 
   Reply toReply(Route route, JsonNode rawTurn) {
     if (!unknownReason.isEmpty() && calls.isEmpty() && text.toString().isBlank()) {
-      events.accept(new Event.Notice("The provider ended the reply with: " + unknownReason));
+      events.accept(
+          new Event.Notice(Text.of("The provider ended the reply with: {0}", unknownReason)));
     }
     var raw = new Message.Raw(route.source(), rawTurn);
     var message = new Message.Assistant(text.toString(), thinking.toString(), calls, raw);
     return new Reply(
-        message, Prices.usage(route, tokens), cutShort, route.name(), Reply.Origin.LIVE);
+        message, Prices.usage(route, tokens), cutShort, route.name(), Reply.Origin.LIVE, stopText);
   }
 
   private boolean append(StringBuilder to, String piece) {
     if (text.length() + thinking.length() + piece.length() > MAX_CHARACTERS) {
-      throw Failures.tooLarge(Texts.count(MAX_CHARACTERS, "character"));
+      throw Failures.tooLarge("{#0} character(s)", MAX_CHARACTERS);
     }
     to.append(piece);
     return !piece.isEmpty();

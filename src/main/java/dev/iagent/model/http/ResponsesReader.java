@@ -2,6 +2,8 @@ package dev.iagent.model.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
+import dev.iagent.agent.ToolCall;
+import dev.iagent.model.api.ResponsesItems;
 import dev.iagent.model.http.Prices.TokenCounts;
 import dev.iagent.util.Json;
 import java.util.Map;
@@ -75,10 +77,8 @@ final class ResponsesReader implements ReplyDraft.Reader {
   private void take(JsonNode item) {
     String type = item.path("type").asText();
     if (type.equals("function_call")) {
-      draft.addCall(
-          item.path("call_id").asText(""),
-          item.path("name").asText(""),
-          item.path("arguments").asText(""));
+      ToolCall call = ResponsesItems.readCall(item);
+      draft.addCall(call.id(), call.name(), call.arguments());
     } else if (type.equals("message") && !textShown) {
       item.path("content").forEach(part -> draft.addText(textOf(part)));
     } else if (type.equals("reasoning") && !thinkingShown) {

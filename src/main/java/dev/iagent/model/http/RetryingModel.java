@@ -2,11 +2,12 @@ package dev.iagent.model.http;
 
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Model;
+import dev.iagent.agent.ProviderError;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -20,6 +21,7 @@ import java.util.function.Supplier;
 /** Tries again after a passing failure, unless the reader has already seen part of the reply. */
 public record RetryingModel(Model model) implements Model {
   private static final int RETRIES = 3;
+  private static final int UNAVAILABLE = 503;
   private static final List<Long> WAITS_MILLIS = List.of(500L, 1_000L, 2_000L);
   // Most limits are counted by the minute, so these add up to one even when cut by a quarter.
   private static final List<Long> RATE_LIMIT_WAITS_MILLIS = List.of(5_000L, 25_000L, 50_000L);
@@ -50,10 +52,14 @@ public record RetryingModel(Model model) implements Model {
       } catch (TransientFailure failure) {
         cancellation.throwIfCancelled();
         if (shown.getAsBoolean() || retry > RETRIES) {
-          throw failure;
+          throw failure.getCause() == null
+              ? new ProviderError(UNAVAILABLE, "").causing(failure)
+              : failure;
         }
         Duration wait = waitBefore(retry, failure);
-        events.accept(notice(failure, wait, retry));
+        String seconds = String.format(Locale.ROOT, "%.1f", wait.toMillis() / 1000.0);
+        Text again = Text.of("Retrying in {0} s ({1} of {2}).", seconds, retry, RETRIES);
+        events.accept(new Event.Notice(failure.problem().then(again)));
         cancellation.sleep(wait);
       }
     }
@@ -66,21 +72,13 @@ public record RetryingModel(Model model) implements Model {
     Duration backoff = Duration.ofMillis(Math.round(waits.get(retry - 1) * share));
     Duration wait = Objects.requireNonNullElse(failure.askedDelay, backoff);
     if (wait.compareTo(MAX_WAIT) > 0) {
-      throw new IagentException(
-          failure.problem(),
-          "Wait " + Texts.count(wait.toMinutes(), "minute") + ", as it asks, or change %model.");
+      var tooLong =
+          new IagentException(
+              failure.problem(),
+              Text.of("Wait {#0} minute(s), as it asks, or change %model.", wait.toMinutes()));
+      tooLong.initCause(failure.getCause());
+      throw tooLong;
     }
     return wait;
-  }
-
-  private static Event notice(TransientFailure failure, Duration wait, int retry) {
-    return new Event.Notice(
-        String.format(
-            Locale.ROOT,
-            "%s Retrying in %.1f s (%d of %d).",
-            failure.problem(),
-            wait.toMillis() / 1000.0,
-            retry,
-            RETRIES));
   }
 }

@@ -1,6 +1,8 @@
 package dev.iagent.model.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.agent.Limits;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import java.util.Map;
@@ -14,10 +16,25 @@ import java.util.Set;
  * @param model as the server wants it
  */
 record Route(
-    Vendor vendor, BaseUrl url, Protocol protocol, String model, ApiKey key, ModelOptions options) {
+    Preset vendor, BaseUrl url, Protocol protocol, String model, ApiKey key, ModelOptions options) {
 
   Route speaking(Protocol other) {
     return new Route(vendor, url, other, model, key, options);
+  }
+
+  Route within(Limits own) {
+    return new Route(vendor, url, protocol, model, key, options.within(own));
+  }
+
+  /** Whether one of a request's options can be sent, as far as is known beforehand. */
+  boolean takes(String option) {
+    return protocol.takes(option)
+        && vendor
+            .entry()
+            .path("refuses")
+            .valueStream()
+            .map(JsonNode::asText)
+            .noneMatch(option::equals);
   }
 
   /** The same, at the path where such a server most likely has its API. */
@@ -55,7 +72,7 @@ record Route(
   boolean has(Quirk quirk) {
     // A local model is named after its file, which says nothing of how our server behaves.
     return vendor.has(quirk)
-        || (!vendor.equals(Vendor.OWN_SERVER) && Vendor.modelHas(model, quirk));
+        || (!vendor.equals(Preset.OWN_SERVER) && Preset.modelHas(model, quirk));
   }
 
   /** Marks the turns that may come back here as they were sent. */

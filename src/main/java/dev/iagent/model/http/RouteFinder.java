@@ -2,6 +2,7 @@ package dev.iagent.model.http;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -14,21 +15,19 @@ record RouteFinder(ModelOptions options) {
     Optional<String> baseUrl = given(options.baseUrl());
     if (baseUrl.isPresent()) {
       BaseUrl url = BaseUrl.parse(baseUrl.get(), "base_url");
-      Vendor vendor = Vendor.at(url).orElse(Vendor.ANY_SERVER);
+      Preset vendor = Preset.at(url).orElse(Preset.ANY_SERVER);
       return Optional.of(route(vendor, url, typed(), key(vendor)));
     }
     return (typed().isEmpty() ? configuredVendor() : Optional.of(vendorOfModel()))
         .map(this::routeTo);
   }
 
-  private Optional<Vendor> configuredVendor() {
-    Optional<Vendor> vendor =
-        Vendor.ALL.stream()
-            .filter(this::hasOwnKey)
-            .findFirst()
+  private Optional<Preset> configuredVendor() {
+    Optional<Preset> vendor =
+        Preset.first(this::hasOwnKey)
             .or(this::redirectedVendor)
             // Last, since GOOGLE_API_KEY is often there for another of Google's services.
-            .or(() -> Vendor.ALL.stream().filter(v -> otherKey(v).isPresent()).findFirst());
+            .or(() -> Preset.first(each -> variable(each.otherKeyVariable()).isPresent()));
     if (vendor.isEmpty() && given(options.apiKey()).isPresent()) {
       throw new IagentException(
           "api_key is set, but nothing says whose key it is.",
@@ -37,37 +36,40 @@ record RouteFinder(ModelOptions options) {
     return vendor;
   }
 
-  private Vendor vendorOfModel() {
-    Optional<Vendor> named = Vendor.named(prefix()).or(() -> Vendor.makerOf(typed()));
+  private Preset vendorOfModel() {
+    Optional<Preset> named = Preset.named(prefix()).or(() -> Preset.makerOf(typed()));
     // A gateway serves other vendors' models under their own names, with its own key.
-    Optional<Vendor> gateway = redirectedVendor().filter(v -> v.has(Quirk.STANDS_FOR_ANY_SERVER));
+    Optional<Preset> gateway = redirectedVendor().filter(v -> v.has(Quirk.STANDS_FOR_ANY_SERVER));
+    boolean isOnlyVendor = Preset.named(typed()).isPresent();
     return named
-        .filter(v -> v.has(Quirk.KEYLESS) || hasOwnKey(v) || isRedirected(v) || !namesAModel())
+        .filter(v -> v.has(Quirk.KEYLESS) || hasOwnKey(v) || isRedirected(v) || isOnlyVendor)
         .or(() -> gateway)
         .or(() -> named)
         .or(this::redirectedVendor)
         .orElseThrow(this::unknownProvider);
   }
 
-  private Route routeTo(Vendor vendor) {
+  private Route routeTo(Preset vendor) {
     boolean prefixed = prefix().equalsIgnoreCase(vendor.name());
     String bare = prefixed ? typed().substring(prefix().length()).replaceFirst("^/", "") : typed();
     Optional<BaseUrl> redirect =
         variable(vendor.urlVariable())
             .map(url -> BaseUrl.parse(url, vendor.urlVariable()))
-            .or(() -> vendor.hostVariable().flatMap(name -> host(name, vendor)));
-    BaseUrl url = redirect.orElseGet(vendor::url);
+            .or(
+                () ->
+                    Optional.ofNullable(vendor.hostVariable()).flatMap(name -> host(name, vendor)));
+    BaseUrl url = redirect.orElse(vendor.urls().get(0));
     if (vendor.owns(url) || !vendor.has(Quirk.STANDS_FOR_ANY_SERVER)) {
       return route(vendor, url, bare, key(vendor));
     }
-    Optional<Vendor> owner = Vendor.at(url);
+    Optional<Preset> owner = Preset.at(url);
     String model = bare.isEmpty() ? owner.orElse(vendor).defaultModel() : typed();
-    return route(owner.orElse(Vendor.ANY_SERVER), url, model, key(vendor));
+    return route(owner.orElse(Preset.ANY_SERVER), url, model, key(vendor));
   }
 
   /** Reads OLLAMA_HOST as Ollama does: with no scheme, a missing host or port is the usual one. */
-  private Optional<BaseUrl> host(String name, Vendor vendor) {
-    String usualPort = vendor.url().origin().replaceFirst(".*:", ":");
+  private Optional<BaseUrl> host(String name, Preset vendor) {
+    String usualPort = vendor.urls().get(0).origin().replaceFirst(".*:", ":");
     return variable(name)
         .map(value -> value.equals("::") ? "[::]" : value.replaceFirst("^:", "localhost:"))
         .map(
@@ -78,7 +80,7 @@ record RouteFinder(ModelOptions options) {
         .map(url -> BaseUrl.parse(url, name));
   }
 
-  private Route route(Vendor vendor, BaseUrl url, String model, ApiKey key) {
+  private Route route(Preset vendor, BaseUrl url, String model, ApiKey key) {
     Protocol protocol =
         given(options.protocol())
             .map(Protocol::named)
@@ -89,7 +91,7 @@ record RouteFinder(ModelOptions options) {
     return new Route(vendor, completed(url, vendor, protocol), protocol, name, key, options);
   }
 
-  private static Protocol usualProtocol(Vendor vendor, BaseUrl url, String model) {
+  private static Protocol usualProtocol(Preset vendor, BaseUrl url, String model) {
     if (url.path().matches(".*/anthropic(/v1)?")) {
       return Protocol.MESSAGES;
     }
@@ -97,45 +99,42 @@ record RouteFinder(ModelOptions options) {
     boolean openAiAtAzure =
         url.isAzure()
             && (url.path().isEmpty() || url.path().equals(AZURE_PATH))
-            && Vendor.modelHas(model, Quirk.REASONING_FIXES_TEMPERATURE);
+            && Preset.modelHas(model, Quirk.REASONING_FIXES_TEMPERATURE);
     return openAiAtAzure ? Protocol.RESPONSES : vendor.protocol();
   }
 
   // Mini-Agent's files give only the vendor's host, and so does a local server's window.
-  private static BaseUrl completed(BaseUrl url, Vendor vendor, Protocol protocol) {
+  private static BaseUrl completed(BaseUrl url, Preset vendor, Protocol protocol) {
     if (url.isAzure() && url.path().isEmpty()) {
       return url.withPath(AZURE_PATH);
     }
     boolean bare = url.path().isEmpty() && (vendor.owns(url) || vendor.has(Quirk.KEYLESS));
-    return bare || (vendor.owns(url) && url.equals(vendor.url()))
+    return bare || (vendor.owns(url) && url.equals(vendor.urls().get(0)))
         ? url.withPath(vendor.path(protocol))
         : url;
   }
 
-  private ApiKey key(Vendor vendor) {
+  private ApiKey key(Preset vendor) {
     Optional<String> setting = given(options.apiKey());
     String variable = vendor.keyVariable();
-    return setting.isPresent() || variable == null
-        ? new ApiKey(ApiKey.SETTING, setting.orElse(""))
-        : keyIn(variable).or(() -> otherKey(vendor)).orElse(new ApiKey(variable, ""));
-  }
-
-  private Optional<ApiKey> otherKey(Vendor vendor) {
-    return vendor.otherKeyVariable().flatMap(this::keyIn);
-  }
-
-  private Optional<ApiKey> keyIn(String name) {
-    return variable(name).map(value -> new ApiKey(name, value));
+    if (setting.isPresent() || variable == null) {
+      return new ApiKey(ApiKey.SETTING, setting.orElse(""));
+    }
+    String other = vendor.otherKeyVariable();
+    String name =
+        other != null && !hasOwnKey(vendor) && variable(other).isPresent() ? other : variable;
+    return new ApiKey(name, variable(name).orElse(""));
   }
 
   private IagentException unknownProvider() {
-    List<String> names = Vendor.ALL.stream().map(Vendor::name).toList();
-    String known = "Write PROVIDER/MODEL with one of " + String.join(", ", names);
+    List<String> names = Preset.all().stream().map(Preset::name).toList();
+    Text known =
+        Text.of("Write PROVIDER/MODEL with one of {0}, or set base_url.", String.join(", ", names));
     return new IagentException(
         typed().contains("/")
-            ? "There is no provider called " + prefix() + "."
-            : "It is not clear which provider serves " + typed() + ".",
-        Spelling.suggest(prefix(), names, known + ", or set base_url."));
+            ? Text.of("There is no provider called {0}.", prefix())
+            : Text.of("It is not clear which provider serves {0}.", typed()),
+        Spelling.suggest(prefix(), names, known));
   }
 
   private String typed() {
@@ -146,24 +145,20 @@ record RouteFinder(ModelOptions options) {
     return typed().split("/", 2)[0];
   }
 
-  private boolean namesAModel() {
-    return Vendor.named(typed()).isEmpty();
+  private Optional<Preset> redirectedVendor() {
+    return Preset.first(this::isRedirected);
   }
 
-  private Optional<Vendor> redirectedVendor() {
-    return Vendor.ALL.stream().filter(this::isRedirected).findFirst();
-  }
-
-  private boolean isRedirected(Vendor vendor) {
+  private boolean isRedirected(Preset vendor) {
     return variable(vendor.urlVariable()).isPresent();
   }
 
-  private boolean hasOwnKey(Vendor vendor) {
-    return Optional.ofNullable(vendor.keyVariable()).flatMap(this::variable).isPresent();
+  private boolean hasOwnKey(Preset vendor) {
+    return variable(vendor.keyVariable()).isPresent();
   }
 
-  private Optional<String> variable(String name) {
-    return options.variables().apply(name).flatMap(RouteFinder::given);
+  private Optional<String> variable(@Nullable String name) {
+    return Optional.ofNullable(name).flatMap(options.variables()).flatMap(RouteFinder::given);
   }
 
   private static Optional<String> given(@Nullable String value) {

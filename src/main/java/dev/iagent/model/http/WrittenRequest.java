@@ -30,13 +30,13 @@ final class WrittenRequest {
 
   WrittenRequest(Route route, Request request) {
     this.protocol = route.protocol();
-    this.history = new Dialogue(route);
     this.writer =
         switch (protocol) {
           case CHAT -> new ChatWriter(route, entries);
           case RESPONSES -> new ResponsesWriter(route, entries);
           case MESSAGES -> new MessagesWriter(route, entries);
         };
+    this.history = new Dialogue(route, writer);
     this.fields = writer.begin(request);
     this.request = request;
     add(request.messages());
@@ -85,9 +85,9 @@ final class WrittenRequest {
     return fields().set(protocol.conversationField(), entries);
   }
 
-  /** Hands out the ids of the reply's calls. */
-  CallIds callIds() {
-    return callIds;
+  /** The id for a call of the reply: its own, unless that is taken. */
+  String claimId(String wanted) {
+    return callIds.claim(wanted, anyId -> true);
   }
 
   ReplyDraft.Reader reader(ReplyDraft draft) {
@@ -96,13 +96,7 @@ final class WrittenRequest {
 
   private void add(List<Message> messages) {
     callIds.reserve(messages);
-    for (Dialogue.Entry turn : history.turnsOf(messages)) {
-      if (turn instanceof Dialogue.Input input) {
-        writer.addInput(input);
-      } else if (turn instanceof Dialogue.Output output) {
-        writer.addOutput(output);
-      }
-    }
+    history.write(messages);
     for (; entriesInBytes < entries.size(); entriesInBytes++) {
       entryBytes.writeUtf8(entriesInBytes == 0 ? "" : ",");
       entryBytes.writeUtf8(entries.get(entriesInBytes).toString());

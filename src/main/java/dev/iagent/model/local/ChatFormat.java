@@ -1,5 +1,6 @@
 package dev.iagent.model.local;
 
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -8,12 +9,12 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * How Ollama is to lay out a conversation for a model. It cannot run the Jinja template in a GGUF
- * file, so that template is only searched for the marks of a known family.
+ * How Ollama is to lay out a conversation for a model. Before 0.30 it cannot run the Jinja template
+ * in a GGUF file, so that template is only searched for the marks of a known family.
  *
  * @param template in Go's template language
  */
-record ChatFormat(String template, List<String> stops, Optional<String> warning) {
+record ChatFormat(String template, List<String> stops, Optional<Text> warning) {
   /** {@code mark} is found only in this family's templates; the rest open and close a turn. */
   private record Family(String mark, String system, String user, String assistant, String end) {}
 
@@ -53,9 +54,10 @@ record ChatFormat(String template, List<String> stops, Optional<String> warning)
     String jinja = weights.chatTemplate();
     Optional<Family> known = FAMILIES.stream().filter(f -> jinja.contains(f.mark())).findFirst();
     Family family = known.orElse(CHATML);
-    String warning =
-        "This model's chat format is not one that iagent knows, so it may reply badly. Put"
-            + " `llama-server` on the PATH, or its Ollama template beside it as `NAME.gotmpl`.";
+    Text warning =
+        Text.of(
+            "This model's chat format is not one that iagent knows, so it may reply badly. Put"
+                + " `llama-server` on the PATH, or its Ollama template beside it as `NAME.gotmpl`.");
     return new ChatFormat(
         fill(family, jinja.contains("enable_thinking")),
         List.of(family.end().strip()),

@@ -7,7 +7,10 @@ import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.net.NetworkFailure;
+import dev.iagent.util.net.Sender;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
@@ -51,31 +54,27 @@ final class Download {
   }
 
   void run() {
-    String outcome = "Stopped before `" + name + "` was downloaded.";
+    Text outcome = Text.of("Stopped before `{0}` was downloaded.", name);
     try (FileChannel lock = openLock()) {
       while (lock.tryLock() == null) {
-        show("Waiting for another notebook, which is downloading `" + name + "`…");
+        show("Waiting for another notebook, which is downloading `{0}`…", name);
         context.cancellation().sleep(PAUSE);
       }
       if (!Files.exists(target)) {
         fetch();
       }
-      outcome = "Downloaded `%s`, %s.".formatted(name, size(Files.size(target)));
+      outcome = Text.of("Downloaded `{0}`, {1}.", name, size(Files.size(target)));
     } catch (FileSystemException e) {
-      throw IagentException.couldNot("save " + target, e);
+      throw IagentException.couldNot(Text.of("save {0}", target), e);
     } catch (IOException e) {
       context.cancellation().throwIfCancelled();
-      if (e instanceof NetworkFailure failure) {
-        throw failure.explained();
-      }
-      throw new IagentException(
-          "The download from %s failed: %s.".formatted(hub.host(), IagentException.reason(e)),
-          "Run the cell again to go on, or set HF_ENDPOINT to a mirror such as"
-              + " https://hf-mirror.com.");
+      throw e instanceof NetworkFailure failure
+          ? failure.explained()
+          : hub.failure(IagentException.reason(e));
     } finally {
       boolean resumable = done > 0 && Files.exists(part);
-      String kept = resumable ? " The first " + size(done) + " are kept for the next try." : "";
-      context.emit(new Event.Progress(outcome + kept, /* over= */ true));
+      Text kept = Text.of("The first {0} are kept for the next try.", size(done));
+      context.emit(new Event.Progress(resumable ? outcome.then(kept) : outcome, /* over= */ true));
     }
   }
 
@@ -85,7 +84,7 @@ final class Download {
   }
 
   private void fetch() throws IOException {
-    show("Asking " + hub.host() + " for `" + name + "`…");
+    show("Asking {0} for `{1}`…", hub.host(), name);
     Hub.Facts facts = hub.describe(path, context.cancellation());
     if (!Files.exists(version) || !Files.readString(version).equals(facts.version())) {
       Files.deleteIfExists(part);
@@ -93,10 +92,10 @@ final class Download {
     }
     done = Files.exists(part) ? Files.size(part) : 0;
     requireRoom(facts.size() - done);
-    Hub.Handler<Long> saver = (response, steps) -> save(response, facts);
+    Sender.Handler<Long> saver = response -> save(response, facts);
     if (done < facts.size()
         && hub.get(path, done + "-", context.cancellation(), saver) < facts.size()) {
-      throw new IOException("the connection closed early");
+      throw hub.failure(Text.of("the connection closed early"));
     }
     check(facts);
     Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
@@ -107,8 +106,11 @@ final class Download {
     long free = Files.getFileStore(version).getUsableSpace();
     if (free < bytes) {
       throw new IagentException(
-          "%s needs %s more, and the disk has %s free.".formatted(target, size(bytes), size(free)),
-          "Make room, or set XDG_CACHE_HOME to a folder on another disk.");
+          "{0} needs {1} more, and the disk has {2} free.",
+          "Make room, or set XDG_CACHE_HOME to a folder on another disk.",
+          target,
+          size(bytes),
+          size(free));
     }
   }
 
@@ -122,10 +124,10 @@ final class Download {
       for (int count = 0; count >= 0 && done <= facts.size(); count = bytes.read(buffer)) {
         file.write(buffer, 0, count);
         done += count;
+        long percent = 100 * done / facts.size();
         show(
-            "Downloading `%s` from %s: %s of %s (%s%%)"
-                .formatted(
-                    name, hub.host(), size(done), size(facts.size()), 100 * done / facts.size()));
+            "Downloading `{0}` from {1}: {2} of {3} ({4}%)",
+            name, hub.host(), size(done), size(facts.size()), percent);
       }
       file.getFD().sync(); // Or a power cut could leave the real name on half the bytes.
       return done;
@@ -133,7 +135,7 @@ final class Download {
   }
 
   private void check(Hub.Facts facts) throws IOException {
-    show("Checking `" + name + "`…");
+    show("Checking `{0}`…", name);
     boolean sound =
         done == facts.size()
             && done > 0
@@ -142,13 +144,15 @@ final class Download {
     if (!sound) {
       Files.deleteIfExists(part);
       throw new IagentException(
-          "What %s sent as %s is damaged or is not a model.".formatted(hub.host(), name),
-          "Run the cell again to download it afresh, or set HF_ENDPOINT to another mirror.");
+          "What {0} sent as {1} is damaged or is not a model.",
+          "Run the cell again to download it afresh, or set HF_ENDPOINT to another mirror.",
+          hub.host(),
+          name);
     }
   }
 
-  private void show(String news) {
-    context.emit(new Event.Progress(news, /* over= */ false));
+  private void show(@Template String news, Object... arguments) {
+    context.emit(new Event.Progress(Text.of(news, arguments), /* over= */ false));
   }
 
   private static String size(long bytes) {

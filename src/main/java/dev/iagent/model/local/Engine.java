@@ -1,53 +1,75 @@
 package dev.iagent.model.local;
 
+import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 
 /** What differs between the programs that can serve a model. One is made for each start. */
-interface Engine {
-  String IF_IT_DOES_NOT_LOAD =
-      "Check the file, update the server, or lower context_window to save memory.";
+abstract class Engine {
+  static final String HOST = "127.0.0.1";
+  static final Text IF_IT_DOES_NOT_LOAD =
+      Text.of("Check the file, update the server, or lower context_window to save memory.");
 
-  String name();
-
-  List<String> command();
+  final String name;
+  final int port = freePort();
+  final String origin = "http://" + HOST + ":" + port;
+  final List<String> command = new ArrayList<>();
 
   /** Variables that the user's own override. */
-  default Map<String, String> defaults() {
-    return Map.of();
-  }
+  final Map<String, String> defaults = new HashMap<>();
 
   /** Variables that override the user's own. */
-  Map<String, String> variables();
-
-  default Optional<String> key() {
-    return Optional.empty();
-  }
-
-  /** What a request must call the model. */
-  default String model(LocalName name) {
-    return name.shown();
-  }
-
-  /**
-   * Returns whether the model is loaded, and may wait until it is.
-   *
-   * @throws IOException if the server is not listening yet
-   */
-  boolean load() throws IOException;
+  final Map<String, String> variables = new HashMap<>();
 
   /** What the user should know, once it has started. */
-  default List<String> warnings() {
-    return List.of();
-  }
+  final List<Text> warnings = new ArrayList<>();
+
+  Optional<String> key = Optional.empty();
+
+  /** What a request must call the model, if not by its own name. */
+  Optional<String> model = Optional.empty();
 
   /** Whether it drops the start of a request that is too long, where it should refuse it. */
-  default boolean cutsSilently() {
-    return false;
+  boolean cutsSilently;
+
+  Engine(String name) {
+    this.name = name;
   }
 
+  /** Asks whether the model is loaded. The answer may wait until it is. */
+  abstract Request probe();
+
+  boolean isLoaded(Response answer) throws IOException {
+    return answer.isSuccessful();
+  }
+
+  /** May ask the running server what it can do. */
+  void onLoaded(OkHttpClient client, Cancellation cancellation) {}
+
+  /** What to do if it has neither vector instructions nor a GPU. */
+  abstract Text ifSlow();
+
   /** Removes what was made for it. */
-  default void close() {}
+  void close() {}
+
+  private static int freePort() {
+    try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new IagentException(
+          "No port is free for a local model: {0}.",
+          "Check that programs may listen on {1}.", IagentException.reason(e), HOST);
+    }
+  }
 }

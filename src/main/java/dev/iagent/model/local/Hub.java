@@ -2,23 +2,20 @@ package dev.iagent.model.local;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.net.Network;
 import dev.iagent.util.net.Sender;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import okhttp3.Call;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 
-/** Reads files from Hugging Face, or from a mirror of it. */
+/** Reads one file from Hugging Face, or from a mirror of it. */
 final class Hub {
   static final String VARIABLE = "HF_ENDPOINT";
   static final String USUAL = "https://huggingface.co";
@@ -28,6 +25,7 @@ final class Hub {
 
   private final Network network;
   private final HttpUrl address;
+  private Optional<String> sha256 = Optional.empty();
 
   /**
    * What the hub says of a file.
@@ -36,16 +34,11 @@ final class Hub {
    */
   record Facts(long size, String version, Optional<String> sha256) {}
 
-  interface Handler<T> {
-    /** {@code steps} has the headers of each redirect, and then the response's own. */
-    T handle(Response response, List<Headers> steps) throws IOException;
-  }
-
   Hub(String address, Network network) {
     HttpUrl parsed = HttpUrl.parse(address.strip());
     if (parsed == null) {
       throw new IagentException(
-          VARIABLE + " is not a web address.", "Give one such as https://hf-mirror.com.");
+          "{0} is not a web address.", "Give one such as https://hf-mirror.com.", VARIABLE);
     }
     this.address = parsed;
     this.network = network;
@@ -56,64 +49,65 @@ final class Hub {
   }
 
   Facts describe(String path, Cancellation cancellation) throws IOException {
-    return get(path, "0-0", cancellation, Hub::facts);
+    return get(path, "0-0", cancellation, this::facts);
   }
 
   /** Asks for a range of a file's bytes. A mirror may send all of them instead. */
-  <T> T get(String path, String range, Cancellation cancellation, Handler<T> handler)
+  <T> T get(String path, String range, Cancellation cancellation, Sender.Handler<T> handler)
       throws IOException {
     String inMainBranch = path.replaceFirst("^[^/]+/[^/]+/", "$0resolve/main/");
     HttpUrl url = address.newBuilder().addPathSegments(inMainBranch).build();
-    var steps = new ArrayList<Headers>();
-    while (steps.size() <= MAX_REDIRECTS) {
+    for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       OkHttpClient client = network.clientFor(url).readTimeout(MAX_SILENCE).build();
       Call call =
           client.newCall(new Request.Builder().url(url).header("Range", "bytes=" + range).build());
       try (var unused = cancellation.onCancel(call::cancel);
           Response response = Sender.open(call, cancellation)) {
-        steps.add(response.headers());
+        // The hub gives the checksum as it redirects to its store, whose ETag is some other hash.
+        String tag = response.header("X-Linked-ETag", "").replace("\"", "");
+        sha256 = sha256.or(() -> Optional.of(tag).filter(hex -> hex.matches("[0-9a-f]{64}")));
         if (response.isSuccessful()) {
-          return handler.handle(response, steps);
+          return handler.handle(response);
         }
-        url = response.isRedirect() ? url.resolve(header(response, "Location")) : null;
+        url = response.isRedirect() ? url.resolve(response.header("Location", "")) : null;
         if (url == null) {
           throw refusal(path, response.code());
         }
       }
     }
-    throw new IOException("it redirects without end");
+    throw failure(Text.of("it redirects without end"));
   }
 
-  private static Facts facts(Response response, List<Headers> steps) throws IOException {
+  private Facts facts(Response response) {
     String size =
         response.code() == HttpURLConnection.HTTP_PARTIAL
-            ? header(response, "Content-Range").replaceFirst(".*/", "")
-            : header(response, "Content-Length");
+            ? response.header("Content-Range", "").replaceFirst(".*/", "")
+            : response.header("Content-Length", "");
     if (!size.matches("\\d{1,15}")) {
-      throw new IOException("it did not say how large the file is");
+      throw failure(Text.of("it did not say how large the file is"));
     }
-    // The hub gives the checksum as it redirects to its store, whose ETag is some other hash.
-    Optional<String> sha256 =
-        steps.stream()
-            .flatMap(step -> step.values("X-Linked-ETag").stream())
-            .map(tag -> tag.replace("\"", ""))
-            .filter(tag -> tag.matches("[0-9a-f]{64}"))
-            .findFirst();
-    String version = size + " " + sha256.orElse(header(response, "ETag"));
+    String version = size + " " + sha256.orElse(response.header("ETag", ""));
     return new Facts(Long.parseLong(size), version, sha256);
   }
 
-  private static String header(Response response, String name) {
-    return Objects.requireNonNullElse(response.header(name), "");
+  IagentException failure(Text reason) {
+    return new IagentException(
+        "The download from {0} failed: {1}.",
+        "Run the cell again to go on, or set HF_ENDPOINT to a mirror such as https://hf-mirror.com.",
+        host(),
+        reason);
   }
 
   private IagentException refusal(String path, int status) {
     // The hub answers 401 for a repository that does not exist, too.
     boolean unavailable = status == 401 || status == 403 || status == 404;
     return new IagentException(
-        "%s answered HTTP %s for %s.".formatted(host(), status, path),
+        "{0} answered HTTP {1} for {2}.",
         unavailable
             ? "Check the name and HF_ENDPOINT, or download it yourself and run %model local FILE."
-            : "Try again later, or set HF_ENDPOINT to a mirror.");
+            : "Try again later, or set HF_ENDPOINT to a mirror.",
+        host(),
+        status,
+        path);
   }
 }

@@ -1,67 +1,40 @@
 package dev.iagent.model.local;
 
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
-import java.io.IOException;
-import java.net.HttpURLConnection;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import okhttp3.Request;
 
 /** llama.cpp's server, behind a key that only it is told. */
-final class LlamaCpp implements Engine {
+final class LlamaCpp extends Engine {
   static final String PROGRAM = "llama-server";
 
-  private final String key = UUID.randomUUID().toString();
-  private final List<String> command = new ArrayList<>();
-  private final Port port;
-
-  LlamaCpp(String program, Weights weights, int contextTokens, Port port) {
-    this.port = port;
+  LlamaCpp(String program, Weights weights, int contextTokens) {
+    super(PROGRAM);
     command.addAll(List.of(program, "--jinja", "--model", FileNames.text(weights.file())));
-    command.addAll(List.of("--host", Port.HOST, "--port", Integer.toString(port.number())));
+    command.addAll(List.of("--host", HOST, "--port", Integer.toString(port)));
     // One slot has the whole context, and reuses its last prompt.
     command.addAll(List.of("--ctx-size", Integer.toString(contextTokens), "--parallel", "1"));
     weights
         .beside(".jinja")
         .ifPresent(file -> command.addAll(List.of("--chat-template-file", FileNames.text(file))));
+    // As variables, so that a build that lacks an option still starts.
+    defaults.put("LLAMA_ARG_REASONING", "off"); // On a laptop, thinking takes minutes a step.
+    defaults.put("LLAMA_ARG_CACHE_RAM", "1024"); // Megabytes for old prompts; the usual is 8,192.
+    // Not as an argument, which every user of the computer can read.
+    key = Optional.of(UUID.randomUUID().toString());
+    variables.put("LLAMA_API_KEY", key.get());
   }
 
   @Override
-  public String name() {
-    return PROGRAM;
+  Request probe() {
+    return new Request.Builder().url(origin + "/health").build();
   }
 
   @Override
-  public List<String> command() {
-    return command;
-  }
-
-  // As variables, so that a build that lacks an option still starts.
-  @Override
-  public Map<String, String> defaults() {
-    return Map.of(
-        "LLAMA_ARG_REASONING", "off", // On a laptop, thinking takes minutes a step.
-        "LLAMA_ARG_CACHE_RAM", "1024"); // Megabytes for old prompts; the usual is 8,192.
-  }
-
-  // Not as an argument, which every user of the computer can read.
-  @Override
-  public Map<String, String> variables() {
-    return Map.of("LLAMA_API_KEY", key);
-  }
-
-  @Override
-  public Optional<String> key() {
-    return Optional.of(key);
-  }
-
-  @Override
-  public boolean load() throws IOException {
-    HttpURLConnection health = port.open("/health");
-    int status = health.getResponseCode();
-    health.disconnect();
-    return status == HttpURLConnection.HTTP_OK;
+  Text ifSlow() {
+    return Text.of("Take it off the PATH, and use Ollama, which `install/start --local` installs.");
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.model.local;
 
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.IOException;
 import java.net.URL;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LocalEmbedder {
   private static final String MODEL =
       "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2/";
-  private static final String RUNTIME = "com.microsoft.onnxruntime:onnxruntime:1.26.0";
+  private static final String RUNTIME = "com.microsoft.onnxruntime:onnxruntime:";
   // By name, since only the loader that has the runtime can load it.
   private static final String ENCODER = "dev.iagent.model.local.OnnxEncoder";
   private static final int WINDOW = 126;
@@ -37,9 +38,10 @@ public final class LocalEmbedder {
       Function<String, List<Path>> libraries,
       RunContext context) {
     if (tokenizer == null || encoder == null) {
+      String runtime = runtimeFor(System.getProperty("os.name"), System.getProperty("os.arch"));
       Path weights = files.fetch(MODEL + "onnx/model_quint8_avx2.onnx", context);
       tokenizer = Tokenizer.read(files.fetch(MODEL + "tokenizer.json", context));
-      encoder = load(libraries.apply(RUNTIME), weights);
+      encoder = load(libraries.apply(runtime), weights);
     }
     List<float[]> vectors = new ArrayList<>();
     for (String text : texts) {
@@ -47,6 +49,21 @@ public final class LocalEmbedder {
       vectors.add(embed(tokenizer.tokens(Texts.cutEnd(text, 20_000)), encoder));
     }
     return vectors;
+  }
+
+  /**
+   * The ONNX Runtime for a computer. Throws if there is none, so that nothing is fetched in vain.
+   */
+  static String runtimeFor(String system, String processor) {
+    return switch (system.split(" ", -1)[0] + " " + processor.replace("x86_64", "amd64")) {
+      case "Linux amd64", "Linux aarch64", "Mac aarch64" -> RUNTIME + "1.26.0";
+      // The newer one has no library for Intel Macs, and some JDKs for Windows cannot load it.
+      case "Mac amd64", "Windows amd64" -> RUNTIME + "1.20.0";
+      default ->
+          throw new IagentException(
+              "The local embedding model cannot run on {0} ({1}).",
+              "Name a provider's model in embedding_model.", system, processor);
+    };
   }
 
   /** The model was trained on short texts, so a long one is the mean of its windows. */
@@ -88,13 +105,20 @@ public final class LocalEmbedder {
       return (Function<long[], float[]>)
           loader.loadClass(ENCODER).getConstructor(Path.class).newInstance(weights);
     } catch (IOException | ReflectiveOperationException | LinkageError e) {
-      throw new IagentException(
-          "The local embedding model did not start: "
-              + Objects.requireNonNullElse(e.getCause(), e)
-              + ".",
-          "Delete "
-              + weights
-              + " to fetch it anew, or name a provider's model in embedding_model.");
+      throw failure(Objects.requireNonNullElse(e.getCause(), e), weights);
     }
+  }
+
+  /** A library that does not link is no fault of the weights. */
+  static IagentException failure(Throwable cause, Path weights) {
+    return new IagentException(
+        Text.of("The local embedding model did not start: {0}.", cause),
+        cause instanceof LinkageError
+            ? Text.of(
+                "Java {0} in {1} could not load ONNX Runtime. Use a newer JDK, or name a provider's model in embedding_model.",
+                System.getProperty("java.version"), System.getProperty("java.home"))
+            : Text.of(
+                "Delete {0} to fetch it anew, or name a provider's model in embedding_model.",
+                weights));
   }
 }

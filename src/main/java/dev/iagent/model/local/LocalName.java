@@ -41,8 +41,8 @@ public record LocalName(String source) {
     String path = source.substring(ON_HUB.length());
     if (!HUB_PATH.matcher(path).matches()) {
       throw new IagentException(
-          Texts.cutEnd(source, 100) + " does not name a GGUF file on Hugging Face.",
-          "Write hf:OWNER/REPOSITORY/FILE.gguf, as in " + DEFAULT + ".");
+          "{0} does not name a GGUF file on Hugging Face.",
+          "Write hf:OWNER/REPOSITORY/FILE.gguf, as in {1}.", Texts.cutEnd(source, 100), DEFAULT);
     }
     return Optional.of(path);
   }

@@ -5,7 +5,10 @@ import dev.iagent.agent.Request;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
+import dev.iagent.util.net.Network;
+import dev.iagent.util.net.Sender;
 import dev.iagent.workspace.process.Child;
 import dev.iagent.workspace.process.Tail;
 import dev.iagent.workspace.process.Unconfined;
@@ -16,44 +19,50 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
+import okhttp3.OkHttpClient;
 
 /** One run of a local model's server, on a free loopback port. */
 public final class LocalServer {
   /** The address of one that has not started, and so has no port. */
-  public static final String ANY_URL = "http://" + Port.HOST + "/v1";
+  public static final String ANY_URL = "http://" + Engine.HOST + "/v1";
 
   private static final Duration POLL_PAUSE = Duration.ofMillis(50);
   private static final Duration BEFORE_WARMING = Duration.ofSeconds(2);
   private static final int POLLS_FOR_LAST_WORDS = 10;
+  // llama-server writes "system_info: … CPU : AVX2 = 1", and Ollama "msg=system CPU.0.AVX2=1".
+  private static final Pattern SPEED_REPORT = Pattern.compile("system_info:|msg=system ");
+  private static final Pattern FAST =
+      Pattern.compile(
+          "\\b(AVX2|NEON|VSX|VXE|RISCV_V|LASX) ?= ?1|offloaded [1-9]\\d*/\\d+ layers to GPU"
+              + "|\\b(CUDA|ROCm|Vulkan|SYCL|MTL)\\d|\\bMetal\\b");
 
   private final Engine engine;
-  private final Port port;
+
   private final Tail log;
-  private final SpeedWatch speed = new SpeedWatch();
+
   private final Child child;
   private final List<Thread> readers;
   private volatile Cancellation warming = new Cancellation();
+  private boolean speedReported;
+  private boolean fast;
 
-  LocalServer(
-      Engine engine, Port port, Weights weights, Map<String, String> inherited, Secrets secrets) {
+  LocalServer(Engine engine, Weights weights, Map<String, String> inherited, Secrets secrets) {
     this.engine = engine;
-    this.port = port;
-    engine.key().ifPresent(secrets::add);
+
+    engine.key.ifPresent(secrets::add);
     log = new Tail(secrets);
-    var variables = new HashMap<>(engine.defaults());
+    var variables = new HashMap<>(engine.defaults);
     variables.putAll(inherited);
     Path folder = Objects.requireNonNull(weights.file().getParent());
     try {
-      child = Unconfined.launch(engine.command(), folder, variables, engine.variables());
+      child = Unconfined.launch(engine.command, folder, variables, engine.variables);
     } catch (IagentException e) {
       engine.close();
       throw e;
@@ -65,20 +74,20 @@ public final class LocalServer {
   }
 
   public String baseUrl() {
-    return port.origin() + "/v1";
+    return engine.origin + "/v1";
   }
 
   public Optional<String> key() {
-    return engine.key();
+    return engine.key;
   }
 
   /** What a request must call the model. */
   public String model(LocalName name) {
-    return engine.model(name);
+    return engine.model.orElse(name.shown());
   }
 
   public boolean cutsSilently() {
-    return engine.cutsSilently();
+    return engine.cutsSilently;
   }
 
   /**
@@ -115,26 +124,36 @@ public final class LocalServer {
   }
 
   /** Waits for the model to load, which has no time limit, since a disk can be very slow. */
-  void awaitReady(Cancellation cancellation) {
-    while (!isLoaded(cancellation)) {
+  void awaitReady(Network network, Cancellation cancellation) {
+    OkHttpClient client =
+        network.clientFor(engine.probe().url()).readTimeout(Duration.ZERO).build();
+    while (!isLoaded(client, cancellation)) {
       if (!isAlive()) {
         awaitLastWords(cancellation);
         throw exitError(Engine.IF_IT_DOES_NOT_LOAD);
       }
       cancellation.sleep(POLL_PAUSE);
     }
+    engine.onLoaded(client, cancellation);
   }
 
-  String describeStart() {
-    return "Started "
-        + engine.name()
-        + ", which stops with the kernel."
-        + (key().isPresent() ? "" : " It has no key, so this computer's other users could use it.");
+  Text describeStart() {
+    Text open = Text.of("It has no key, so this computer's other users could use it.");
+    return Text.of("Started {0}, which stops with the kernel.", engine.name)
+        .then(key().isPresent() ? Text.NONE : open);
   }
 
-  List<String> warnings() {
-    return Stream.concat(engine.warnings().stream(), speed.warning(engine.name()).stream())
-        .toList();
+  synchronized List<Text> warnings() {
+    Text slow =
+        Text.of(
+            "{0} uses neither vector instructions (AVX2) nor a GPU, so replies will be about ten"
+                + " times slower than they could be.",
+            engine.name);
+    List<Text> all = new ArrayList<>(engine.warnings);
+    if (speedReported && !fast) {
+      all.add(slow.then(engine.ifSlow()));
+    }
+    return all;
   }
 
   boolean isAlive() {
@@ -148,28 +167,17 @@ public final class LocalServer {
   }
 
   /** How it ended, what happens next, and the end of its log. */
-  IagentException exitError(String remedy) {
+  IagentException exitError(Text remedy) {
     return new IagentException(
-        engine.name() + " exited with code " + child.exitCode().orElseThrow() + ".",
-        remedy + log.lastWords());
+        Text.of("{0} exited with code {1}.", engine.name, child.exitCode().orElseThrow()),
+        Text.join("", List.of(remedy, log.lastWords())));
   }
 
-  // On another thread, so that an interrupt ends the wait. That thread ends with the server.
-  private boolean isLoaded(Cancellation cancellation) {
-    var loaded =
-        CompletableFuture.supplyAsync(this::load, work -> Threads.start("local-server", work));
-    try (var unused = cancellation.onCancel(() -> loaded.complete(false))) {
-      return loaded.join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof IagentException refusal ? refusal : e;
-    }
-  }
-
-  private boolean load() {
+  private boolean isLoaded(OkHttpClient client, Cancellation cancellation) {
     try {
-      return engine.load();
+      return Sender.send(client.newCall(engine.probe()), cancellation, engine::isLoaded);
     } catch (IOException e) {
-      return false;
+      return false; // It is not listening yet.
     }
   }
 
@@ -177,7 +185,7 @@ public final class LocalServer {
     cancellation.throwIfCancelled();
     awaitLastWords(cancellation);
     if (!isAlive()) {
-      throw exitError("Run the cell again to restart it.");
+      throw exitError(Text.of("Run the cell again to restart it."));
     }
   }
 
@@ -193,7 +201,7 @@ public final class LocalServer {
   private void read(InputStream stream) {
     try (var lines = new BufferedReader(new InputStreamReader(stream, StandardCharsets.UTF_8))) {
       for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-        speed.accept(line);
+        noteSpeed(line);
         log.accept(line + "\n");
       }
     } catch (IOException e) {
@@ -201,39 +209,11 @@ public final class LocalServer {
     }
   }
 
-  /** Learns from a server's log whether it has vector instructions or a GPU to work with. */
-  private static final class SpeedWatch {
-    // llama-server writes "system_info: … CPU : AVX2 = 1", and Ollama "msg=system CPU.0.AVX2=1".
-    private static final Pattern REPORT = Pattern.compile("system_info:|msg=system ");
-    private static final Pattern FAST =
-        Pattern.compile(
-            "\\b(AVX2|NEON|VSX|VXE|RISCV_V|LASX) ?= ?1|offloaded [1-9]\\d*/\\d+ layers to GPU"
-                + "|\\b(CUDA|ROCm|Vulkan|SYCL|MTL)\\d|\\bMetal\\b");
-
-    private volatile boolean reported;
-    private volatile boolean fast;
-
-    void accept(String line) {
-      if (!fast) {
-        fast = FAST.matcher(line).find();
-        if (REPORT.matcher(line).find()) {
-          reported = true;
-        }
-      }
-    }
-
-    /** Empty also if the log has not said. */
-    Optional<String> warning(String server) {
-      if (fast || !reported) {
-        return Optional.empty();
-      }
-      return Optional.of(
-          server
-              + " uses neither vector instructions (AVX2) nor a GPU, so replies will be about ten"
-              + " times slower than they could be. "
-              + (server.equals(LlamaCpp.PROGRAM)
-                  ? "Take it off the PATH, and use Ollama, which `install/start --local` installs."
-                  : "Use a newer computer, or a hosted model."));
+  /** Learns from the log whether it has vector instructions or a GPU to work with. */
+  private synchronized void noteSpeed(String line) {
+    if (!fast) {
+      fast = FAST.matcher(line).find();
+      speedReported |= SPEED_REPORT.matcher(line).find();
     }
   }
 }

@@ -3,10 +3,12 @@ package dev.iagent.model.local;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.CancelledException;
+import dev.iagent.util.Text;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -20,18 +22,19 @@ public final class LocalServers implements AutoCloseable {
   public static final class Pool {
     // Held through a whole download and start. The lock of the map is held only briefly.
     private final Lock starting = new ReentrantLock();
-    private final Map<Plan, Shared> running = new HashMap<>();
+    private final Map<Plan, LocalServer> running = new HashMap<>();
+    private final Map<Use, Plan> held = new HashMap<>();
   }
 
   private final Pool pool;
   private final ServerProgram program;
   private final ModelFiles files;
-  private final Map<LocalName, Plan> held = new HashMap<>();
+
   private boolean closed;
 
   private record Plan(Weights weights, int contextTokens) {}
 
-  private record Shared(LocalServer server, Set<LocalServers> users) {}
+  private record Use(LocalServers session, LocalName model) {}
 
   public LocalServers(Pool pool, ServerProgram program, ModelFiles files) {
     this.pool = pool;
@@ -52,14 +55,14 @@ public final class LocalServers implements AutoCloseable {
     try (var unused = context.cancellation().lock(pool.starting)) {
       var plan = new Plan(files.weights(name), contextTokens);
       synchronized (pool.running) {
-        Shared shared = pool.running.get(plan);
-        if (shared != null && shared.server().isAlive()) {
-          return hold(name, plan, shared);
+        LocalServer server = pool.running.get(plan);
+        if (server != null && server.isAlive()) {
+          return hold(name, plan, server);
         }
-        if (shared != null) {
+        if (server != null) {
           pool.running.remove(plan);
-          context.notice(shared.server().exitError("It is being started again.").getMessage());
-          shared.server().stop();
+          context.notice(server.exitError(Text.of("It is being started again.")).text());
+          server.stop();
         }
       }
       check(name);
@@ -71,7 +74,7 @@ public final class LocalServers implements AutoCloseable {
   /** Lets go of every server but these models'. */
   public void keepOnly(Collection<LocalName> names) {
     synchronized (pool.running) {
-      held.keySet().retainAll(names);
+      pool.held.keySet().removeIf(use -> use.session() == this && !names.contains(use.model()));
       stopUnused();
     }
   }
@@ -85,17 +88,17 @@ public final class LocalServers implements AutoCloseable {
   }
 
   private LocalServer start(LocalName name, Plan plan, RunContext context) {
-    context.emit(new Event.Progress("Loading `" + name.shown() + "`…", /* over= */ false));
-    String outcome = "`" + name.shown() + "` did not start.";
+    context.emit(new Event.Progress(Text.of("Loading `{0}`…", name.shown()), /* over= */ false));
+    Text outcome = Text.of("`{0}` did not start.", name.shown());
     try {
       LocalServer server = launch(name, plan);
-      server.awaitReady(context.cancellation());
+      server.awaitReady(files.network(), context.cancellation());
       server.warnings().forEach(context::notice);
       outcome = server.describeStart();
       return server;
     } catch (RuntimeException e) {
       synchronized (pool.running) {
-        held.values().removeIf(plan::equals);
+        pool.held.values().removeIf(plan::equals);
         stopUnused();
       }
       throw e;
@@ -109,28 +112,21 @@ public final class LocalServers implements AutoCloseable {
       if (closed) {
         throw new CancelledException();
       }
-      var server = program.launch(plan.weights(), plan.contextTokens());
-      var shared = new Shared(server, new HashSet<>());
-      pool.running.put(plan, shared);
-      return hold(name, plan, shared);
+      return hold(name, plan, program.launch(plan.weights(), plan.contextTokens()));
     }
   }
 
-  private LocalServer hold(LocalName name, Plan plan, Shared shared) {
-    held.put(name, plan);
-    shared.users().add(this);
+  private LocalServer hold(LocalName name, Plan plan, LocalServer server) {
+    pool.running.put(plan, server);
+    pool.held.put(new Use(this, name), plan);
     stopUnused(); // Such as the same model with another context.
-    return shared.server();
+    return server;
   }
 
   private void stopUnused() {
-    for (var entry : Map.copyOf(pool.running).entrySet()) {
-      Shared shared = entry.getValue();
-      if (!held.containsValue(entry.getKey())
-          && shared.users().remove(this)
-          && shared.users().isEmpty()) {
-        pool.running.remove(entry.getKey());
-        shared.server().stop();
+    for (Plan plan : List.copyOf(pool.running.keySet())) {
+      if (!pool.held.containsValue(plan)) {
+        Objects.requireNonNull(pool.running.remove(plan)).stop();
       }
     }
   }

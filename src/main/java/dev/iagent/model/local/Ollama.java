@@ -1,129 +1,147 @@
 package dev.iagent.model.local;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import dev.iagent.util.net.Sender;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
-import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import okhttp3.MediaType;
+import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.RequestBody;
+import okhttp3.Response;
 import okio.ByteString;
 
 /**
  * An Ollama with a temporary home of its own, so that the user's Ollama and its models are left
  * alone. The store is written here, because importing a file would copy its gigabytes.
  */
-final class Ollama implements Engine {
+final class Ollama extends Engine {
   static final String PROGRAM = "ollama";
 
   // Host, owner and name. A file's own name may hold characters that Ollama refuses.
   private static final String MODEL = "localhost/iagent/model";
+  private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d{1,9})");
   private static final String LAYER = "application/vnd.ollama.image.";
 
-  private final String program;
-  private final Port port;
-  private final Path home;
-  private final ChatFormat format;
+  // On Windows, a symbolic link needs an administrator.
+  private static final boolean HARD_LINKS = File.separatorChar == '\\';
 
-  Ollama(String program, Weights weights, int contextTokens, Port port) throws IOException {
-    this.program = program;
-    this.port = port;
-    this.format = ChatFormat.of(weights);
-    this.home = TemporaryNames.newFolder("ollama");
+  private final Path home;
+  private final boolean prefersOwnTemplate;
+
+  Ollama(String program, Weights weights, int contextTokens) throws IOException {
+    super("Ollama");
+    ChatFormat format = ChatFormat.of(weights);
+    prefersOwnTemplate =
+        format.warning().isPresent()
+            && weights.beside(".jinja").isEmpty()
+            && !weights.chatTemplate().isEmpty();
+    home = HARD_LINKS ? newHomeOnDiskOf(weights.file()) : TemporaryNames.newFolder(PROGRAM);
     try {
-      writeStore(weights.file(), contextTokens);
+      writeStore(weights.file(), format, contextTokens);
     } catch (IOException e) {
       close();
       throw e;
     }
-  }
-
-  @Override
-  public String name() {
-    return "Ollama";
-  }
-
-  @Override
-  public List<String> command() {
-    return List.of(program, "serve");
-  }
-
-  @Override
-  public Map<String, String> variables() {
-    return Map.of(
-        "HOME",
-        FileNames.text(home),
-        "USERPROFILE",
-        FileNames.text(home),
-        "OLLAMA_MODELS",
-        FileNames.text(home),
-        "OLLAMA_HOST",
-        port.origin(),
-        "OLLAMA_ORIGINS",
-        "", // The user's own may let any web page in.
-        "OLLAMA_NO_CLOUD",
-        "1",
-        "OLLAMA_NUM_PARALLEL",
-        "1", // One slot reuses its last prompt.
-        "OLLAMA_KEEP_ALIVE",
-        "-1"); // Else five idle minutes lose the model and its cache.
-  }
-
-  @Override
-  public String model(LocalName name) {
-    return MODEL;
+    command.addAll(List.of(program, "serve"));
+    List.of("HOME", "USERPROFILE", "OLLAMA_MODELS")
+        .forEach(each -> variables.put(each, FileNames.text(home)));
+    variables.put("OLLAMA_HOST", origin);
+    variables.put("OLLAMA_ORIGINS", ""); // The user's own may let any web page in.
+    variables.put("OLLAMA_NO_CLOUD", "1");
+    variables.put("OLLAMA_NUM_PARALLEL", "1"); // One slot reuses its last prompt.
+    variables.put(
+        "OLLAMA_KEEP_ALIVE", "-1"); // Else five idle minutes lose the model and its cache.
+    format.warning().ifPresent(warnings::add);
+    // An Ollama that can run the file's own template then does, and an older one uses our guess.
+    if (prefersOwnTemplate) {
+      variables.put("OLLAMA_GO_TEMPLATE", "0");
+    }
+    model = Optional.of(MODEL);
+    cutsSilently = true;
   }
 
   // A request with no prompt is answered when the model is in memory.
   @Override
-  public boolean load() throws IOException {
-    HttpURLConnection request = port.open("/api/generate");
-    request.setDoOutput(true);
-    request.setRequestProperty("Content-Type", "application/json");
-    try (OutputStream body = request.getOutputStream()) {
-      body.write(Json.object().put("model", MODEL).toString().getBytes(UTF_8));
-    }
-    if (request.getResponseCode() == HttpURLConnection.HTTP_OK) {
-      request.disconnect();
+  Request probe() {
+    String json = Json.object().put("model", MODEL).toString();
+    RequestBody body = RequestBody.create(json, MediaType.get("application/json"));
+    return new Request.Builder().url(origin + "/api/generate").post(body).build();
+  }
+
+  @Override
+  boolean isLoaded(Response answer) throws IOException {
+    if (answer.isSuccessful()) {
       return true;
     }
-    try (InputStream error = request.getErrorStream()) {
-      String words = error == null ? "" : new String(error.readAllBytes(), UTF_8);
-      String reason =
-          Json.parseObject(words).map(json -> json.path("error").asText()).orElse(words);
-      throw new IagentException(
-          "Ollama could not load the model: " + Texts.cutEnd(reason.strip(), 300) + ".",
-          Engine.IF_IT_DOES_NOT_LOAD);
+    String words = answer.body().string();
+    String reason =
+        Texts.cutEnd(Json.parseOrMissing(words).path("error").asText(words).strip(), 300);
+    throw new IagentException(
+        Text.of("Ollama could not load the model: {0}.", reason), IF_IT_DOES_NOT_LOAD);
+  }
+
+  @Override
+  void onLoaded(OkHttpClient client, Cancellation cancellation) {
+    if (prefersOwnTemplate && runsOwnTemplates(client, cancellation)) {
+      warnings.clear();
+    }
+  }
+
+  /** It does from 0.30. */
+  private boolean runsOwnTemplates(OkHttpClient client, Cancellation cancellation) {
+    Request request = new Request.Builder().url(origin + "/api/version").build();
+    try {
+      String json =
+          Sender.send(client.newCall(request), cancellation, answer -> answer.body().string());
+      Matcher version = VERSION.matcher(Json.parseOrMissing(json).path("version").asText());
+      return version.lookingAt()
+          && (!version.group(1).equals("0") || Integer.parseInt(version.group(2)) >= 30);
+    } catch (IOException e) {
+      return false;
     }
   }
 
   @Override
-  public List<String> warnings() {
-    return format.warning().stream().toList();
+  Text ifSlow() {
+    return Text.of("Use a newer computer, or a hosted model.");
   }
 
   @Override
-  public boolean cutsSilently() {
-    return true;
-  }
-
-  @Override
-  public void close() {
+  void close() {
     FileTree.discard(home);
   }
 
-  private void writeStore(Path weights, int contextTokens) throws IOException {
+  /** A hard link cannot cross disks, so weights on another one get a home beside them. */
+  static Path newHomeOnDiskOf(Path weights) throws IOException {
+    Path beside = Objects.requireNonNull(weights.toRealPath().getParent());
+    Path temp = Path.of(System.getProperty("java.io.tmpdir"));
+    if (Files.getFileStore(beside).equals(Files.getFileStore(temp))) {
+      return TemporaryNames.newFolder(PROGRAM);
+    }
+    // Nothing else sweeps here, and a killed kernel's link would keep deleted weights on the disk.
+    FileTree.children(beside, TemporaryNames::isAbandoned).stream()
+        .filter(left -> FileNames.name(left).startsWith("iagent-" + PROGRAM))
+        .forEach(FileTree::discard);
+    return Files.createDirectory(beside.resolve(TemporaryNames.of(PROGRAM)));
+  }
+
+  private void writeStore(Path weights, ChatFormat format, int contextTokens) throws IOException {
     Files.createDirectory(home.resolve("blobs"));
     ObjectNode manifest = Json.object().put("schemaVersion", 2);
     String config = Json.object().put("model_format", "gguf").toString();
@@ -149,8 +167,8 @@ final class Ollama implements Engine {
   // Ollama takes the digest on trust, so the file need not be read for it.
   private ObjectNode link(Path weights) throws IOException {
     String digest = "0".repeat(64);
-    if (File.separatorChar == '\\') { // Where a symbolic link needs an administrator.
-      Files.createLink(blobPath(digest), weights);
+    if (HARD_LINKS) {
+      Files.createLink(blobPath(digest), weights.toRealPath());
     } else {
       Files.createSymbolicLink(blobPath(digest), weights);
     }

@@ -2,6 +2,7 @@ package dev.iagent.model.local;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.process.ChildEnvironment;
 import dev.iagent.workspace.process.SearchPath;
@@ -37,16 +38,16 @@ public final class ServerProgram {
 
   LocalServer launch(Weights weights, int contextTokens) {
     String program = find();
-    Port port = Port.free();
+
     try {
       Engine engine =
           new File(program).getName().startsWith(LlamaCpp.PROGRAM)
-              ? new LlamaCpp(program, weights, contextTokens, port)
-              : new Ollama(program, weights, contextTokens, port);
+              ? new LlamaCpp(program, weights, contextTokens)
+              : new Ollama(program, weights, contextTokens);
       Map<String, String> inherited = ChildEnvironment.from(environment, secrets);
-      return new LocalServer(engine, port, weights, inherited, secrets);
+      return new LocalServer(engine, weights, inherited, secrets);
     } catch (IOException e) {
-      throw IagentException.couldNot("give Ollama " + FileNames.text(weights.file()), e);
+      throw IagentException.couldNot(Text.of("give Ollama {0}", FileNames.text(weights.file())), e);
     }
   }
 

@@ -31,7 +31,7 @@ record Tokenizer(Map<String, Piece> pieces) {
         Json.parseOrMissing(TextFiles.read(file, file.toString(), Integer.MAX_VALUE))
             .at("/model/vocab");
     if (!vocabulary.isArray()) {
-      throw new IagentException(file + " is damaged.", "Delete it, to fetch it anew.");
+      throw new IagentException("{0} is damaged.", "Delete it, to fetch it anew.", file);
     }
     Map<String, Piece> pieces = new HashMap<>();
     for (int id = UNKNOWN.id() + 1; id < vocabulary.size(); id++) {

@@ -2,6 +2,7 @@ package dev.iagent.model.local;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,11 +24,13 @@ record Weights(Path file) {
 
   /** Throws unless the file is there and begins as a model does. */
   void check() {
-    String problem = Files.isRegularFile(file) ? "%s is not a GGUF file." : "There is no file %s.";
-    if (!Files.isRegularFile(file) || !Io.get("read " + FileNames.text(file), this::isGguf)) {
+    String name = FileNames.text(file);
+    boolean isThere = Files.isRegularFile(file);
+    if (!isThere || !Io.get(Text.of("read {0}", name), this::isGguf)) {
       throw new IagentException(
-          problem.formatted(FileNames.text(file)),
-          "Name a .gguf file, or run %model local alone to download the default.");
+          isThere ? "{0} is not a GGUF file." : "There is no file {0}.",
+          "Name a .gguf file, or run %model local alone to download the default.",
+          name);
     }
   }
 

@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Mends a call's name and the shape of its arguments. What is in doubt is left to be refused. */
@@ -31,14 +30,13 @@ record CallMender(List<ToolSpec> tools) {
     return tool(name).isPresent();
   }
 
-  /** {@code mended} is told of each change, in words that follow "Mended". */
-  ToolCall mend(ToolCall call, Consumer<String> mended) {
+  ToolCall mend(ToolCall call, Rail.Step step) {
     ToolSpec tool = tool(call.name()).orElse(null);
     if (tool == null) {
       return call;
     }
     if (!tool.name().equals(call.name())) {
-      mended.accept("the name `" + Texts.cutEnd(call.name(), 80) + "`");
+      step.say("Mended the name `{0}`.", Texts.cutEnd(call.name(), 80));
     }
     Optional<JsonNode> strict = Json.parseObject(call.arguments());
     Optional<JsonNode> meant =
@@ -46,9 +44,9 @@ record CallMender(List<ToolSpec> tools) {
             .or(() -> looseObject(call.arguments(), tool))
             .map(object -> reshaped(unwrapped(object, tool), tool))
             .filter(object -> !strict.equals(Optional.of(object)));
-    meant.ifPresent(
-        any ->
-            mended.accept("the arguments `" + Texts.cutEnd(oneLine(call.arguments()), 120) + "`"));
+    if (meant.isPresent()) {
+      step.say("Mended the arguments `{0}`.", Texts.cutEnd(oneLine(call.arguments()), 120));
+    }
     return new ToolCall(
         call.id(), tool.name(), meant.map(JsonNode::toString).orElse(call.arguments()));
   }

@@ -5,10 +5,10 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.Message;
-import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.model.api.Parts;
 import dev.iagent.util.Json;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Workspace;
@@ -124,9 +124,7 @@ final class JsonDialogue {
                 done.result().text().stripTrailing(),
                 Texts.cutMiddle(task, RESTATED_CHARACTERS),
                 finish.name());
-    Stream<Part> parts =
-        Stream.concat(Stream.of(new Part.Text(text)), done.result().images().stream());
-    return new Message.User("", parts.toList());
+    return new Message.User("", Parts.of(text, done.result().images()));
   }
 
   private static String describe(ToolSpec tool) {

@@ -1,13 +1,9 @@
 package dev.iagent.model.rails;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
-import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
-import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import java.util.Collection;
 import java.util.HashSet;
@@ -16,7 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,27 +20,26 @@ import org.jspecify.annotations.Nullable;
  * small model often says that it has saved or run what it has not. Each is questioned only once,
  * since the task may not have asked for it.
  */
-final class LooseEnds implements Model {
-  private record LooseEnd(String fact, String remedy) {}
+final class LooseEnds implements Rail {
+  private record LooseEnd(Text fact, String remedy) {}
 
   private static final int STEPS_BACK = 20;
   private static final Set<String> WRITES = Set.of("write_file", "edit_file");
 
-  private final Model model;
   private final Workspace workspace;
   private final Set<LooseEnd> questioned = new HashSet<>();
   private @Nullable List<String> missing;
   private @Nullable Map<String, Long> toChange;
 
-  LooseEnds(Model model, Workspace workspace) {
-    this.model = model;
+  LooseEnds(Workspace workspace) {
     this.workspace = workspace;
   }
 
   @Override
-  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
+  public Reply reply(Step step) {
+    Request request = step.request();
     if (lastWriteFailed(request)) {
-      return model.reply(request, events, cancellation); // The user may have refused it.
+      return step.ask(); // The user may have refused it.
     }
     List<LooseEnd> ends =
         Stream.of(missingFiles(request), unchangedFiles(request), unrunScript(request).stream())
@@ -53,19 +47,18 @@ final class LooseEnds implements Model {
             .filter(end -> !questioned.contains(end))
             .toList();
     if (ends.isEmpty()) {
-      return model.reply(request, events, cancellation);
+      return step.ask();
     }
-    String facts = ends.stream().map(LooseEnd::fact).collect(joining(" "));
-    events.accept(new Event.Intervened("The model was reminded: " + facts));
-    Reply reply = model.reply(Steps.nudged(request, facts), events, cancellation);
+    Text facts = ends.stream().map(LooseEnd::fact).reduce(Text.NONE, Text::then);
+    step.say("The model was reminded: {0}", facts);
+    Reply reply = step.nudged(facts.english()).ask();
     if (!reply.message().calls().isEmpty() || reply.cutShort()) {
       return reply;
     }
     questioned.addAll(ends);
-    events.accept(new Event.Intervened("It answered all the same, so it was asked again."));
-    String objection = facts + " " + ends.get(0).remedy();
-    return Steps.inPlaceOf(
-        reply, model.reply(Steps.nudged(request, objection), events, cancellation));
+    step.say("It answered all the same, so it was asked again.");
+    String objection = facts.english() + " " + ends.get(0).remedy();
+    return Steps.inPlaceOf(reply, step.nudged(objection).ask());
   }
 
   private static boolean lastWriteFailed(Request request) {
@@ -84,7 +77,8 @@ final class LooseEnds implements Model {
       return Stream.empty();
     }
     String remedy = "If the task asks for it, create it now with write_file.";
-    return missing.stream().map(name -> new LooseEnd("There is no " + name + " yet.", remedy));
+    return missing.stream()
+        .map(name -> new LooseEnd(Text.of("There is no {0} yet.", name), remedy));
   }
 
   private Stream<LooseEnd> unchangedFiles(Request request) {
@@ -100,10 +94,12 @@ final class LooseEnds implements Model {
     if (toChange.isEmpty() || !toChange.equals(versions(toChange.keySet()))) {
       return Stream.empty();
     }
-    String fact =
-        "Nothing in "
-            + String.join(" or ", toChange.keySet())
-            + " has been changed yet; write_file can change it.";
+    Text names =
+        toChange.keySet().stream()
+            .map(Text::verbatim)
+            .reduce((some, next) -> Text.of("{0} or {1}", some, next))
+            .orElseThrow();
+    Text fact = Text.of("Nothing in {0} has been changed yet; write_file can change it.", names);
     return Stream.of(
         new LooseEnd(fact, "If the task asks for a change, make it now with write_file."));
   }
@@ -127,6 +123,9 @@ final class LooseEnds implements Model {
         .map(Steps::path)
         .filter(path -> path.endsWith(".py"))
         .findFirst()
-        .map(path -> new LooseEnd(path + " is saved, and has not been run yet.", remedy + path));
+        .map(
+            path ->
+                new LooseEnd(
+                    Text.of("{0} is saved, and has not been run yet.", path), remedy + path));
   }
 }

@@ -74,13 +74,6 @@ final class Steps {
     return newCall("read_file", Json.object().put("path", path).toString());
   }
 
-  /** The request with a word from us at its end. The conversation does not keep it. */
-  static Request nudged(Request request, String words) {
-    List<Message> messages = new ArrayList<>(request.messages());
-    messages.add(Message.User.aside(words));
-    return request.withMessages(messages);
-  }
-
   /** The second reply, charged for the first too. */
   static Reply inPlaceOf(Reply first, Reply second) {
     return new Reply(

@@ -1,50 +1,42 @@
 package dev.iagent.model.rails;
 
-import dev.iagent.agent.Event;
 import dev.iagent.agent.LimitReached;
 import dev.iagent.agent.Message;
-import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
-import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
-import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
 /** Tells a model that is going round in a circle, and ends the run if it goes on. */
-final class StopRepeats implements Model {
+final class StopRepeats implements Rail {
   private static final int TELL_AT = 3;
   private static final int STOP_AT = 6;
   private static final int MAX_CIRCLE_LENGTH = 4;
   private static final Pattern SLEEP = Pattern.compile("\\bsleep \\d");
 
-  private final Model model;
   private boolean told;
 
-  StopRepeats(Model model) {
-    this.model = model;
-  }
-
   @Override
-  public Reply reply(Request request, Consumer<Event> events, Cancellation cancellation) {
-    List<Message.Result> results = Steps.latestResults(request, STOP_AT * MAX_CIRCLE_LENGTH);
+  public Reply reply(Step step) {
+    List<Message.Result> results = Steps.latestResults(step.request(), STOP_AT * MAX_CIRCLE_LENGTH);
     int rounds = rounds(results);
     if (rounds < TELL_AT) {
       told = false;
-      return model.reply(request, events, cancellation);
+      return step.ask();
     }
-    String fact =
-        "the same call of %s %d times, with the same result".formatted(name(results), rounds);
+    String tool = results.get(0).call().name();
+    Text fact = Text.of("the same call of {0} {1} times, with the same result", tool, rounds);
     if (rounds >= STOP_AT && told) { // One reply may hold all the repeats.
       throw new LimitReached(
-          "The agent has made " + fact + ", so it was stopped.",
-          "Tell it another way, or let it repeat with %config guard_rails=off.");
+          "The agent has made {0}, so it was stopped.",
+          "Tell it another way, or let it repeat with %config guard_rails=off.", fact);
     }
     told = true;
-    events.accept(new Event.Intervened("The model was told that it has made " + fact + "."));
-    String nudge = "You have repeated " + fact + ". Do something else, or give your answer.";
-    return model.reply(Steps.nudged(request, nudge), events, cancellation);
+    step.say("The model was told that it has made {0}.", fact);
+    String nudge =
+        "You have repeated " + fact.english() + ". Do something else, or give your answer.";
+    return step.nudged(nudge).ask();
   }
 
   /** Waiting for something is no loop. */
@@ -68,9 +60,5 @@ final class StopRepeats implements Model {
       most = Math.max(most, alike / length);
     }
     return most;
-  }
-
-  private static String name(List<Message.Result> results) {
-    return results.get(0).call().name();
   }
 }

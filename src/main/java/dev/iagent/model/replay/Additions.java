@@ -9,10 +9,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
 import dev.iagent.util.Json;
 import dev.iagent.util.LineFile;
 import dev.iagent.util.LineFormat;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -21,14 +23,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.WeakHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -40,17 +39,15 @@ final class Additions extends Recorder {
   // The system's locks belong to a process, so they do not keep its sessions apart.
   private static final Object IN_PROCESS = new Object();
 
-  private final Recording recording;
   private final Secrets secrets;
-  private final Set<Take> waiting = new LinkedHashSet<>();
-  private final List<ObjectNode> embeddings = new ArrayList<>();
-  private final Map<Take, Integer> turnOf = new WeakHashMap<>();
+  private final Set<TurnRecorder> waiting = new LinkedHashSet<>();
+  private final List<ObjectNode> apart = new ArrayList<>();
+
   private @Nullable Object fileKey;
   private long bytesRead = -1;
 
   Additions(Recording recording, Path path, Secrets secrets) {
-    super(recording.name(), path, recording.lastBegun());
-    this.recording = recording;
+    super(recording, path);
     this.secrets = secrets;
   }
 
@@ -60,20 +57,18 @@ final class Additions extends Recorder {
   }
 
   @Override
-  public synchronized Optional<String> flush() {
-    return waiting.isEmpty() && embeddings.isEmpty() ? Optional.empty() : write();
+  public synchronized Optional<Text> flush() {
+    return waiting.isEmpty() && apart.isEmpty() ? Optional.empty() : write();
   }
 
-  private Optional<String> write() {
+  private Optional<Text> write() {
     try {
       synchronized (IN_PROCESS) {
-        writeUnderLock();
+        Io.run(writing(), this::writeUnderLock);
       }
       return Optional.empty();
-    } catch (IOException e) {
-      return Optional.of(IagentException.couldNot("write the recording " + name(), e).getMessage());
     } catch (IagentException e) {
-      return Optional.of(e.getMessage());
+      return Optional.of(e.text());
     }
   }
 
@@ -86,27 +81,20 @@ final class Additions extends Recorder {
   }
 
   @Override
-  synchronized void replied(Take take, RunContext context) {
-    ended(List.of(take), context, false);
+  synchronized void replied(TurnRecorder take) {
+    ended(List.of(take), take.run, false);
     var unused = flush(); // The end of the run tries again, and reports a failure.
   }
 
   /** What an unfinished run paid for is kept too, and the next one goes on from there. */
   @Override
-  void ended(List<Take> takes, RunContext context, boolean answered) {
-    takes.stream()
-        .filter(take -> take.hasLiveReply() && !take.lines().isEmpty())
-        .forEach(waiting::add);
+  void ended(List<TurnRecorder> takes, RunContext context, boolean answered) {
+    takes.stream().filter(take -> take.hasLiveReply && take.hasUnwritten()).forEach(waiting::add);
   }
 
   @Override
-  boolean hasEmbedding(String of) {
-    return recording.embedding(of).isPresent();
-  }
-
-  @Override
-  synchronized void addEmbeddings(List<ObjectNode> lines) {
-    embeddings.addAll(lines);
+  synchronized void addApart(List<ObjectNode> lines) {
+    apart.addAll(recording.lacking(lines));
     var unused = flush();
   }
 
@@ -115,34 +103,18 @@ final class Additions extends Recorder {
     try (var file = FileChannel.open(path(), CREATE, READ, WRITE);
         var unused = file.lock()) {
       catchUp(file);
-      List<JsonNode> lines = new ArrayList<>(embeddings);
-      Map<Take, Integer> numbers = new HashMap<>();
-      Map<Take, List<ObjectNode>> ofTakes = new HashMap<>();
-      int last = recording.lastNumber();
-      for (Take take : waiting) {
-        List<ObjectNode> own = take.lines();
-        int number = turnOf.containsKey(take) ? turnOf.get(take) : ++last;
-        (turnOf.containsKey(take) ? own.stream() : asNewTurn(take, own))
-            .forEach(line -> lines.add(line.put("turn", number)));
-        ofTakes.put(take, own);
-        numbers.put(take, number);
+      append(file, apart);
+      apart.clear();
+      for (TurnRecorder take : List.copyOf(waiting)) {
+        take.write(
+            "branches",
+            take.replay.map(played -> played.match.root()).orElse(0),
+            lines -> append(file, lines));
+        waiting.remove(take);
+        catchUp(file);
       }
-      append(file, lines);
-      turnOf.putAll(numbers);
-      ofTakes.forEach(Take::written);
-      waiting.clear();
-      embeddings.clear();
       catchUp(file);
     }
-  }
-
-  private Stream<ObjectNode> asNewTurn(Take take, List<ObjectNode> lines) {
-    ObjectNode task = taskLine(take, recording.turns());
-    take.branchesFrom().ifPresent(turn -> task.put("branches", turn));
-    // A person may be asked before the first reply, as by a hook.
-    return Stream.concat(
-        Stream.of(task),
-        lines.stream().dropWhile(line -> !line.path("type").asText().equals("reply")));
   }
 
   /** Reads what is new in the file, and leaves it ending in a whole line. */
@@ -161,7 +133,11 @@ final class Additions extends Recorder {
     var bytes = ByteBuffer.allocate((int) (file.size() - start));
     while (bytes.hasRemaining() && file.read(bytes, start + bytes.position()) > 0) {}
     String text = TextFiles.decode(bytes.array());
-    recording.read(isAnother ? text : Recording.FORMAT.header() + "\n" + text, isAnother);
+    if (isAnother) {
+      recording.readAnew(text);
+    } else {
+      recording.read(Recording.FORMAT.header() + "\n" + text);
+    }
     int whole = bytes.limit();
     while (whole > 0 && bytes.get(whole - 1) != '\n') {
       whole--;
@@ -177,8 +153,8 @@ final class Additions extends Recorder {
     bytesRead = file.size();
   }
 
-  private void append(FileChannel file, List<? extends JsonNode> lines) throws IOException {
+  private void append(FileChannel file, List<? extends JsonNode> lines) {
     var bytes = ByteBuffer.wrap(LineFile.text(lines, secrets).getBytes(UTF_8));
-    LineFile.append(file, path(), bytes);
+    Io.run(writing(), () -> LineFile.append(file, path(), bytes));
   }
 }

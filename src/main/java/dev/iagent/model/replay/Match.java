@@ -1,19 +1,51 @@
 package dev.iagent.model.replay;
 
 import dev.iagent.agent.Reply;
+import dev.iagent.agent.Request;
+import dev.iagent.util.Text;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/**
- * What a matcher has found.
- *
- * @param wording the recorded prompt, if the task is to be run with that in place of its own
- * @param remark comes with the first reply, unless it is empty
- */
-record Match(RecordedSteps source, Reply.Origin origin, Optional<String> wording, String remark) {
-  static final Match NONE = new Match(List::of, Reply.Origin.LIVE_AFTER_MISS);
+/** What a matcher has found: the replies for one task. */
+class Match {
+  private final List<RecordedReply> steps;
+  final Reply.Origin origin;
 
-  Match(RecordedSteps source, Reply.Origin origin) {
-    this(source, origin, Optional.empty(), "");
+  /** The recorded prompt, if the task is to be run with that in place of its own. */
+  Optional<String> wording = Optional.empty();
+
+  /** Comes with the first reply, unless it is empty. */
+  Text remark = Text.NONE;
+
+  Match(List<RecordedReply> steps, Reply.Origin origin) {
+    this.steps = steps;
+    this.origin = origin;
+  }
+
+  Match worded(String prompt) {
+    wording = Optional.of(prompt);
+    return this;
+  }
+
+  List<RecordedReply> steps() {
+    return steps;
+  }
+
+  /** Hears each request before it is answered, and may then have other steps, or none. */
+  void follow(Request request, int step, Map<String, String> context) {}
+
+  /** Ends "The recording has no reply for this: ", unless no turn was found at all. */
+  Optional<Text> whyNoMore() {
+    return steps.isEmpty() ? Optional.empty() : Optional.of(endsAfter(steps.size()));
+  }
+
+  /** The turn that a take which goes another way branches from, or 0. */
+  int root() {
+    return 0;
+  }
+
+  static Text endsAfter(int steps) {
+    return Text.of("it ends after {#0} step(s) of this task.", steps);
   }
 }

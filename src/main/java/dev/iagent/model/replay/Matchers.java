@@ -1,15 +1,19 @@
 package dev.iagent.model.replay;
 
+import static java.util.stream.Collectors.groupingBy;
+
 import dev.iagent.agent.Reply;
 import dev.iagent.util.Lazy;
+import dev.iagent.util.Text;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.function.ToIntFunction;
 
 /** The ways of finding a recorded turn, from the strictest to the loosest. */
 final class Matchers {
@@ -25,11 +29,8 @@ final class Matchers {
 
   Matchers(Recording recording) {
     this.recording = recording;
-    this.withoutTimes =
-        new Lazy<>(
-            () ->
-                recording.turns().stream()
-                    .collect(Collectors.groupingBy(turn -> turn.key().withoutTimes())));
+    Function<RecordedTurn, TaskIdentity.Key> steady = turn -> turn.key().withoutTimes();
+    this.withoutTimes = new Lazy<>(() -> recording.turns().stream().collect(groupingBy(steady)));
   }
 
   /** Which take answers is known only as each request is made. */
@@ -39,24 +40,22 @@ final class Matchers {
 
   /** The same, but a request that failed was not paid for, and is worth making again. */
   Optional<Match> samePaidRequest(RequestDigest asked) {
-    return sameRequest(asked, take -> !take.steps().get(0).reply().has("error"));
+    return sameRequest(asked, take -> !take.steps().get(0).line().has("error"));
   }
 
   private Optional<Match> sameRequest(RequestDigest asked, Predicate<RecordedTurn> counts) {
     TaskIdentity.Key key = asked.task().key();
     List<RecordedTurn> takes = recording.takesOf(key).stream().filter(counts).toList();
     // Even with none, since the request must be counted.
-    var same =
-        new SameRequest(
-            takes, recording, asked, digest -> takeNumber(List.of(key, digest), asked.task()));
-    return Optional.of(new Match(same, Reply.Origin.REPLAYED));
+    ToIntFunction<String> times = digest -> takeNumber(List.of(key, digest), asked.task());
+    return Optional.of(new SameRequest(takes, recording, asked, times));
   }
 
   /** The same prompts, instructions and earlier replies, whatever the tools returned. */
   Optional<Match> sameWords(RequestDigest asked) {
     TaskIdentity.Key key = asked.task().key();
     return take(recording.takesOf(key), key, asked.task())
-        .map(turn -> new Match(turn, Reply.Origin.REPLAYED));
+        .map(turn -> new Match(turn.steps(), Reply.Origin.REPLAYED));
   }
 
   Optional<Match> sameButForTimes(RequestDigest asked) {
@@ -67,7 +66,7 @@ final class Matchers {
         .map(
             turn ->
                 !task.isOfCode() && turn.key().trimmed().equals(key.trimmed())
-                    ? new Match(turn, Reply.Origin.REPLAYED, Optional.of(wording(turn, task)), "")
+                    ? new Match(turn.steps(), Reply.Origin.REPLAYED).worded(wording(turn, task))
                     : differing(turn, key));
   }
 
@@ -75,12 +74,12 @@ final class Matchers {
   Optional<Match> samePrompt(RequestDigest asked) {
     TaskIdentity.Key key = asked.task().key();
     return recording.turns().stream()
-        .filter(turn -> !key.isOfCode() && !turn.key().isOfCode())
+        .filter(turn -> key.isPlainTask() && turn.key().isPlainTask())
         .filter(turn -> turn.key().trimmed().prompt().equals(key.trimmed().prompt()))
         .max(
             Comparator.comparing(
                 turn -> ReplayDifference.sharedStart(turn.key().agent() + "#", key.agent() + "#")))
-        .map(turn -> new Match(turn, Reply.Origin.REPLAYED_OUT_OF_ORDER));
+        .map(turn -> new Match(turn.steps(), Reply.Origin.REPLAYED_OUT_OF_ORDER));
   }
 
   /** A request from code that begins as a recorded one did, and has had the same replies. */
@@ -96,27 +95,24 @@ final class Matchers {
     if (task.isOfCode()) {
       return nearestRequest(task.key(), /* reworded= */ true);
     }
-    return nearestWording(task)
-        .flatMap(
-            words -> {
-              var again =
-                  new RequestDigest(task.withPrompt(words), asked.model(), asked.settings());
-              return sameWords(again)
-                  .or(() -> samePrompt(again))
-                  .map(match -> new Match(match.source(), match.origin(), Optional.of(words), ""));
-            });
+    return nearestWording(task).flatMap(words -> withWording(words, task));
+  }
+
+  private Optional<Match> withWording(String words, TaskIdentity task) {
+    var again = new RequestDigest(task.withPrompt(words), "", "");
+    return sameWords(again).or(() -> samePrompt(again)).map(match -> match.worded(words));
   }
 
   Optional<String> nearestWording(TaskIdentity task) {
     return mostAlike(task).map(turn -> wording(turn, task));
   }
 
-  /** How a task differs from the recorded one whose wording would be offered. */
-  String difference(TaskIdentity task) {
-    return mostAlike(task)
-        .filter(any -> task.isOfCode())
+  /** How a task differs from the recorded one that is nearest to it. */
+  Text difference(TaskIdentity task) {
+    return (task.isOfCode() ? mostAlike(task) : Optional.<RecordedTurn>empty())
+        .or(() -> NearestRequest.byStart(recording.turns(), task.key()))
         .map(turn -> ReplayDifference.difference(turn.key(), task.key()))
-        .orElseGet(() -> ReplayDifference.explain(recording, task.key()));
+        .orElse(Text.of("it holds no tasks."));
   }
 
   private Optional<RecordedTurn> mostAlike(TaskIdentity task) {
@@ -134,15 +130,13 @@ final class Matchers {
   }
 
   private static Match differing(RecordedTurn turn, TaskIdentity.Key asked) {
-    return new Match(
-        turn,
-        Reply.Origin.REPLAYED_NEAREST,
-        Optional.empty(),
-        "Replayed although " + ReplayDifference.difference(turn.key(), asked));
+    var match = new Match(turn.steps(), Reply.Origin.REPLAYED_NEAREST);
+    match.remark = Text.of("Replayed although {0}", ReplayDifference.difference(turn.key(), asked));
+    return match;
   }
 
   private static String wording(RecordedTurn turn, TaskIdentity task) {
-    return new RecordedForm(task.workspace()).local(turn.key().prompt());
+    return task.form().local(turn.key().prompt());
   }
 
   /** When the takes have run out, the last one is played again. */

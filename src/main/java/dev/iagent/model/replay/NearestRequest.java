@@ -52,7 +52,8 @@ final class NearestRequest {
   static Optional<RecordedTurn> findTask(List<RecordedTurn> turns, TaskIdentity.Key asked) {
     Set<String> words = words(asked.prompt());
     return turns.stream()
-        .filter(turn -> !turn.key().isOfCode() && !turn.key().prompt().startsWith("%context"))
+        .filter(turn -> asked.isPlainTask() && turn.key().isPlainTask())
+        .filter(turn -> !turn.key().prompt().startsWith("%context"))
         .min(
             Comparator.comparingDouble(
                 turn -> {
@@ -65,6 +66,16 @@ final class NearestRequest {
                           ? 0.2
                           : 0);
                 }));
+  }
+
+  /** For showing a difference: the one that agrees the longest with what is asked. */
+  static Optional<RecordedTurn> byStart(List<RecordedTurn> turns, TaskIdentity.Key asked) {
+    Comparator<TaskIdentity.Key> nearness =
+        Comparator.<TaskIdentity.Key, Boolean>comparing(key -> key.isOfCode() == asked.isOfCode())
+            .thenComparing(key -> key.prompt().equals(asked.prompt()))
+            .thenComparing(key -> key.past().equals(asked.past()))
+            .thenComparing(key -> ReplayDifference.sharedStart(key.prompt(), asked.prompt()));
+    return turns.stream().max(Comparator.comparing(RecordedTurn::key, nearness));
   }
 
   private static List<JsonNode> outline(TaskIdentity.Key key, boolean reworded) {

@@ -5,6 +5,7 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.LineFile;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -22,130 +23,128 @@ import java.util.Set;
 public final class NewRecording extends Recorder {
   private static final int MAX_NAMED = 5;
 
-  private final Set<String> digests = new HashSet<>();
   private final LineFile file;
-  private final List<RecordedTurn> turns = new ArrayList<>();
   private final Set<Integer> finished = new HashSet<>();
-  private final Set<Integer> replaced = new HashSet<>();
-  private final Map<TaskIdentity.InCell, RecordedTurn> latestOfCell = new HashMap<>();
-  private final Map<Take, RecordedTurn> written = new HashMap<>();
+  private final Map<TaskIdentity.InCell, Integer> latestOfCell = new HashMap<>();
+  // They must not replace an older file by themselves, but code may catch them and go on.
+  private final List<TurnRecorder> failedRequests = new ArrayList<>();
+  private boolean started;
+  private volatile boolean keepsWeb;
 
   /** {@code name} is the file as the user named it. */
   public NewRecording(String name, Path path, Secrets secrets) {
-    super(name, path, 0);
+    super(new Recording(name), path);
     this.file = new LineFile(path, Recording.FORMAT, secrets);
   }
 
-  @Override
-  public Optional<String> flush() {
-    return file.flush("the recording " + name()).map(IagentException::getMessage);
+  public NewRecording withWeb(boolean keeps) {
+    keepsWeb = keeps;
+    return this;
   }
 
   @Override
-  synchronized boolean hasEmbedding(String of) {
-    return digests.contains(of);
+  public boolean keepsWeb() {
+    return keepsWeb;
   }
 
   @Override
-  synchronized void addEmbeddings(List<ObjectNode> lines) {
-    List<ObjectNode> added =
-        lines.stream().filter(line -> digests.add(line.path("of").asText())).toList();
-    if (!added.isEmpty()) {
-      file.add(added);
+  public Optional<Text> flush() {
+    return file.flush(Text.of("the recording {0}", name())).map(IagentException::text);
+  }
+
+  @Override
+  synchronized void addApart(List<ObjectNode> lines) {
+    List<ObjectNode> lacking = recording.lacking(lines);
+    if (!lacking.isEmpty()) {
+      writeFailedRequests();
+      add(lacking);
     }
   }
 
   @Override
-  synchronized void replied(Take take, RunContext context) {
+  synchronized void replied(TurnRecorder take) {
     if (!isHeld(take)) {
-      write(take, context);
+      write(take);
     }
   }
 
   /** Reaching a limit counts as finishing. */
   @Override
-  void ended(List<Take> takes, RunContext context, boolean answered) {
-    boolean whole =
-        answered
-            || (!context.cancellation().isCancelled()
-                && takes.stream().noneMatch(Take::modelFailed));
-    List<Take> dropped = takes.stream().filter(take -> !whole && isHeld(take)).toList();
-    for (Take take : takes) {
-      if (!dropped.contains(take)) {
-        write(take, context);
+  void ended(List<TurnRecorder> takes, RunContext context, boolean answered) {
+    boolean stopped = context.cancellation().isCancelled();
+    boolean whole = answered || (!stopped && takes.stream().noneMatch(take -> take.modelFailed));
+    List<TurnRecorder> held =
+        takes.stream().filter(take -> !whole && isHeld(take) && take.hasUnwritten()).toList();
+    for (TurnRecorder take : takes) {
+      if (!held.contains(take)) {
+        write(take);
       }
-      RecordedTurn turn = written.remove(take);
-      if (whole && turn != null) {
-        finished.add(turn.number());
+      if (whole) {
+        finished.add(take.number);
       }
     }
-    if (dropped.stream().anyMatch(take -> !take.takeLines().isEmpty())) {
-      context.notice("This run did not finish, so `" + name() + "` keeps what it had.");
+    if (held.isEmpty()) {
+      return;
+    }
+    if (!stopped && replacesFile() && takes.stream().allMatch(take -> take.task.isOfCode())) {
+      context.notice("A request failed, so `{0}` keeps what it had until one is answered.", name());
+      failedRequests.addAll(held);
+    } else {
+      context.notice("This run did not finish, so `{0}` keeps what it had.", name());
     }
   }
 
-  private boolean isHeld(Take take) {
-    boolean replacesFile = turns.isEmpty() && digests.isEmpty() && path().toFile().length() > 0;
-    return !written.containsKey(take)
-        && (replacesFile
-            || earlier(take).filter(turn -> finished.contains(turn.number())).isPresent());
+  private boolean replacesFile() {
+    return !started && path().toFile().length() > 0;
   }
 
-  private Optional<RecordedTurn> earlier(Take take) {
+  private boolean isHeld(TurnRecorder take) {
+    return take.number == 0
+        && (replacesFile() || earlier(take).filter(finished::contains).isPresent());
+  }
+
+  private Optional<Integer> earlier(TurnRecorder take) {
     return take.task.inCell().map(latestOfCell::get);
   }
 
-  private void write(Take take, RunContext context) {
-    List<ObjectNode> lines = new ArrayList<>(take.takeLines());
-    if (lines.isEmpty()) {
-      return;
-    }
-    RecordedTurn turn = written.get(take);
-    Optional<RecordedTurn> earlier = turn == null ? earlier(take) : Optional.empty();
-    if (turn == null) {
-      turn = new RecordedTurn(turns.size() + 1, take.task.key(), 0);
-      ObjectNode task = taskLine(take, turns);
-      earlier.ifPresent(old -> task.put("replaces", old.number()));
-      lines.add(0, task);
-    }
-    for (ObjectNode line : lines) {
-      if (line.put("turn", turn.number()).path("type").asText().equals("task")) {
-        continue;
-      }
-      // A person may be asked before the first reply, as by a hook.
-      if (!turn.steps().isEmpty() || line.path("type").asText().equals("reply")) {
-        turn.add(line);
-      }
-    }
-    take.tools.stream()
-        .filter(tool -> digests.add(tool.path("of").asText()))
-        .forEach(tool -> lines.add(0, tool));
-    file.add(lines);
-    if (written.put(take, turn) == null) {
-      add(turn, take, earlier, context);
+  private void write(TurnRecorder take) {
+    if (take.hasUnwritten()) {
+      writeFailedRequests();
+      writeTurn(take);
     }
   }
 
-  private void add(
-      RecordedTurn turn, Take take, Optional<RecordedTurn> earlier, RunContext context) {
-    turns.add(turn);
+  private void writeFailedRequests() {
+    failedRequests.forEach(this::writeTurn);
+    failedRequests.clear();
+  }
 
-    take.task.inCell().ifPresent(cell -> latestOfCell.put(cell, turn));
-    earlier.ifPresent(old -> replaced.add(old.number()));
-    if (earlier.isEmpty() || take.task.isOfCode()) {
-      return;
+  private void writeTurn(TurnRecorder take) {
+    int replaced = take.number == 0 ? earlier(take).orElse(0) : 0;
+    if (take.write("replaces", replaced, this::add)) {
+      take.task.inCell().ifPresent(cell -> latestOfCell.put(cell, take.number));
     }
+    if (replaced > 0 && !take.task.isOfCode()) {
+      nameOutdated(recording.turn(replaced), recording.turn(take.number), take.run);
+    }
+  }
+
+  private void add(List<ObjectNode> lines) {
+    started = true;
+    lines.forEach(recording::add);
+    file.add(lines);
+  }
+
+  private void nameOutdated(RecordedTurn replaced, RecordedTurn turn, RunContext context) {
     List<String> outdated =
-        turns.stream()
-            .filter(later -> !replaced.contains(later.number()))
-            .filter(later -> earlier.filter(later::follows).isPresent() && !later.follows(turn))
+        recording.turns().stream()
+            .filter(later -> later.follows(replaced) && !later.follows(turn))
             .map(later -> "“" + Texts.cutEnd(later.key().prompt(), 60) + "”")
             .toList();
     if (!outdated.isEmpty()) {
       context.notice(
-          "Recorded after the take that this replaces, so run again: "
-              + Texts.someOf(outdated, MAX_NAMED)
-              + ".");
+          "Recorded after the take that this replaces, so run again: {0}.",
+          Text.someOf(outdated, MAX_NAMED));
     }
   }
 }

@@ -20,18 +20,12 @@ import java.util.regex.Pattern;
  * Turns messages into the form that a recording holds, and back. That form has no ids, and a
  * placeholder for the workspace's path, so it is the same on every machine.
  */
-final class RecordedForm {
+record RecordedForm(Path workspace) {
   private static final String PLACEHOLDER = "<iagent:workspace>";
   private static final int RESULT_CHARACTERS = 400;
   // A recalled note's id and date differ from reader to reader.
   private static final Pattern NOTE_STAMP =
       Pattern.compile("(?m) \\(id \\d+, \\d{4}-\\d\\d-\\d\\d\\)$");
-
-  private final Path workspace;
-
-  RecordedForm(Path workspace) {
-    this.workspace = workspace;
-  }
 
   String text(String text) {
     return Texts.relocate(text, workspace, PLACEHOLDER);

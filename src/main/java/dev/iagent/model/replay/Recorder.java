@@ -5,6 +5,7 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,29 +14,30 @@ import java.util.Set;
 
 /** Writes the model's replies to a file: a {@link NewRecording}, or {@link Additions} to one. */
 public abstract class Recorder {
-  private final String name;
+  /** What the file holds. */
+  final Recording recording;
+
   private final Path path;
-  private final List<Take> open = new ArrayList<>();
-  private int begun;
+  private final List<TurnRecorder> open = new ArrayList<>();
 
   /** Checks the place now, before a reply has been paid for. */
-  Recorder(String name, Path path, int begun) {
-    this.begun = begun;
-    Io.run("write the recording " + name, () -> AtomicFiles.checkWritable(path));
+  Recorder(Recording recording, Path path) {
+    this.recording = recording;
+    this.path = path;
+    Io.run(writing(), () -> AtomicFiles.checkWritable(path));
     if (!Recording.FORMAT.mayReplace(path)) {
       throw new IagentException(
-          name + " exists, and is not a recording.", "Choose another name, such as lesson.jsonl.");
+          "{0} exists, and is not a recording.",
+          "Choose another name, such as lesson.jsonl.", name());
     }
-    this.name = name;
-    this.path = path;
   }
 
   public static boolean isRecording(Path file) {
     return Recording.FORMAT.headerOf(file).isPresent();
   }
 
-  public String name() {
-    return name;
+  public final String name() {
+    return recording.name;
   }
 
   public Path path() {
@@ -46,48 +48,47 @@ public abstract class Recorder {
     return false;
   }
 
+  public boolean isEmpty() {
+    return recording.isEmpty();
+  }
+
+  /** Whether it keeps what code and the web tools fetch. */
+  public boolean keepsWeb() {
+    return recording.hasWeb();
+  }
+
+  /** Says whose pages it has kept, if any. */
+  public Optional<Text> hosts() {
+    return recording.hosts();
+  }
+
   /** Writes whatever the file lacks. Returns a warning if that fails. */
-  public abstract Optional<String> flush();
+  public abstract Optional<Text> flush();
 
   /** Ends the takes of a run and of the runs inside it. */
   public synchronized void end(RunContext context, boolean answered) {
-    List<Take> takes =
-        open.stream()
-            .filter(
-                take -> take.run.equals(context.run()) || take.run.path().contains(context.run()))
-            .toList();
+    List<TurnRecorder> takes =
+        open.stream().filter(take -> take.run.span().path().contains(context.span())).toList();
     open.removeAll(Set.copyOf(takes));
     ended(takes, context, answered);
     flush().ifPresent(context::notice);
   }
 
-  synchronized void begin(Take take) {
-    take.began = ++begun;
+  synchronized TurnRecorder begin(
+      TaskIdentity task, RequestDigest digest, RunContext run, Optional<TurnReplay> replay) {
+    var take = new TurnRecorder(recording, task, digest, run, replay, this::replied);
     open.add(take);
+    return take;
   }
 
-  abstract void replied(Take take, RunContext context);
-
-  abstract void ended(List<Take> takes, RunContext context, boolean answered);
-
-  abstract boolean hasEmbedding(String of);
-
-  abstract void addEmbeddings(List<ObjectNode> lines);
-
-  static ObjectNode taskLine(Take take, List<RecordedTurn> turns) {
-    TaskIdentity.Key key = take.task.key();
-    ObjectNode line = Take.line("task");
-    if (!key.past().isEmpty()) {
-      // The past is spelt out only if it is not all in this file, as when recording began late.
-      turns.stream()
-          .filter(earlier -> earlier.script().equals(key.past()))
-          .reduce((first, last) -> last)
-          .ifPresentOrElse(
-              earlier -> line.put("after", earlier.number()),
-              () -> line.putArray("past").addAll(key.past()));
-    }
-    Take.putUnlessEmpty(line, "agent", key.agent());
-    Take.putUnlessEmpty(line, "instructions", key.instructions());
-    return line.put("prompt", key.prompt()).put("began", take.began);
+  final Text writing() {
+    return Text.of("write the recording {0}", name());
   }
+
+  abstract void replied(TurnRecorder take);
+
+  abstract void ended(List<TurnRecorder> takes, RunContext context, boolean answered);
+
+  /** Adds lines that belong to no turn. */
+  abstract void addApart(List<ObjectNode> lines);
 }

@@ -1,18 +1,24 @@
 package dev.iagent.model.replay;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.agent.Reply;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.LineFormat;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A recording being played: an ordered list of matchers, and what to do if none has a reply. */
-public final class Replay implements Playback.Policy {
+public final class Replay {
   /** What a recording is played for. */
   public enum Mode {
     /** A lesson goes on somehow, whatever its reader changes. */
@@ -31,15 +37,23 @@ public final class Replay implements Playback.Policy {
     }
   }
 
-  private final Recording recording;
+  final Recording recording;
+
+  /** How many requests have been made while it plays. */
+  final AtomicInteger requests = new AtomicInteger();
+
+  private final Optional<Text> torn;
   private final Mode mode;
   private final Matchers matchers;
-  private final AtomicInteger requestsLeft = new AtomicInteger(Integer.MAX_VALUE);
+
+  private final Map<String, Integer> timesAsked = new HashMap<>();
   private boolean anyModel;
+  private int firstLive = Integer.MAX_VALUE;
 
   /** {@code name} is the file, as the user named it. */
   public Replay(String name, String text, Mode mode) {
-    this.recording = new Recording(name, text);
+    this.recording = new Recording(name);
+    this.torn = recording.read(text);
     this.mode = mode;
     this.matchers = new Matchers(recording);
   }
@@ -57,7 +71,7 @@ public final class Replay implements Playback.Policy {
 
   /** Leaves that request, counted from 1, and all after it to the model. */
   public Replay liveFrom(int request) {
-    requestsLeft.set(request - 1);
+    firstLive = request;
     return this;
   }
 
@@ -88,52 +102,56 @@ public final class Replay implements Playback.Policy {
   }
 
   /** Finds the replies for one task, or for one request from code. */
-  synchronized Playback play(RequestDigest digest, boolean reworded, BooleanSupplier hasLive) {
+  synchronized TurnReplay play(RequestDigest digest, boolean reworded, BooleanSupplier hasLive) {
     RequestDigest asked = anyModel ? new RequestDigest(digest.task(), "", "") : digest;
-    Match match =
-        firstOf(requestsLeft.get() > 0 ? first() : List.of(), asked)
-            .or(
-                () ->
-                    mode.asksModel() && isUsable(hasLive)
-                        ? Optional.empty()
-                        : firstOf(last(reworded), asked))
-            .orElse(Match.NONE);
-    return new Playback(this, match, asked.task(), hasLive);
+    Optional<Match> found = firstOf(playsNext() ? first() : List.of(), asked);
+    if (found.isEmpty() && !(mode.asksModel() && isUsable(hasLive))) {
+      found = firstOf(last(reworded), asked);
+    }
+    Match match = found.orElseGet(() -> new Match(List.of(), Reply.Origin.LIVE_AFTER_MISS));
+    return new TurnReplay(
+        match,
+        asked.task(),
+        number -> number < firstLive,
+        () -> requireLive(match, asked.task(), hasLive));
   }
 
-  @Override
-  public boolean takeTurn() {
-    return requestsLeft.getAndUpdate(left -> Math.max(0, left - 1)) > 0;
+  private boolean playsNext() {
+    return requests.get() + 1 < firstLive;
   }
 
-  @Override
-  public void requireLive(Match match, TaskIdentity task, BooleanSupplier hasLive) {
-    boolean mayChoose = mode == Mode.LESSON && match.equals(Match.NONE) && requestsLeft.get() > 0;
+  /** The policy for a miss: the live model if the mode allows one, and else an error. */
+  private void requireLive(Match match, TaskIdentity task, BooleanSupplier hasLive) {
     try {
-      if (mode.asksModel() && hasLive.getAsBoolean()) {
-        return;
+      if (!(mode.asksModel() && hasLive.getAsBoolean())) {
+        Text difference =
+            !playsNext()
+                ? Text.of("--live-from leaves it to the model.")
+                : match.whyNoMore().orElseGet(() -> matchers.difference(task));
+        throw new IagentException(
+            Text.of("The recording {0} has no reply for this: {1}", name(), difference), remedy());
       }
     } catch (IagentException e) {
+      boolean mayChoose = mode == Mode.LESSON && match.steps().isEmpty() && playsNext();
       throw mayChoose && !(e instanceof CancelledException)
           ? new Miss(e, matchers.nearestWording(task).orElse(null))
           : e;
     }
-    String difference =
-        requestsLeft.get() == 0
-            ? "--live-from leaves it to the model."
-            : match.source().whyNoMore().orElseGet(() -> matchers.difference(task));
-    var failure =
-        new IagentException(
-            "The recording " + name() + " has no reply for this: " + difference, remedy());
-    throw mayChoose ? new Miss(failure, matchers.nearestWording(task).orElse(null)) : failure;
   }
 
-  private String remedy() {
+  void requireGoingLive(Text problem) {
+    if (!mode.asksModel()) {
+      throw new IagentException(problem, remedy());
+    }
+  }
+
+  private Text remedy() {
     return switch (mode) {
-      case STRICT -> "Run the notebook as it was recorded, or replay without --strict.";
-      case EXACT, OFFLINE -> "If the change is meant, record it again.";
+      case STRICT -> Text.of("Run the notebook as it was recorded, or replay without --strict.");
+      case EXACT, OFFLINE -> Text.of("If the change is meant, record it again.");
       case LESSON, ADD ->
-          "Run the notebook as it was recorded, choose a live model with %model, or reply yourself with %model human.";
+          Text.of(
+              "Run the notebook as it was recorded, choose a live model with %model, or reply yourself with %model human.");
     };
   }
 
@@ -152,31 +170,66 @@ public final class Replay implements Playback.Policy {
     }
   }
 
-  Recording recording() {
-    return recording;
-  }
-
   /** Whether any miss is meant to be an error. */
   public boolean isTest() {
     return mode == Mode.STRICT || mode == Mode.EXACT;
   }
 
-  public String name() {
-    return recording.name();
+  boolean mayGoLive() {
+    return mode.asksModel();
   }
 
-  public Optional<String> warning() {
+  /** Equal requests get their pages in order, and after the last one, the first again. */
+  synchronized Optional<JsonNode> nextPage(String digest) {
+    List<JsonNode> pages = recording.linesFor(digest);
+    return pages.isEmpty()
+        ? Optional.empty()
+        : Optional.of(pages.get(count(digest) % pages.size()));
+  }
+
+  /**
+   * For a lesson, which must go on: the page of a request that differs only in times and ids. If
+   * the server cannot be asked, the first page from its address that nothing has asked for will do.
+   */
+  synchronized Optional<JsonNode> nearestPage(String likeness, String place, boolean isOnline) {
+    if (mode != Mode.LESSON && mode != Mode.OFFLINE) {
+      return Optional.empty();
+    }
+    Stream<String> unused =
+        recording.pagesAt(place).stream()
+            .map(page -> page.path("of").asText())
+            .filter(digest -> !(isOnline && mayGoLive()) && !timesAsked.containsKey(digest));
+    return nextPage(likeness).or(() -> unused.findFirst().flatMap(this::nextPage));
+  }
+
+  /** Answers are used up, or a loop that waits for the last one might never end. */
+  synchronized Optional<JsonNode> nextInput(String prompt) {
+    String key = Recording.inputKey(prompt);
+    return recording.linesFor(key).stream().skip(count(key)).findFirst();
+  }
+
+  private int count(String key) {
+    return timesAsked.merge(key, 1, Integer::sum) - 1;
+  }
+
+  /** Says whose pages it has, if it has any. */
+  public Optional<Text> hosts() {
+    return recording.hosts();
+  }
+
+  public String name() {
+    return recording.name;
+  }
+
+  public Optional<Text> warning() {
     boolean isVague =
         mode == Mode.EXACT
             && recording.turns().stream()
-                .anyMatch(turn -> !turn.steps().get(0).reply().has("request"));
-    return recording
-        .warning()
-        .or(
-            () ->
-                Optional.of(
-                        "Some of it does not say which tools and settings it was recorded with, so a change in those goes unnoticed. To check them, record it again.")
-                    .filter(any -> isVague));
+                .anyMatch(turn -> !turn.steps().get(0).line().has("request"));
+    Text vague =
+        Text.of(
+            "Some of it does not say which tools and settings it was recorded with, so a change in those goes unnoticed. To check them, record it again.");
+    return isVague && torn.isEmpty() ? Optional.of(vague) : torn;
   }
 
   public int taskCount() {

@@ -1,9 +1,9 @@
 package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -37,51 +37,37 @@ final class ReplayDifference {
   }
 
   /** Both results, from just before they first differ in more than a time. */
-  static String ofResults(String recorded, String now) {
-    int line =
-        (int)
-            Unsteady.withoutTimes(recorded)
-                .codePoints()
-                .limit(sharedStart(Unsteady.withoutTimes(recorded), Unsteady.withoutTimes(now)))
-                .filter(c -> c == '\n')
-                .count();
-    return fromLine(line, recorded) + "\n" + "Now it is: " + fromLine(line, now);
+  static Text ofResults(String tool, String recorded, String now) {
+    String steady = Unsteady.withoutTimes(recorded);
+    int shared = sharedStart(steady, Unsteady.withoutTimes(now));
+    long line = steady.codePoints().limit(shared).filter(c -> c == '\n').count();
+    return Text.of(
+        "The result of {0} differs from the recording, where the model saw: {1}\nNow it is: {2}",
+        tool, fromLine(line, recorded), fromLine(line, now));
   }
 
-  private static String fromLine(int line, String text) {
-    return (line > 0 ? "…" : "")
-        + excerpt(text.lines().skip(line).collect(Collectors.joining("\n")).strip(), 0);
+  private static Text fromLine(long line, String text) {
+    Text rest = excerpt(text.lines().skip(line).collect(Collectors.joining("\n")).strip(), 0);
+    return line > 0 ? Text.of("…{0}", rest) : rest;
   }
 
-  static String explain(Recording recording, TaskIdentity.Key asked) {
-    Comparator<TaskIdentity.Key> nearness =
-        Comparator.<TaskIdentity.Key, Boolean>comparing(key -> key.isOfCode() == asked.isOfCode())
-            .thenComparing(key -> key.prompt().equals(asked.prompt()))
-            .thenComparing(key -> key.past().equals(asked.past()))
-            .thenComparing(key -> sharedStart(key.prompt(), asked.prompt()));
-    return recording.turns().stream()
-        .map(RecordedTurn::key)
-        .max(nearness)
-        .map(nearest -> difference(nearest, asked))
-        .orElse("it holds no tasks.");
-  }
-
-  static String difference(TaskIdentity.Key recorded, TaskIdentity.Key asked) {
+  static Text difference(TaskIdentity.Key recorded, TaskIdentity.Key asked) {
     if (!recorded.prompt().equals(asked.prompt())) {
-      return contrast("the prompt differs", recorded.prompt(), asked.prompt());
+      return contrast(Text.of("the prompt differs."), recorded.prompt(), asked.prompt());
     }
     if (!recorded.instructions().equals(asked.instructions())) {
-      return contrast("the instructions differ", recorded.instructions(), asked.instructions());
+      return contrast(
+          Text.of("the instructions differ."), recorded.instructions(), asked.instructions());
     }
     if (!recorded.agent().equals(asked.agent())) {
-      return contrast("the agent differs", recorded.agent(), asked.agent());
+      return contrast(Text.of("the agent differs."), recorded.agent(), asked.agent());
     }
     int i = 0;
     while (lineAt(recorded.past(), i).equals(lineAt(asked.past(), i)) && i < asked.past().size()) {
       i++;
     }
-    return contrast(
-        "the conversation before it differs", lineAt(recorded.past(), i), lineAt(asked.past(), i));
+    Text what = Text.of("the conversation before it differs.");
+    return contrast(what, lineAt(recorded.past(), i), lineAt(asked.past(), i));
   }
 
   private static String lineAt(List<JsonNode> script, int index) {
@@ -92,21 +78,18 @@ final class ReplayDifference {
     return line.has("prompt") ? line.path("prompt").asText() : line.toString();
   }
 
-  static String contrast(String what, String recorded, String now) {
+  static Text contrast(Text what, String recorded, String now) {
     int from = Math.max(0, sharedStart(recorded, now) - LEAD_IN);
-    return what
-        + ".\n  recorded: "
-        + excerpt(recorded, from)
-        + "\n  now:      "
-        + excerpt(now, from);
+    return Text.of(
+        "{0}\n  recorded: {1}\n  now:      {2}", what, excerpt(recorded, from), excerpt(now, from));
   }
 
-  private static String excerpt(String text, int from) {
+  private static Text excerpt(String text, int from) {
     if (text.isEmpty()) {
-      return "(nothing)";
+      return Text.of("(nothing)");
     }
     String rest = text.substring(text.offsetByCodePoints(0, from)).replace("\n", "⏎");
-    return (from > 0 ? "…" : "") + Texts.cutEnd(rest, SHOWN);
+    return Text.verbatim((from > 0 ? "…" : "") + Texts.cutEnd(rest, SHOWN));
   }
 
   /** The length, in code points, of what both texts start with. */

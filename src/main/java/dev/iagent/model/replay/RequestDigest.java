@@ -9,6 +9,7 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
@@ -34,10 +35,10 @@ public record RequestDigest(TaskIdentity task, String model, String settings) {
 
   /** What a reply's line holds. After the first step, only what that step adds is in it. */
   ObjectNode of(Request request, boolean isFirst) {
-    var form = new RecordedForm(task.workspace());
+    RecordedForm form = task.form();
     ArrayNode tools = Json.array();
-    request
-        .tools()
+    request.tools().stream()
+        .sorted(Comparator.comparing(ToolSpec::name))
         .forEach(
             tool ->
                 tools

@@ -1,18 +1,18 @@
 package dev.iagent.model.replay;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
-import dev.iagent.util.Texts;
+import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows one task through the takes that were recorded for the very same requests.
@@ -21,14 +21,13 @@ import java.util.stream.IntStream;
  * played, and the model is asked for the second. That is kept as turn 2, which branches from turn
  * 1. From then on both are followed, and the file's content decides between them.
  */
-final class SameRequest implements RecordedSteps {
+final class SameRequest extends Match {
+  private final Recording recording;
   private final RequestDigest digest;
   private final ToIntFunction<String> takeNumber;
   private List<RecordedTurn> takes;
-  private int followed = -1;
   private int root;
-  private final Recording recording;
-  private Supplier<String> difference = () -> "";
+  private @Nullable Step latest;
 
   /** {@code takeNumber} says how often the request of a digest has been made before. */
   SameRequest(
@@ -36,6 +35,7 @@ final class SameRequest implements RecordedSteps {
       Recording recording,
       RequestDigest digest,
       ToIntFunction<String> takeNumber) {
+    super(List.of(), Reply.Origin.REPLAYED);
     this.takes = takes;
     this.recording = recording;
     this.digest = digest;
@@ -43,153 +43,149 @@ final class SameRequest implements RecordedSteps {
   }
 
   @Override
-  public List<RecordedReply> steps() {
+  List<RecordedReply> steps() {
     return takes.isEmpty() ? List.of() : takes.get(0).steps();
   }
 
   @Override
-  public void follow(Request request, int step, Map<String, String> context) {
-    if (step <= followed) {
+  void follow(Request request, int number, Map<String, String> context) {
+    if (latest != null && number <= latest.number) {
       return;
     }
-    followed = step;
-    ObjectNode asked = digest.of(request, step == 0);
-    List<RecordedTurn> same =
-        takes.stream()
-            .filter(take -> step < take.steps().size())
-            .filter(take -> answers(take, step, asked, request, context))
-            .toList();
-    List<RecordedTurn> before = takes;
-    difference =
-        () ->
-            !same.isEmpty()
-                ? "it is asked more often than it was recorded."
-                : before.stream()
-                    .filter(take -> step < take.steps().size())
-                    .findFirst()
-                    .map(take -> difference(take, step, request, asked, context))
-                    .orElse("it ends after " + Texts.count(step, "step") + " of this task.");
-    if (step == 0) {
+    var step = new Step(number, request, context);
+    latest = step;
+    List<RecordedTurn> same = step.candidates.stream().filter(step::isAnsweredBy).toList();
+    if (number == 0) {
       // A request that is made once more gets a reply of its own, as a die is rolled again.
-      root =
-          same.stream()
-              .filter(take -> take.branches() == 0)
-              .skip(takeNumber.applyAsInt(asked.toString()))
-              .mapToInt(RecordedTurn::number)
-              .findFirst()
-              .orElse(-1);
+      int times = takeNumber.applyAsInt(step.asked.toString());
+      Stream<RecordedTurn> roots = same.stream().filter(take -> take.branches() == 0);
+      root = roots.skip(times).mapToInt(RecordedTurn::number).findFirst().orElse(0);
     }
     List<RecordedTurn> family =
-        same.stream().filter(take -> take.number() == root || take.branches() == root).toList();
-    Function<RecordedTurn, JsonNode> said = take -> take.steps().get(step).said();
+        same.stream()
+            .filter(take -> root > 0 && (take.number() == root || take.branches() == root))
+            .toList();
+    Function<RecordedTurn, JsonNode> said = take -> take.steps().get(number).said();
     takes =
         family.stream().filter(take -> said.apply(take).equals(said.apply(family.get(0)))).toList();
   }
 
   @Override
-  public Optional<String> whyNoMore() {
-    return Optional.of(difference.get()).filter(words -> !words.isEmpty());
+  Optional<Text> whyNoMore() {
+    return Optional.ofNullable(latest).map(Step::whyUnanswered);
   }
 
   @Override
-  public Optional<Integer> root() {
-    return Optional.of(root).filter(number -> number > 0);
+  int root() {
+    return root;
   }
 
-  private boolean answers(
-      RecordedTurn take, int step, JsonNode asked, Request request, Map<String, String> context) {
-    JsonNode reply = take.steps().get(step).reply();
-    boolean anyModel = digest.model().isEmpty();
-    if (reply.has("request")) {
-      return reply.path("request").equals(asked.path("request"))
-          && (anyModel || reply.path("settings").equals(asked.path("settings")));
+  /** One request, beside the takes that have come as far. */
+  private final class Step {
+    final int number;
+    final Request request;
+    final Map<String, String> context;
+    final JsonNode asked;
+    final List<RecordedTurn> candidates;
+
+    Step(int number, Request request, Map<String, String> context) {
+      this.number = number;
+      this.request = request;
+      this.context = context;
+      this.asked = digest.of(request, number == 0);
+      this.candidates = takes.stream().filter(take -> number < take.steps().size()).toList();
     }
-    // A line with no digest is matched by what it does hold.
-    String model = take.steps().get(step).model();
-    return (anyModel || model.equals(Reply.SCRIPTED) || model.equals(digest.model()))
-        && changedContext(reply, context).or(() -> changedResult(take, step, request)).isEmpty();
-  }
 
-  private String difference(
-      RecordedTurn take, int step, Request request, JsonNode asked, Map<String, String> context) {
-    JsonNode reply = take.steps().get(step).reply();
-    return changedResult(take, step, request)
-        .or(() -> changedTool(reply, request))
-        .or(() -> changedContext(reply, context))
-        .or(() -> changedPart(reply.path("request"), asked.path("request")))
-        .orElse(
-            ReplayDifference.contrast(
-                "the model or its settings differ",
-                take.steps().get(step).model(),
-                digest.settings()));
-  }
-
-  // Only their digests were kept, so they can be named and not shown.
-  private Optional<String> changedPart(JsonNode then, JsonNode now) {
-    return then.propertyStream()
-        .filter(part -> !part.getValue().equals(now.get(part.getKey())))
-        .findFirst()
-        .map(
-            part ->
-                switch (part.getKey()) {
-                  case "tools" -> "the tools differ.";
-                  case "messages" ->
-                      "an attachment, an earlier result, or the middle of a long one differs.";
-                  default ->
-                      digest.task().isOfCode()
-                          ? "it names another model."
-                          : "AGENTS.md or the setting system_prompt differs.";
-                });
-  }
-
-  private Optional<String> changedResult(RecordedTurn take, int step, Request request) {
-    var form = new RecordedForm(digest.task().workspace());
-    List<Message.Result> results = RecordedForm.lastResults(request);
-    for (int i = 0; i < results.size(); i++) {
-      String seen =
-          step == 0
-              ? take.steps().get(0).reply().path("saw").path(i).textValue()
-              : take.steps().get(step - 1).results().get(i + 1);
-      String now = form.result(results.get(i).result());
-      if (seen != null && !seen.equals(now)) {
-        return Optional.of(
-            ReplayDifference.contrast(
-                "the result of " + results.get(i).call().name() + " differs", seen, now));
+    boolean isAnsweredBy(RecordedTurn take) {
+      RecordedReply reply = take.steps().get(number);
+      boolean anyModel = digest.model().isEmpty();
+      if (reply.line().has("request")) {
+        return reply.line().path("request").equals(asked.path("request"))
+            && (anyModel || reply.line().path("settings").equals(asked.path("settings")));
       }
+      // A line with no digest is matched by what it does hold.
+      return (anyModel || List.of(Reply.SCRIPTED, digest.model()).contains(reply.model()))
+          && changedContext(reply).or(() -> changedResult(take)).isEmpty();
     }
-    return Optional.empty();
-  }
 
-  private Optional<String> changedTool(JsonNode reply, Request request) {
-    List<JsonNode> recorded =
-        reply
-            .path("tools")
-            .valueStream()
-            .flatMap(of -> recording.tool(of.asText()).stream())
-            .toList();
-    return IntStream.range(0, Math.min(recorded.size(), request.tools().size()))
-        .mapToObj(
-            i ->
-                List.of(
-                    recorded.get(i).path("tool"),
-                    RequestDigest.toolLine(request.tools().get(i)).path("tool")))
-        .filter(both -> !both.get(0).equals(both.get(1)))
-        .findFirst()
-        .map(
-            both ->
-                ReplayDifference.contrast(
-                    "the tool " + both.get(1).path("name").asText() + " differs",
-                    both.get(0).toString(),
-                    both.get(1).toString()));
-  }
+    Text whyUnanswered() {
+      if (candidates.isEmpty()) {
+        return endsAfter(number);
+      }
+      if (candidates.stream().anyMatch(this::isAnsweredBy)) {
+        return Text.of("it is asked more often than it was recorded.");
+      }
+      RecordedReply reply = candidates.get(0).steps().get(number);
+      Text settings = Text.of("the model or its settings differ.");
+      return changedResult(candidates.get(0))
+          .or(() -> changedTool(reply.line().path("tools")))
+          .or(() -> changedContext(reply))
+          .or(() -> changedPart(reply.line().path("request")))
+          .orElse(ReplayDifference.contrast(settings, reply.model(), digest.settings()));
+    }
 
-  private Optional<String> changedContext(JsonNode reply, Map<String, String> context) {
-    return reply
-        .path("context")
-        .propertyStream()
-        .filter(then -> digest.counts(then.getKey()))
-        .filter(then -> !then.getValue().asText().equals(context.get(then.getKey())))
-        .findFirst()
-        .map(then -> "`" + then.getKey() + "` differs.");
+    private Optional<Text> changedResult(RecordedTurn take) {
+      List<Message.Result> results = RecordedForm.lastResults(request);
+      for (int i = 0; i < results.size(); i++) {
+        String seen =
+            number == 0
+                ? take.steps().get(0).line().path("saw").path(i).textValue()
+                : take.steps().get(number - 1).results().get(i + 1);
+        String now = digest.task().form().result(results.get(i).result());
+        if (seen != null && !seen.equals(now)) {
+          Text what = Text.of("the result of {0} differs.", results.get(i).call().name());
+          return Optional.of(ReplayDifference.contrast(what, seen, now));
+        }
+      }
+      return Optional.empty();
+    }
+
+    private Optional<Text> changedTool(JsonNode digests) {
+      List<JsonNode> recorded =
+          digests
+              .valueStream()
+              .flatMap(each -> recording.lineOf(each.asText()).stream())
+              .map(line -> line.path("tool"))
+              .toList();
+      for (ToolSpec tool : request.tools()) {
+        JsonNode now = RequestDigest.toolLine(tool).path("tool");
+        JsonNode then =
+            recorded.stream()
+                .filter(each -> each.path("name").equals(now.path("name")))
+                .findFirst()
+                .orElse(now);
+        if (!then.equals(now)) {
+          Text what = Text.of("the tool {0} differs.", now.path("name").asText());
+          return Optional.of(ReplayDifference.contrast(what, then.toString(), now.toString()));
+        }
+      }
+      return Optional.empty();
+    }
+
+    private Optional<Text> changedContext(RecordedReply reply) {
+      Optional<String> name = reply.changedContext(context).filter(digest::counts).findFirst();
+      return name.map(changed -> Text.of("`{0}` differs.", changed));
+    }
+
+    // Only their digests were kept, so they can be named and not shown.
+    private Optional<Text> changedPart(JsonNode then) {
+      return then.propertyStream()
+          .filter(part -> !part.getValue().equals(asked.path("request").get(part.getKey())))
+          .map(part -> inWords(part.getKey()))
+          .findFirst();
+    }
+
+    private Text inWords(String part) {
+      return switch (part) {
+        case "tools" -> Text.of("the tools differ.");
+        case "messages" ->
+            Text.of("an attachment, an earlier result, or the middle of a long one differs.");
+        default ->
+            Text.of(
+                digest.task().isOfCode()
+                    ? "it names another model."
+                    : "AGENTS.md or the setting system_prompt differs.");
+      };
+    }
   }
 }

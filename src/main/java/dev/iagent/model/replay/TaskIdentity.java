@@ -12,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -37,10 +39,38 @@ public record TaskIdentity(
   // No agent can have this name.
   private static final String CODE = "(code)";
 
+  /** Begins the agent of each fork. */
+  public static final String FORK = "(fork)";
+
+  // In the settings, which are the last line of the instructions.
+  private static final Pattern TOOL_NAMES = Pattern.compile("(?<=\"tools\":\\[)[^]\\n]+(?=].*\\z)");
+
   /** An identity as a recording holds it. */
   record Key(String agent, String instructions, List<JsonNode> past, String prompt) {
+    // Java frameworks find tools by reflection, in an order that changes from run to run.
+    Key {
+      if (agent.equals(CODE)) {
+        instructions =
+            TOOL_NAMES
+                .matcher(instructions)
+                .replaceAll(
+                    names ->
+                        Matcher.quoteReplacement(
+                            Stream.of(names.group().split(","))
+                                .sorted()
+                                .collect(Collectors.joining(","))));
+      }
+    }
+
     boolean isOfCode() {
       return agent.equals(CODE);
+    }
+
+    /**
+     * Whether another task's replies may stand for its own. A fork is made to learn what happens.
+     */
+    boolean isPlainTask() {
+      return !isOfCode() && !agent.startsWith(FORK);
     }
 
     /** The same without spaces at the ends of lines, which nobody can see. */
@@ -125,8 +155,12 @@ public record TaskIdentity(
         Stream.concat(parts, Stream.of(user.prompt())).collect(Collectors.joining("\n")).strip());
   }
 
+  RecordedForm form() {
+    return new RecordedForm(workspace);
+  }
+
   Key key() {
-    var form = new RecordedForm(workspace);
+    RecordedForm form = form();
     return new Key(agent, form.text(instructions), form.script(past), form.text(prompt));
   }
 

@@ -17,7 +17,7 @@ final class Unsteady {
           | \\b(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*+\\ +\\d\\d?,?\\ \\d{4}
           | \\b1[6-9]\\d{8}\\.\\d++                                          # seconds since 1970
           | \\b\\p{XDigit}{8}(?:-?\\p{XDigit}{4}){3}-?\\p{XDigit}{12}\\b | \\b0x\\p{XDigit}{8,}+
-          | \\b(?:call|toolu|run|msg)_\\w{8,}+""");
+          | \\b(?:call|toolu|run|msg|resp|fc|rs)_\\w{8,}+""");
 
   private Unsteady() {}
 

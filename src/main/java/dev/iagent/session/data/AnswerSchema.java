@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.JsonText;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.util.schema.Validator;
 import java.util.List;
@@ -20,9 +23,9 @@ public final class AnswerSchema {
   private final Validator validator;
 
   /** What an answer holds; it fits if there is no fault. */
-  private record Reading(JsonNode value, List<String> faults) {
-    static Reading failed(String fault) {
-      return new Reading(MissingNode.getInstance(), List.of(fault));
+  private record Reading(JsonNode value, List<Text> faults) {
+    static Reading failed(@Template String fault, Object... arguments) {
+      return new Reading(MissingNode.getInstance(), List.of(Text.of(fault, arguments)));
     }
 
     boolean fits() {
@@ -43,19 +46,19 @@ public final class AnswerSchema {
   public static AnswerSchema parse(String jsonText, String name) {
     if (jsonText.length() > MAX_SCHEMA_LENGTH) {
       throw new IagentException(
-          name + " is longer than " + Texts.count(MAX_SCHEMA_LENGTH, "character") + ".",
-          "Use a smaller schema.");
+          "{0} is longer than {#1} character(s).",
+          "Use a smaller schema.", name, MAX_SCHEMA_LENGTH);
     }
     try {
       JsonNode schema = JsonText.parse(Texts.withoutBom(jsonText));
       if (!schema.isObject()) {
         throw new IagentException(
-            name + " is not a JSON object.", "Write a schema such as {\"type\": \"array\"}.");
+            "{0} is not a JSON object.", "Write a schema such as {\"type\": \"array\"}.", name);
       }
       return new AnswerSchema(schema, Validator.of(schema, name));
     } catch (JsonProcessingException e) {
       throw new IagentException(
-          name + " is not valid JSON: " + JsonText.fault(e) + ".", "Correct it and run again.");
+          "{0} is not valid JSON: {1}.", "Correct it and run again.", name, JsonText.fault(e));
     }
   }
 
@@ -72,7 +75,7 @@ public final class AnswerSchema {
 
   /** What to tell the model about an answer that does not fit; empty if it fits. */
   public Optional<String> objection(String answer) {
-    List<String> faults = read(answer).faults();
+    List<Text> faults = read(answer).faults();
     if (faults.isEmpty()) {
       return Optional.empty();
     }
@@ -93,15 +96,15 @@ public final class AnswerSchema {
     Reading reading = read(answer);
     if (!reading.fits()) {
       throw new IagentException(
-          "The answer does not fit the schema: " + reading.faults().get(0) + ".",
-          "Ask again, or loosen the schema.");
+          "The answer does not fit the schema: {0}.",
+          "Ask again, or loosen the schema.", reading.faults().get(0));
     }
     return reading.value();
   }
 
   private Reading read(String answer) {
     if (answer.length() > MAX_ANSWER_LENGTH) {
-      return Reading.failed("it is longer than " + Texts.count(MAX_ANSWER_LENGTH, "character"));
+      return Reading.failed("it is longer than {#0} character(s)", MAX_ANSWER_LENGTH);
     }
     List<Reading> readings = JsonText.candidates(answer).stream().map(this::judge).toList();
     if (readings.isEmpty()) {
@@ -114,9 +117,9 @@ public final class AnswerSchema {
   private Reading judge(String json) {
     try {
       JsonNode value = JsonText.parse(json);
-      return new Reading(value, validator.faults(value));
+      return new Reading(value, validator.faults(value).stream().map(Text::verbatim).toList());
     } catch (JsonProcessingException e) {
-      return Reading.failed("it is not valid JSON: " + JsonText.fault(e));
+      return Reading.failed("it is not valid JSON: {0}", JsonText.fault(e));
     }
   }
 }

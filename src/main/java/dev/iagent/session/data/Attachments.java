@@ -6,6 +6,8 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Listing;
 import dev.iagent.workspace.Media;
@@ -32,7 +34,7 @@ import java.util.stream.Collectors;
  */
 public final class Attachments {
   /** What {@code @notebook} names, unless a file has that name. */
-  public static final String NOTEBOOK = "notebook";
+  private static final String NOTEBOOK = "notebook";
 
   private static final int MAX_FILES = 20;
   private static final int MAX_TEXT_LENGTH = 100_000;
@@ -43,14 +45,14 @@ public final class Attachments {
   private static final int MAX_LISTED = 200;
 
   private final Secrets secrets;
-  private final Consumer<String> notices;
+  private final Consumer<Text> notices;
   private final Cancellation cancellation;
   private final Map<String, List<Part>> byName = new LinkedHashMap<>();
   private boolean wantsNotebook;
   private long characters;
   private long imageBytes;
 
-  private Attachments(Secrets secrets, Consumer<String> notices, Cancellation cancellation) {
+  private Attachments(Secrets secrets, Consumer<Text> notices, Cancellation cancellation) {
 
     this.secrets = secrets;
     this.notices = notices;
@@ -67,7 +69,7 @@ public final class Attachments {
       UnaryOperator<String> expandVariables,
       Workspace workspace,
       Secrets secrets,
-      Consumer<String> notices,
+      Consumer<Text> notices,
       Cancellation cancellation) {
     var attachments = new Attachments(secrets, notices, cancellation);
     var files = new LinkedHashSet<Path>();
@@ -77,25 +79,21 @@ public final class Attachments {
       try {
         files.add(workspace.resolve(path));
       } catch (IagentException e) {
-        notices.accept(e.problem() + " It is not attached; copy it into the workspace first.");
+        notices.accept(
+            e.problem().then(Text.of("It is not attached; copy it into the workspace first.")));
       }
     }
     attachments.wantsNotebook = missing.remove(NOTEBOOK);
-    missing.stream()
-        .limit(MAX_FILES)
-        .forEach(
-            name ->
-                notices.accept(
-                    ("There is no `"
-                            + name
-                            + "` in the workspace, so it is not attached. "
-                            + Spelling.suggest(name, workspace.listing().names(), ""))
-                        .strip()));
-    requireAtMost(MAX_FILES, files.size(), "file");
-    files.forEach(
-        file ->
-            attachments.byName.put(
-                workspace.relative(file), attachments.read(file, workspace.relative(file))));
+    for (String name : missing.stream().limit(MAX_FILES).toList()) {
+      notices.accept(
+          Text.of("There is no `{0}` in the workspace, so it is not attached.", name)
+              .then(Spelling.suggest(name, workspace.listing().names(), Text.NONE)));
+    }
+    requireAtMost(MAX_FILES, files.size(), "The task attaches more than {#0} file(s).");
+    for (Path file : files) {
+      String name = workspace.relative(file);
+      attachments.byName.put(name, attachments.read(file, name));
+    }
     return attachments;
   }
 
@@ -117,21 +115,21 @@ public final class Attachments {
     Optional<Part.Image> image = Media.image(path, name);
     if (image.isPresent()) {
       imageBytes += file.size();
-      requireAtMost(MAX_IMAGE_BYTES, imageBytes, "image byte");
+      requireAtMost(MAX_IMAGE_BYTES, imageBytes, "The task attaches more than {#0} image byte(s).");
       return List.of(new Part.Text("[Attached image: " + name + "]"), image.get());
     }
     if (file.isBinary()) {
       throw new IagentException(
           file.binary().problem(),
-          "Attach text, an image, a PDF or an Office file, or leave out the @.");
+          Text.of("Attach text, an image, a PDF or an Office file, or leave out the @."));
     }
     // Text is read well past the cut, so that a key which lies across it is masked whole.
     String text =
         file.start(file.document() == null ? 3 * MAX_TEXT_LENGTH : Integer.MAX_VALUE, cancellation);
     if (file.document() != null) {
-      Documents.notes(text).forEach(notices);
+      Documents.notes(text).forEach(note -> notices.accept(note));
     }
-    String assumed = file.assumption().map(this::told).orElse("");
+    String assumed = file.assumption().map(doubt -> told(doubt)).orElse("");
     boolean isLongTable =
         name.matches("(?is).*\\.(csv|tsv|xls[xm]?)")
             && text.length() > MAX_TABLE_LENGTH
@@ -143,9 +141,9 @@ public final class Attachments {
   }
 
   /** Tells the user, and gives the line that tells the model. */
-  private String told(String doubt) {
+  private String told(Text doubt) {
     notices.accept(doubt);
-    return "[" + doubt + "]\n";
+    return "[" + doubt.english() + "]\n";
   }
 
   private String listing(Path folder) {
@@ -163,7 +161,7 @@ public final class Attachments {
       return text;
     }
     notices.accept(
-        "`" + file.name() + "` is long, so a profile of it and its first rows are attached.");
+        Text.of("`{0}` is long, so a profile of it and its first rows are attached.", file.name()));
     return "[This is only a profile of it, and a sample. Compute from the file itself.]\n" + shown;
   }
 
@@ -184,7 +182,7 @@ public final class Attachments {
 
   private Optional<String> profile(TextFile file) {
     return Io.get(
-        "read " + file.name(),
+        Text.of("read {0}", file.name()),
         () -> {
           try (Reader csv = file.reader(cancellation)) {
             return profile(csv, file.name());
@@ -196,29 +194,30 @@ public final class Attachments {
     return Profile.of(csv, secrets::mask, cancellation)
         .map(
             profile ->
-                profile.assumptions(name).stream().map(this::told).collect(Collectors.joining())
+                profile.assumptions(name).stream()
+                        .map(doubt -> told(doubt))
+                        .collect(Collectors.joining())
                     + profile.text());
   }
 
   private List<Part> framed(String kind, String name, String whole) {
     String text = secrets.mask(whole);
     characters += Math.min(text.length(), MAX_TEXT_LENGTH);
-    requireAtMost(MAX_TEXT, characters, "character");
+    requireAtMost(MAX_TEXT, characters, "The task attaches more than {#0} character(s).");
     if (text.length() > MAX_TEXT_LENGTH) {
-      String cut = name + " is cut after " + Texts.count(MAX_TEXT_LENGTH, "character") + ".";
+      Text cut = Text.of("{0} is cut after {#1} character(s).", name, MAX_TEXT_LENGTH);
       notices.accept(cut);
-      text = Texts.cutEnd(text, MAX_TEXT_LENGTH) + "\n[" + cut + "]";
+      text = Texts.cutEnd(text, MAX_TEXT_LENGTH) + "\n[" + cut.english() + "]";
     }
     String body = text.endsWith("\n") ? text : text + "\n";
     return List.of(
         new Part.Text("[Attached " + kind + ": " + name + "]\n" + body + "[End of " + name + "]"));
   }
 
-  private static void requireAtMost(int most, long count, String unit) {
+  private static void requireAtMost(int most, long count, @Template String problem) {
     if (count > most) {
       throw new IagentException(
-          "The task attaches more than " + Texts.count(most, unit) + ".",
-          "Attach less, or leave out the @ so that the agent reads what it needs.");
+          problem, "Attach less, or leave out the @ so that the agent reads what it needs.", most);
     }
   }
 }

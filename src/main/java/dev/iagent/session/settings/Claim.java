@@ -2,6 +2,7 @@ package dev.iagent.session.settings;
 
 import dev.iagent.util.Credentials;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,17 +14,24 @@ import java.util.List;
  * @param content all that an answer is tied to
  * @param inVersion1 what else the first version of the store may have tied a yes to
  * @param files those that it is read from, and the scripts that it names
+ * @param isOptional whether work can go on while it has no answer, as it can without a program
  */
 public record Claim(
-    String wish, String content, List<String> inVersion1, List<Path> files, boolean isProgram) {
-  public static final String REMEDY =
-      "To allow it, run `iagent trust` in the notebook's folder, or `%config --trust` in a cell.";
-  private static final int MAX_WISH_LENGTH = 4_000;
+    Text wish, String content, List<String> inVersion1, List<Path> files, boolean isOptional) {
+  public static final Text REMEDY =
+      Text.of(
+          "To allow it, run `iagent trust` in the notebook's folder, or `%config --trust` in a cell.");
+  private static final int MAX_VALUE_LENGTH = 4_000;
+
+  /** The wish, with its values marked as code. */
+  public Text shown(Secrets secrets) {
+    return plain(secrets).mapWords(value -> "`" + value + "`");
+  }
 
   /** The wish on one line, with no key in it. Nothing can hide in a run of spaces. */
-  public String shown(Secrets secrets) {
-    String line =
-        Credentials.maskInUrls(secrets.mask(wish)).replaceAll("[\\s\\p{Z}\\p{Cc}\\p{Cf}]+", " ");
-    return Texts.cutMiddle(line, MAX_WISH_LENGTH);
+  Text plain(Secrets secrets) {
+    return wish.mapWords(value -> Credentials.maskInUrls(secrets.mask(value)))
+        .mapWords(value -> value.replaceAll("[\\s\\p{Z}\\p{Cc}\\p{Cf}]+", " "))
+        .mapWords(value -> Texts.cutMiddle(value, MAX_VALUE_LENGTH));
   }
 }

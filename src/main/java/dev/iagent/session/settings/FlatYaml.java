@@ -64,7 +64,8 @@ final class FlatYaml {
 
   private static IagentException invalid(int line) {
     return new IagentException(
-        "Line " + line + " is not valid YAML.",
-        "Write each setting as \"name: value\", with a plain space after the colon and no tabs.");
+        "Line {0} is not valid YAML.",
+        "Write each setting as \"name: value\", with a plain space after the colon and no tabs.",
+        line);
   }
 }

@@ -4,15 +4,15 @@ import dev.iagent.model.http.Preset;
 import dev.iagent.util.Credentials;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -22,14 +22,8 @@ import java.util.stream.Stream;
  *
  * @param above the user's layers that win over the folder's
  * @param own the user's file, which yields to them
- * @param paths finds a path that a layer names
  */
-record FolderValues(
-    Path folder,
-    Precedence above,
-    Layer own,
-    TrustStore trust,
-    BiFunction<Layer, String, Path> paths) {
+record FolderValues(Places places, Precedence above, Layer own, TrustStore trust) {
   private static final Set<String> ADDRESSES =
       Set.of(
           "base_url",
@@ -43,32 +37,36 @@ record FolderValues(
           "ALL_PROXY");
   private static final Set<String> PATHS =
       Set.of("system_prompt_path", "mcp_config", "XDG_CACHE_HOME");
+  // A collector's key chooses whose account the runs go to.
   private static final Set<String> UNLESS_USERS_OWN =
-      Set.of("python", "share_keys", "SSL_CERT_FILE", "REQUESTS_CA_BUNDLE");
+      Set.of(
+          "python",
+          "share_keys",
+          "otlp_endpoint",
+          "otlp_headers",
+          "SSL_CERT_FILE",
+          "REQUESTS_CA_BUNDLE");
 
   /** Returns the claims that are not allowed, but for those that the user's layers override. */
   List<Claim> withholdFrom(List<Layer> layers) {
     List<Claim> waiting = new ArrayList<>();
     for (Layer layer : layers) {
-      layer
-          .values()
-          .forEach(
-              (name, value) -> {
-                // The user's variable always wins. Their setting may not, if it is for another
-                // model.
-                boolean overridden = setting(name).flatMap(above::winner).isPresent();
-                if (above.variable(name).isPresent() || !needsYes(layer, name, value)) {
-                  return;
-                }
-                Claim claim = claim(layer, name, value);
-                if (!trust.allows(claim)) {
-                  layer.withhold(name);
-                  layers.forEach(each -> writtenFor(name, overridden).forEach(each::withhold));
-                  if (!overridden) {
-                    waiting.add(claim);
-                  }
-                }
-              });
+      for (Map.Entry<String, String> given : layer.values().entrySet()) {
+        String name = given.getKey();
+        // The user's variable always wins. Their setting may not, if it is for another model.
+        if (above.variable(name).isPresent() || !needsYes(layer, name, given.getValue())) {
+          continue;
+        }
+        Claim claim = claim(layer, name, given.getValue());
+        if (!trust.allows(claim)) {
+          boolean overridden = setting(name).flatMap(above::winner).isPresent();
+          layer.withhold(name);
+          layers.forEach(each -> writtenFor(name, overridden).forEach(each::withhold));
+          if (!overridden) {
+            waiting.add(claim);
+          }
+        }
+      }
     }
     return waiting;
   }
@@ -84,12 +82,12 @@ record FolderValues(
           .isPresent();
     }
     return switch (name) {
-      case "home" -> !paths.apply(layer, value).equals(own.folder());
+      case "home" -> !places.namedBy(layer, value).equals(own.folder);
       case "serve_token" -> own.has(Setting.SERVE_TOKEN);
       default ->
           UNLESS_USERS_OWN.contains(name)
               || (isAddress(name) && !isPresets(name, value))
-              || (PATHS.contains(name) && !isInFolder(paths.apply(layer, value)));
+              || (PATHS.contains(name) && !places.holds(places.namedBy(layer, value)));
     };
   }
 
@@ -120,48 +118,41 @@ record FolderValues(
   }
 
   private Claim claim(Layer layer, String name, String value) {
-    Optional<Setting> setting = setting(name);
-    String wish =
-        setting.filter(Setting::isSecret).isPresent()
-            ? "`%s` sets another `%s` than yours.".formatted(layer.source(), name)
-            : "`%s` sets `%s` to `%s`%s."
-                .formatted(
-                    layer.source(),
-                    name,
-                    Credentials.shown(name, value),
-                    setting
-                        .flatMap(this::usual)
-                        .map(usual -> ", in place of `" + usual + "`")
-                        .orElse(""));
     String content = (isAddress(name) ? "address" : name) + "\n" + value;
-    List<Path> files = new ArrayList<>(layer.file().stream().toList());
+    Path file = layer.file.orElseThrow();
+    List<Path> files = new ArrayList<>(List.of(file));
     // Version 1 tied a yes to an agent's edit to the file, and to the name as it was written.
-    List<String> inVersion1 =
-        Stream.of(name, setting.map(Setting::variable).orElse(name))
-            .flatMap(
-                written ->
-                    files.stream().map(file -> file + "\n" + written + "\n" + Hashes.sha256(value)))
-            .collect(Collectors.toCollection(ArrayList::new));
+    List<String> inVersion1 = new ArrayList<>();
+    for (String written : List.of(name, setting(name).map(Setting::variable).orElse(name))) {
+      inVersion1.add(file + "\n" + written + "\n" + Hashes.sha256(value));
+    }
     boolean isProgram = name.equals("python");
     if (isProgram || PATHS.contains(name)) {
-      Path named = paths.apply(layer, value);
+      Path named = places.namedBy(layer, value);
       inVersion1.add(content);
       content += "\n" + Workspace.real(named);
-      if (isProgram && isInFolder(named) && Files.isRegularFile(named)) {
+      if (isProgram && places.holds(named) && Files.isRegularFile(named)) {
         files.add(named);
-        content += "\n" + Io.get("read " + named, () -> Hashes.sha256(named));
+        content += "\n" + Io.get(Text.of("read {0}", named), () -> Hashes.sha256(named));
       }
     }
-    return new Claim(wish, content, inVersion1, files, isProgram);
+    return new Claim(wish(layer.source, name, value), content, inVersion1, files, isProgram);
+  }
+
+  private Text wish(Text source, String name, String value) {
+    if (setting(name).filter(Setting::isSecret).isPresent()) {
+      return Text.of("{0} sets another {1} than yours.", source, name);
+    }
+    String shown = Credentials.shown(name, value);
+    return setting(name)
+        .flatMap(this::usual)
+        .map(usual -> Text.of("{0} sets {1} to {2}, in place of {3}.", source, name, shown, usual))
+        .orElse(Text.of("{0} sets {1} to {2}.", source, name, shown));
   }
 
   private static boolean isAddress(String name) {
     return ADDRESSES.contains(name)
         || (name.endsWith("_BASE_URL") && Preset.redirectedBy(name).isPresent());
-  }
-
-  private boolean isInFolder(Path path) {
-    return Workspace.real(path).startsWith(Workspace.real(folder));
   }
 
   private Optional<String> usual(Setting setting) {

@@ -5,6 +5,7 @@ import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -17,7 +18,6 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What one source of settings says: its good values, and what is wrong with the rest. */
@@ -32,37 +32,33 @@ final class Layer {
     FOLDER
   }
 
-  private final Owner owner;
-  private final String source;
-  private final Path folder;
+  final Owner owner;
+  final Text source;
+  final Optional<Path> file;
+  final Path folder;
+  final List<Text> warnings = new ArrayList<>();
+
   private final Secrets secrets;
   private final Map<Setting, String> values = new EnumMap<>(Setting.class);
   private final Map<Setting, IagentException> refused = new EnumMap<>(Setting.class);
   private final Map<String, String> variables = new HashMap<>();
-  private final List<String> warnings = new ArrayList<>();
-
   private @Nullable IagentException breakage;
-  private @Nullable Path file;
 
   /** An empty layer, whose relative paths start from {@code folder}. */
-  Layer(Owner owner, String source, Path folder, Secrets secrets) {
+  Layer(Owner owner, Text source, @Nullable Path file, Path folder, Secrets secrets) {
     this.owner = owner;
     this.source = source;
+    this.file = Optional.ofNullable(file);
     this.folder = folder;
     this.secrets = secrets;
   }
 
-  Owner owner() {
-    return owner;
-  }
-
-  /** The file that it was read from, if any. */
-  Optional<Path> file() {
-    return Optional.ofNullable(file);
-  }
-
-  void setFile(Path read) {
-    file = read;
+  /** A layer of the user's own variables. */
+  static Layer of(Text source, Map<String, String> variables, Path folder, Secrets secrets) {
+    var layer = new Layer(Owner.USER, source, null, folder, secrets);
+    new TreeMap<>(variables)
+        .forEach((key, value) -> layer.addVariable(new Assignment(key, value, 0)));
+    return layer;
   }
 
   /** Takes away a setting, or a variable, whose name is in capitals. */
@@ -80,21 +76,11 @@ final class Layer {
 
   /** Counts as refused each guard that a faulty file may have been meant to set. */
   void doubtGuards(Predicate<Guard> meant) {
-    if (!warnings.isEmpty()) {
-      Stream.of(Guard.values())
-          .filter(guard -> !has(guard.setting) && meant.test(guard))
-          .forEach(
-              guard ->
-                  refused.putIfAbsent(guard.setting, new IagentException(warnings.get(0), "")));
+    for (Guard guard : Guard.values()) {
+      if (!has(guard.setting) && meant.test(guard)) {
+        refused.putIfAbsent(guard.setting, new IagentException(warnings.get(0), Text.NONE));
+      }
     }
-  }
-
-  String source() {
-    return source;
-  }
-
-  Path folder() {
-    return folder;
   }
 
   Optional<String> value(Setting setting) {
@@ -109,10 +95,6 @@ final class Layer {
     return Optional.ofNullable(variables.get(name));
   }
 
-  List<String> warnings() {
-    return warnings;
-  }
-
   /** Why the value that was given for a setting cannot be used. */
   Optional<IagentException> refusal(Setting setting) {
     return Optional.ofNullable(refused.get(setting));
@@ -123,8 +105,8 @@ final class Layer {
     return Optional.ofNullable(breakage);
   }
 
-  void markBroken(IagentException cause) {
-    breakage = warn(0, cause);
+  void markBroken(int line, IagentException cause) {
+    breakage = warn(line, cause);
   }
 
   /** Takes a line of iagent.yaml, where a name is a setting's or, in capitals, a variable's. */
@@ -141,22 +123,20 @@ final class Layer {
     String name = given.name().toUpperCase(Locale.ROOT);
     String value = given.value();
     String key = name.replaceFirst("^" + Setting.VARIABLE_PREFIX, "");
+    boolean isVendors = VENDOR_VARIABLE.matcher(name).matches();
     // The environment also has variables of ours that are not settings, nor slips for one.
     if (!key.equals(name)
         && (given.line() > 0
             || Setting.find(key).isPresent()
             || Spelling.nearest(key, Setting.keys()).isPresent())) {
       addSetting(key, given);
+    } else if (value == null && isVendors) {
+      markBroken(given.line(), unreadable());
     } else if (value == null) {
-      IagentException bad = warn(given.line(), unreadable());
-      if (VENDOR_VARIABLE.matcher(name).matches()) {
-        breakage = bad;
-      }
-    } else if (name.equals(Setting.LOG_LEVEL.name())) {
-      addSharedVariable(Setting.LOG_LEVEL, value);
-    } else if (name.equals(Setting.PORT.name())) {
-      addSharedVariable(Setting.PORT, value);
-    } else if (VENDOR_VARIABLE.matcher(name).matches() && Credentials.isPlaceholder(value)) {
+      warn(given.line(), unreadable());
+    } else if (name.equals("LOG_LEVEL") || name.equals("PORT")) {
+      addSharedVariable(Setting.valueOf(name), value);
+    } else if (isVendors && Credentials.isPlaceholder(value)) {
       warn(given.line(), placeholder(name));
     } else if (!value.isBlank()) {
       Credentials.learn(name, value, secrets);
@@ -188,7 +168,7 @@ final class Layer {
       if (setting.isSecret()) {
         secrets.add(value.strip());
       }
-      if (setting == Setting.HEADERS) {
+      if (setting.isHeaders()) {
         ExtraHeaders.parse(value.strip())
             .values()
             .forEach(text -> Credentials.learn("authorization", text, secrets));
@@ -203,16 +183,21 @@ final class Layer {
         values.putIfAbsent(setting, setting.parse(value));
       }
     } catch (IagentException e) {
-      refused.putIfAbsent(setting, new IagentException(source + ": " + e.problem(), e.remedy()));
+      refused.putIfAbsent(setting, located(0, e));
     }
   }
 
   /** Adds a warning, and returns its cause with the file and line in front. */
   IagentException warn(int line, IagentException cause) {
-    String place = line == 0 ? source : source + ", line " + line;
-    var located = new IagentException(secrets.mask(place + ": " + cause.problem()), cause.remedy());
-    warnings.add(located.problem() + " " + located.remedy());
+    IagentException located = located(line, cause);
+    warnings.add(located.text());
     return located;
+  }
+
+  private IagentException located(int line, IagentException cause) {
+    Text problem =
+        Text.of(line == 0 ? "{0}: {2}" : "{0}, line {1}: {2}", source, line, cause.problem());
+    return new IagentException(problem.mapWords(secrets::mask), cause.remedy());
   }
 
   private static IagentException unreadable() {
@@ -222,8 +207,8 @@ final class Layer {
 
   private static IagentException placeholder(String name) {
     return new IagentException(
-        "The key is not set, as " + name + " still holds a placeholder.",
-        "Put your own key there, or choose another model with %model.");
+        "The key is not set, as {0} still holds a placeholder.",
+        "Put your own key there, or choose another model with %model.", name);
   }
 
   /**

@@ -56,7 +56,7 @@ final class MiniAgentConfig {
     layer.addSetting("max_steps", line("max_steps", ""));
     // Mini-Agent falls back on a prompt of its own, so the file often is not there.
     Assignment prompt = line("system_prompt_path", "");
-    if (prompt.value() != null && new File(layer.folder().toFile(), prompt.value()).isFile()) {
+    if (prompt.value() != null && new File(layer.folder.toFile(), prompt.value()).isFile()) {
       layer.addSetting("system_prompt_path", prompt);
     }
   }

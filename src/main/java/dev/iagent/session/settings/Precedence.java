@@ -1,11 +1,15 @@
 package dev.iagent.session.settings;
 
+import dev.iagent.model.http.ModelOptions;
+import dev.iagent.model.http.ModelOptions.ExtraHeaders;
 import dev.iagent.model.http.Preset;
 import dev.iagent.model.local.LocalName;
 import dev.iagent.util.IagentException;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Decides which layer a setting comes from. The first that has it wins, except that an address, a
@@ -25,6 +29,15 @@ record Precedence(List<Layer> layers) {
     return winner(setting).flatMap(layer -> layer.value(setting));
   }
 
+  /** The value, or else the default. A guard that is in doubt has its strictest value. */
+  Optional<String> inEffect(Setting setting) {
+    return Guard.of(setting)
+        .filter(guard -> doubtAbout(guard).isPresent())
+        .map(Guard::strictest)
+        .or(() -> value(setting))
+        .or(setting::defaultValue);
+  }
+
   /** A variable that is not a setting, from the first layer that has it. */
   Optional<String> variable(String name) {
     return holderOf(name).flatMap(layer -> layer.variable(name));
@@ -34,8 +47,37 @@ record Precedence(List<Layer> layers) {
     return layers.stream().filter(layer -> layer.variable(variable).isPresent()).findFirst();
   }
 
+  ModelOptions modelOptions(Function<String, Optional<String>> variables) {
+    requireModelIsCertain();
+    return new ModelOptions(
+        value(Setting.MODEL).orElse(null),
+        value(Setting.BASE_URL).orElse(null),
+        value(Setting.API_KEY).orElse(null),
+        value(Setting.PROTOCOL).orElse(null),
+        value(Setting.TEMPERATURE).map(Double::valueOf).orElse(null),
+        value(Setting.MAX_TOKENS).map(Integer::valueOf).orElse(null),
+        value(Setting.THINKING).orElse(null),
+        value(Setting.CONTEXT_WINDOW).map(Integer::valueOf).orElse(null),
+        variables,
+        value(Setting.HEADERS).map(ExtraHeaders::parse).orElse(Map.of()));
+  }
+
+  /** Throws if a fault in some layer may have dropped a guard. */
+  void requireGuardsAreCertain() {
+    for (Guard guard : Guard.values()) {
+      Optional<IagentException> doubt = doubtAbout(guard);
+      if (doubt.isPresent()) {
+        throw new IagentException(
+            "{0}",
+            "No task runs until that is mended, since it may be meant to set {1}.",
+            doubt.get().text(),
+            guard.setting.key());
+      }
+    }
+  }
+
   /** Throws if a fault in some layer could send a task to another model than was meant. */
-  void requireModelIsCertain() {
+  private void requireModelIsCertain() {
     layers.stream()
         .takeWhile(layer -> !layer.has(Setting.MODEL))
         .forEach(layer -> throwIfPresent(layer.breakage()));
@@ -47,12 +89,10 @@ record Precedence(List<Layer> layers) {
     }
   }
 
-  /**
-   * Why there is no telling what the user meant a guard to be. A folder's value settles nothing.
-   */
-  Optional<IagentException> doubtAbout(Guard guard) {
+  /** Why there is no telling what the user meant a guard to be. No folder can settle that. */
+  private Optional<IagentException> doubtAbout(Guard guard) {
     return layers.stream()
-        .takeWhile(layer -> !layer.has(guard.setting) || layer.owner() == Layer.Owner.FOLDER)
+        .takeWhile(layer -> !layer.has(guard.setting) || layer.owner == Layer.Owner.FOLDER)
         .flatMap(layer -> layer.refusal(guard.setting).stream())
         .findFirst();
   }
@@ -69,6 +109,9 @@ record Precedence(List<Layer> layers) {
     return switch (setting) {
       case BASE_URL -> !servesAnotherModel(layer) && !isBelowLocalModel(layer);
       case API_KEY, HEADERS, PROTOCOL -> from(layer).leadsToSameServerAs(this);
+      case OTLP_HEADERS ->
+          from(layer).value(Setting.OTLP_ENDPOINT).stream()
+              .allMatch(url -> value(Setting.OTLP_ENDPOINT).equals(Optional.of(url)));
       default -> true;
     };
   }

@@ -1,7 +1,11 @@
 package dev.iagent.session.settings;
 
+import static dev.iagent.session.settings.ValueType.oneOf;
+
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Arrays;
 import java.util.List;
@@ -10,93 +14,89 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The one declaration of each setting. Checks, help and completion all come from it. */
+@SuppressWarnings("ImmutableEnumChecker") // The lists in its fields cannot be changed.
 public enum Setting {
   MODEL(
       ValueType.TEXT,
-      null,
       "The model: PROVIDER/MODEL, `local`, or with base_url the server's own name."),
-  BASE_URL(ValueType.URL, null, "The address of any compatible server."),
-  API_KEY(ValueType.KEY, null, "The key for that model or server."),
-  HEADERS(ValueType.HEADERS, null, "More HTTP headers for it, as `Name: value; Other: value`."),
-  PROTOCOL(ValueType.oneOf("chat", "responses", "messages"), null, "The API the server speaks."),
-  TEMPERATURE(ValueType.DECIMAL, null, "How freely the model samples; 0 is the most repeatable."),
-  MAX_TOKENS(ValueType.COUNT, null, "The longest reply, in tokens."),
-  THINKING(
-      ValueType.oneOf("off", "on", "low", "medium", "high"), null, "How hard the model thinks."),
-  CONTEXT_WINDOW(ValueType.COUNT, null, "How many tokens the model can read at once."),
+  BASE_URL(ValueType.URL, "The address of any compatible server."),
+  API_KEY(ValueType.KEY, "The key for that model or server."),
+  HEADERS(ValueType.HEADERS, "More HTTP headers for it, as `Name: value; Other: value`."),
+  PROTOCOL(oneOf("chat", "responses", "messages"), "The API the server speaks."),
+  TEMPERATURE(ValueType.DECIMAL, "How freely the model samples; 0 is the most repeatable."),
+  MAX_TOKENS(ValueType.COUNT, "The longest reply, in tokens."),
+  THINKING(oneOf("off", "on", "low", "medium", "high"), "How hard the model thinks."),
+  CONTEXT_WINDOW(ValueType.COUNT, "How many tokens the model can read at once."),
   EMBEDDING_MODEL(
       ValueType.TEXT,
-      null,
       "The model for `embed` and for searching documents by meaning: PROVIDER/MODEL or `local`."),
-  SYSTEM_PROMPT(ValueType.TEXT, null, "Your instructions to the agent."),
-  SYSTEM_PROMPT_PATH(ValueType.PATH, null, "A file that holds your instructions to the agent."),
+  SYSTEM_PROMPT(ValueType.TEXT, "Your instructions to the agent."),
+  SYSTEM_PROMPT_PATH(ValueType.PATH, "A file that holds your instructions to the agent."),
   MAX_STEPS(ValueType.COUNT, "50", "The most steps that one task may take."),
   MAX_COST(
-      ValueType.DECIMAL,
-      null,
-      "The most US dollars that one task may cost, where prices are known."),
+      ValueType.DECIMAL, "The most US dollars that one task may cost, where prices are known."),
   GUARD_RAILS(
-      ValueType.oneOf("on", "off", "strict"),
+      oneOf("on", "off", "strict"),
       "on",
       "Mends a model's slips, and keeps a local one on its task; `strict` treats any model as local."),
   HISTORY_TURNS(
-      ValueType.WHOLE,
-      null,
-      "How many earlier turns are sent. Unset, all are, summarised when full."),
+      ValueType.WHOLE, "How many earlier turns are sent. Unset, all are, summarised when full."),
   GRADING(ValueType.SWITCH, "off", "Makes a failed `%check --soft` an error."),
   PYTHON(
       ValueType.TEXT,
-      null,
       "The Python of cells and the `python` tool: a command, a program or an environment's folder."),
   GATEWAY(
       ValueType.SWITCH,
       "off",
-      "Leads the OpenAI and Anthropic clients of code in cells to the notebook's model."),
+      "Leads the providers' clients of code in cells to the notebook's model."),
   SANDBOX(
-      ValueType.oneOf("auto", "on", "off"),
+      oneOf("auto", "on", "off"),
       "auto",
       "Confines shell and code tools to the workspace; `on` refuses to run them without that."),
   NETWORK(ValueType.SWITCH, "on", "Whether web tools and sandboxed commands may use the network."),
   SHARE_KEYS(
       ValueType.NAMES,
-      null,
       "The key variables that cells and commands inherit, such as `HF_TOKEN`. They stay masked."),
-  APPROVAL(ValueType.oneOf("risky", "always", "never"), "risky", "When the agent must ask first."),
+  APPROVAL(oneOf("risky", "always", "never"), "risky", "When the agent must ask first."),
   ALLOW_PRIVATE_URLS(
       ValueType.SWITCH, "off", "Lets `visit_webpage` reach this computer and its local network."),
   SEARCH_PROVIDER(
-      ValueType.oneOf("auto", "tavily", "brave", "searxng"),
+      oneOf("auto", "tavily", "brave", "searxng"),
       "auto",
       "Who answers `web_search`; `auto` goes by `TAVILY_API_KEY`, `BRAVE_API_KEY` or `SEARXNG_URL`."),
-  SEARCH_BASE_URL(ValueType.URL, null, "Another address for that provider."),
-  WIKIPEDIA_BASE_URL(ValueType.URL, null, "Another address for `wikipedia_search`."),
+  SEARCH_BASE_URL(ValueType.URL, "Another address for that provider."),
+  WIKIPEDIA_BASE_URL(ValueType.URL, "Another address for `wikipedia_search`."),
   CONTACT(
       ValueType.TEXT,
-      null,
       "An email or web address, sent to Wikipedia alone, which then allows more searches."),
   MCP_CONFIG(ValueType.PATH, "mcp.json", "The file that lists MCP servers."),
+  OTLP_ENDPOINT(
+      ValueType.URL, "An OpenTelemetry collector that is sent each run, messages included."),
+  OTLP_HEADERS(ValueType.HEADERS, "HTTP headers for that collector, such as its key."),
   PORT(ValueType.PORT, "3000", "The port of `iagent serve`; 0 takes any free one."),
-  SERVE_TOKEN(ValueType.KEY, null, "The token that `iagent serve` asks for. Unset, it is random."),
+  SERVE_TOKEN(ValueType.KEY, "The token that `iagent serve` asks for. Unset, it is random."),
   LANGUAGE(
-      ValueType.oneOf("en", "zh"),
-      null,
+      oneOf("en", "zh"),
       "The language of what the kernel says to you. Unset, it follows the locale."),
-  LOG_LEVEL(
-      ValueType.oneOf("error", "warn", "info", "debug"), "warn", "How much the kernel reports."),
+  LOG_LEVEL(oneOf("error", "warn", "info", "debug"), "warn", "How much the kernel reports."),
   HOME(ValueType.PATH, "~/.iagent", "The folder for logs, the undo store and your iagent.yaml.");
 
   static final String VARIABLE_PREFIX = "IAGENT_";
 
-  @SuppressWarnings("ImmutableEnumChecker") // Its list of choices cannot be changed.
   private final ValueType type;
 
   private final @Nullable String defaultValue;
-  private final String description;
 
-  Setting(ValueType type, @Nullable String defaultValue, String description) {
+  private final Text description;
+
+  Setting(ValueType type, @Template String description) {
+    this(type, null, description);
+  }
+
+  Setting(ValueType type, @Nullable String defaultValue, @Template String description) {
     this.type = type;
     this.defaultValue = defaultValue;
-    this.description = description;
+    this.description = Text.of(description);
   }
 
   /** The setting of that name, in any letter case; else an error that offers the nearest. */
@@ -105,8 +105,8 @@ public enum Setting {
         .orElseThrow(
             () ->
                 new IagentException(
-                    "There is no setting " + Texts.cutEnd(name, 40) + ".",
-                    Spelling.suggest(name, keys(), "Run %config to list the settings.")));
+                    Text.of("There is no setting {0}.", Texts.cutEnd(name, 40)),
+                    Spelling.suggest(name, keys(), Text.of("Run %config to list the settings."))));
   }
 
   public static List<String> keys() {
@@ -128,7 +128,7 @@ public enum Setting {
     return VARIABLE_PREFIX + name();
   }
 
-  public String description() {
+  public Text description() {
     return description;
   }
 
@@ -141,23 +141,29 @@ public enum Setting {
     return type.choices();
   }
 
+  boolean isHeaders() {
+    return type.equals(ValueType.HEADERS);
+  }
+
   public boolean isSecret() {
-    return type.equals(ValueType.KEY) || type.equals(ValueType.HEADERS);
+    return type.equals(ValueType.KEY) || isHeaders();
   }
 
   /** The standard form of a typed value; else an error that says what is expected. */
   String parse(String typed) {
     // What a byte that is not UTF-8 turns into.
     if (typed.contains("\uFFFD")) {
-      throw new IagentException("The value of " + key() + " is garbled.", "Save it as UTF-8.");
+      throw new IagentException("The value of {0} is garbled.", "Save it as UTF-8.", key());
     }
     return type.parse(typed.strip()).orElseThrow(() -> refusal(typed));
   }
 
   private IagentException refusal(String typed) {
     boolean mayHoldKey = isSecret() || type.equals(ValueType.URL);
-    String shown = mayHoldKey || typed.length() > 16 ? "that value" : "\"" + typed + "\"";
     return new IagentException(
-        "The setting " + key() + " cannot be " + shown + ".", "Give " + type.expected() + ".");
+        mayHoldKey || typed.length() > 16
+            ? Text.of("The setting {0} cannot be that value.", key())
+            : Text.of("The setting {0} cannot be \"{1}\".", key(), typed),
+        type.remedy());
   }
 }

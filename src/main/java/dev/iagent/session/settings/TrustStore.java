@@ -2,7 +2,10 @@ package dev.iagent.session.settings;
 
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Hashes;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -13,9 +16,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The user's answers to one folder. Each is a small file in the user's own home, so kernels share
@@ -37,12 +42,13 @@ public final class TrustStore {
   private final boolean trustsStart;
   private final Map<String, Answer> unsaved = new ConcurrentHashMap<>();
   private volatile Instant start = Instant.now();
+  private volatile @Nullable Path vouchedList;
 
-  TrustStore(Path home, Path folder, Map<String, String> environment) {
-    String name = Hashes.sha256(FileNames.text(Workspace.real(folder)));
+  TrustStore(Path home, Places places) {
+    String name = Hashes.sha256(FileNames.text(Workspace.real(places.folder())));
     this.place = home.resolve("trust/v2").resolve(name);
     this.version1 = home.resolve("trust/v1").resolve(name);
-    this.trustsStart = environment.getOrDefault(VARIABLE, "").equals("1");
+    this.trustsStart = places.environment().getOrDefault(VARIABLE, "").equals("1");
   }
 
   /** For a process that opens its session late, or opens many. */
@@ -70,6 +76,27 @@ public final class TrustStore {
 
   public boolean allows(Claim claim) {
     return answerTo(claim) == Answer.YES;
+  }
+
+  /** Throws if one of these is a value, and nobody has said yes or no to it. */
+  void requireAnswers(List<Claim> claims, Secrets secrets) {
+    Text open =
+        claims.stream()
+            .filter(claim -> !claim.isOptional() && answerTo(claim) == Answer.NONE)
+            .map(claim -> claim.plain(secrets))
+            .reduce(Text.NONE, Text::then);
+    if (!open.isEmpty()) {
+      throw new IagentException(
+          open.then(Text.of("That needs a yes, and nobody has given one.")), Claim.REMEDY);
+    }
+  }
+
+  void vouchFor(Path list) {
+    vouchedList = list;
+  }
+
+  boolean isVouchedFor(Path list) {
+    return list.equals(vouchedList);
   }
 
   /** Keeps an answer. Returns false if that is only until the kernel ends. */
@@ -100,7 +127,9 @@ public final class TrustStore {
     Stream.of(place, version1)
         .filter(Files::exists)
         .forEach(
-            folder -> Io.run("forget the consent in " + folder, () -> FileTree.delete(folder)));
+            folder ->
+                Io.run(
+                    Text.of("forget the consent in {0}", folder), () -> FileTree.delete(folder)));
   }
 
   private Path fileOf(Claim claim) {

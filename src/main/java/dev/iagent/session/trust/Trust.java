@@ -6,6 +6,8 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.session.settings.Claim;
+import dev.iagent.session.settings.Repository;
+import dev.iagent.session.settings.ServerClaims;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.session.settings.TrustStore;
 import dev.iagent.session.settings.TrustStore.Answer;
@@ -15,7 +17,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
@@ -28,7 +30,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,7 +37,9 @@ import java.util.stream.Stream;
  * has no effect until the user says yes to it. This asks, and keeps the answers.
  */
 public final class Trust {
-  private static final int MAX_IN_PROMPT = 200;
+
+  private static final Text NOT_ALLOWED =
+      Text.of("Not allowed, so it has no effect.").then(Claim.REMEDY);
 
   private final Settings settings;
   private final TrustStore store;
@@ -53,20 +56,17 @@ public final class Trust {
     this.servers = new ServerClaims(settings, launches);
   }
 
-  /** Picks up edits to the settings, settles what they ask for, and returns any new warnings. */
-  public synchronized List<String> beginCell(RunContext context) {
+  /** Picks up edits to the settings, gives any new warnings, and settles what they ask for. */
+  public synchronized void beginCell(RunContext context) {
     cell = context;
     if (!cell.person().isPresent()) {
       told.clear(); // A log of the run is read in pieces, so each cell says what it goes without.
     }
-
-    List<String> warnings = new ArrayList<>(settings.refresh());
     // A yes to another home can bring its settings to light.
-    while (askAbout(settings.withheld())) {
-      warnings.addAll(settings.refresh());
-    }
+    do {
+      settings.refresh().forEach(cell::notice);
+    } while (askAbout(settings.withheld()));
     tellOnce(settings.withheld());
-    return warnings;
   }
 
   /** Settles which servers may start. */
@@ -76,7 +76,16 @@ public final class Trust {
     tellOnce(claims);
   }
 
-  /** The same for %mcp. With nobody to ask, it is a yes to what no agent can have written. */
+  /** Settles which of the repository's instructions the model gets. */
+  public synchronized void settleRepository() {
+    List<Claim> claims = new Repository(settings).claims();
+    askAbout(claims);
+    tellOnce(claims);
+  }
+
+  /**
+   * Settles servers for %mcp. With nobody to ask, it is a yes to what no agent can have written.
+   */
   public synchronized void settleTypedServers() {
     for (Claim claim : servers.in(settings.mcpConfig())) {
       told.remove(claim.content());
@@ -117,22 +126,22 @@ public final class Trust {
 
   /** Asks about all that is not allowed, even after a no. Returns false if there is none. */
   public synchronized boolean askAgain() {
-    List<Claim> claims = notAllowed(List.of(settings.mcpConfig()));
+    List<Claim> claims = notAllowed();
     if (!claims.isEmpty()) {
       ask(claims);
-      settings.refresh();
+      settings.refresh().forEach(cell::notice);
     }
     return !claims.isEmpty();
   }
 
   /** What the folder asks for and has not been given, in a sentence each. */
-  public List<String> waiting() {
-    return notAllowed(List.of(settings.mcpConfig())).stream().map(this::shown).toList();
+  public List<Text> waiting() {
+    return notAllowed().stream().map(this::shown).toList();
   }
 
   /** Says yes to all that the folder's files now ask for, and returns what was new. */
-  public List<String> allowAll() {
-    List<String> allowed = new ArrayList<>();
+  public List<Text> allowAll() {
+    List<Text> allowed = new ArrayList<>();
     for (var open = notAllowed(lists()); !open.isEmpty(); open = notAllowed(lists())) {
       open.forEach(this::allow);
       open.forEach(claim -> allowed.add(shown(claim)));
@@ -151,27 +160,33 @@ public final class Trust {
   private void allow(Claim claim) {
     if (!store.keep(claim, /* yes= */ true)) {
       throw new IagentException(
-          "Could not keep your consent in " + settings.usersHome() + ".",
-          "Check that folder's permissions and the free space.");
+          "Could not keep your consent in {0}.",
+          "Check that folder's permissions and the free space.", settings.usersHome());
     }
   }
 
   /** The list that is in use, and those nearby that a cell may name, such as .vscode/mcp.json. */
   private List<Path> lists() {
-    Stream<Path> nearby =
-        Io.get(
-                "list " + settings.folder(),
-                () -> FileTree.list(settings.folder(), Files::isDirectory, Integer.MAX_VALUE))
-            .stream()
-            .map(folder -> folder.resolve("mcp.json"));
-    return Stream.concat(Stream.of(settings.mcpConfig(), settings.file(".mcp.json")), nearby)
-        .toList();
+    Path folder = settings.folder();
+    List<Path> lists = new ArrayList<>(List.of(settings.mcpConfig(), settings.file(".mcp.json")));
+    Io.get(
+            Text.of("list {0}", folder),
+            () -> FileTree.list(folder, Files::isDirectory, Integer.MAX_VALUE))
+        .forEach(inner -> lists.add(inner.resolve("mcp.json")));
+    return lists;
+  }
+
+  private List<Claim> notAllowed() {
+    return notAllowed(List.of(settings.mcpConfig()));
   }
 
   private List<Claim> notAllowed(List<Path> lists) {
     Set<String> seen = new HashSet<>();
-    return Stream.concat(
-            settings.withheld().stream(), lists.stream().flatMap(list -> servers.in(list).stream()))
+    return Stream.of(
+            settings.withheld().stream(),
+            lists.stream().flatMap(list -> servers.in(list).stream()),
+            new Repository(settings).claims().stream())
+        .flatMap(claims -> claims)
         .filter(claim -> !store.allows(claim) && seen.add(claim.content()))
         .toList();
   }
@@ -181,35 +196,32 @@ public final class Trust {
     Predicate<Claim> isOpen = claim -> store.answerTo(claim) == Answer.NONE;
     boolean asks = cell.person().isPresent() && needed.stream().anyMatch(isOpen);
     if (asks) {
-      ask(notAllowed(List.of(settings.mcpConfig())).stream().filter(isOpen).toList());
+      ask(notAllowed().stream().filter(isOpen).toList());
     }
     return asks;
   }
 
+  // The question names no value: JupyterLab leaves it on the screen, and the trace keeps it too.
   private void ask(List<Claim> claims) {
     claims.forEach(claim -> cell.notice(shown(claim)));
-    String prompt =
-        claims.stream()
-                .map(claim -> Texts.cutEnd(shown(claim).replace("`", ""), MAX_IN_PROMPT))
-                .collect(Collectors.joining(" "))
-            + " Allow it? yes or no: ";
-    String answer = cell.person().ask(prompt, Person.Echo.SHOWN);
+    Text question = Text.of("Allow it? yes or no: ");
+    String answer = cell.person().ask(question, Person.Echo.SHOWN);
     while (!Answers.isYes(answer) && !Answers.isNo(answer)) {
-      answer = cell.person().ask("Please answer yes or no. " + prompt, Person.Echo.SHOWN);
+      answer =
+          cell.person().ask(Text.of("Please answer yes or no.").then(question), Person.Echo.SHOWN);
     }
     boolean yes = Answers.isYes(answer);
     for (Claim claim : claims) {
       store.keep(claim, yes);
       told.add(claim.content());
     }
-    cell.notice(
-        yes ? "Allowed, until that changes." : "Not allowed, so it has no effect. " + Claim.REMEDY);
+    cell.notice(yes ? Text.of("Allowed, until that changes.") : NOT_ALLOWED);
   }
 
   private void tellOnce(List<Claim> claims) {
     for (Claim claim : claims) {
       if (!store.allows(claim) && told.add(claim.content())) {
-        cell.notice(shown(claim) + " Not allowed, so it has no effect. " + Claim.REMEDY);
+        cell.notice(shown(claim).then(NOT_ALLOWED));
       }
     }
   }
@@ -218,10 +230,10 @@ public final class Trust {
     String written = writtenByUser.get(Workspace.real(file));
     return written != null
         && Files.isRegularFile(file)
-        && written.equals(Io.get("read " + file, () -> Hashes.sha256(file)));
+        && written.equals(Io.get(Text.of("read {0}", file), () -> Hashes.sha256(file)));
   }
 
-  private String shown(Claim claim) {
+  private Text shown(Claim claim) {
     return claim.shown(settings.secrets());
   }
 }

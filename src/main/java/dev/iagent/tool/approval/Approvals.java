@@ -10,6 +10,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.tool.approval.Places.Hazard;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.nio.file.Path;
 import java.util.Optional;
@@ -39,7 +40,7 @@ public final class Approvals {
     boolean allows(ToolCall call, String reason);
   }
 
-  private record Kind(String tool, String reason, Policy policy) {}
+  private record Kind(String tool, Text reason, Policy policy) {}
 
   private final CallRisks risks;
   private final Secrets secrets;
@@ -64,27 +65,26 @@ public final class Approvals {
     return tool.around(
         (arguments, context) -> {
           boolean canAsk = approver != null || context.person().isPresent();
-          Optional<String> refusal =
+          Optional<Text> refusal =
               reasonToAsk(tool.spec(), arguments, context, canAsk)
                   .flatMap(reason -> refusal(reason, tool, arguments, context, approver));
           return refusal.isPresent()
-              ? ToolResult.failed("refused", refusal.get())
+              ? ToolResult.failed(Text.of("refused"), refusal.get())
               : tool.call(arguments, context);
         });
   }
 
   /** Whether a model's Python may open one of the user's files, whose path is in the arguments. */
   public boolean mayOpen(JsonNode arguments, CallContext context, @Nullable Approver approver) {
-    Tool open =
-        Tool.of(
-            ToolSpec.named("open", "").required("path", "").build(),
-            (path, call) -> ToolResult.ok("", ""));
+    ToolSpec spec = ToolSpec.named("open", "").required("path", "").build();
+    Tool open = Tool.of(spec, (path, call) -> ToolResult.ok(Text.NONE, ""));
+    Text reason = Text.of("opens a private file of yours");
     return policy.get() == Policy.NEVER
-        || refusal("opens a private file of yours", open, arguments, context, approver).isEmpty();
+        || refusal(reason, open, arguments, context, approver).isEmpty();
   }
 
-  private Optional<String> refusal(
-      String reason,
+  private Optional<Text> refusal(
+      Text reason,
       Tool tool,
       JsonNode arguments,
       CallContext context,
@@ -96,53 +96,55 @@ public final class Approvals {
     if (approver == null) {
       return ask(kind, tool, arguments, context);
     }
-    return approver.allows(
-            new ToolCall(context.call().id(), kind.tool(), arguments.toString()), reason)
-        ? Optional.empty()
-        : Optional.of("The user refused this call.");
+    var call = new ToolCall(context.call().id(), kind.tool(), arguments.toString());
+    return approver.allows(call, reason.english()) ? Optional.empty() : Optional.of(refused(""));
   }
 
-  private Optional<String> reasonToAsk(
+  private Optional<Text> reasonToAsk(
       ToolSpec tool, JsonNode arguments, CallContext context, boolean canAsk) {
     if (NEVER_ASKED.contains(tool.risk()) || policy.get() == Policy.NEVER) {
       return Optional.empty();
     }
-    Optional<Hazard> risk =
-        risks
-            .of(tool, arguments)
-            .filter(any -> tool.risk() != ToolSpec.Risk.MAYBE_DESTRUCTIVE || canAsk);
+    boolean goesUnasked = tool.risk() == ToolSpec.Risk.MAYBE_DESTRUCTIVE && !canAsk;
+    Optional<Hazard> risk = goesUnasked ? Optional.empty() : risks.of(tool, arguments);
     if (context.origin() == CallContext.Origin.USER) {
-      return risk.filter(found -> found.ruinous() && !sandboxHolds.getAsBoolean())
-          .map(Hazard::reason);
+      risk = risk.filter(found -> found.ruinous() && !sandboxHolds.getAsBoolean());
+    } else if (risk.isEmpty() && policy.get() == Policy.ALWAYS) {
+      risk = Hazard.risky("can change things");
     }
-    return risk.map(Hazard::reason)
-        .or(() -> Optional.of("can change things").filter(unused -> policy.get() == Policy.ALWAYS));
+    return risk.map(Hazard::reason);
   }
 
   /** Returns the refusal, if there is one. */
-  private Optional<String> ask(Kind kind, Tool tool, JsonNode arguments, CallContext context) {
+  private Optional<Text> ask(Kind kind, Tool tool, JsonNode arguments, CallContext context) {
     if (!context.person().isPresent()) {
       return Optional.of(
-          "The call was not run. It %s, so the setting approval asks for the user's leave, and with allow_stdin off nobody can give it."
-              .formatted(kind.reason()));
+          Text.of(
+              "The call was not run. It {0}, so the setting approval asks for the user's leave, and with allow_stdin off nobody can give it.",
+              kind.reason()));
     }
     FileChange change = tool.preview(arguments, context).orElse(null);
     context.run().emit(new Event.ApprovalAsked(tool.spec(), kind.reason(), arguments, change));
-    String subject = arguments.path(tool.spec().mainParameter()).asText();
-    String prompt =
-        "Allow %s %s? yes, always (for this kind of call), or no and a reason: "
-            .formatted(
-                kind.tool(), Texts.cutEnd(secrets.mask(subject).replaceAll("\\s+", " "), 50));
+    String subject = secrets.mask(arguments.path(tool.spec().mainParameter()).asText());
+    Text prompt =
+        Text.of(
+            "Allow {0} {1}? yes, always (for this kind of call), or no and a reason: ",
+            kind.tool(), Texts.cutEnd(subject.replaceAll("\\s+", " "), 50));
     Verdict verdict = Verdict.ask(context.person(), prompt);
+    if (verdict.leave() == Verdict.Leave.REFUSED) {
+      return Optional.of(refused(verdict.reason()));
+    }
     if (verdict.leave() == Verdict.Leave.ALWAYS) {
       alwaysAllowed.add(kind);
     }
-    if (verdict.leave() != Verdict.Leave.REFUSED) {
-      context.run().emit(new Event.CallResumed(null));
-      return Optional.empty();
-    }
-    String why = verdict.reason();
-    return Optional.of("The user refused this call" + (why.isEmpty() ? "." : ", and said: " + why));
+    context.run().emit(new Event.CallResumed(null));
+    return Optional.empty();
+  }
+
+  private static Text refused(String why) {
+    return Text.of(
+        why.isEmpty() ? "The user refused this call." : "The user refused this call, and said: {0}",
+        why);
   }
 
   /** Judges a call by what its tool declares. */

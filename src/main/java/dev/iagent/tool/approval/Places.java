@@ -1,5 +1,7 @@
 package dev.iagent.tool.approval;
 
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -61,13 +63,13 @@ record Places(Path workspace, Path userHome) {
    * @param reason completes "It …"
    * @param ruinous whether even the user's own command should be asked about
    */
-  record Hazard(String reason, boolean ruinous) {
-    static Optional<Hazard> risky(String reason) {
-      return Optional.of(new Hazard(reason, false));
+  record Hazard(Text reason, boolean ruinous) {
+    static Optional<Hazard> risky(@Template String reason) {
+      return Optional.of(new Hazard(Text.of(reason), false));
     }
 
-    static Optional<Hazard> ruinous(String reason) {
-      return Optional.of(new Hazard(reason, true));
+    static Optional<Hazard> ruinous(@Template String reason) {
+      return Optional.of(new Hazard(Text.of(reason), true));
     }
 
     /** All of several risks as one, so that allowing one for good lets no other through. */
@@ -75,7 +77,9 @@ record Places(Path workspace, Path userHome) {
       return risks
           .flatMap(Optional::stream)
           .distinct()
-          .reduce((a, b) -> new Hazard(a.reason + " and " + b.reason, a.ruinous || b.ruinous));
+          .reduce(
+              (a, b) ->
+                  new Hazard(Text.of("{0} and {1}", a.reason, b.reason), a.ruinous || b.ruinous));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.iagent.tool.approval;
 
 import dev.iagent.tool.approval.Places.Hazard;
+import dev.iagent.util.Template;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -12,10 +13,13 @@ record ProgramRisks(List<String> arguments, Places places) {
   Optional<Hazard> of(String program) {
     return switch (program.startsWith("mkfs") ? "mkfs" : program) {
       case "rm" ->
-          ofTrees(has("-[a-zA-Z]*[rR].*|--recursive"), "deletes")
+          ofTrees("-[a-zA-Z]*[rR].*", "deletes whole folders", "deletes a home or system folder")
               .or(() -> riskyIf(has(".*\\*.*"), "deletes every file that matches"));
       case "chmod", "chown", "chgrp" ->
-          ofTrees(has("-[a-z]*R.*|--recursive"), "changes the rights to");
+          ofTrees(
+              "-[a-z]*R.*",
+              "changes the rights to whole folders",
+              "changes the rights to a home or system folder");
       case "find" ->
           riskyIf(
               has("-delete") || (has("-(exec|execdir|ok)") && has("(.*/)?rm")),
@@ -42,12 +46,12 @@ record ProgramRisks(List<String> arguments, Places places) {
     };
   }
 
-  private Optional<Hazard> ofTrees(boolean recursive, String verb) {
+  private Optional<Hazard> ofTrees(String flag, @Template String risk, @Template String ruin) {
+    boolean recursive = has(flag + "|--recursive");
     if (recursive && operands().anyMatch(places::isVital)) {
-      return Hazard.ruinous(verb + " a home or system folder");
+      return Hazard.ruinous(ruin);
     }
-    return Hazard.all(
-        Stream.of(riskyIf(recursive, verb + " whole folders"), writingTo(operands())));
+    return Hazard.all(Stream.of(riskyIf(recursive, risk), writingTo(operands())));
   }
 
   // Undo does not reach into a repository, or to a remote.
@@ -77,7 +81,7 @@ record ProgramRisks(List<String> arguments, Places places) {
     return arguments.stream().anyMatch(Pattern.compile(pattern).asMatchPredicate());
   }
 
-  private static Optional<Hazard> riskyIf(boolean condition, String reason) {
+  private static Optional<Hazard> riskyIf(boolean condition, @Template String reason) {
     return condition ? Hazard.risky(reason) : Optional.empty();
   }
 }

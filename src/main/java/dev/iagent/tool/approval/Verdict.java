@@ -2,6 +2,7 @@ package dev.iagent.tool.approval;
 
 import dev.iagent.agent.Person;
 import dev.iagent.util.Answers;
+import dev.iagent.util.Text;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -24,7 +25,7 @@ record Verdict(Leave leave, String reason) {
     REFUSED
   }
 
-  static Verdict ask(Person person, String prompt) {
+  static Verdict ask(Person person, Text prompt) {
     String answer = person.choose(prompt, new Reader()).strip();
     if (ALWAYS.contains(Answers.plain(answer))) {
       return new Verdict(Leave.ALWAYS, "");

@@ -5,6 +5,7 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 
 /** Works out an expression, which models do badly in their heads. */
@@ -22,6 +23,6 @@ public final class CalculatorTool extends DeclaredTool {
   public ToolResult call(JsonNode arguments, CallContext context) {
     var tokens = new Tokens(arguments.path("expression").asText());
     String answer = new Evaluator(tokens, context.cancellation()).evaluate().text();
-    return ToolResult.ok(Texts.cutEnd(answer, MAX_SUMMARY_LENGTH), answer);
+    return ToolResult.ok(Text.verbatim(Texts.cutEnd(answer, MAX_SUMMARY_LENGTH)), answer);
   }
 }

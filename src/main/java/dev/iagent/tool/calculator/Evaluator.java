@@ -2,6 +2,8 @@ package dev.iagent.tool.calculator;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.List;
@@ -62,7 +64,7 @@ final class Evaluator {
     cancellation.throwIfCancelled();
     if (++depth > MAX_DEPTH) {
       throw new IagentException(
-          "The expression is nested more than " + MAX_DEPTH + " deep.", "Work it out in parts.");
+          "The expression is nested more than {0} deep.", "Work it out in parts.", MAX_DEPTH);
     }
     Value value;
     if (tokens.take("-")) {
@@ -117,12 +119,15 @@ final class Evaluator {
     }
   }
 
-  private static IagentException unexpected(String token, String wanted) {
-    String found = token.equals(Tokens.END) ? "ends" : "has \"" + Texts.cutEnd(token, 20) + "\"";
+  private static IagentException unexpected(String token, @Template String wanted) {
     return new IagentException(
-        "The expression " + found + " where " + wanted + " should be.",
+        token.equals(Tokens.END)
+            ? "The expression ends where {0} should be."
+            : "The expression has \"{1}\" where {0} should be.",
         token.equals(",")
             ? "Write numbers without commas, such as 1234.5."
-            : "Write plain arithmetic, such as 2 * (3 + 4).");
+            : "Write plain arithmetic, such as 2 * (3 + 4).",
+        Text.of(wanted),
+        Texts.cutEnd(token, 20));
   }
 }

@@ -59,8 +59,9 @@ final class Functions {
       case "e" -> Value.approximately(Math.E);
       default ->
           throw new IagentException(
-              Texts.cutEnd(name, 20) + " is not a number, and there are no variables.",
-              "Use numbers, pi, e, and functions with brackets, such as sqrt(2).");
+              "{0} is not a number, and there are no variables.",
+              "Use numbers, pi, e, and functions with brackets, such as sqrt(2).",
+              Texts.cutEnd(name, 20));
     };
   }
 
@@ -68,13 +69,16 @@ final class Functions {
     Definition function = BY_NAME.get(name);
     if (function == null) {
       throw new IagentException(
-          "There is no function " + Texts.cutEnd(name, 20) + ".",
-          "Use one of " + String.join(", ", BY_NAME.keySet()) + ".");
+          "There is no function {0}.",
+          "Use one of {1}.", Texts.cutEnd(name, 20), String.join(", ", BY_NAME.keySet()));
     }
     if (arguments.size() < function.fewest() || arguments.size() > function.most()) {
       throw new IagentException(
-          name + " cannot take " + Texts.count(arguments.size(), "argument") + ".",
-          "Give it " + function.fewest() + ", and write numbers without commas.");
+          "{0} cannot take {#1} argument(s).",
+          "Give it {2}, and write numbers without commas.",
+          name,
+          arguments.size(),
+          function.fewest());
     }
     return function.body().apply(arguments);
   }
@@ -137,8 +141,7 @@ final class Functions {
   private static BigInteger whole(Value x) {
     if (!x.isWhole()) {
       throw new IagentException(
-          "A whole number is needed where " + Texts.cutEnd(x.text(), 20) + " is.",
-          "Round it first.");
+          "A whole number is needed where {0} is.", "Round it first.", Texts.cutEnd(x.text(), 20));
     }
     return x.top();
   }

@@ -1,7 +1,6 @@
 package dev.iagent.tool.calculator;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
 import java.text.Normalizer;
 import java.util.ArrayDeque;
 import java.util.Locale;
@@ -29,8 +28,9 @@ final class Tokens {
   Tokens(String expression) {
     if (expression.length() > MAX_EXPRESSION_LENGTH) {
       throw new IagentException(
-          "The expression is longer than " + Texts.count(MAX_EXPRESSION_LENGTH, "character") + ".",
-          "Work it out in parts.");
+          "The expression is longer than {#0} character(s).",
+          "Work it out in parts.",
+          MAX_EXPRESSION_LENGTH);
     }
     TOKEN
         .matcher(plain(expression))

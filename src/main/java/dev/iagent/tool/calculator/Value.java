@@ -1,7 +1,6 @@
 package dev.iagent.tool.calculator;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.MathContext;
@@ -62,8 +61,9 @@ record Value(BigInteger top, BigInteger bottom, boolean exact) implements Compar
 
   static IagentException tooLarge() {
     return new IagentException(
-        "A number would have more than " + Texts.count(MAX_DIGITS, "digit") + ".",
-        "Use smaller numbers, or logarithms.");
+        "A number would have more than {#0} digit(s).",
+        "Use smaller numbers, or logarithms.",
+        MAX_DIGITS);
   }
 
   Value plus(Value other) {

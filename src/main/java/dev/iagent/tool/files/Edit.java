@@ -2,6 +2,7 @@ package dev.iagent.tool.files;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** One replacement. It matches whatever the file's line ends are, and new lines take them on. */
@@ -40,10 +41,10 @@ record Edit(String oldText, String newText) {
 
   /** The text to save. What the old and new texts start and end with alike is left untouched. */
   String applyAt(int[] places, EditableText document) {
-    int head = sharedStart();
+    int head = Arrays.mismatch(oldText.toCharArray(), newText.toCharArray());
     int tail = sharedEnd(head);
     String inserted = newText.substring(head, newText.length() - tail);
-    EditableText.Cursor cursor = document.cursor();
+    EditableText.Cursor cursor = document.new Cursor();
     var result = new StringBuilder();
     int copied = 0;
     for (int place : places) {
@@ -56,15 +57,6 @@ record Edit(String oldText, String newText) {
       }
     }
     return result.append(document.saved(), copied, document.saved().length()).toString();
-  }
-
-  private int sharedStart() {
-    int most = Math.min(oldText.length(), newText.length());
-    int n = 0;
-    while (n < most && oldText.charAt(n) == newText.charAt(n)) {
-      n++;
-    }
-    return n;
   }
 
   private int sharedEnd(int sharedStart) {

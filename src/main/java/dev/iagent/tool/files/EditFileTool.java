@@ -6,9 +6,8 @@ import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.FileChange;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.tool.files.WriteFileTool.Preview;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
@@ -38,7 +37,7 @@ public final class EditFileTool extends DeclaredTool {
   public ToolResult call(JsonNode arguments, CallContext context) {
     Planned planned = plan(arguments, context);
     workspace.write(arguments.path("path").asText(), planned.bytes());
-    String changes = Texts.count(planned.changes(), "change");
+    Text changes = Text.of("{#0} change(s)", planned.changes());
     String assumed = planned.file().assumption().map(note -> "\n[" + note + "]").orElse("");
     return ToolResult.ok(
         changes, "Edited " + planned.file().name() + " (" + changes + ")." + assumed);
@@ -47,7 +46,7 @@ public final class EditFileTool extends DeclaredTool {
   @Override
   public Optional<FileChange> preview(JsonNode arguments, CallContext context) {
     Planned planned = plan(arguments, context);
-    return Optional.of(Preview.ofWriting(workspace, planned.file().path(), planned.bytes()));
+    return Optional.of(WriteFileTool.change(workspace, planned.file().path(), planned.bytes()));
   }
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
@@ -73,15 +72,15 @@ public final class EditFileTool extends DeclaredTool {
   private static String read(TextFile file) {
     if (file.document() != null) {
       throw new IagentException(
-          file.name() + " is a document, which is binary and not text.",
-          "Change it with a library that knows its format.");
+          "{0} is a document, which is binary and not text.",
+          "Change it with a library that knows its format.", file.name());
     }
     if (file.isBinary()) {
       throw file.binary();
     }
     if (file.size() > Edit.MAX_FILE_SIZE) {
       throw new IagentException(
-          file.name() + " is over 10 MB, too large to edit.", "Use a command such as sed.");
+          "{0} is over 10 MB, too large to edit.", "Use a command such as sed.", file.name());
     }
     try {
       byte[] bytes = Files.readAllBytes(file.path());
@@ -93,10 +92,10 @@ public final class EditFileTool extends DeclaredTool {
       return text;
     } catch (CharacterCodingException e) {
       throw new IagentException(
-          file.name() + " is not valid " + file.charset() + ", so an edit could damage it.",
-          "Convert it to UTF-8 first, for example with iconv.");
+          "{0} is not valid {1}, so an edit could damage it.",
+          "Convert it to UTF-8 first, for example with iconv.", file.name(), file.charset());
     } catch (IOException e) {
-      throw IagentException.couldNot("read " + file.name(), e);
+      throw IagentException.couldNot(Text.of("read {0}", file.name()), e);
     }
   }
 }

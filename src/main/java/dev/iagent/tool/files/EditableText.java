@@ -1,7 +1,6 @@
 package dev.iagent.tool.files;
 
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -25,10 +24,6 @@ record EditableText(String saved, String plain) {
   /** The number of the line that holds a place in the plain text. */
   long lineAt(int place) {
     return 1 + plain.chars().limit(place).filter(c -> c == '\n').count();
-  }
-
-  Cursor cursor() {
-    return new Cursor();
   }
 
   /** Walks forward through the saved text, steered by places in the plain text. */
@@ -69,25 +64,15 @@ record EditableText(String saved, String plain) {
 
   /** Left to itself, Java would save half of an emoji as a question mark. */
   static byte[] encode(String text, Charset charset) {
-    if (!charset.newEncoder().canEncode(text)
-        && StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
-      throw new IagentException(
-          "The file is in " + charset + ", which lacks a character of the new text.",
-          "Leave that out, or convert the file to UTF-8 first.");
-    }
-    if (!charset.newEncoder().canEncode(text)) {
+    if (!StandardCharsets.UTF_8.newEncoder().canEncode(text)) {
       throw new IagentException(
           "The text holds half of a Unicode surrogate pair.", "Write the whole character.");
     }
-    return text.getBytes(charset);
-  }
-
-  /** A model that was shown a masked key must not save the mask over the key. */
-  static void refuseMask(String text, String name) {
-    if (text.contains(Secrets.MASK)) {
+    if (!charset.newEncoder().canEncode(text)) {
       throw new IagentException(
-          Secrets.MASK + " stands for a key, which would be lost from " + name + ".",
-          "Use edit_file on the text around it.");
+          "The file is in {0}, which lacks a character of the new text.",
+          "Leave that out, or convert the file to UTF-8 first.", charset);
     }
+    return text.getBytes(charset);
   }
 }

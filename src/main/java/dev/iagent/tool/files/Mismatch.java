@@ -2,15 +2,14 @@ package dev.iagent.tool.files;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Explains a refused edit well enough for the next try to work. It quotes nothing of the file. */
 final class Mismatch {
   private static final int MAX_LINES_NAMED = 5;
-  private static final String COPY_IT = "Read the file and copy the text exactly.";
 
   private Mismatch() {}
 
@@ -21,64 +20,56 @@ final class Mismatch {
             .mapToObj(place -> Long.toString(document.lineAt(place)))
             .distinct()
             .collect(Collectors.joining(", ", "", places.length > MAX_LINES_NAMED ? ", …" : ""));
-    String times = places.length > 1 ? places.length + " times" : "more than once, overlapping,";
     return new IagentException(
-        "old_str occurs " + times + " in " + name + " (line " + lines + ").",
-        "Add the text around it to make it unique, or set replace_all.");
+        places.length > 1
+            ? "old_str occurs {2} times in {0} (line {1})."
+            : "old_str occurs more than once, overlapping, in {0} (line {1}).",
+        "Add the text around it to make it unique, or set replace_all.",
+        name,
+        lines,
+        places.length);
   }
 
   static IagentException missing(String name, EditableText document, String wanted) {
-    String problem = "old_str is not in " + name;
     if (wanted.contains(Secrets.MASK)) {
       return new IagentException(
-          problem + ", because " + Secrets.MASK + " stands for a key.",
-          "Match the text around it.");
+          "old_str is not in {0}, because {1} stands for a key.",
+          "Match the text around it.", name, Secrets.MASK);
     }
-    String hint =
-        whitespaceHint(document, wanted).or(() -> firstLineHint(document, wanted)).orElse("");
-    return new IagentException(problem + hint + ".", COPY_IT);
+    Text hint = hint(document, wanted);
+    return new IagentException(
+        hint.isEmpty() ? "old_str is not in {0}." : "old_str is not in {0}: {1}.",
+        "Read the file and copy the text exactly.",
+        name,
+        hint);
   }
 
-  private static Optional<String> whitespaceHint(EditableText document, String wanted) {
+  private static Text hint(EditableText document, String wanted) {
     String text = document.plain();
     String squeezed = squeeze(wanted);
     int index = squeezed.isEmpty() ? -1 : squeeze(text).indexOf(squeezed);
     if (index < 0) {
-      return Optional.empty();
+      int place = wanted.strip().lines().findFirst().map(text::indexOf).orElse(-1);
+      return place < 0
+          ? Text.NONE
+          : Text.of("its first line is at line {0}, but not the rest", document.lineAt(place));
     }
     int start = placeOfVisible(text, index);
     int end = placeOfVisible(text, index + squeezed.length() - 1);
-    String found = text.substring(text.lastIndexOf('\n', start) + 1, end);
-    return Optional.of(
-        ": the text at line "
-            + document.lineAt(start)
-            + " differs only in whitespace ("
-            + difference(found, wanted)
-            + ")");
+    Text how = difference(text.substring(text.lastIndexOf('\n', start) + 1, end), wanted);
+    return Text.of(
+        "the text at line {0} differs only in whitespace ({1})", document.lineAt(start), how);
   }
 
-  private static String difference(String found, String wanted) {
+  private static Text difference(String found, String wanted) {
     if (found.contains("\t") != wanted.contains("\t")) {
       return found.contains("\t")
-          ? "the file has a tab where old_str has spaces"
-          : "the file has spaces where old_str has a tab";
+          ? Text.of("the file has a tab where old_str has spaces")
+          : Text.of("the file has spaces where old_str has a tab");
     }
-    boolean unusual = found.chars().anyMatch(c -> c > 127 && isBlank(c));
-    return unusual
-        ? "the file has a no-break or full-width space"
-        : "indentation, spaces at a line's end, or blank lines";
-  }
-
-  private static Optional<String> firstLineHint(EditableText document, String wanted) {
-    return wanted
-        .strip()
-        .lines()
-        .findFirst()
-        .map(line -> document.plain().indexOf(line))
-        .filter(place -> place >= 0)
-        .map(
-            place ->
-                ": its first line is at line " + document.lineAt(place) + ", but not the rest");
+    return found.chars().anyMatch(c -> c > 127 && isBlank(c))
+        ? Text.of("the file has a no-break or full-width space")
+        : Text.of("indentation, spaces at a line's end, or blank lines");
   }
 
   private static String squeeze(String text) {

@@ -9,6 +9,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Media;
 import dev.iagent.workspace.TextFile;
@@ -54,10 +55,10 @@ public final class ReadFileTool extends DeclaredTool {
     if (image.isPresent()) {
       String facts = image.get().mediaType() + ", " + Texts.count(file.size(), "byte");
       String text = "[" + file.name() + " is an image: " + facts + "]";
-      return new ToolResult(true, "image", text, List.of(image.get()));
+      return new ToolResult(true, Text.of("image"), text, List.of(image.get()));
     }
     if (file.isBinary()) {
-      return ToolResult.failed("binary", file.binary().problem());
+      return ToolResult.failed(Text.of("binary"), file.binary().problem());
     }
     try (Reader text = file.reader(context.cancellation())) {
       var lines = new LineReader(text, context.cancellation());
@@ -66,21 +67,19 @@ public final class ReadFileTool extends DeclaredTool {
         return withEncoding(page(lines, first, limit), file);
       }
       if (skipped == 0) {
-        return ToolResult.ok("0 lines", "[" + file.name() + " is empty]");
+        return ToolResult.ok(Text.of("{#0} line(s)", 0), "[" + file.name() + " is empty]");
       }
       throw new IagentException(
-          file.name() + " has only " + Texts.count(skipped, "line") + ".", "Use a smaller offset.");
+          "{0} has only {#1} line(s).", "Use a smaller offset.", file.name(), skipped);
     } catch (IOException e) {
-      throw IagentException.couldNot("read " + file.name(), e);
+      throw IagentException.couldNot(Text.of("read {0}", file.name()), e);
     }
   }
 
   private static ToolResult withEncoding(ToolResult page, TextFile file) {
+    Text summary = Text.of("{0}, {1}", page.summary(), file.charset());
     return file.assumption()
-        .map(
-            note ->
-                ToolResult.ok(
-                    page.summary() + ", " + file.charset(), page.text() + "\n[" + note + "]"))
+        .map(note -> ToolResult.ok(summary, page.text() + "\n[" + note + "]"))
         .orElse(page);
   }
 
@@ -110,17 +109,12 @@ public final class ReadFileTool extends DeclaredTool {
     // Left open, so that it keeps back the start of a key whose end was not read.
     secrets.masking(safe::append).accept(line);
     String marker =
-        "\n[Line "
-            + number
-            + " is cut after "
-            + Texts.count(PAGE, "character")
-            + ". See the rest with cut -c in bash; any next line is at offset="
-            + (number + 1)
-            + ".]";
+        "\n[Line %s is cut after %s. See the rest with cut -c in bash; any next line is at offset=%s.]"
+            .formatted(number, Texts.count(PAGE, "character"), number + 1);
     return result(Texts.cutEnd(safe.toString(), PAGE), 1, marker);
   }
 
   private ToolResult result(CharSequence text, long count, String marker) {
-    return ToolResult.ok(Texts.count(count, "line"), secrets.mask(text.toString()) + marker);
+    return ToolResult.ok(Text.of("{#0} line(s)", count), secrets.mask(text.toString()) + marker);
   }
 }

@@ -8,7 +8,8 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ public final class WriteFileTool extends DeclaredTool {
   public Optional<FileChange> preview(JsonNode arguments, CallContext context) {
     Path file = workspace.resolve(arguments.path("path").asText());
     byte[] bytes = EditableText.encode(arguments.path("content").asText(), StandardCharsets.UTF_8);
-    return Optional.of(Preview.ofWriting(workspace, file, bytes));
+    return Optional.of(change(workspace, file, bytes));
   }
 
   @Override
@@ -46,32 +47,31 @@ public final class WriteFileTool extends DeclaredTool {
     Path file = workspace.resolve(path);
     String name = workspace.relative(file);
     boolean replaces = Files.exists(file);
-    if (replaces) {
-      EditableText.refuseMask(content, name);
+    // A model that was shown a masked key must not save the mask over the key.
+    if (replaces && content.contains(Secrets.MASK)) {
+      throw new IagentException(
+          "{0} stands for a key, which would be lost from {1}.",
+          "Use edit_file on the text around it.", Secrets.MASK, name);
     }
     workspace.write(path, EditableText.encode(content, StandardCharsets.UTF_8));
-    String lines = Texts.count(content.lines().count(), "line");
+    Text lines = Text.of("{#0} line(s)", content.lines().count());
     return ToolResult.ok(lines, (replaces ? "Replaced " : "Created ") + name + " (" + lines + ").");
   }
 
   /** A change that has not been made yet, to show when approval is asked for. */
-  static final class Preview {
-    private Preview() {}
-
-    static FileChange ofWriting(Workspace workspace, Path file, byte[] bytes) {
-      String name = workspace.relative(file);
-      var after = new Held(bytes.length, Optional.of(bytes));
-      if (!Files.isRegularFile(file)) {
-        return new FileChange(name, null, after);
-      }
-      long size = file.toFile().length();
-      Optional<byte[]> old =
-          size > Edit.MAX_FILE_SIZE
-              ? Optional.empty()
-              : Optional.of(Io.get("read " + name, () -> Files.readAllBytes(file)));
-      return new FileChange(name, new Held(size, old), after);
+  static FileChange change(Workspace workspace, Path file, byte[] bytes) {
+    String name = workspace.relative(file);
+    var after = new Held(bytes.length, Optional.of(bytes));
+    if (!Files.isRegularFile(file)) {
+      return new FileChange(name, null, after);
     }
-
-    private record Held(long size, Optional<byte[]> bytes) implements FileChange.Content {}
+    long size = file.toFile().length();
+    Optional<byte[]> old =
+        size > Edit.MAX_FILE_SIZE
+            ? Optional.empty()
+            : Optional.of(Io.get(Text.of("read {0}", name), () -> Files.readAllBytes(file)));
+    return new FileChange(name, new Held(size, old), after);
   }
+
+  private record Held(long size, Optional<byte[]> bytes) implements FileChange.Content {}
 }

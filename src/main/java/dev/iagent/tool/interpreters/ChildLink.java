@@ -1,6 +1,7 @@
 package dev.iagent.tool.interpreters;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Threads;
 import dev.iagent.util.Utf8Sink;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.Deque;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Executor;
@@ -16,6 +18,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The messages to and from an interpreter's process, each of which belongs to a job. They go to it
@@ -24,19 +28,28 @@ import java.util.function.BooleanSupplier;
 final class ChildLink {
   private static final int MAX_UNCLAIMED = 64_000;
 
-  /** Takes a job's messages, on the thread that reads them. */
-  interface Receiver {
+  /** Takes a job's messages, on the thread that reads them, and its requests to the gateway. */
+  interface Receiver extends GatewayTunnel.Handler {
+    void received(JsonNode message);
+  }
+
+  /** The same while the job runs, when what is printed may be its own too. */
+  interface Job extends Receiver {
     void printed(String text);
 
-    void received(JsonNode message);
+    boolean isAnswered();
   }
 
   private final Child child;
   private final BooleanSupplier wanted;
-  private final Map<String, Receiver> jobs = new ConcurrentHashMap<>();
-  private final Deque<Receiver> begun = new ConcurrentLinkedDeque<>();
+  private final Map<String, Job> jobs = new ConcurrentHashMap<>();
+  private final Deque<Job> begun = new ConcurrentLinkedDeque<>();
   private final StringBuilder unclaimed = new StringBuilder();
+  private final Map<String, Long> sentVariables = new ConcurrentHashMap<>();
+  private final GatewayTunnel tunnel;
+
   private final Thread reader;
+  private volatile @Nullable Receiver afterJobs;
   // One thread at most, which keeps the order, and none while idle.
   private final Executor writer =
       new ThreadPoolExecutor(
@@ -48,10 +61,11 @@ final class ChildLink {
           work -> Threads.unstarted("interpreter-input", work));
 
   /** {@code wanted} says whether the settings that it was started with still hold. */
-  ChildLink(Child child, BooleanSupplier wanted) {
+  ChildLink(Child child, GatewayAccess gateway, BooleanSupplier wanted) {
+    this.tunnel = new GatewayTunnel(gateway.server(), this::send, this::serve);
     this.child = child;
     this.wanted = wanted;
-    this.reader = Threads.start("interpreter-output", () -> read(child.errors()));
+    this.reader = Threads.start("interpreter-output", this::readOutput);
     // A subprocess of Java's may inherit this stream.
     Threads.start("interpreter-stray-output", () -> read(child.output()));
   }
@@ -65,6 +79,11 @@ final class ChildLink {
     return child.isAlive() && child.isCurrent() && wanted.getAsBoolean();
   }
 
+  /** Whether it has not been sent this assignment yet, which from now on it has. */
+  boolean isNews(String variable, long serial) {
+    return !Objects.equals(sentVariables.put(variable, serial), serial);
+  }
+
   boolean hasOutputLeft() {
     return reader.isAlive();
   }
@@ -75,12 +94,19 @@ final class ChildLink {
   }
 
   /** Hands a job's messages to a receiver, until the result is closed. */
-  Cancellation.Registration listen(String job, Receiver receiver) {
+  Cancellation.Registration listen(String job, Job receiver) {
     jobs.put(job, receiver);
     return () -> {
       jobs.remove(job);
       begun.remove(receiver);
     };
+  }
+
+  /**
+   * Hands a receiver the messages of jobs that are over, and the requests that come between jobs.
+   */
+  void listenAfterJobs(Receiver receiver) {
+    afterJobs = receiver;
   }
 
   /** What was printed while no job ran. */
@@ -89,6 +115,12 @@ final class ChildLink {
       String text = unclaimed.toString();
       unclaimed.setLength(0);
       return text;
+    }
+  }
+
+  private void readOutput() {
+    try (tunnel) {
+      read(child.errors());
     }
   }
 
@@ -105,7 +137,7 @@ final class ChildLink {
   }
 
   private void print(String text) {
-    Receiver newest = begun.peekLast();
+    Job newest = begun.peekLast();
     if (newest != null) {
       newest.printed(text);
       return;
@@ -115,12 +147,30 @@ final class ChildLink {
     }
   }
 
+  /** A request to the gateway belongs to the newest job, as what is printed does. */
+  private void serve(JsonNode request, Cancellation hungUp, Consumer<ObjectNode> answers) {
+    Receiver newest = begun.peekLast();
+    Objects.requireNonNull(newest == null ? afterJobs : newest).serve(request, hungUp, answers);
+  }
+
   private void deliver(JsonNode message) {
-    Receiver receiver = jobs.get(message.path("job").asText());
-    if (receiver == null) {
+
+    if (message.path("type").asText().equals("bytes")) {
+      tunnel.received(message);
       return;
     }
-    switch (message.path("type").asText()) {
+
+    String type = message.path("type").asText();
+    Job receiver = jobs.get(message.path("job").asText());
+    boolean isLate = receiver == null || receiver.isAnswered();
+    if (isLate && afterJobs != null) {
+      afterJobs.received(message);
+    }
+    // A job that is over may still be waiting for a call that it made in time.
+    if (receiver == null || (isLate && !type.equals("cancel"))) {
+      return;
+    }
+    switch (type) {
       case "began" -> {
         begun.add(receiver);
         receiver.printed(takeUnclaimed());

@@ -3,6 +3,7 @@ package dev.iagent.tool.interpreters;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -44,21 +45,21 @@ public final class Definitions {
   }
 
   /** Adds or replaces a tool or a hook, and returns a few words that say so. */
-  String adopt(JsonNode message, String language, ChildLink home) {
+  Text adopt(JsonNode message, String language, ChildLink home) {
     var definition = Definition.read(message, language, home);
     boolean isTool = definition.role() == Role.TOOL;
     if (isTool) {
       definition.checkNames();
     }
     boolean isNew = all.put(new Key(isTool, definition.spec().name()), definition) == null;
-    return (isNew ? "defined" : "replaced")
-        + (isTool
-            ? " the tool " + definition.spec().signature()
-            : " the hook " + definition.function());
+    return isTool
+        ? Text.of(
+            isNew ? "defined the tool {0}" : "replaced the tool {0}", definition.spec().signature())
+        : Text.of(isNew ? "defined the hook {0}" : "replaced the hook {0}", definition.function());
   }
 
   /** Says which have ended with their process. They stay listed, to explain themselves. */
-  Optional<String> lostWith(ChildLink ended) {
+  Optional<Text> lostWith(ChildLink ended) {
     List<String> lost =
         List.copyOf(all.values()).stream()
             .filter(definition -> definition.home().equals(ended))
@@ -66,7 +67,8 @@ public final class Definitions {
             .toList();
     return lost.isEmpty()
         ? Optional.empty()
-        : Optional.of("to get its tools back, run the cells that define " + Texts.someOf(lost, 20));
+        : Optional.of(
+            Text.of("to get its tools back, run the cells that define {0}", Text.someOf(lost, 20)));
   }
 
   /**
@@ -102,11 +104,10 @@ public final class Definitions {
           Stream.concat(Stream.of(spec.name()), spec.parameters().stream()).toList()) {
         if (!NAME.matcher(name).matches()) {
           throw new IagentException(
-              function
-                  + " is not a tool: providers refuse the name \""
-                  + Texts.cutEnd(name, 80)
-                  + "\".",
-              "Use up to 64 of a-z, A-Z, 0-9, _ and -, starting with a letter; descriptions may be in any language.");
+              "{0} is not a tool: providers refuse the name \"{1}\".",
+              "Use up to 64 of a-z, A-Z, 0-9, _ and -, starting with a letter; descriptions may be in any language.",
+              function,
+              Texts.cutEnd(name, 80));
         }
       }
     }

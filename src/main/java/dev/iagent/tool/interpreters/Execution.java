@@ -9,6 +9,9 @@ import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Stopwatch;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
+import dev.iagent.workspace.process.Redraws;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -24,11 +27,11 @@ import org.jspecify.annotations.Nullable;
  * One job of an interpreter's: follows it to its end, stops it if need be, and says what became of
  * it.
  */
-final class Execution implements ChildLink.Receiver {
+final class Execution implements ChildLink.Job {
   private static final Duration TICK = Duration.ofMillis(40);
   private static final Duration MOMENT = Duration.ofMillis(350);
-  private static final String ALL_LOST =
-      "its variables are lost, and the next call starts it again";
+  private static final Text ALL_LOST =
+      Text.of("its variables are lost, and the next call starts it again");
 
   private final String id = UUID.randomUUID().toString();
   private final String language;
@@ -41,19 +44,19 @@ final class Execution implements ChildLink.Receiver {
   private volatile @Nullable Failure failure;
 
   /**
-   * Why a job did not end well.
+   * Why a job did not end well. It holds no key.
    *
    * @param name the type of an exception, or a word such as "crashed"
    * @param traceback empty unless the code raised
    * @param shown whether it is among the job's outputs already
    */
-  record Failure(String name, String message, List<String> traceback, boolean shown) {
-    Failure(String name, String message) {
-      this(name, message, List.of(), false);
+  record Failure(Text name, Text message, List<String> traceback, boolean shown) {
+    Failure(@Template String name, Text message) {
+      this(Text.of(name), message, List.of(), false);
     }
 
-    String line() {
-      return name + ": " + message;
+    Text line() {
+      return Text.of("{0}: {1}", name, message);
     }
   }
 
@@ -90,23 +93,39 @@ final class Execution implements ChildLink.Receiver {
         busy = calls.isEmpty() ? busy.plus(waited) : busy;
       }
       if (isOver() && isAnswered() && !cancellation.isCancelled()) {
-        noteError(done.path("error"));
+        noteError();
       } else if (!link.child().isAlive() && !cancellation.isCancelled()) {
         noteCrash();
       } else if (timeout == null || cancellation.isCancelled()) {
-        stop("cancelled", "cancelled by the user", request, timeout, context);
+        stop(new Failure("cancelled", Text.of("cancelled by the user")), request, timeout, context);
       } else {
-        stop(
-            "timed out",
-            "timed out after " + timeout.toSeconds() + " s",
-            request,
-            timeout,
-            context);
+        Text cause = Text.of("timed out after {0} s", timeout.toSeconds());
+        stop(new Failure("timed out", cause), request, timeout, context);
       }
     }
   }
 
-  boolean isAnswered() {
+  /** Takes a finished job's messages for a while, and then stops the calls that are still open. */
+  void lingerUntil(BooleanSupplier isEnough) {
+    while (!isEnough.getAsBoolean()) {
+      waitBriefly();
+    }
+    calls.cancelAll();
+    waitFor(MOMENT, calls::isEmpty);
+    calls.insist();
+    waitFor(MOMENT, calls::isEmpty);
+  }
+
+  String id() {
+    return id;
+  }
+
+  boolean hasCalls() {
+    return !calls.isEmpty();
+  }
+
+  @Override
+  public boolean isAnswered() {
     return answered.getCount() == 0;
   }
 
@@ -116,10 +135,10 @@ final class Execution implements ChildLink.Receiver {
   }
 
   /** The same, or else an error that {@code problem} words. */
-  JsonNode valueOrThrow(Function<Failure, String> problem) {
+  JsonNode valueOrThrow(Function<Failure, Text> problem) {
     Failure failed = failure;
     if (failed != null) {
-      throw new IagentException(problem.apply(failed), "");
+      throw new IagentException(problem.apply(failed), Text.NONE);
     }
     return value();
   }
@@ -142,7 +161,15 @@ final class Execution implements ChildLink.Receiver {
   public void received(JsonNode message) {
     switch (message.path("type").asText()) {
       case "text" -> output.say(message.path("text").asText());
-      case "remark" -> output.remark(message.path("text").asText());
+      case "no_ipython" ->
+          output.remark(
+              Text.of(
+                  "This Python has no IPython. With it, cells get tables and charts, `display`, magics and Tab. To add it, run `%pip install ipython`."));
+      case "lost" ->
+          output.remark(
+              Text.of(
+                  "a declaration changed, so these variables are lost until their cells run again: {0}",
+                  message.path("names").asText()));
       case "output" -> output.show(message.path("kind").asText(), message.path("content"));
       case "define" -> define(message);
       case "setenv" -> output.learn(message.path("name").asText(), message.path("value").asText());
@@ -159,11 +186,17 @@ final class Execution implements ChildLink.Receiver {
     }
   }
 
+  @Override
+  public void serve(JsonNode request, Cancellation hungUp, Consumer<ObjectNode> answers) {
+    output.flushAll();
+    calls.serve(request, hungUp, answers);
+  }
+
   private void define(JsonNode message) {
     try {
       definitions.accept(message);
     } catch (IagentException refusal) {
-      failure = new Failure("not a tool", refusal.getMessage());
+      failure = new Failure("not a tool", refusal.text());
       output.say("[" + refusal.getMessage() + "]\n");
     }
   }
@@ -196,16 +229,17 @@ final class Execution implements ChildLink.Receiver {
     }
   }
 
-  private void noteError(JsonNode error) {
+  private void noteError() {
+    JsonNode error = output.masked(done.path("error"));
     if (error.isObject()) {
       List<String> traceback = error.path("traceback").valueStream().map(JsonNode::asText).toList();
       failure =
           new Failure(
-              error.path("name").asText(),
-              error.path("message").asText(),
+              Text.verbatim(error.path("name").asText()),
+              calls.asText(error.path("message").asText()),
               traceback,
               error.path("shown").asBoolean());
-      output.say(String.join("\n", traceback).replaceAll("\033\\[[\\d;]*m", ""));
+      output.say(Redraws.withoutColours(String.join("\n", traceback)));
     }
   }
 
@@ -213,22 +247,16 @@ final class Execution implements ChildLink.Receiver {
     calls.cancelAll();
     waitFor(MOMENT, () -> !link.hasOutputLeft() && calls.isEmpty());
     printed(link.takeUnclaimed());
-    String cause =
-        language
-            + " ended with exit code "
-            + link.child().exitCode().orElseThrow()
-            + "; "
-            + ALL_LOST;
+    Text cause =
+        Text.of(
+            "{0} ended with exit code {1}; {2}",
+            language, link.child().exitCode().orElseThrow(), ALL_LOST);
     failure = new Failure("crashed", cause);
-    output.say("[" + cause + "]\n");
+    output.say("[" + cause.english() + "]\n");
   }
 
   private void stop(
-      String summary,
-      String cause,
-      JsonNode request,
-      @Nullable Duration timeout,
-      RunContext context) {
+      Failure cause, JsonNode request, @Nullable Duration timeout, RunContext context) {
     link.send(Json.object().put("type", "interrupt").put("job", id));
     calls.cancelAll();
     waitFor(MOMENT, this::isOver);
@@ -243,22 +271,23 @@ final class Execution implements ChildLink.Receiver {
         told = true;
         output.flushAll();
         context.notice(
-            "Waiting for "
-                + language
-                + " to stop. A second interrupt ends it, and its variables are lost.");
+            "Waiting for {0} to stop. A second interrupt ends it, and its variables are lost.",
+            language);
       }
       waitBriefly();
     }
     calls.insist();
-    noteError(done.path("error"));
+    noteError();
     // A Python cell is told by its own traceback, or has caught the interrupt and ended well.
     if (isAnswered() && done.path("shows_interrupt").asBoolean()) {
       return;
     }
-    failure = new Failure(summary, cause);
+    failure = cause;
     output.remark(
         isAnswered()
-            ? cause + "; the variables are kept"
-            : cause + "; " + language + " did not stop and was ended, so " + ALL_LOST);
+            ? Text.of("{0}; the variables are kept", cause.message())
+            : Text.of(
+                "{0}; {1} did not stop and was ended, so {2}",
+                cause.message(), language, ALL_LOST));
   }
 }

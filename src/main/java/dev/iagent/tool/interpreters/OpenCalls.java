@@ -10,11 +10,12 @@ import dev.iagent.util.CancelledException;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
@@ -38,6 +39,7 @@ final class OpenCalls {
   private final Supplier<JsonNode> newVariables;
   private final Map<String, Cancellation> open = new ConcurrentHashMap<>();
   private volatile boolean cancelled;
+  private volatile Text lastRefusal = Text.NONE;
   private CompletableFuture<?> lastBegun = CompletableFuture.completedFuture(null);
 
   /** {@code newVariables} go with each answer, since the call may have set one. */
@@ -53,7 +55,35 @@ final class OpenCalls {
     return open.isEmpty();
   }
 
+  /** Begins on a call of the child's, which gets the answer. */
   void start(JsonNode call, ChildLink link) {
+    var unused =
+        start(
+            call,
+            answer -> {
+              answer.set("variables", answer.has("value") ? newVariables.get() : null);
+              link.send(answer.put("type", "answer").set("call", call.path("call")));
+            });
+  }
+
+  /** Answers a request to the gateway, unless its client hangs up first. */
+  void serve(JsonNode request, Cancellation hungUp, Consumer<ObjectNode> answers) {
+    String id = UUID.randomUUID().toString();
+    var over =
+        start(Json.object().put("call", id).put("name", "http").set("arguments", request), answers);
+    try (var unused = hungUp.onCancel(() -> cancel(id))) {
+      over.join();
+    }
+  }
+
+  /** The same words as a Text. They can be translated if code has only raised a refusal of ours. */
+  Text asText(String words) {
+    Text refusal = lastRefusal;
+    return refusal.english().strip().equals(words) ? refusal : Text.verbatim(words);
+  }
+
+  /** {@code answers} takes any parts, and then the answer. */
+  private CompletableFuture<?> start(JsonNode call, Consumer<ObjectNode> answers) {
     String id = call.path("call").asText();
     var cancellation = new Cancellation();
     open.put(id, cancellation);
@@ -63,10 +93,7 @@ final class OpenCalls {
     // What the user types for their own code is theirs to give it, key or not.
     UnaryOperator<String> masking =
         call.path("name").asText().equals("input") ? text -> text : secrets::mask;
-    Consumer<JsonNode> send =
-        fields ->
-            link.send(
-                ((ObjectNode) Json.mapText(fields, masking)).put("type", "answer").put("call", id));
+    Consumer<JsonNode> send = fields -> answers.accept((ObjectNode) Json.mapText(fields, masking));
     // A recording tells equal requests apart by their order, so each begins before the next may.
     var begun = new CompletableFuture<Boolean>();
     CompletableFuture<?> turn = CompletableFuture.completedFuture(null);
@@ -80,22 +107,21 @@ final class OpenCalls {
             .inCall(id, cancellation)
             .watchedBy(
                 stamped -> {
-                  if (stamped.event() instanceof Event.RunStarted
+                  if (stamped.event() instanceof Event.Header
                       || stamped.event() instanceof Event.CallStarted) {
                     begun.complete(true);
                   }
                 });
-    var unused =
-        turn.thenRunAsync(
-            () -> {
-              try {
-                send.accept(answer(call, context, send));
-              } finally {
-                begun.complete(true);
-                open.remove(id);
-              }
-            },
-            THREADS);
+    return turn.thenRunAsync(
+        () -> {
+          try {
+            send.accept(answer(call, context, send));
+          } finally {
+            begun.complete(true);
+            open.remove(id);
+          }
+        },
+        THREADS);
   }
 
   void cancel(String id) {
@@ -125,10 +151,11 @@ final class OpenCalls {
               new CallContext(author.call(), context, author.offered()),
               part -> send.accept(Json.object().set("part", part)));
       context.cancellation().throwIfCancelled();
-      return Json.object().<ObjectNode>set("variables", newVariables.get()).set("value", value);
+      return Json.object().set("value", value);
     } catch (CancelledException e) {
       return Json.object().put("cancelled", true);
     } catch (IagentException e) {
+      lastRefusal = e.text().mapWords(secrets::mask);
       return Json.object().put("error", e.getMessage());
     } catch (RuntimeException | StackOverflowError e) {
       System.getLogger("dev.iagent").log(System.Logger.Level.ERROR, "A call from code broke.", e);
@@ -139,13 +166,12 @@ final class OpenCalls {
   private void checkLimits(RunContext context) {
     if (context.openCalls().size() > MAX_DEPTH) {
       throw new IagentException(
-          "Calls are nested more than " + MAX_DEPTH + " deep.",
-          "Look for a tool or a hook that leads back to itself.");
+          "Calls are nested more than {0} deep.",
+          "Look for a tool or a hook that leads back to itself.", MAX_DEPTH);
     }
     if (open.size() > MAX_AT_ONCE) {
       throw new IagentException(
-          "Over " + Texts.count(MAX_AT_ONCE, "call") + " are waiting at once.",
-          "Make them in batches.");
+          "Over {#0} call(s) are waiting at once.", "Make them in batches.", MAX_AT_ONCE);
     }
   }
 }

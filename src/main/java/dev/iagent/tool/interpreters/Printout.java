@@ -1,15 +1,19 @@
 package dev.iagent.tool.interpreters;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Credentials;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.process.Capture;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -57,15 +61,34 @@ final class Printout implements AutoCloseable {
           .accept(text);
       streamed += text.length();
       if (streamed > MAX_STREAMED) {
-        remark(
-            "it has printed " + Texts.count(MAX_STREAMED, "character") + ", so no more is shown");
+        remark(Text.of("it has printed {#0} character(s), so no more is shown", MAX_STREAMED));
       }
     }
   }
 
   /** Takes a variable that the code has set, which may be a key. */
   void learn(String name, String value) {
-    Credentials.learn(name, value, secrets);
+    Credentials.learnFromCode(name, value, secrets);
+  }
+
+  /** Code chooses the names in what it shows, so those are masked too. */
+  JsonNode masked(JsonNode json) {
+    if (json.isObject()) {
+      ObjectNode safe = Json.object();
+      json.forEachEntry((name, value) -> safe.set(secrets.mask(name), masked(value)));
+      return safe;
+    }
+    return json.isArray()
+        ? Json.array().addAll(json.valueStream().map(this::masked).toList())
+        : Json.mapText(json, secrets::mask);
+  }
+
+  /** Each byte is read as a character, which is one of the ways in which a key is known. */
+  private String maskedBuffer(JsonNode base64) {
+    var bytes =
+        new String(Base64.getMimeDecoder().decode(base64.asText()), StandardCharsets.ISO_8859_1);
+    return Base64.getEncoder()
+        .encodeToString(secrets.mask(bytes).getBytes(StandardCharsets.ISO_8859_1));
   }
 
   /** Adds text to the result alone, from the start of a line. */
@@ -76,15 +99,27 @@ final class Printout implements AutoCloseable {
   }
 
   /** Adds a line of our own. */
-  synchronized void remark(String words) {
-    say("[" + words + "]\n");
-    emit(new Event.Remark(secrets.mask(words)));
+  synchronized void remark(Text words) {
+    say("[" + words.english() + "]\n");
+    emit(new Event.Remark(words.mapWords(secrets::mask)));
   }
 
-  /** Takes the content of one of Jupyter's output messages. */
+  /** Takes the content of one of Jupyter's output messages, or a comm message with its parts. */
   synchronized void show(String kind, JsonNode content) {
     if (kind.equals("stream")) {
       print(content.path("name").asText(), content.path("text").asText());
+      return;
+    }
+    if (kind.startsWith("comm_")) {
+      ObjectNode message = Json.object();
+      Stream.of("content", "metadata")
+          .forEach(part -> message.set(part, masked(content.path(part))));
+      content
+          .path("buffers")
+          .valueStream()
+          .map(this::maskedBuffer)
+          .forEach(message.putArray("buffers")::add);
+      emit(new Event.CodeOutput(kind, message));
       return;
     }
     JsonNode data = content.path("data");
@@ -98,7 +133,7 @@ final class Printout implements AutoCloseable {
       say(data.path(data.has("text/markdown") ? "text/markdown" : "text/plain").asText() + "\n");
     }
     if (notebook != null) {
-      emit(new Event.CodeOutput(kind, Json.mapText(content, secrets::mask)));
+      emit(new Event.CodeOutput(kind, masked(content)));
     }
   }
 
@@ -133,12 +168,13 @@ final class Printout implements AutoCloseable {
   }
 
   /** To be asked once it is closed. {@code failure} is a word for what went wrong. */
-  synchronized ToolResult result(@Nullable String failure) {
+  synchronized ToolResult result(@Nullable Text failure) {
     String text = kept.text();
     if (text.isEmpty()) {
       text = images.isEmpty() ? NO_OUTPUT : "[" + Texts.count(images.size(), "figure") + "]";
     }
-    return new ToolResult(failure == null, failure == null ? "done" : failure, text, images);
+    return new ToolResult(
+        failure == null, failure == null ? Text.of("done") : failure, text, images);
   }
 
   private void emit(Event event) {

@@ -6,6 +6,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.process.Child;
 import dev.iagent.workspace.process.Commands;
@@ -34,7 +35,7 @@ public record Python(
     Supplier<Optional<String>> chosen,
     Supplier<Path> libraries,
     GatewayAccess gateway)
-    implements Interpreter.Language {
+    implements Language {
   // Windows has a python3.exe that only opens its app store.
   private static final List<String> PROGRAMS =
       File.separatorChar == '\\'
@@ -44,8 +45,8 @@ public record Python(
   private static final List<String> MODULES =
       List.of(
           """
-          api audit calls cells channel copies definitions display errors figures gateway jobs keep
-          libraries loop results schemas shell streams toolbox values variables
+          api audit calls cells channel comms copies definitions display errors figures gateway
+          imports jobs keep libraries loop results schemas shell streams toolbox values variables
           """
               .split("\\s+"));
 
@@ -65,14 +66,14 @@ public record Python(
     MODULES.forEach(module -> sources.put("iagent." + module, source("iagent/" + module)));
     Optional<String> atStart = chosen.get();
     Child child = commands.launch(List.of(program(), "-u", "-c", source("bootstrap")), folders());
-    var link = new ChildLink(child, () -> chosen.get().equals(atStart));
+    var link = new ChildLink(child, gateway, () -> chosen.get().equals(atStart));
     link.send(sources);
     return link;
   }
 
   @Override
-  public void addSettings(ObjectNode request) {
-    request.put("libraries", libraries.get().toString()).putNull("gateway");
+  public void addSettings(ObjectNode request, Consumer<Text> remarks) {
+    request.put("libraries", libraries.get().toString()).set("gateway", gateway.toJson());
     commands.sharedKeys().forEach(request.putObject("keys")::put);
     if (request.path("type").asText().equals("run")) {
       commands
@@ -82,12 +83,6 @@ public record Python(
                   paths.stream().map(Path::toString).forEach(request.putArray(name)::add));
       request.put("sandboxed", commands.isSandboxed());
     }
-    if (gateway.on().getAsBoolean()) {
-      request
-          .putObject("gateway")
-          .put("max_bytes", GatewayAccess.MAX_BYTES)
-          .set("variables", Json.of(gateway.variables("{}")));
-    }
   }
 
   /** Runs pip on the folder of libraries, and leaves this Python's own packages alone. */
@@ -96,7 +91,7 @@ public record Python(
     Path folder = libraries.get();
     String script = source("iagent/libraries");
     Io.run(
-        "write in " + folder,
+        Text.of("write in {0}", folder),
         () ->
             AtomicFiles.write(
                 Files.createDirectories(folder).resolve("sitecustomize.py"),
@@ -134,8 +129,9 @@ public record Python(
         .orElseThrow(
             () ->
                 new IagentException(
-                    "The setting python is " + name + ", and there is no such program.",
-                    "Give the path of a Python or of its environment, or take it away with %config python="));
+                    "The setting python is {0}, and there is no such program.",
+                    "Give the path of a Python or of its environment, or take it away with %config python=",
+                    name));
   }
 
   private Stream<String> onPath(List<String> names) {

@@ -1,5 +1,7 @@
 package dev.iagent.tool.interpreters;
 
+import static dev.iagent.tool.interpreters.jshell.Pieces.MARK;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Json;
 import java.io.ByteArrayOutputStream;
@@ -14,10 +16,7 @@ import java.util.function.Consumer;
  * a mark, a digit, and a piece. The digit's first bit says that the piece starts a message, and its
  * second that it ends one.
  */
-public final class Wire {
-  private static final String MARK = "\0\036iagent";
-  // What POSIX promises of any pipe.
-  private static final int PIECE = 512 - MARK.length() - 2;
+final class Wire {
   private static final int MAX_LINE = 8_192;
   private static final int MAX_MESSAGE = 70_000_000;
 
@@ -30,17 +29,6 @@ public final class Wire {
   Wire(OutputStream printed, Consumer<JsonNode> messages) {
     this.printed = printed;
     this.messages = messages;
-  }
-
-  public static void write(JsonNode message, OutputStream out) throws IOException {
-    String bytes =
-        new String(
-            message.toString().getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-    for (int start = 0; start < bytes.length(); start += PIECE) {
-      int end = Math.min(bytes.length(), start + PIECE);
-      int place = (start == 0 ? 1 : 0) + (end == bytes.length() ? 2 : 0);
-      copy(MARK + place + bytes.substring(start, end) + "\n", out);
-    }
   }
 
   /** Takes the next bytes, and passes on all that is now whole. */

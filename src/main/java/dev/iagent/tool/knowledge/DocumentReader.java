@@ -7,6 +7,7 @@ import dev.iagent.util.HtmlText;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.TextFile;
 import dev.iagent.workspace.documents.Documents;
 import java.util.ArrayList;
@@ -42,29 +43,31 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
   }
 
   /** {@code warnings} is told what was assumed, as is whoever finds a passage. */
-  List<Passage> read(Source file, Consumer<String> warnings) {
+  List<Passage> read(Source file, Consumer<Text> warnings) {
     TextFile found = TextFile.find(file.path(), file.name());
-    found.assumption().ifPresent(warnings);
+    if (found.isAssumed()) {
+      warnings.accept(found.guess().then(TextFile.ADVICE));
+    }
     String assumed = found.isAssumed() ? "\n[Encoding assumed: " + found.charset() + "]" : "";
     List<Passage> passages = new ArrayList<>();
     for (Passage section : sections(found, file.extension())) {
       // Masked first, since a cut could split a key.
-      Passage masked = section.masked(secrets);
-      for (String piece : Cutter.cut(masked.text())) {
+      String heading = secrets.mask(section.heading());
+      for (String piece : Cutter.cut(secrets.mask(section.text()))) {
         if (!piece.isBlank()) {
-          passages.add(new Passage(masked.place(), masked.heading(), piece.strip() + assumed));
+          passages.add(new Passage(section.place(), heading, piece.strip() + assumed));
         }
       }
     }
     if (passages.isEmpty()) {
-      throw new IagentException(file.name() + " has no text.", "");
+      throw new IagentException("{0} has no text.", "", file.name());
     }
     return passages;
   }
 
   private List<Passage> sections(TextFile file, String extension) {
     if (extension.equals("pdf") && file.document() == null) {
-      throw new IagentException(file.name() + " is not a PDF.", "Download or export it again.");
+      throw new IagentException("{0} is not a PDF.", "Download or export it again.", file.name());
     }
     String text =
         file.whole(extension.equals("ipynb") ? MAX_NOTEBOOK_BYTES : MAX_BYTES, cancellation);
@@ -117,15 +120,11 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
   }
 
   private static List<Passage> cells(String json, String name) {
-    JsonNode cells =
-        Json.parseObject(json)
-            .map(notebook -> notebook.path("cells"))
-            .filter(JsonNode::isArray)
-            .orElseThrow(
-                () ->
-                    new IagentException(
-                        name + " is not a valid notebook.",
-                        "Open it in Jupyter and save it again."));
+    JsonNode cells = Json.parseOrMissing(json).path("cells");
+    if (!cells.isArray()) {
+      throw new IagentException(
+          "{0} is not a valid notebook.", "Open it in Jupyter and save it again.", name);
+    }
     var sections = new Sections();
     List<Passage> passages = new ArrayList<>();
     for (int i = 0; i < cells.size(); i++) {

@@ -3,20 +3,20 @@ package dev.iagent.tool.knowledge;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** Gathers the documents in the files and folders that a user named. */
 final class Finder implements FileTree.Visitor {
@@ -25,45 +25,39 @@ final class Finder implements FileTree.Visitor {
   private static final Set<String> VENDORED =
       Set.of("node_modules", "site-packages", "__pycache__", "vendor", "venv");
 
+  private final Consumer<String> leftOut;
+  private final Consumer<Text> faults;
   private final Cancellation cancellation;
   private final Map<Path, Source> files = new LinkedHashMap<>();
-  private final List<String> leftOut = new ArrayList<>();
-  private final List<String> faults = new ArrayList<>();
   private final Map<Path, Source> folders = new HashMap<>();
   private int entries;
 
-  Finder(Cancellation cancellation) {
+  /** {@code leftOut} is told of links, and of files of other kinds. */
+  Finder(Consumer<String> leftOut, Consumer<Text> faults, Cancellation cancellation) {
+    this.leftOut = leftOut;
+    this.faults = faults;
     this.cancellation = cancellation;
   }
 
   /** A file that is named is taken whatever its extension. */
-  void add(Source named) {
-    if (Files.isDirectory(named.path())) {
-      folders.put(named.path(), named);
-      Io.run("read " + named.name(), () -> FileTree.walk(named.path(), this));
-    } else if (Files.isRegularFile(named.path())) {
-      files.putIfAbsent(named.path(), named);
-    } else if (Files.exists(named.path())) {
-      leftOut.add(named.name());
+  List<Source> find(List<Source> sources) {
+    for (Source named : sources) {
+      if (Files.isDirectory(named.path())) {
+        folders.put(named.path(), named);
+        Io.run(Text.of("read {0}", named.name()), () -> FileTree.walk(named.path(), this));
+      } else if (Files.isRegularFile(named.path())) {
+        files.putIfAbsent(named.path(), named);
+      } else if (Files.exists(named.path())) {
+        leftOut.accept(named.name());
+      }
     }
-  }
-
-  List<Source> files() {
     return List.copyOf(files.values());
-  }
-
-  /** Links, and files of other kinds. */
-  List<String> leftOut() {
-    return leftOut;
-  }
-
-  List<String> faults() {
-    return faults;
   }
 
   @Override
   public void failed(Path path, IOException failure) {
-    faults.add(IagentException.couldNot("read " + sourceOf(path).name(), failure).getMessage());
+    faults.accept(
+        IagentException.couldNot(Text.of("read {0}", sourceOf(path).name()), failure).text());
   }
 
   @Override
@@ -78,13 +72,14 @@ final class Finder implements FileTree.Visitor {
     } else if (attributes.isRegularFile() && DocumentReader.knows(entry)) {
       files.putIfAbsent(path, entry);
     } else {
-      leftOut.add(entry.name());
+      leftOut.accept(entry.name());
     }
     if (++entries > MAX_ENTRIES || files.size() > MAX_FILES) {
       throw new IagentException(
-          "That is over %s, or %s in all."
-              .formatted(Texts.count(MAX_FILES, "document"), Texts.count(MAX_ENTRIES, "file")),
-          "Add smaller folders, one at a time.");
+          "That is over {#0} document(s), or {#1} file(s) in all.",
+          "Add smaller folders, one at a time.",
+          MAX_FILES,
+          MAX_ENTRIES);
     }
     return !VENDORED.contains(FileNames.name(path)) && !Files.exists(path.resolve("pyvenv.cfg"));
   }

@@ -23,7 +23,7 @@ final class Fusion {
    * Each ranking is scaled so that its best is 1. A passage with no word, or of average nearness,
    * has 0.
    */
-  static List<Long> best(List<Scored> byWords, List<Scored> byMeaning, int limit) {
+  static List<Scored> best(List<Scored> byWords, List<Scored> byMeaning, int limit) {
     double mostWords = byWords.stream().mapToDouble(Scored::score).max().orElse(1);
     Map<Long, Double> words =
         byWords.stream()
@@ -35,15 +35,14 @@ final class Fusion {
         Comparator.comparingDouble(Scored::score).thenComparingLong(each -> -each.passage());
     var best = new PriorityQueue<>(order);
     for (Scored each : byMeaning) {
-      best.add(
-          new Scored(
-              each.passage(),
-              WEIGHT_OF_WORDS * words.getOrDefault(each.passage(), 0.0)
-                  + (1 - WEIGHT_OF_WORDS) * (each.score() - nearness.getAverage()) / spread));
+      double ofWords = words.getOrDefault(each.passage(), 0.0);
+      double ofMeaning = (each.score() - nearness.getAverage()) / spread;
+      double score = WEIGHT_OF_WORDS * ofWords + (1 - WEIGHT_OF_WORDS) * ofMeaning;
+      best.add(new Scored(each.passage(), score));
       if (best.size() > limit) {
         best.remove();
       }
     }
-    return best.stream().sorted(order.reversed()).map(Scored::passage).toList();
+    return best.stream().sorted(order.reversed()).toList();
   }
 }

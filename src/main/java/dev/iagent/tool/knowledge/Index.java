@@ -1,8 +1,10 @@
 package dev.iagent.tool.knowledge;
 
+import dev.iagent.tool.knowledge.Fusion.Scored;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.Vectors;
 import dev.iagent.util.sqlite.Database;
 import dev.iagent.util.sqlite.Prose;
@@ -12,11 +14,12 @@ import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The store of passages. Each document is written whole or not at all. */
 final class Index {
@@ -37,42 +40,35 @@ final class Index {
       List.of(
           "CREATE TABLE vectors (passage INTEGER PRIMARY KEY, model TEXT NOT NULL, vector BLOB NOT NULL)",
           "CREATE TRIGGER drop_vector AFTER DELETE ON passages BEGIN DELETE FROM vectors WHERE passage = old.id; END");
+  private static final Database.Format FORMAT =
+      new Database.Format(Text.of("indexed documents"), APPLICATION_ID, SCHEMA, List.of(VECTORS));
   private static final int CANDIDATES = 100;
 
   /** A passage, as it is embedded. */
-  record Text(long id, String text) {}
-
-  /** A passage that a search found. */
-  record Hit(String citation, String text) {}
+  record Unembedded(long id, String text) {}
 
   private final Path stateFolder;
+  private final Cancellation cancellation;
   private final Database database;
 
-  Index(Path stateFolder) {
+  Index(Path stateFolder, Cancellation cancellation) {
     this.stateFolder = stateFolder;
-    this.database =
-        new Database(
-            stateFolder,
-            FILE_NAME,
-            new Database.Format("indexed documents", APPLICATION_ID, SCHEMA, List.of(VECTORS)));
+    this.cancellation = cancellation;
+    this.database = new Database(stateFolder, FILE_NAME, FORMAT);
   }
 
-  List<IndexedDocument> documents(Cancellation cancellation) {
+  List<IndexedDocument> documents() {
     Path root = workspace().root();
     Sql.Row<IndexedDocument> document =
         row -> {
           var source = new Source(FileNames.resolve(root, row.getString(2)), row.getString(3));
           return new IndexedDocument(row.getLong(1), source, row.getString(4), row.getInt(5));
         };
-    return database.read(
-        cancellation,
-        List.of(),
-        sql ->
-            sql.list(
-                "SELECT id, path, name, stamp, passages FROM documents ORDER BY name", document));
+    String all = "SELECT id, path, name, stamp, passages FROM documents ORDER BY name";
+    return read(sql -> sql.list(all, document));
   }
 
-  void put(Source file, String stamp, List<Passage> passages, Cancellation cancellation) {
+  void put(Source file, String stamp, List<Passage> passages) {
     String path = workspace().relative(file.path());
     database.write(
         cancellation,
@@ -94,116 +90,99 @@ final class Index {
   }
 
   /** The file goes with the last document, so that its being there says that there is an index. */
-  void remove(List<IndexedDocument> documents, Cancellation cancellation) {
-    if (documents.isEmpty()) {
-      return;
-    }
-    long left =
-        database.write(
-            cancellation,
-            sql -> {
-              for (IndexedDocument document : documents) {
-                cancellation.throwIfCancelled();
-                delete(sql, document.id());
-              }
-              return sql.number("SELECT count(*) FROM documents");
-            });
-    if (left == 0) {
-      Io.run("delete the empty index", () -> Files.deleteIfExists(stateFolder.resolve(FILE_NAME)));
+  void remove(Collection<IndexedDocument> documents) {
+    Database.Work<Long> countOfRest =
+        sql -> {
+          for (IndexedDocument document : documents) {
+            cancellation.throwIfCancelled();
+            delete(sql, document.id());
+          }
+          return sql.number("SELECT count(*) FROM documents");
+        };
+    if (!documents.isEmpty() && database.write(cancellation, countOfRest) == 0) {
+      Path file = stateFolder.resolve(FILE_NAME);
+      Io.run(Text.of("delete the empty index"), () -> Files.deleteIfExists(file));
     }
   }
 
-  List<Hit> search(String question, int limit, Cancellation cancellation) {
+  /** The best passages, each under its source. With no {@code meaning}, words alone count. */
+  List<String> search(String question, float @Nullable [] meaning, int limit) {
     Optional<String> match = Prose.match(question);
-    if (match.isEmpty()) {
+    if (match.isEmpty() && meaning == null) {
       throw new IagentException("The query has no words.", "Give a question or some keywords.");
     }
-    return database.read(
-        cancellation,
-        List.of(),
-        sql ->
-            sql.list(
-                "SELECT name, place, heading, text FROM"
-                    + " (SELECT rowid, rank FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?) best"
-                    + " JOIN passages ON passages.id = best.rowid"
-                    + " JOIN documents ON documents.id = document ORDER BY best.rank, name, passages.id",
-                Index::hit,
-                match.get(),
-                limit));
+    return read(
+        sql -> {
+          List<Scored> best =
+              match.isEmpty()
+                  ? List.of()
+                  : byWords(sql, match.get(), meaning == null ? limit : CANDIDATES);
+          if (meaning != null) {
+            best = Fusion.best(best, byMeaning(sql, Vectors.compact(meaning)), limit);
+          }
+          List<String> found = new ArrayList<>();
+          for (Scored each : best) {
+            found.addAll(cited(sql, each.passage()));
+          }
+          return found;
+        });
   }
 
   /** The passages that have no vector of a model's, or with {@code all} every one. */
-  List<Text> toEmbed(String model, boolean all, Cancellation cancellation) {
-    return database.read(
-        cancellation,
-        List.of(),
+  List<Unembedded> toEmbed(String model, boolean all) {
+    String every = "SELECT id, heading, text FROM passages";
+    String lacking = every + " WHERE id NOT IN (SELECT passage FROM vectors WHERE model = ?)";
+    Sql.Row<Unembedded> passage =
+        row -> new Unembedded(row.getLong(1), (row.getString(2) + "\n" + row.getString(3)).strip());
+    return read(
         sql ->
-            sql.list(
-                "SELECT id, heading, text FROM passages"
-                    + (all || !hasVectors(sql)
-                        ? " WHERE ? IS NOT NULL"
-                        : " WHERE id NOT IN (SELECT passage FROM vectors WHERE model = ?)"),
-                row ->
-                    new Text(row.getLong(1), (row.getString(2) + "\n" + row.getString(3)).strip()),
-                model));
+            all || !hasVectors(sql) ? sql.list(every, passage) : sql.list(lacking, passage, model));
   }
 
-  void putVectors(
-      String model, List<Text> passages, List<float[]> vectors, Cancellation cancellation) {
+  void putVectors(String model, List<Unembedded> passages, List<float[]> vectors) {
+    String put = "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM passages WHERE id = ?";
     database.write(
         cancellation,
         sql -> {
           for (int i = 0; i < passages.size(); i++) {
-            sql.run(
-                "INSERT OR REPLACE INTO vectors SELECT id, ?, ? FROM passages WHERE id = ?",
-                model,
-                Vectors.compact(vectors.get(i)),
-                passages.get(i).id());
+            sql.run(put, model, Vectors.compact(vectors.get(i)), passages.get(i).id());
           }
           return passages.size();
         });
   }
 
-  /** The same as {@link #search}, by meaning and by words together. */
-  List<Hit> search(String question, float[] meaning, int limit, Cancellation cancellation) {
-    byte[] wanted = Vectors.compact(meaning);
-    return database.read(
-        cancellation,
-        List.of(),
-        sql -> {
-          Optional<String> match = Prose.match(question);
-          List<Fusion.Scored> byWords =
-              match.isEmpty()
-                  ? List.of()
-                  : sql.list(
-                      "SELECT rowid, -rank FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?",
-                      row -> new Fusion.Scored(row.getLong(1), row.getDouble(2)),
-                      match.get(),
-                      CANDIDATES);
-          List<Fusion.Scored> byMeaning =
-              sql.list(
-                  "SELECT passage, vector FROM vectors",
-                  row ->
-                      new Fusion.Scored(row.getLong(1), Vectors.cosine(wanted, row.getBytes(2))));
-          List<Hit> hits = new ArrayList<>();
-          for (long id : Fusion.best(byWords, byMeaning, limit)) {
-            hits.addAll(
-                sql.list(
-                    "SELECT name, place, heading, text FROM passages JOIN documents ON documents.id = document WHERE passages.id = ?",
-                    Index::hit,
-                    id));
-          }
-          return hits;
-        });
+  private <T> List<T> read(Database.Work<List<T>> work) {
+    return database.read(cancellation, List.of(), work);
+  }
+
+  private static List<Scored> byWords(Sql sql, String match, int limit) throws SQLException {
+    return sql.list(
+        "SELECT passages.id, -best.rank FROM"
+            + " (SELECT rowid, rank FROM search WHERE search MATCH ? ORDER BY rank LIMIT ?) best"
+            + " JOIN passages ON passages.id = best.rowid"
+            + " JOIN documents ON documents.id = document ORDER BY best.rank, name, passages.id",
+        row -> new Scored(row.getLong(1), row.getDouble(2)),
+        match,
+        limit);
+  }
+
+  private static List<Scored> byMeaning(Sql sql, byte[] wanted) throws SQLException {
+    return sql.list(
+        "SELECT passage, vector FROM vectors",
+        row -> new Scored(row.getLong(1), Vectors.cosine(wanted, row.getBytes(2))));
+  }
+
+  private static List<String> cited(Sql sql, long passage) throws SQLException {
+    return sql.list(
+        "SELECT place, heading, text, name FROM passages JOIN documents ON documents.id = document WHERE passages.id = ?",
+        row ->
+            new Passage(row.getString(1), row.getString(2), row.getString(3))
+                .cited(row.getString(4)),
+        passage);
   }
 
   private static boolean hasVectors(Sql sql) throws SQLException {
     return sql.number("PRAGMA user_version") > 1;
-  }
-
-  private static Hit hit(ResultSet row) throws SQLException {
-    var passage = new Passage(row.getString(2), row.getString(3), row.getString(4));
-    return new Hit(passage.citation(row.getString(1)), passage.text());
   }
 
   private static void insert(Sql sql, long document, String fileName, Passage passage)
@@ -215,12 +194,9 @@ final class Index {
             passage.place(),
             passage.heading(),
             passage.text());
-    String title = fileName.replaceFirst("\\.\\w+$", "") + " " + passage.heading();
-    sql.run(
-        "INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)",
-        id,
-        Prose.indexed(title),
-        Prose.indexed(passage.text()));
+    String title = Prose.indexed(fileName.replaceFirst("\\.\\w+$", "") + " " + passage.heading());
+    String body = Prose.indexed(passage.text());
+    sql.run("INSERT INTO search (rowid, title, body) VALUES (?, ?, ?)", id, title, body);
   }
 
   private static void delete(Sql sql, long document) throws SQLException {

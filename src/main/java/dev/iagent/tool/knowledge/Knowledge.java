@@ -4,27 +4,28 @@ import dev.iagent.agent.Embedder;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
+import dev.iagent.tool.knowledge.Index.Unembedded;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 
 /** The documents of one workspace, and the tool that searches them. */
 public final class Knowledge {
   public static final String TOOL_NAME = SearchKnowledgeTool.NAME;
 
   private static final int BATCH = 100;
+  private static final int MAX_NAMED = 3;
 
   private final Path stateFolder;
   private final Secrets secrets;
@@ -49,9 +50,9 @@ public final class Knowledge {
   /** Indexes what is new or changed, and drops what is gone. An interrupt keeps what was done. */
   public Update.Report add(
       List<Source> named, Consumer<Update.Progress> progress, Cancellation cancellation) {
-    named.forEach(source -> allowed.add(source.real().path()));
-    return new Update(new Index(stateFolder), secrets, cancellation)
-        .run(named.stream().map(Source::real).toList(), progress);
+    List<Source> real = named.stream().map(Source::real).toList();
+    real.forEach(source -> allowed.add(source.path()));
+    return new Update(stateFolder, secrets, cancellation).run(real, progress);
   }
 
   /**
@@ -63,116 +64,95 @@ public final class Knowledge {
     if (model.isEmpty()) {
       return;
     }
-    var index = new Index(stateFolder);
-    Set<Index.Text> wanted =
-        new LinkedHashSet<>(index.toEmbed(model.get(), false, context.cancellation()));
+    var index = new Index(stateFolder, context.cancellation());
+    Set<Unembedded> wanted = new LinkedHashSet<>(index.toEmbed(model.get(), false));
     if (embedder.isRecording()) {
-      index.toEmbed(model.get(), true, context.cancellation()).stream()
+      index.toEmbed(model.get(), true).stream()
           .filter(passage -> embedder.isUnrecorded(passage.text()))
           .forEach(wanted::add);
     }
-    List<Index.Text> passages = List.copyOf(wanted);
+    List<Unembedded> passages = List.copyOf(wanted);
     for (int start = 0; start < passages.size(); start += BATCH) {
       if (passages.size() > BATCH) {
-        context.emit(
-            new Event.Progress(
-                "Embedding passage "
-                    + Texts.number(start + 1)
-                    + " of "
-                    + Texts.number(passages.size())
-                    + "…",
-                /* over= */ false));
+        Text progress = Text.of("Embedding passage {#0} of {#1}…", start + 1, passages.size());
+        context.emit(new Event.Progress(progress, /* over= */ false));
       }
-      List<Index.Text> batch = passages.subList(start, Math.min(passages.size(), start + BATCH));
-      index.putVectors(
-          model.get(),
-          batch,
-          embedder.embed(batch.stream().map(Index.Text::text).toList(), context),
-          context.cancellation());
+      List<Unembedded> batch = passages.subList(start, Math.min(passages.size(), start + BATCH));
+      List<String> texts = batch.stream().map(Unembedded::text).toList();
+      index.putVectors(model.get(), batch, embedder.embed(texts, context));
     }
   }
 
   /** Searches the documents as they are now. If meaning cannot be had, words alone count. */
-  List<Index.Hit> search(String query, int limit, RunContext context) {
+  List<String> search(String query, int limit, RunContext context) {
     refresh(context);
-    var index = new Index(stateFolder);
+    var index = new Index(stateFolder, context.cancellation());
     if (embedder.model().isPresent() && !query.isBlank()) {
       try {
         embedPassages(context);
-        return index.search(
-            query, embedder.embed(List.of(query), context).get(0), limit, context.cancellation());
+        return index.search(query, embedder.embed(List.of(query), context).get(0), limit);
       } catch (IagentException e) {
         context.cancellation().throwIfCancelled();
-        context.notice("Searched by words alone. " + e.getMessage());
+        context.notice("Searched by words alone. {0}", e.text());
       }
     }
-    return index.search(query, limit, context.cancellation());
+    return index.search(query, null, limit);
   }
 
   private synchronized void refresh(RunContext context) {
-    Map<Boolean, List<Source>> changed =
-        documents(context.cancellation()).stream()
-            .filter(Update::isOutdated)
-            .map(IndexedDocument::source)
-            .collect(
-                Collectors.partitioningBy(
-                    source ->
-                        !Files.exists(source.path())
-                            || allowed.stream()
-                                .anyMatch(Workspace.real(source.path())::startsWith)));
-    changed.getOrDefault(false, List.of()).stream()
-        .limit(3)
-        .forEach(
-            source ->
-                context.notice(
-                    "`"
-                        + source.name()
-                        + "` has changed, and is outside this folder. Add it again with `%knowledge add`."));
-    List<Source> readable = changed.getOrDefault(true, List.of());
-    if (!readable.isEmpty()) {
-      new Update(new Index(stateFolder), secrets, context.cancellation())
-          .run(readable, unseen -> {})
-          .faults()
-          .forEach(context::notice);
-      List<String> gone =
-          readable.stream()
-              .filter(source -> !Files.exists(source.path()))
-              .map(source -> "`" + source.name() + "`")
-              .toList();
-      if (!gone.isEmpty()) {
-        context.notice(
-            "No longer there, and so taken out of the index: " + Texts.someOf(gone, 3) + ".");
+    List<Source> changed = new ArrayList<>();
+    List<String> gone = new ArrayList<>();
+    int outside = 0;
+    for (IndexedDocument document : documents(context.cancellation())) {
+      Source source = document.source();
+      if (!Files.exists(source.path())) {
+        changed.add(source);
+        gone.add("`" + source.name() + "`");
+      } else if (Update.isOutdated(document)) {
+        if (allowed.stream().anyMatch(Workspace.real(source.path())::startsWith)) {
+          changed.add(source);
+        } else if (++outside <= MAX_NAMED) {
+          context.notice(
+              "`{0}` has changed, and is outside this folder. Add it again with `%knowledge add`.",
+              source.name());
+        }
       }
+    }
+    if (!changed.isEmpty()) {
+      var update = new Update(stateFolder, secrets, context.cancellation());
+      update.run(changed, unseen -> {}).faults().forEach(context::notice);
+    }
+    if (!gone.isEmpty()) {
+      context.notice(
+          "No longer there, and so taken out of the index: {0}.", Text.someOf(gone, MAX_NAMED));
     }
   }
 
   /** In the order of their names. */
   public List<IndexedDocument> documents(Cancellation cancellation) {
-    return new Index(stateFolder).documents(cancellation);
+    return new Index(stateFolder, cancellation).documents();
   }
 
   /** Takes files and folders out of the index, and says how many documents that was. */
   public int remove(List<Source> named, Cancellation cancellation) {
     List<IndexedDocument> all = documents(cancellation);
-    List<IndexedDocument> gone =
-        named.stream().flatMap(source -> within(source, all).stream()).distinct().toList();
-    new Index(stateFolder).remove(gone, cancellation);
-    return gone.size();
-  }
-
-  private static List<IndexedDocument> within(Source named, List<IndexedDocument> all) {
-    Path path = named.real().path();
-    List<IndexedDocument> found =
-        all.stream()
-            .filter(
-                each ->
-                    each.source().path().startsWith(path)
-                        || each.source().name().equals(named.name()))
-            .toList();
-    if (found.isEmpty()) {
-      throw new IagentException(
-          named.name() + " is not in the index.", "%knowledge lists what is.");
+    Set<IndexedDocument> gone = new LinkedHashSet<>();
+    for (Source source : named) {
+      Path path = source.real().path();
+      List<IndexedDocument> within =
+          all.stream()
+              .filter(
+                  each ->
+                      each.source().path().startsWith(path)
+                          || each.source().name().equals(source.name()))
+              .toList();
+      if (within.isEmpty()) {
+        throw new IagentException(
+            "{0} is not in the index.", "%knowledge lists what is.", source.name());
+      }
+      gone.addAll(within);
     }
-    return found;
+    new Index(stateFolder, cancellation).remove(gone);
+    return gone.size();
   }
 }

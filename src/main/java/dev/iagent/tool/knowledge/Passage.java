@@ -1,6 +1,5 @@
 package dev.iagent.tool.knowledge;
 
-import dev.iagent.util.Secrets;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -11,14 +10,10 @@ import java.util.stream.Stream;
  * @param heading the headings above it, or empty
  */
 record Passage(String place, String heading, String text) {
-  Passage masked(Secrets secrets) {
-    return new Passage(place, secrets.mask(heading), secrets.mask(text));
-  }
-
-  /** Such as "notes.ipynb, cell 3, Results". */
-  String citation(String document) {
+  /** The text under its source, such as "notes.ipynb, cell 3, Results". */
+  String cited(String document) {
     return Stream.of(document, place, heading)
         .filter(part -> !part.isEmpty())
-        .collect(Collectors.joining(", "));
+        .collect(Collectors.joining(", ", "[Source: ", "]\n" + text));
   }
 }

@@ -7,16 +7,15 @@ import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /** {@code search_knowledge}. */
 record SearchKnowledgeTool(Search knowledge) implements Tool {
   static final String NAME = "search_knowledge";
 
   interface Search {
-    List<Index.Hit> search(String query, int limit, RunContext context);
+    List<String> search(String query, int limit, RunContext context);
   }
 
   private static final int USUAL_LIMIT = 5;
@@ -40,22 +39,18 @@ record SearchKnowledgeTool(Search knowledge) implements Tool {
     long limit = arguments.path("limit").asLong(USUAL_LIMIT);
     if (query.length() > MAX_QUERY_LENGTH) {
       throw new IagentException(
-          "The query is over " + Texts.count(MAX_QUERY_LENGTH, "character") + ".", "Shorten it.");
+          "The query is over {#0} character(s).", "Shorten it.", MAX_QUERY_LENGTH);
     }
     if (limit < 1) {
-      throw new IagentException(
-          "The limit is under 1.", "Give one from 1 to " + HIGHEST_LIMIT + ".");
+      throw new IagentException("The limit is under 1.", "Give one from 1 to {0}.", HIGHEST_LIMIT);
     }
-    List<Index.Hit> hits =
+    List<String> hits =
         knowledge.search(query, (int) Math.min(limit, HIGHEST_LIMIT), context.run());
     if (hits.isEmpty()) {
       return ToolResult.ok(
-          "no passages", "No passage has those words. Try others, in the documents' language.");
+          Text.of("no passages"),
+          "No passage has those words. Try others, in the documents' language.");
     }
-    return ToolResult.ok(
-        Texts.count(hits.size(), "passage"),
-        hits.stream()
-            .map(hit -> "[Source: " + hit.citation() + "]\n" + hit.text())
-            .collect(Collectors.joining("\n\n")));
+    return ToolResult.ok(Text.of("{#0} passage(s)", hits.size()), String.join("\n\n", hits));
   }
 }

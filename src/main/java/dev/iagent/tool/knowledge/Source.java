@@ -1,6 +1,7 @@
 package dev.iagent.tool.knowledge;
 
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
@@ -14,7 +15,8 @@ import java.util.Locale;
 public record Source(Path path, String name) {
   /** The same place with its links followed, so that no file is indexed twice. */
   Source real() {
-    return Io.get("follow the path " + name, () -> new Source(Workspace.followLinks(path), name));
+    return Io.get(
+        Text.of("follow the path {0}", name), () -> new Source(Workspace.followLinks(path), name));
   }
 
   Source child(Path entry) {

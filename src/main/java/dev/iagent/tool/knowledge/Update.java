@@ -4,13 +4,16 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** One pass that brings the index up to date with some files and folders. */
@@ -25,42 +28,35 @@ public final class Update {
    * @param faults why each unreadable file is so, and what was assumed of others
    */
   public record Report(
-      int indexed, int unchanged, int dropped, List<String> leftOut, List<String> faults) {}
+      int indexed, int unchanged, int dropped, List<String> leftOut, List<Text> faults) {}
 
   private final Index index;
   private final DocumentReader reader;
   private final Cancellation cancellation;
   private final Map<Path, IndexedDocument> known = new HashMap<>();
-  private final List<IndexedDocument> stale = new ArrayList<>();
-  private final List<String> faults = new ArrayList<>();
+  private final Set<IndexedDocument> stale = new LinkedHashSet<>();
+  private final List<Text> faults = new ArrayList<>();
   private int indexed;
   private int unchanged;
 
-  Update(Index index, Secrets secrets, Cancellation cancellation) {
-    this.index = index;
+  Update(Path stateFolder, Secrets secrets, Cancellation cancellation) {
+    this.index = new Index(stateFolder, cancellation);
     this.reader = new DocumentReader(secrets, cancellation);
     this.cancellation = cancellation;
   }
 
   Report run(List<Source> named, Consumer<Progress> progress) {
-    index
-        .documents(cancellation)
-        .forEach(document -> known.put(document.source().path(), document));
-    var finder = new Finder(cancellation);
-    for (Source source : named) {
-      noteDeleted(source);
-      finder.add(source);
-    }
-    faults.addAll(finder.faults());
-    List<Source> files = finder.files();
+    index.documents().forEach(document -> known.put(document.source().path(), document));
+    named.forEach(this::noteDeleted);
+    List<String> leftOut = new ArrayList<>();
+    List<Source> files = new Finder(leftOut::add, faults::add, cancellation).find(named);
     for (int i = 0; i < files.size(); i++) {
       cancellation.throwIfCancelled();
       progress.accept(new Progress(i + 1, files.size(), files.get(i).name()));
       refresh(files.get(i));
     }
-    List<IndexedDocument> dropped = stale.stream().distinct().toList();
-    index.remove(dropped, cancellation);
-    return new Report(indexed, unchanged, dropped.size(), finder.leftOut(), faults);
+    index.remove(stale);
+    return new Report(indexed, unchanged, stale.size(), leftOut, faults);
   }
 
   private void noteDeleted(Source source) {
@@ -71,8 +67,9 @@ public final class Update {
             .toList();
     if (deleted.isEmpty() && !Files.exists(source.path())) {
       throw new IagentException(
-          "There is no file or folder " + source.name() + ".",
-          "Paths start from the notebook's folder, and one with spaces needs quotes.");
+          "There is no file or folder {0}.",
+          "Paths start from the notebook's folder, and one with spaces needs quotes.",
+          source.name());
     }
     stale.addAll(deleted);
   }
@@ -90,11 +87,11 @@ public final class Update {
       passages = reader.read(file, faults::add);
     } catch (IagentException e) {
       cancellation.throwIfCancelled();
-      faults.add(e.getMessage());
+      faults.add(e.text());
       Optional.ofNullable(before).ifPresent(stale::add);
       return;
     }
-    index.put(file, stamp, passages, cancellation);
+    index.put(file, stamp, passages);
     indexed++;
   }
 
@@ -104,12 +101,13 @@ public final class Update {
   }
 
   private static String stamp(Source file) {
+    Path path = file.path();
     return Io.get(
-        "read " + file.name(),
+        Text.of("read {0}", file.name()),
         () ->
-            Files.size(file.path())
+            Files.size(path)
                 + " "
-                + Files.getLastModifiedTime(file.path())
+                + Files.getLastModifiedTime(path)
                 + DocumentReader.edition(file));
   }
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.util.Map;
@@ -18,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** JSON-RPC with one server, in which nothing waits. A subclass carries the messages. */
 abstract class Connection {
   static final int MAX_MESSAGE_BYTES = 16_000_000;
-  static final String TOO_LARGE = "It sent a message of over 16 MB.";
+  static final Text TOO_LARGE = Text.of("It sent a message of over 16 MB.");
   private static final int METHOD_NOT_FOUND = -32601;
 
   private final Runnable onToolsChanged;
   private final AtomicLong lastId = new AtomicLong();
   private final Map<String, CompletableFuture<JsonNode>> waiting = new ConcurrentHashMap<>();
-  private final CompletableFuture<String> ending = new CompletableFuture<>();
+  private final CompletableFuture<Text> ending = new CompletableFuture<>();
 
   Connection(Runnable onToolsChanged) {
     this.onToolsChanged = onToolsChanged;
@@ -74,7 +75,9 @@ abstract class Connection {
     } else if (!method.isEmpty() && message.hasNonNull("id")) {
       send(reply(method).set("id", message.get("id")), new CompletableFuture<>());
     } else if (result != null && message.hasNonNull("error")) {
-      result.completeExceptionally(fault(message.at("/error/message").asText("It refused.")));
+      String said = message.at("/error/message").asText("");
+      result.completeExceptionally(
+          fault(said.isEmpty() ? Text.of("It refused.") : Text.verbatim(said)));
     } else if (result != null && message.has("result")) {
       result.complete(message.get("result"));
     }
@@ -82,17 +85,17 @@ abstract class Connection {
   }
 
   /** Notes, in a sentence, why the server will say no more. The first reason stands. */
-  void end(String why) {
+  void end(Text why) {
     ending.complete(why);
     waiting.values().forEach(result -> result.completeExceptionally(fault(why)));
   }
 
-  Optional<String> ending() {
+  Optional<Text> ending() {
     return Optional.ofNullable(ending.getNow(null));
   }
 
-  static IagentException fault(String sentence) {
-    return new IagentException(sentence, "");
+  static IagentException fault(Text sentence) {
+    return new IagentException(sentence, Text.NONE);
   }
 
   /** The next line of a message that has {@code soFar} bytes already; null at the end. */

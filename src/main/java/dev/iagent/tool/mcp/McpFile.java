@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
@@ -27,7 +28,7 @@ import java.util.stream.Stream;
  *
  * @param remarks what the file asks for and does not get, apart from its entries
  */
-record McpFile(List<ServerEntry> entries, List<String> remarks) {
+record McpFile(List<ServerEntry> entries, List<Text> remarks) {
   static final McpFile NONE = new McpFile(List.of(), List.of());
   static final long MAX_BYTES = 1_000_000;
 
@@ -50,14 +51,14 @@ record McpFile(List<ServerEntry> entries, List<String> remarks) {
     String name = FileNames.name(file);
     if (LISTS.stream().noneMatch(list -> root.at(list).isObject())) {
       throw new IagentException(
-          name + " has no \"mcpServers\" object.",
-          "Its form is {\"mcpServers\": {\"NAME\": {\"command\": \"PROGRAM\"}}}.");
+          "{0} has no \"mcpServers\" object.",
+          "Its form is {\"mcpServers\": {\"NAME\": {\"command\": \"PROGRAM\"}}}.", name);
     }
     List<String> unused = new ArrayList<>(unusedKeys(root));
     Map<String, JsonNode> servers = servers(root, unused);
     if (servers.size() > MAX_SERVERS) {
       throw new IagentException(
-          name + " lists more than " + MAX_SERVERS + " servers.", "Remove some.");
+          "{0} lists more than {1} servers.", "Remove some.", name, MAX_SERVERS);
     }
     List<JsonNode> settings = Stream.concat(Stream.of(root), claudeSettings(file)).toList();
     JsonNode inputs = root.has("inputs") ? root.path("inputs") : root.at("/mcp/inputs");
@@ -72,7 +73,7 @@ record McpFile(List<ServerEntry> entries, List<String> remarks) {
         entries,
         unused.isEmpty()
             ? List.of()
-            : List.of("In " + name + ", iagent does not use " + Texts.someOf(unused, 10) + "."));
+            : List.of(Text.of("In {0}, iagent does not use {1}.", name, Text.someOf(unused, 10))));
   }
 
   private static Map<String, JsonNode> servers(JsonNode root, List<String> unused) {
@@ -152,12 +153,14 @@ record McpFile(List<ServerEntry> entries, List<String> remarks) {
           .build()
           .readTree(TextFiles.read(file, name, MAX_BYTES));
     } catch (JsonProcessingException e) {
-      JsonLocation place = e.getLocation();
-      String line = place == null ? "" : ", line " + place.getLineNr();
       // The parser quotes a bare word, which may be a key that has lost its quotes.
-      String fault = Json.fault(e).replaceFirst("(?s)^Unrecognized token.*", "Text without quotes");
-      throw new IagentException(
-          name + line + ": " + fault + ".", "Correct it, and run the cell again.");
+      Text fault =
+          e.getOriginalMessage().startsWith("Unrecognized token")
+              ? Text.of("Text without quotes")
+              : Text.verbatim(Json.fault(e));
+      JsonLocation place = e.getLocation();
+      Object where = place == null ? name : Text.of("{0}, line {1}", name, place.getLineNr());
+      throw new IagentException("{0}: {1}.", "Correct it, and run the cell again.", where, fault);
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.iagent.agent.Tool;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Parallel;
+import dev.iagent.util.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ public final class McpServers implements AutoCloseable {
   private volatile boolean closed;
   // Guarded by the lock: what the servers come from, and the file's last reported fault.
   private McpFile loaded = McpFile.NONE;
-  private String reported = "";
+  private Text reported = Text.NONE;
 
   /** Reads and starts nothing yet. */
   public McpServers(Path file, ServerEnvironment environment) {
@@ -46,11 +47,11 @@ public final class McpServers implements AutoCloseable {
   }
 
   /** A sentence on another client's list in the notebook's folder, if ours is missing. */
-  public Optional<String> unreadList() {
+  public Optional<Text> unreadList() {
     return LISTS_OF_CLIENTS.stream()
         .filter(list -> !Files.exists(file) && Files.exists(environment.folder().resolve(list)))
         .findFirst()
-        .map("%1$s is not read. To use it, set mcp_config=%1$s."::formatted);
+        .map(list -> Text.of("{0} is not read. To use it, set mcp_config={0}.", list));
   }
 
   /** The running servers' tools, under names that are not {@code taken}. */
@@ -77,9 +78,8 @@ public final class McpServers implements AutoCloseable {
               .map(tool -> tool.spec().name())
               .filter(offered::contains)
               .toList();
-      Optional<IagentException> shared = server.whyShared(workspace, writers);
-      if (!writers.isEmpty() && shared.isPresent()) {
-        throw shared.get();
+      if (!writers.isEmpty()) {
+        server.checkKeptApart(workspace, writers);
       }
     }
   }
@@ -89,7 +89,6 @@ public final class McpServers implements AutoCloseable {
     try {
       return McpFile.read(file).entries().stream()
           .flatMap(entry -> new Server(entry, environment).plan(fault -> {}).stream())
-          .map(ServerPlan::launch)
           .toList();
     } catch (IagentException e) {
       return List.of();
@@ -101,14 +100,13 @@ public final class McpServers implements AutoCloseable {
    *
    * @throws IagentException if the file cannot be read
    */
-  public List<String> problems() {
+  public List<Text> problems() {
     McpFile listed = McpFile.read(file);
-    List<String> problems = new ArrayList<>(listed.remarks());
+    List<Text> problems = new ArrayList<>(listed.remarks());
     for (ServerEntry entry : listed.entries()) {
       var server = new Server(entry, environment);
-      server.plan(fault -> problems.add(entry.name() + ": " + server.failure())).stream()
-          .flatMap(plan -> plan.remarks().stream())
-          .forEach(remark -> problems.add(entry.name() + ": " + remark));
+      server.plan(fault -> {});
+      server.problems().forEach(each -> problems.add(Text.of("{0}: {1}", entry.name(), each)));
     }
     return problems;
   }
@@ -157,13 +155,13 @@ public final class McpServers implements AutoCloseable {
     } catch (IagentException e) {
       if (!e.problem().equals(reported)) {
         reported = e.problem();
-        context.notice(e.getMessage());
+        context.notice(e.text());
       }
     }
   }
 
   /** A file with a fault leaves the servers as they were. */
-  private void reload(Consumer<String> notices) {
+  private void reload(Consumer<Text> notices) {
     McpFile listed = McpFile.read(file);
     if (!listed.equals(loaded)) {
       replace(listed.entries().stream().map(this::serverFor).toList());
@@ -171,7 +169,7 @@ public final class McpServers implements AutoCloseable {
       owners.values().retainAll(servers.stream().map(Server::name).toList());
       listed.remarks().forEach(notices);
     }
-    reported = "";
+    reported = Text.NONE;
   }
 
   private Server serverFor(ServerEntry entry) {
@@ -188,17 +186,13 @@ public final class McpServers implements AutoCloseable {
   }
 
   private void start(
-      Predicate<ServerLaunch> allowed, Consumer<String> notices, Cancellation cancellation) {
-    record Start(Server server, ServerPlan plan) {}
-    List<Start> starts =
+      Predicate<ServerLaunch> allowed, Consumer<Text> notices, Cancellation cancellation) {
+    List<Server> starting =
         servers.stream()
-            .filter(Server::needsStart)
-            .flatMap(server -> server.plan(notices).map(plan -> new Start(server, plan)).stream())
-            .filter(start -> allowed.test(start.plan().launch()))
+            .filter(
+                server -> server.needsStart() && server.plan(notices).filter(allowed).isPresent())
             .toList();
-    Parallel.map(starts, MAX_AT_ONCE, start -> start.server().start(start.plan(), cancellation))
-        .stream()
-        .flatMap(List::stream)
-        .forEach(notices);
+    Parallel.map(starting, MAX_AT_ONCE, server -> server.start(cancellation))
+        .forEach(told -> told.forEach(notices));
   }
 }

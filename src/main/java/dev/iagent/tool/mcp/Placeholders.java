@@ -1,6 +1,7 @@
 package dev.iagent.tool.mcp;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.util.Credentials;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
@@ -50,7 +51,9 @@ final class Placeholders {
           Optional<String> value = value(inside(found), this::lookUp);
           Matcher variable = VARIABLE.matcher(inside(found));
           if (value.isEmpty() && variable.matches() && found.group(3) == null) {
-            throw unset("The variable " + variable.group(1) + " is not set.", "it");
+            throw new IagentException(
+                "The variable {0} is not set.",
+                "Set it in .env, then run %mcp --restart.", variable.group(1));
           }
           return value.orElseGet(() -> leave(found));
         });
@@ -60,15 +63,14 @@ final class Placeholders {
    * A variable that is not set stays, since a shell or the program may fill it from {@code own}.
    */
   String fillArgument(String text, Map<String, String> own) {
+    Function<String, Optional<String>> variables =
+        name -> Optional.ofNullable(own.get(name)).or(() -> lookUp(name));
     return fill(
         text,
         found ->
             own.containsKey(inside(found)) && lookUp(inside(found)).isEmpty()
                 ? found.group()
-                : value(
-                        inside(found),
-                        name -> Optional.ofNullable(own.get(name)).or(() -> lookUp(name)))
-                    .orElseGet(() -> leave(found)));
+                : value(inside(found), variables).orElseGet(() -> leave(found)));
   }
 
   Optional<String> lookUp(String name) {
@@ -105,7 +107,9 @@ final class Placeholders {
       return Optional.of(input(reference.substring("input:".length())));
     }
     if (reference.startsWith("file:")) {
-      throw unset("iagent does not fill in {file:…}.", "a variable in its place");
+      throw new IagentException(
+          "iagent does not fill in {file:…}.",
+          "Set a variable in its place in .env, then run %mcp --restart.");
     }
     Matcher variable = VARIABLE.matcher(reference);
     if (!variable.matches()) {
@@ -135,11 +139,12 @@ final class Placeholders {
             .valueStream()
             .filter(input -> input.path("id").asText().equals(id))
             .findFirst()
-            .orElse(inputs.path(-1));
-    String value =
-        lookUp(name)
-            .or(() -> Optional.ofNullable(declared.path("default").textValue()))
-            .orElseThrow(() -> unset("The input " + id + " has no value.", name));
+            .orElse(MissingNode.getInstance());
+    String value = lookUp(name).orElse(declared.path("default").textValue());
+    if (value == null) {
+      throw new IagentException(
+          "The input {0} has no value.", "Set {1} in .env, then run %mcp --restart.", id, name);
+    }
     if (declared.path("password").asBoolean()) {
       environment.secrets().add(value);
     }
@@ -154,9 +159,5 @@ final class Placeholders {
 
   private static String inside(MatchResult found) {
     return found.group().replaceAll("^\\$?\\{?|}$", "");
-  }
-
-  private static IagentException unset(String problem, String what) {
-    return new IagentException(problem, "Set " + what + " in .env, then run %mcp --restart.");
   }
 }

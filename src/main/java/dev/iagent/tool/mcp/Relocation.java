@@ -3,7 +3,7 @@ package dev.iagent.tool.mcp;
 import dev.iagent.tool.mcp.Target.Program;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
-import java.io.IOException;
+import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -52,7 +52,7 @@ public record Relocation(Path workspace, Path copy) {
         .flatMap(
             text -> List.of(WHOLE, WORD).stream().flatMap(form -> form.matcher(text).results()))
         .flatMap(found -> resolve(found.group(2), program.folder(), userHome).stream())
-        .map(Relocation::real)
+        .map(Workspace::real)
         .filter(path -> workspace.startsWith(path) && !workspace.equals(path))
         .findFirst();
   }
@@ -73,7 +73,7 @@ public record Relocation(Path workspace, Path copy) {
     if (path == null || (movesWithFolder && !written.matches("(\\S*/)?\\.\\.(/.*)?"))) {
       return written;
     }
-    Path target = path.startsWith(workspace) ? path : real(path);
+    Path target = path.startsWith(workspace) ? path : Workspace.real(path);
     if (target.startsWith(workspace)) {
       return FileNames.text(inCopy(target));
     }
@@ -88,18 +88,5 @@ public record Relocation(Path workspace, Path copy) {
   private static Optional<Path> resolve(String written, Path folder, String userHome) {
     return ServerLaunch.in(
         folder, written.replaceFirst("^~(?=/|$)", Matcher.quoteReplacement(userHome)));
-  }
-
-  /** Follows links as far as the path exists. */
-  private static Path real(Path path) {
-    Path known = path.getRoot();
-    for (int names = 0; known != null && names < path.getNameCount(); names++) {
-      try {
-        known = known.resolve(path.getName(names)).toRealPath();
-      } catch (IOException e) {
-        return known.resolve(path.subpath(names, path.getNameCount()));
-      }
-    }
-    return known == null ? path : known;
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -36,11 +37,11 @@ final class Results {
     String text = texts.isEmpty() ? "(no output)" : String.join("\n", texts);
     boolean ok = !result.path("isError").asBoolean();
     List<Part.Image> images = parts.images;
-    String size =
+    Text size =
         images.isEmpty()
-            ? Texts.count(text.lines().count(), "line")
-            : Texts.count(images.size(), "image");
-    return new ToolResult(ok, ok ? size : "failed", text, images);
+            ? Text.of("{#0} line(s)", text.lines().count())
+            : Text.of("{#0} image(s)", images.size());
+    return new ToolResult(ok, ok ? size : Text.of("failed"), text, images);
   }
 
   /** Whether the content has the values of the structured data, as the protocol only advises. */

@@ -5,6 +5,8 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import java.nio.file.Path;
@@ -26,9 +28,8 @@ final class Server implements AutoCloseable {
   private final ServerEntry entry;
   private final ServerEnvironment environment;
   private volatile @Nullable ServerClient connection;
-  private volatile @Nullable String failure;
-  private volatile @Nullable Target target;
-  private volatile List<String> remarks = List.of();
+  private volatile @Nullable ServerLaunch launch;
+  private volatile Text failure = Text.NONE;
   private volatile boolean disabled;
   private volatile boolean closed;
 
@@ -47,40 +48,45 @@ final class Server implements AutoCloseable {
   }
 
   /** What it would start. Empty if it is disabled or has a fault, which is then its state. */
-  Optional<ServerPlan> plan(Consumer<String> notices) {
+  Optional<ServerLaunch> plan(Consumer<Text> notices) {
+    launch = null;
     try {
       disabled = entry.disabled();
       // Even a disabled server's keys are in a file that an agent can read.
-      hideKeys(entry);
-      return disabled ? Optional.empty() : Optional.of(ServerPlan.of(entry, environment));
+      hideKeys();
+      launch = disabled ? null : LaunchPlanner.plan(entry, environment);
     } catch (IagentException e) {
       if (!disabled) {
         notices.accept(fail(e));
       }
-      return Optional.empty();
     }
+    return Optional.ofNullable(launch);
   }
 
-  String failure() {
-    return Objects.requireNonNullElse(failure, "");
+  /** Why it failed, and what its entry asks for in vain. */
+  List<Text> problems() {
+    return Stream.concat(
+            Stream.of(failure),
+            Stream.ofNullable(launch).flatMap(planned -> planned.remarks().stream()))
+        .filter(problem -> !problem.isEmpty())
+        .toList();
   }
 
   boolean needsStart() {
-    return !closed && !disabled && failure == null && running().isEmpty();
+    return !closed && !disabled && failure.isEmpty() && running().isEmpty();
   }
 
-  /** Starts it, or starts it again after a crash, and gives what the user should be told. */
-  List<String> start(ServerPlan plan, Cancellation cancellation) {
-    var notices = new ArrayList<String>(crash().stream().toList());
-    if (target == null) {
-      plan.remarks().forEach(remark -> notices.add("The MCP server " + name() + ": " + remark));
+  /** Starts what was last planned, and gives what the user should be told. */
+  List<Text> start(Cancellation cancellation) {
+    var notices = new ArrayList<Text>(crash().stream().toList());
+    if (connection == null) {
+      problems().forEach(remark -> notices.add(Text.of("The MCP server {0}: {1}", name(), remark)));
+    } else {
+      connection.close();
     }
-    Optional.ofNullable(connection).ifPresent(ServerClient::close);
     connection = null;
-    target = plan.target();
-    remarks = plan.remarks();
     try {
-      connect(plan, cancellation);
+      connect(Objects.requireNonNull(launch).target(), cancellation);
     } catch (IagentException e) {
       notices.add(fail(e));
     }
@@ -88,40 +94,38 @@ final class Server implements AutoCloseable {
   }
 
   /** A sentence on how it has died, if it has. */
-  Optional<String> crash() {
+  Optional<Text> crash() {
     return Optional.ofNullable(connection)
         .flatMap(ServerClient::ending)
-        .map(why -> "The MCP server " + name() + " had stopped, and is started again. " + why);
+        .map(
+            why ->
+                Text.of("The MCP server {0} had stopped, and is started again. {1}", name(), why));
   }
 
   void ping(Cancellation cancellation) {
-    if (target instanceof Target.Service) {
-      running().ifPresent(open -> open.ping(cancellation));
-    }
+    running().ifPresent(open -> open.ping(cancellation));
   }
 
-  /** Why its {@code tools} would reach the real workspace from a copy of it, if they would. */
-  Optional<IagentException> whyShared(Path workspace, List<String> tools) {
-    String problem =
-        "The runs cannot be kept apart: " + Texts.someOf(tools, 5) + " can change things, through ";
-    String leaveOut = ", or compare agents whose --tools leave it out.";
+  /** Throws if its {@code tools} would reach the real workspace from a copy of it. */
+  void checkKeptApart(Path workspace, List<String> tools) {
+    Target target = Objects.requireNonNull(launch).target();
+    Text named = Text.someOf(tools, 5);
     if (target instanceof Target.Program program) {
-      return Relocation.folderAbove(workspace, program, environment.userHome())
-          .map(
-              above ->
-                  new IagentException(
-                      "%sthe MCP server %s. It is given %s, which holds the real workspace."
-                          .formatted(problem, name(), FileNames.text(above)),
-                      "Give that server only the workspace" + leaveOut));
+      Optional<Path> above = Relocation.folderAbove(workspace, program, environment.userHome());
+      if (above.isPresent()) {
+        throw new IagentException(
+            "The runs cannot be kept apart: {0} can change things, through the MCP server {1}. It is given {2}, which holds the real workspace.",
+            "Give that server only the workspace, or compare agents whose --tools leave it out.",
+            named,
+            name(),
+            FileNames.text(above.get()));
+      }
+    } else if (target instanceof Target.Service service && service.isLocal()) {
+      throw new IagentException(
+          "The runs cannot be kept apart: {0} can change things, through an MCP server that is already running on this computer.",
+          "Give that server a \"command\" in place of its \"url\", or compare agents whose --tools leave it out.",
+          named);
     }
-    if (target instanceof Target.Service service
-        && service.url().getHost().matches("(?i)localhost|127\\..*|\\[::1]|0\\.0\\.0\\.0")) {
-      return Optional.of(
-          new IagentException(
-              problem + "an MCP server that is already running on this computer.",
-              "Give that server a \"command\" in place of its \"url\"" + leaveOut));
-    }
-    return Optional.empty();
   }
 
   /** Its tools, if it is running. */
@@ -141,11 +145,13 @@ final class Server implements AutoCloseable {
   }
 
   ServerStatus status(ToolNames names) {
-    List<String> problems = Stream.concat(Stream.ofNullable(failure), remarks.stream()).toList();
-    String idle = disabled ? "disabled" : failure == null ? "stopped" : "failed";
+    Text idle = Text.of(disabled ? "disabled" : failure.isEmpty() ? "stopped" : "failed");
     List<String> tools = tools(names).stream().map(tool -> tool.spec().name()).toList();
     return new ServerStatus(
-        name(), running().isPresent() ? "running" : idle, tools, String.join("\n", problems));
+        name(),
+        running().isPresent() ? Text.of("running") : idle,
+        tools,
+        Text.join("\n", problems()));
   }
 
   @Override
@@ -154,13 +160,15 @@ final class Server implements AutoCloseable {
     Optional.ofNullable(connection).ifPresent(ServerClient::close);
   }
 
-  private String fail(IagentException cause) {
-    failure = Texts.cutMiddle(environment.secrets().mask(cause.getMessage()), MAX_FAILURE_LENGTH);
-    return "The MCP server " + name() + " did not start. " + failure;
+  private Text fail(IagentException cause) {
+    Secrets secrets = environment.secrets();
+    failure =
+        cause.text().mapWords(words -> Texts.cutMiddle(secrets.mask(words), MAX_FAILURE_LENGTH));
+    return Text.of("The MCP server {0} did not start. {1}", name(), failure);
   }
 
-  private void connect(ServerPlan plan, Cancellation cancellation) {
-    var opening = new ServerClient(entry, plan.target(), environment);
+  private void connect(Target target, Cancellation cancellation) {
+    var opening = new ServerClient(entry, target, environment);
     try {
       opening.open(cancellation);
     } catch (RuntimeException e) {
@@ -188,13 +196,14 @@ final class Server implements AutoCloseable {
             return Results.read(open.call(offer.name(), arguments, context.cancellation()));
           } catch (IagentException e) {
             return ToolResult.failed(
-                "failed", "The call to the MCP server " + name() + " failed. " + e.getMessage());
+                Text.of("failed"),
+                Text.of("The call to the MCP server {0} failed. {1}", name(), e.text()));
           }
         });
   }
 
   /** Learns the keys in an entry as it is written, where a value may only stand for one. */
-  private void hideKeys(ServerEntry entry) {
+  private void hideKeys() {
     for (var values : List.of(entry.env(), entry.headers(), Map.of("url", entry.url()))) {
       var literal = new HashMap<>(values);
       literal.values().removeIf(Placeholders::areIn);

@@ -7,6 +7,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Stopwatch;
+import dev.iagent.util.Text;
 import dev.iagent.util.Version;
 import dev.iagent.workspace.process.Tail;
 import java.math.BigDecimal;
@@ -71,7 +72,9 @@ final class ServerClient implements AutoCloseable {
   /** Finds out whether a server on the network is still there, which {@link #ending} then says. */
   void ping(Cancellation cancellation) {
     try {
-      ask("ping", Json.object(), connecting(cancellation));
+      if (connection instanceof HttpConnection) {
+        ask("ping", Json.object(), connecting(cancellation));
+      }
     } catch (IagentException e) {
       cancellation.throwIfCancelled();
     }
@@ -93,13 +96,13 @@ final class ServerClient implements AutoCloseable {
   }
 
   /** Why it no longer works; empty while it does. */
-  Optional<String> ending() {
-    return connection.ending().map(sentence -> sentence + log.lastWords());
+  Optional<Text> ending() {
+    return connection.ending().map(sentence -> Text.of("{0}{1}", sentence, log.lastWords()));
   }
 
   @Override
   public void close() {
-    connection.end("It was stopped.");
+    connection.end(Text.of("It was stopped."));
     connection.close();
   }
 
@@ -111,18 +114,19 @@ final class ServerClient implements AutoCloseable {
       JsonNode server = await(connection.request("initialize", hello), wait);
       String version = server.path("protocolVersion").asText();
       if (!VERSIONS.contains(version)) {
-        throw Connection.fault("Unsupported protocol version: " + version + ".");
+        throw new IagentException("Unsupported protocol version: {0}.", "", version);
       }
       connection.agreeOn(version);
       return server;
     } catch (IagentException e) {
-      if (ending().isPresent() || !OTHER_VERSION.matcher(e.problem()).find()) {
+      if (ending().isPresent() || !OTHER_VERSION.matcher(e.problem().english()).find()) {
         throw e;
       }
       throw new IagentException(
-          "It refused the handshake: " + e.problem(),
-          "iagent speaks MCP up to %s. Use a version of the server that speaks that too."
-              .formatted(VERSIONS.get(0)));
+          "It refused the handshake: {0}",
+          "iagent speaks MCP up to {1}. Use a version of the server that speaks that too.",
+          e.problem(),
+          VERSIONS.get(0));
     }
   }
 
@@ -179,8 +183,11 @@ final class ServerClient implements AutoCloseable {
       }
       var seconds = BigDecimal.valueOf(wait.limit().toMillis(), 3).stripTrailingZeros();
       throw new IagentException(
-          "It did not answer within " + seconds.toPlainString() + " s.",
-          "If it needs longer, raise its \"" + wait.setting() + "\"." + log.lastWords());
+          "It did not answer within {0} s.",
+          "If it needs longer, raise its \"{1}\".{2}",
+          seconds.toPlainString(),
+          wait.setting(),
+          log.lastWords());
     }
   }
 

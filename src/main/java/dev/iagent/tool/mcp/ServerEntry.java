@@ -3,6 +3,8 @@ package dev.iagent.tool.mcp;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -216,9 +218,8 @@ record ServerEntry(
     for (var pair : field(key, fits, "an object of names and texts").properties()) {
       if (!pair.getKey().matches(legalName)) {
         throw new IagentException(
-            "\"%s\" is not a name that \"%s\" can hold."
-                .formatted(Texts.cutEnd(pair.getKey(), 60), key),
-            "Correct it.");
+            "\"{0}\" is not a name that \"{1}\" can hold.",
+            "Correct it.", Texts.cutEnd(pair.getKey(), 60), key);
       }
       if (!pair.getValue().isNull()) {
         pairs.put(pair.getKey(), pair.getValue().asText());
@@ -228,12 +229,12 @@ record ServerEntry(
   }
 
   /** A missing node if the field is absent or null. */
-  private JsonNode field(String key, Predicate<JsonNode> fits, String expected) {
+  private JsonNode field(String key, Predicate<JsonNode> fits, @Template String expected) {
     if (!fields.hasNonNull(key)) {
       return MissingNode.getInstance();
     }
     if (!fits.test(fields.path(key))) {
-      throw new IagentException("Its \"" + key + "\" must be " + expected + ".", "Correct it.");
+      throw new IagentException("Its \"{0}\" must be {1}.", "Correct it.", key, Text.of(expected));
     }
     return fields.path(key);
   }

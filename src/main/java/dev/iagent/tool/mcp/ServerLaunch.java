@@ -1,6 +1,7 @@
 package dev.iagent.tool.mcp;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -15,26 +16,34 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * What starting a server would do, for the user to judge. Making one starts nothing.
+ * What starting a server would do, for the user to judge. Nothing is looked up again between that
+ * and the start.
  *
  * @param shown its command or address, with variables filled in
  * @param values all that it is given, with variables filled in
  * @param variables the names of those variables
  * @param files the scripts that it runs and the files that configure it, which need not exist
+ * @param remarks what the entry asks for and does not get
  */
 public record ServerLaunch(
     String name,
-    boolean isProgram,
+    Target target,
     String shown,
     String values,
     Set<String> variables,
     List<Path> files,
-    boolean skipsApproval) {
+    boolean skipsApproval,
+    List<Text> remarks) {
   private static final Pattern SCRIPT =
       Pattern.compile(
           "(?i).*\\.(pyw?|[mc]?[jt]s|(ba|z)?sh|rb|jar|java|php|pl|ps1|bat|cmd|lua|r|go)");
   private static final int MAX_FILES = 200;
   private static final int MAX_SCRIPT_BYTES = 1_000_000;
+  private static final int MAX_PATH_LENGTH = 4096;
+
+  public boolean isProgram() {
+    return target instanceof Target.Program;
+  }
 
   /** The scripts that a command line names, and those beside them that they mention. */
   static List<Path> scriptsOf(List<String> argv, Path folder) {
@@ -68,7 +77,7 @@ public record ServerLaunch(
       return List.of();
     }
     try {
-      String code = TextFiles.decode(TextFiles.bytes(script, "the script", MAX_SCRIPT_BYTES));
+      String code = TextFiles.decode(TextFiles.bytes(script, script.toString(), MAX_SCRIPT_BYTES));
       Set<String> words = Set.copyOf(List.of(code.split("(?U)[^\\w-]+")));
       return FileTree.list(
           script.resolveSibling(""),
@@ -92,7 +101,9 @@ public record ServerLaunch(
   /** The place that a word names, if a file can have that path. */
   static Optional<Path> in(Path folder, String word) {
     try {
-      return Optional.of(FileNames.resolve(folder, word).normalize());
+      return Optional.of(word)
+          .filter(path -> path.length() <= MAX_PATH_LENGTH)
+          .map(path -> FileNames.resolve(folder, path).normalize());
     } catch (IllegalArgumentException e) {
       return Optional.empty();
     }

@@ -1,5 +1,6 @@
 package dev.iagent.tool.mcp;
 
+import dev.iagent.util.Text;
 import java.util.List;
 
 /**
@@ -9,4 +10,4 @@ import java.util.List;
  * @param tools by the names that models know
  * @param problem why it failed, and what its entry asks for in vain; else empty
  */
-public record ServerStatus(String name, String state, List<String> tools, String problem) {}
+public record ServerStatus(String name, Text state, List<String> tools, Text problem) {}

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Stopwatch;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import dev.iagent.workspace.process.Child;
 import dev.iagent.workspace.process.Tail;
@@ -54,14 +55,14 @@ final class StdioConnection extends Connection {
     end(howItEnded(errors));
   }
 
-  private String howItEnded(Thread errors) {
+  private Text howItEnded(Thread errors) {
     var waiting = new Stopwatch();
     while ((child.isAlive() || errors.isAlive()) && !waiting.isPast(LAST_WORDS)) {
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }
     OptionalInt code = child.exitCode();
     return code.isPresent()
-        ? "It exited with code " + code.getAsInt() + "."
-        : "It closed its output.";
+        ? Text.of("It exited with code {0}.", code.getAsInt())
+        : Text.of("It closed its output.");
   }
 }

@@ -1,10 +1,10 @@
 package dev.iagent.tool.mcp;
 
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import okhttp3.HttpUrl;
 
 /** Where a server is: in a program to start, or at an address. */
 sealed interface Target {
@@ -23,5 +23,9 @@ sealed interface Target {
     }
   }
 
-  record Service(URI url, Map<String, String> headers) implements Target {}
+  record Service(String url, Map<String, String> headers) implements Target {
+    boolean isLocal() {
+      return HttpUrl.get(url).host().matches("localhost|127\\..*|::1|0\\.0\\.0\\.0");
+    }
+  }
 }

@@ -78,7 +78,7 @@ public record MethodTool(Method method, @Nullable Object target, List<String> na
           value.isMissingNode() ? Json.object().nullNode() : value, MAPPER.constructType(type));
     } catch (JsonProcessingException e) {
       throw new IagentException(
-          "The value of " + name + " does not fit: " + e.getOriginalMessage(), "");
+          "The value of {0} does not fit: {1}", "", name, e.getOriginalMessage());
     }
   }
 

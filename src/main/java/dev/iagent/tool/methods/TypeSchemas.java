@@ -50,8 +50,8 @@ public final class TypeSchemas {
       return new SchemaGenerator(config.build()).generateSchema(type);
     } catch (IllegalArgumentException e) {
       throw new IagentException(
-          type.getTypeName().replaceAll("[\\w.$]*[.$]", "") + " holds itself.",
-          "Take a type that does not.");
+          "{0} holds itself.",
+          "Take a type that does not.", type.getTypeName().replaceAll("[\\w.$]*[.$]", ""));
     }
   }
 
@@ -64,8 +64,8 @@ public final class TypeSchemas {
         && !type.isInstanceOf(Collection.class)
         && !type.isInstanceOf(Map.class)) {
       throw new IagentException(
-          "JSON has no " + raw.getSimpleName() + ".",
-          "Take text, numbers, enums, dates, lists, maps or records.");
+          "JSON has no {0}.",
+          "Take text, numbers, enums, dates, lists, maps or records.", raw.getSimpleName());
     }
   }
 }

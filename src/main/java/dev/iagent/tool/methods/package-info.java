@@ -1,2 +1,2 @@
-/** Java methods as tools, for cells and for the Java API. */
+/** Java methods as tools, for the Java API. */
 package dev.iagent.tool.methods;

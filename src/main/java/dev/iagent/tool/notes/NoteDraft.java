@@ -2,7 +2,7 @@ package dev.iagent.tool.notes;
 
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Template;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
@@ -26,8 +26,8 @@ record NoteDraft(String timestamp, String category, String content) {
     if (content.isBlank()) {
       throw new IagentException("The note is empty.", "Give the text to remember.");
     }
-    requireAtMost(MAX_CONTENT, content, "note");
-    requireAtMost(MAX_CATEGORY, category, "category");
+    requireAtMost(MAX_CONTENT, content, "The note is over {#0} character(s).");
+    requireAtMost(MAX_CATEGORY, category, "The category is over {#0} character(s).");
     return new NoteDraft(
         timestamp.isBlank() ? Instant.now().truncatedTo(ChronoUnit.MILLIS).toString() : timestamp,
         category.isBlank() ? DEFAULT_CATEGORY : category.strip(),
@@ -45,14 +45,18 @@ record NoteDraft(String timestamp, String category, String content) {
         : Instant.from(time);
   }
 
+  /** What makes two notes the same. */
+  NoteDraft undated() {
+    return new NoteDraft("", category, content);
+  }
+
   NoteDraft masked(Secrets secrets) {
     return new NoteDraft(timestamp, secrets.mask(category), secrets.mask(content));
   }
 
-  private static void requireAtMost(int limit, String text, String what) {
+  private static void requireAtMost(int limit, String text, @Template String problem) {
     if (text.length() > limit) {
-      throw new IagentException(
-          "The " + what + " is over " + Texts.count(limit, "character") + ".", "Shorten it.");
+      throw new IagentException(problem, "Shorten it.", limit);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.iagent.tool.notes;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.sqlite.Database;
 import dev.iagent.workspace.Rewindable;
+import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +17,13 @@ import java.util.function.LongPredicate;
  * taken back only with all its savings, so one that the user has saved too stays.
  */
 public final class NoteJournal implements Rewindable {
-  private record Text(String category, String content) {}
 
   private record Forgotten(long id, NoteDraft note) {}
 
+  final NoteEdits edits = new NoteEdits();
   private final Database database;
-  private final Map<Long, Text> savings = new TreeMap<>();
-  private final Set<Text> added = new HashSet<>();
+  private final Map<Long, NoteDraft> savings = new TreeMap<>();
+  private final Set<NoteDraft> added = new HashSet<>();
   private final Map<Long, Forgotten> forgotten = new TreeMap<>();
   private long nextChange;
   private boolean started;
@@ -33,10 +34,9 @@ public final class NoteJournal implements Rewindable {
 
   synchronized void saved(NoteDraft note, boolean isNew) {
     if (started) {
-      var text = new Text(note.category(), note.content());
-      savings.put(nextChange++, text);
+      savings.put(nextChange++, note.undated());
       if (isNew) {
-        added.add(text);
+        added.add(note.undated());
       }
     }
   }
@@ -59,49 +59,57 @@ public final class NoteJournal implements Rewindable {
     broughtBack.keySet().removeIf(change -> !changes.test(change));
     broughtBack.values().forEach(this::putBack);
     forgotten.keySet().removeAll(broughtBack.keySet());
-    Map<Long, Text> before = new TreeMap<>(savings);
+    Map<Long, NoteDraft> before = new TreeMap<>(savings);
     savings.keySet().removeIf(changes::test);
-    Set<Text> kept = Set.copyOf(savings.values());
+    Set<NoteDraft> kept = Set.copyOf(savings.values());
     List<Forgotten> deleted =
         before.values().stream()
-            .filter(text -> added.contains(text) && !kept.contains(text))
-            .flatMap(text -> delete(text).stream())
+            .filter(note -> added.contains(note) && !kept.contains(note))
+            .flatMap(note -> delete(note).stream())
             .toList();
     return new Reverted(
         deleted.size() + broughtBack.size(), Map.of(), () -> restore(before, deleted, broughtBack));
   }
 
-  private Optional<Forgotten> delete(Text text) {
-    return database.write(
-        new Cancellation(),
+  /** Makes an edit, which may be another store's, so that a rewind can take it back. */
+  void repeat(NoteTables tables, NoteEdits.Edit edit) throws SQLException {
+    if (edit.isAdded) {
+      saved(edit.note, edits.add(tables, edit.note, edit.id, false));
+    } else {
+      long id = tables.idOf(edit.note);
+      edits.take(tables, id, false).ifPresent(gone -> forgot(id, gone));
+      // A model that goes on from that moment must get the ids that it got then.
+      tables.reuseIds();
+    }
+  }
+
+  private Optional<Forgotten> delete(NoteDraft note) {
+    return write(
         sql -> {
           var tables = new NoteTables(sql);
-          long id = tables.idOf(new NoteDraft("", text.category(), text.content()));
-          Optional<NoteDraft> gone = tables.take(id);
+          long id = tables.idOf(note);
+          Optional<NoteDraft> gone = edits.take(tables, id, false);
           // A recorded task that runs again must get the ids that it had.
           tables.reuseIds();
-          return gone.map(note -> new Forgotten(id, note));
+          return gone.map(stored -> new Forgotten(id, stored));
         });
   }
 
   private synchronized void restore(
-      Map<Long, Text> before, List<Forgotten> deleted, Map<Long, Forgotten> broughtBack) {
+      Map<Long, NoteDraft> before, List<Forgotten> deleted, Map<Long, Forgotten> broughtBack) {
     savings.putAll(before);
     deleted.forEach(this::putBack);
     forgotten.putAll(broughtBack);
     for (Forgotten gone : broughtBack.values()) {
-      database.write(
-          new Cancellation(),
-          sql -> new NoteTables(sql).take(new NoteTables(sql).idOf(gone.note())));
+      write(sql -> edits.take(new NoteTables(sql), new NoteTables(sql).idOf(gone.note()), false));
     }
   }
 
   private void putBack(Forgotten gone) {
-    database.write(
-        new Cancellation(),
-        sql -> {
-          var tables = new NoteTables(sql);
-          return tables.idOf(gone.note()) == 0 ? tables.insert(gone.note(), gone.id()) : 0;
-        });
+    write(sql -> edits.add(new NoteTables(sql), gone.note(), gone.id(), false));
+  }
+
+  private <T> T write(Database.Work<T> work) {
+    return database.write(new Cancellation(), work);
   }
 }

@@ -35,15 +35,6 @@ record NoteSearch(Sql sql, long category) {
         .toList();
   }
 
-  long count(String query) throws SQLException {
-    List<String> wanted = wanted(query);
-    return wanted.isEmpty()
-        ? 0
-        : sql.number(
-            "SELECT count(*) FROM search WHERE search MATCH ?",
-            inCategory(String.join(" OR ", wanted)));
-  }
-
   /** A run of Chinese that no note has whole is probably several words, so its pairs stand in. */
   private List<String> wanted(String query) throws SQLException {
     List<String> wanted = new ArrayList<>();

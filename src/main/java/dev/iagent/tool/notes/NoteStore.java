@@ -3,7 +3,9 @@ package dev.iagent.tool.notes;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.sqlite.Database;
+import dev.iagent.util.sqlite.Sql;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,55 +38,30 @@ public record NoteStore(
 
   /** Saves a note, unless its category has it already. A blank category is the default one. */
   public Recorded record(String content, String category) {
-    NoteDraft draft = NoteDraft.of("", category, content).masked(secrets);
-    return database.write(
-        cancellation,
-        sql -> {
-          var tables = new NoteTables(sql);
-          long known = tables.idOf(draft);
-          long id = known == 0 ? tables.insert(draft, 0) : known;
-          journal.saved(tables.get(id), known == 0);
-          return new Recorded(note(id, tables.get(id)), known == 0);
-        });
+    NoteDraft draft = NoteDraft.of("", category, content);
+    return database.write(cancellation, sql -> save(new NoteTables(sql), draft));
   }
 
   /** The best matches of the query, or with none the latest notes. Blank is the same as null. */
   public List<Note> find(@Nullable String category, @Nullable String query, int limit) {
-    return database.read(
-        cancellation,
-        List.of(),
+    return read(
         sql -> {
-          var tables = new NoteTables(sql);
-          long within = tables.categoryId(category);
-          List<Long> ids =
-              query == null || query.isBlank()
-                  ? tables.newest(within, limit)
-                  : new NoteSearch(sql, within).best(query, limit);
           List<Note> notes = new ArrayList<>();
-          for (long id : ids) {
-            notes.add(note(id, tables.get(id)));
+          for (long id : ids(sql, category, query, limit)) {
+            notes.add(note(id, new NoteTables(sql).get(id)));
           }
           return notes;
         });
   }
 
-  /** How many notes {@link #find} gives with no limit. With a query, this visits every match. */
+  /** How many notes {@link #find} gives with no limit. This visits every one of them. */
   public long count(@Nullable String category, @Nullable String query) {
-    return database.read(
-        cancellation,
-        0L,
-        sql -> {
-          var tables = new NoteTables(sql);
-          long within = tables.categoryId(category);
-          return query == null || query.isBlank()
-              ? tables.count(within)
-              : new NoteSearch(sql, within).count(query);
-        });
+    return read(sql -> ids(sql, category, query, Integer.MAX_VALUE)).size();
   }
 
   /** The names of the categories, the fullest first. */
   public List<String> categories(int limit) {
-    return database.read(cancellation, List.of(), sql -> new NoteTables(sql).categories(limit));
+    return read(sql -> new NoteTables(sql).categories(limit));
   }
 
   /** Returns whether there was such a note. */
@@ -101,30 +78,69 @@ public record NoteStore(
 
   /** Every note, oldest first, in the form of Mini-Agent's {@code .agent_memory.json}. */
   public String exportJson() {
-    List<NoteDraft> all = database.read(cancellation, List.of(), sql -> new NoteTables(sql).all());
+    List<NoteDraft> all = read(sql -> new NoteTables(sql).all());
     return NotesJson.write(all.stream().map(note -> note.masked(secrets)).toList());
   }
 
   /** Adds the notes of an export: all of them, or on any error none. */
   public Imported importJson(String json) {
-    List<NoteDraft> drafts =
-        NotesJson.read(json).stream().map(note -> note.masked(secrets)).toList();
+    List<NoteDraft> drafts = NotesJson.read(json);
     return database.write(
         cancellation,
         sql -> {
-          var tables = new NoteTables(sql);
           int added = 0;
           for (NoteDraft draft : drafts) {
             cancellation.throwIfCancelled();
-            boolean isNew = tables.idOf(draft) == 0;
-            journal.saved(draft, isNew);
-            if (isNew) {
-              tables.insert(draft, 0);
-              added++;
-            }
+            added += save(new NoteTables(sql), draft).isNew() ? 1 : 0;
           }
           return new Imported(added, drafts.size() - added);
         });
+  }
+
+  /** What is saved or deleted outside a task is the user's own work. */
+  public void setInTask(boolean isInTask) {
+    journal.edits.isInTask = isInTask;
+  }
+
+  public NoteEdits.Mark mark() {
+    return journal.edits.mark();
+  }
+
+  /** Makes some edits, of this store or of another. */
+  public void repeat(List<NoteEdits.Edit> edits) {
+    if (!edits.isEmpty()) {
+      database.write(
+          cancellation,
+          sql -> {
+            for (NoteEdits.Edit edit : edits) {
+              journal.repeat(new NoteTables(sql), edit);
+            }
+            return edits;
+          });
+    }
+  }
+
+  private Recorded save(NoteTables tables, NoteDraft given) throws SQLException {
+    NoteDraft draft = given.masked(secrets);
+    boolean isNew = journal.edits.add(tables, draft, 0, !journal.edits.isInTask);
+    long id = tables.idOf(draft);
+    // As it is stored, since its category may be there already in another letter case.
+    NoteDraft stored = tables.get(id);
+    journal.saved(stored, isNew);
+    return new Recorded(note(id, stored), isNew);
+  }
+
+  private static List<Long> ids(
+      Sql sql, @Nullable String category, @Nullable String query, int limit) throws SQLException {
+    var tables = new NoteTables(sql);
+    long within = tables.categoryId(category);
+    return query == null || query.isBlank()
+        ? tables.newest(within, limit)
+        : new NoteSearch(sql, within).best(query, limit);
+  }
+
+  private <T> List<T> read(Database.Work<List<T>> work) {
+    return database.read(cancellation, List.of(), work);
   }
 
   // Masked again, for keys that were learnt after the note was saved.
@@ -135,7 +151,9 @@ public record NoteStore(
 
   private Optional<NoteDraft> take(long id) {
     return database.exists()
-        ? database.write(cancellation, sql -> new NoteTables(sql).take(id))
+        ? database.write(
+            cancellation,
+            sql -> journal.edits.take(new NoteTables(sql), id, !journal.edits.isInTask))
         : Optional.empty();
   }
 

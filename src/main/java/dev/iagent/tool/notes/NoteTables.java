@@ -1,5 +1,6 @@
 package dev.iagent.tool.notes;
 
+import dev.iagent.util.Text;
 import dev.iagent.util.sqlite.Database;
 import dev.iagent.util.sqlite.SearchText;
 import dev.iagent.util.sqlite.Sql;
@@ -26,7 +27,7 @@ record NoteTables(Sql sql) {
           "INSERT INTO search (search, rank) VALUES ('pgsz', 1000)");
 
   static final Database.Format FORMAT =
-      new Database.Format("notes", APPLICATION_ID, SCHEMA, List.of());
+      new Database.Format(Text.of("notes"), APPLICATION_ID, SCHEMA, List.of());
 
   /** Matches every category where a category's id is wanted. */
   static final long ANY_CATEGORY = -1;
@@ -60,8 +61,11 @@ record NoteTables(Sql sql) {
         "UPDATE sqlite_sequence SET seq = (SELECT coalesce(max(id), 0) FROM notes) WHERE name = 'notes'");
   }
 
-  /** Under the id that it once had, if that is not 0 and is free. */
-  long insert(NoteDraft note, long formerId) throws SQLException {
+  /** Says whether it was new. It gets the id that it once had, if that is not 0 and is free. */
+  boolean addIfNew(NoteDraft note, long formerId) throws SQLException {
+    if (idOf(note) != 0) {
+      return false;
+    }
     long category =
         sql.number(
             "INSERT INTO categories (name, size) VALUES (?, 1)"
@@ -74,12 +78,10 @@ record NoteTables(Sql sql) {
             note.timestamp(),
             category,
             note.content());
-    String terms = SearchText.indexed(note.category() + " " + note.content());
-    sql.run(
-        "INSERT INTO search (rowid, terms) VALUES (?, ?)",
-        id,
-        categoryTerm(category) + " " + terms);
-    return id;
+    String terms =
+        categoryTerm(category) + " " + SearchText.indexed(note.category() + " " + note.content());
+    sql.run("INSERT INTO search (rowid, terms) VALUES (?, ?)", id, terms);
+    return true;
   }
 
   /** Deletes a note, and gives it if there was one. */
@@ -105,12 +107,6 @@ record NoteTables(Sql sql) {
         ? sql.numbers("SELECT id FROM notes ORDER BY id DESC LIMIT ?", limit)
         : sql.numbers(
             "SELECT id FROM notes WHERE category = ? ORDER BY id DESC LIMIT ?", category, limit);
-  }
-
-  long count(long category) throws SQLException {
-    return category == ANY_CATEGORY
-        ? sql.number("SELECT sum(size) FROM categories")
-        : sql.number("SELECT size FROM categories WHERE id = ?", category);
   }
 
   List<String> categories(int limit) throws SQLException {

@@ -6,10 +6,12 @@ import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.time.LocalDate;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /** The tools with which an agent keeps notes and reads them. */
 public record NoteTools(NoteStore store) {
@@ -44,26 +46,21 @@ public record NoteTools(NoteStore store) {
 
   private ToolResult forget(JsonNode arguments, CallContext context) {
     long id = arguments.path("id").asLong();
-    NoteStore.Note gone =
-        store
-            .watching(context.cancellation())
-            .forget(id)
-            .orElseThrow(
-                () ->
-                    new IagentException(
-                        "There is no note " + id + ".", "recall_notes gives the ids."));
-    return ToolResult.ok("forgotten", "Forgot: " + line(gone));
+    Optional<NoteStore.Note> gone = store.watching(context.cancellation()).forget(id);
+    if (gone.isEmpty()) {
+      throw new IagentException("There is no note {0}.", "recall_notes gives the ids.", id);
+    }
+    return ToolResult.ok(Text.of("forgotten"), "Forgot: " + line(gone.get()));
   }
 
   private ToolResult record(JsonNode arguments, CallContext context) {
+    NoteStore notes = store.watching(context.cancellation());
     NoteStore.Recorded recorded =
-        store
-            .watching(context.cancellation())
-            .record(arguments.path("content").asText(), arguments.path("category").asText());
+        notes.record(arguments.path("content").asText(), arguments.path("category").asText());
     String note = line(recorded.note());
     return recorded.isNew()
-        ? ToolResult.ok("saved", "Saved: " + note)
-        : ToolResult.ok("already known", "Already known: " + note);
+        ? ToolResult.ok(Text.of("saved"), "Saved: " + note)
+        : ToolResult.ok(Text.of("already known"), "Already known: " + note);
   }
 
   private ToolResult recall(JsonNode arguments, CallContext context) {
@@ -79,22 +76,18 @@ public record NoteTools(NoteStore store) {
     int shown = 0;
     while (shown < Math.min(found.size(), MAX_NOTES) && text.length() < MAX_CHARACTERS) {
       NoteStore.Note note = found.get(shown++);
-      text.append(
-          "- %s (id %s, %s)\n"
-              .formatted(
-                  line(note),
-                  note.id(),
-                  LocalDate.ofInstant(note.saved(), ZoneId.systemDefault())));
+      var day = LocalDate.ofInstant(note.saved(), ZoneId.systemDefault());
+      text.append("- %s (id %s, %s)\n".formatted(line(note), note.id(), day));
     }
     if (shown < found.size()) {
       text.append("There are more notes. Narrow the query or category to see them.");
     }
-    return ToolResult.ok(Texts.count(shown, "note"), text.toString().strip());
+    return ToolResult.ok(Text.of("{#0} note(s)", shown), text.toString().strip());
   }
 
   private static ToolResult nothingAmong(List<String> categories) {
     return ToolResult.ok(
-        "no notes",
+        Text.of("no notes"),
         categories.isEmpty()
             ? "No notes have been saved yet."
             : "No note matches. The categories are: "

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.time.DateTimeException;
 import java.util.ArrayList;
@@ -50,7 +51,8 @@ public final class NotesJson {
         notes.add(draft(entry));
       } catch (IagentException e) {
         throw new IagentException(
-            "Nothing was imported, because of entry " + (notes.size() + 1) + ": " + e.problem(),
+            Text.of(
+                "Nothing was imported, because of entry {0}: {1}", notes.size() + 1, e.problem()),
             e.remedy());
       }
     }
@@ -61,8 +63,13 @@ public final class NotesJson {
     try {
       return Json.parse(Texts.withoutBom(json));
     } catch (JsonProcessingException e) {
-      String place = e.getLocation() == null ? "this" : "line " + e.getLocation().getLineNr();
-      throw new IagentException("Nothing was imported, as " + place + " is not valid JSON.", FORM);
+      int line = e.getLocation() == null ? 0 : e.getLocation().getLineNr();
+      throw new IagentException(
+          line == 0
+              ? "Nothing was imported, as this is not valid JSON."
+              : "Nothing was imported, as line {0} is not valid JSON.",
+          FORM,
+          line);
     }
   }
 
@@ -82,7 +89,7 @@ public final class NotesJson {
 
   private static String text(JsonNode entry, String field) {
     if (entry.path(field).isContainerNode()) {
-      throw new IagentException("Its " + field + " is not text.", FORM);
+      throw new IagentException("Its {0} is not text.", FORM, field);
     }
     return entry.hasNonNull(field) ? entry.path(field).asText() : "";
   }

@@ -3,6 +3,8 @@ package dev.iagent.tool.search;
 import static java.util.stream.Collectors.joining;
 
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.TextFile;
 import java.util.ArrayList;
@@ -19,7 +21,6 @@ final class Findings {
   private static final int MAX_CHARACTERS = 16_000;
   private static final int MAX_ENCODINGS = 5;
 
-  private final String noun;
   private final StringBuilder shown = new StringBuilder();
   private final Map<String, Long> skipped = new TreeMap<>();
   private final Set<String> notices = new LinkedHashSet<>();
@@ -27,10 +28,6 @@ final class Findings {
   private long otherGuesses;
   private long shownCount;
   private long count;
-
-  Findings(String noun) {
-    this.noun = noun;
-  }
 
   void add(String line) {
     count++;
@@ -53,8 +50,8 @@ final class Findings {
   /** Names a guessed encoding for the first files that match, and counts the other guesses. */
   void searched(TextFile file, boolean hasMatch) {
     if (file.isAssumed() && hasMatch && encodings.size() < MAX_ENCODINGS) {
-      encodings.add(file.guess());
-      notice(TextFile.ADVICE);
+      encodings.add(file.guess().english());
+      notice(TextFile.ADVICE.english());
     } else if (file.isAssumed()) {
       otherGuesses++;
     }
@@ -64,8 +61,9 @@ final class Findings {
     notices.add(sentence);
   }
 
-  ToolResult result() {
-    String total = Texts.count(count, noun);
+  /** {@code counted} says how many there are, and of what. */
+  ToolResult result(@Template String counted) {
+    Text total = Text.of(counted, count);
     var footer = new StringJoiner(" ", "[", "]");
     footer.add(shownCount < count ? total + ", cut to the first " + shownCount + "." : total + ".");
     if (!skipped.isEmpty()) {

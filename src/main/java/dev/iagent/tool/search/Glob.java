@@ -3,11 +3,11 @@ package dev.iagent.tool.search;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Template;
 import java.nio.file.Path;
 
 /** A wildcard pattern for paths, as git reads them, matched in linear time. */
-final class Glob {
+public final class Glob {
   static final int MAX_LENGTH = 1_000;
 
   // Slashes are matched as NUL, so that no range such as [+-9] can match one.
@@ -28,17 +28,17 @@ final class Glob {
     this.source = source;
     this.hasChoices = hasChoices;
     if (source.length() > MAX_LENGTH) {
-      throw invalid("is over " + Texts.count(MAX_LENGTH, "character") + " long");
+      throw invalid("The file pattern is over {#0} character(s) long.", MAX_LENGTH);
     }
     try {
       pattern = Pattern.compile(translate(), Pattern.DOTALL);
     } catch (PatternSyntaxException e) {
-      throw invalid("has a bracket that makes no sense");
+      throw invalid("The file pattern has a bracket that makes no sense.");
     }
   }
 
   /** With choices in braces, as in {@code *.{js,ts}}. */
-  static Glob ofShell(String source) {
+  public static Glob ofShell(String source) {
     return new Glob(source, true);
   }
 
@@ -46,7 +46,7 @@ final class Glob {
     return new Glob(source, false);
   }
 
-  boolean matches(String path) {
+  public boolean matches(String path) {
     return path.contains(required) && pattern.matches(path.replace('/', '\0'));
   }
 
@@ -56,7 +56,7 @@ final class Glob {
       regex.append(piece(next()));
     }
     if (openBraces > 0) {
-      throw invalid("has a { with no }");
+      throw invalid("The file pattern has a { with no }.");
     }
     return regex.toString();
   }
@@ -132,7 +132,7 @@ final class Glob {
 
   private int next() {
     if (position == source.length()) {
-      throw invalid("ends inside a [ or after a backslash");
+      throw invalid("The file pattern ends inside a [ or after a backslash.");
     }
     int c = source.codePointAt(position);
     position += Character.charCount(c);
@@ -149,8 +149,8 @@ final class Glob {
     return "\\x{" + Integer.toHexString(c) + "}";
   }
 
-  private static IagentException invalid(String fault) {
-    return new IagentException("The file pattern " + fault + ".", "Use one such as **/*.py.");
+  private static IagentException invalid(@Template String fault, Object... arguments) {
+    return new IagentException(fault, "Use one such as **/*.py.", arguments);
   }
 
   /**
@@ -163,7 +163,7 @@ final class Glob {
       String inside = folder.toString().replace('\\', '/') + "/";
       String pattern = typed.startsWith(inside) ? typed.substring(inside.length()) : typed;
       if (pattern.isBlank()) {
-        throw new IagentException("The file pattern is empty.", "Use one such as **/*.py.");
+        throw invalid("The file pattern is empty.");
       }
       if (pattern.matches("(?s)(/|~/|[A-Za-z]:[/\\\\]).*")
           || ("/" + pattern + "/").contains("/../")) {

@@ -1,5 +1,7 @@
 package dev.iagent.tool.search;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.re2j.Matcher;
 import dev.iagent.tool.files.LineReader;
 import dev.iagent.util.IagentException;
@@ -11,7 +13,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
-import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 
 /** Searches files line by line in bounded memory. A long line is searched in overlapping pieces. */
@@ -62,20 +63,13 @@ final class LineSearch {
   }
 
   private void search(TextFile file) throws IOException {
-    if (sieve.isEmpty()
-        || file.document() != null
-        || !file.charset().equals(StandardCharsets.UTF_8)) {
+    if (sieve.isEmpty() || file.document() != null || !file.charset().equals(UTF_8)) {
       search(file, file.reader(budget.cancellation()), 1);
       return;
     }
+    Sieve.Lines sifted = (lines, first) -> search(file, new InputStreamReader(lines, UTF_8), first);
     try (InputStream bytes = file.bytes()) {
-      sieve
-          .get()
-          .sift(
-              bytes,
-              budget,
-              (lines, first) ->
-                  search(file, new InputStreamReader(lines, StandardCharsets.UTF_8), first));
+      sieve.get().sift(bytes, budget, sifted);
     }
   }
 

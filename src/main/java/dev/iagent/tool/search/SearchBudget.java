@@ -4,11 +4,8 @@ import dev.iagent.util.Cancellation;
 import java.time.Duration;
 
 /** The time that one search may take, and its stop button. */
-final class SearchBudget {
+record SearchBudget(Cancellation cancellation, long endNanos) {
   static final Duration USUAL = Duration.ofSeconds(30);
-
-  private final Cancellation cancellation;
-  private final long end;
 
   /** Ends a search early. What it has found so far is still shown, with this message. */
   static final class Spent extends RuntimeException {
@@ -18,18 +15,13 @@ final class SearchBudget {
   }
 
   SearchBudget(Duration time, Cancellation cancellation) {
-    this.cancellation = cancellation;
-    this.end = System.nanoTime() + time.toNanos();
+    this(cancellation, System.nanoTime() + time.toNanos());
   }
 
   void check() {
     cancellation.throwIfCancelled();
-    if (System.nanoTime() - end >= 0) {
+    if (System.nanoTime() - endNanos >= 0) {
       throw new Spent("at the time limit");
     }
-  }
-
-  Cancellation cancellation() {
-    return cancellation;
   }
 }

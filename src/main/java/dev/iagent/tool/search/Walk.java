@@ -1,13 +1,15 @@
 package dev.iagent.tool.search;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
@@ -20,23 +22,13 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /** Goes through a folder in order of name, past what git would ignore. It follows no link. */
-final class Walk {
+record Walk(Workspace workspace, SearchBudget budget, Findings findings) {
   private static final int MAX_IN_A_FOLDER = 200_000;
   private static final Set<String> NEVER_ENTERED = Set.of(".git", ".iagent");
 
-  private final Workspace workspace;
-  private final SearchBudget budget;
-  private final Findings findings;
-
-  Walk(Workspace workspace, SearchBudget budget, Findings findings) {
-    this.workspace = workspace;
-    this.budget = budget;
-    this.findings = findings;
-  }
-
   /** Visits a file, or what is in a folder. What is named outright is visited even if ignored. */
-  void from(String typed, int depth, Consumer<WalkEntry> visitor) {
-    Path start = workspace.resolve(typed);
+  void from(Path start, int depth, Consumer<WalkEntry> visitor) {
+
     String name = workspace.relative(start);
     boolean isSavedOutput = (name + "/").startsWith(Workspace.STATE_FOLDER + "/output/");
     if (!isSavedOutput && Arrays.stream(name.split("/")).anyMatch(Walk::isNeverEntered)) {
@@ -44,14 +36,14 @@ final class Walk {
           "Searches leave out .git and .iagent.", "Name another folder, or use read_file.");
     }
     try {
-      BasicFileAttributes attributes = attributes(start);
+      var attributes = Files.readAttributes(start, BasicFileAttributes.class, NOFOLLOW_LINKS);
       if (attributes.isDirectory()) {
         FileTree.walk(start, new Descent(start, depth, visitor));
       } else {
         visitor.accept(new WalkEntry(start, name, FileNames.name(start), attributes));
       }
     } catch (IOException e) {
-      throw IagentException.couldNot("read " + name, e);
+      throw IagentException.couldNot(Text.of("read {0}", name), e);
     } catch (SearchBudget.Spent e) {
       findings.notice(Objects.requireNonNull(e.getMessage()));
     }
@@ -120,9 +112,5 @@ final class Walk {
 
   private static boolean isNeverEntered(String name) {
     return NEVER_ENTERED.contains(name.toLowerCase(Locale.ROOT));
-  }
-
-  private static BasicFileAttributes attributes(Path path) throws IOException {
-    return Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
   }
 }

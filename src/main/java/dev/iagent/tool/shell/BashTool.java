@@ -7,6 +7,7 @@ import dev.iagent.agent.DeclaredTool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Commands.Ending;
@@ -50,13 +51,23 @@ public final class BashTool extends DeclaredTool {
       String id = jobs.start(command, roleOf(context), timeout(arguments, NO_TIMEOUT, NO_TIMEOUT));
       context.run().notice("What it writes between cells is not shown and cannot be undone.");
       return ToolResult.ok(
-          "bash_id " + id,
+          Text.verbatim("bash_id " + id),
           "Started in the background with bash_id " + id + ". Use bash_output and bash_kill.");
     }
     Duration timeout = timeout(arguments, Commands.DEFAULT_TIMEOUT, Commands.MAX_TIMEOUT);
-    return result(
-        commands.run(command, roleOf(context), timeout, context::print, context.cancellation()),
-        timeout.toSeconds());
+    Commands.Finished run =
+        commands.run(command, roleOf(context), timeout, context::print, context.cancellation());
+    String output = run.output();
+    Text status = status(run.ending());
+    if (run.ending() instanceof Ending.Exited exited) {
+      return exited.code() == 0
+          ? ToolResult.ok(status, output.isEmpty() ? "[exit 0, no output]" : output)
+          : ToolResult.failed(status, withNote(output, status.english()));
+    }
+    String late = "timed out after " + timeout.toSeconds() + " s and was stopped";
+    return run.ending() instanceof Ending.TimedOut
+        ? ToolResult.failed(status, withNote(output, late))
+        : ToolResult.failed(Text.of("cancelled"), withNote(output, "cancelled by the user"));
   }
 
   public static Role roleOf(CallContext context) {
@@ -69,38 +80,22 @@ public final class BashTool extends DeclaredTool {
     return Duration.ofSeconds(Math.min(asked, longest.toSeconds()));
   }
 
-  /** Words what a command wrote and how it ended. */
-  private static ToolResult result(Commands.Finished outcome, long timeoutSeconds) {
-    String output = outcome.output();
-    if (outcome.ending() instanceof Ending.Exited exited) {
-      String status = "exit " + exited.code();
-      return exited.code() == 0
-          ? ToolResult.ok(status, output.isEmpty() ? "[exit 0, no output]" : output)
-          : ToolResult.failed(status, withNote(output, status));
-    }
-    return outcome.ending() instanceof Ending.TimedOut
-        ? ToolResult.failed(
-            "timed out",
-            withNote(output, "timed out after " + timeoutSeconds + " s and was stopped"))
-        : ToolResult.failed("cancelled", withNote(output, "cancelled by the user"));
-  }
-
   /** The look worked even if the command did not, so this is never a failure. */
   static ToolResult result(Job.News news) {
-    String status = news.ending().map(BashTool::status).orElse("running");
+    Text status = news.ending().map(BashTool::status).orElse(Text.of("running"));
     String lost =
         news.dropped() == 0
             ? ""
             : "[… " + Texts.count(news.dropped(), "earlier character") + " dropped …]\n";
-    String note = news.output().isEmpty() ? status + ", no new output" : status;
+    String note = status + (news.output().isEmpty() ? ", no new output" : "");
     return ToolResult.ok(status, lost + withNote(news.output(), note));
   }
 
-  private static String status(Ending ending) {
+  private static Text status(Ending ending) {
     if (ending instanceof Ending.Exited exited) {
-      return "exit " + exited.code();
+      return Text.of("exit {0}", exited.code());
     }
-    return ending instanceof Ending.TimedOut ? "timed out" : "killed";
+    return Text.of(ending instanceof Ending.TimedOut ? "timed out" : "killed");
   }
 
   private static String withNote(String output, String note) {

@@ -5,6 +5,7 @@ import dev.iagent.agent.CallContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -40,7 +41,8 @@ record GetSkillTool(List<Skill.Usable> listed, Function<String, Skill.Usable> na
   public ToolResult call(JsonNode arguments, CallContext context) throws IOException {
     Skill.Usable skill = named.apply(arguments.path("skill_name").asText());
     return ToolResult.ok(
-        Texts.count(skill.body().lines().count(), "line"), skill.body() + "\n\n" + files(skill));
+        Text.of("{#0} line(s)", skill.body().lines().count()),
+        skill.body() + "\n\n" + files(skill));
   }
 
   private String list() {
@@ -60,7 +62,7 @@ record GetSkillTool(List<Skill.Usable> listed, Function<String, Skill.Usable> na
     return files.isEmpty()
         ? "(From " + skill.file() + ". Its folder has no other files.)"
         : "(This skill's paths start from %s, which also has: %s. Outside the workspace, use bash.)"
-            .formatted(FileNames.text(skill.folder()), Texts.someOf(files, MAX_FILES));
+            .formatted(FileNames.text(skill.folder().normalize()), Text.someOf(files, MAX_FILES));
   }
 
   private static List<String> otherFiles(Path folder) throws IOException {

@@ -10,8 +10,9 @@ public sealed interface Skill {
   /** The file's path from the notebook's folder. */
   String file();
 
-  /** A skill that an agent can load. */
-  record Usable(String name, String file, String description, String body, Path folder)
+  /** A skill that can be loaded. If it {@code isHidden}, a model is not told of it. */
+  record Usable(
+      String name, String file, String description, String body, Path folder, boolean isHidden)
       implements Skill {}
 
   /**

@@ -1,6 +1,7 @@
 package dev.iagent.tool.skills;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.FileNames;
 import java.io.StringReader;
@@ -50,22 +51,28 @@ final class SkillFile {
   private Skill parse(Path folder) {
     int start = firstLine(0, line -> !line.isBlank()).orElse(0);
     if (lines.isEmpty() || !isDashes(lines.get(start))) {
-      throw fault(start, "is not the --- that opens the front matter");
+      throw fault(start, "Line {0} of {1} is not the --- that opens the front matter.");
     }
     int end =
         firstLine(start + 1, SkillFile::isDashes)
-            .orElseThrow(() -> fault(start, "opens front matter that no --- closes"));
+            .orElseThrow(
+                () -> fault(start, "Line {0} of {1} opens front matter that no --- closes."));
     // Blank lines stand for what is above, so that the parser counts lines as the file does.
     List<NodeTuple> fields = fields("\n".repeat(start + 1) + text(start + 1, end));
     String name = value(fields, "name").orElse(FileNames.name(folder));
     if (name.length() > MAX_NAME_LENGTH) {
-      throw fault(
-          start, "opens front matter whose name is over " + MAX_NAME_LENGTH + " characters");
+      throw new IagentException(
+          "Line {0} of {1} opens front matter whose name is over {2} characters.",
+          FORM, start + 1, file, MAX_NAME_LENGTH);
     }
     String description =
         value(fields, "description")
-            .orElseThrow(() -> fault(start, "opens front matter that has no description"));
-    return new Skill.Usable(name, file, description, text(end + 1, lines.size()).strip(), folder);
+            .orElseThrow(
+                () -> fault(start, "Line {0} of {1} opens front matter that has no description."));
+    boolean isHidden =
+        value(fields, "disable-model-invocation").orElse("").matches("(?i)true|yes|on");
+    return new Skill.Usable(
+        name, file, description, text(end + 1, lines.size()).strip(), folder, isHidden);
   }
 
   private List<NodeTuple> fields(String yaml) {
@@ -77,16 +84,19 @@ final class SkillFile {
       } else if (root == null) {
         return List.of();
       }
-      throw fault(root.getStartMark().getLine(), "is not of the form \"name: value\"");
+      throw fault(
+          root.getStartMark().getLine(), "Line {0} of {1} is not of the form \"name: value\".");
     } catch (MarkedYAMLException e) {
       // An unclosed quote or bracket is noticed late; the context is where it began.
       boolean late = String.valueOf(e.getContext()).matches("while (scanning a|parsing a flow).*");
-      throw fault((late ? e.getContextMark() : e.getProblemMark()).getLine(), "is not valid YAML");
+      throw fault(
+          (late ? e.getContextMark() : e.getProblemMark()).getLine(),
+          "Line {0} of {1} is not valid YAML.");
     } catch (ReaderException e) {
       int line = firstLine(0, each -> each.indexOf(e.getCodePoint()) >= 0).orElse(0);
-      throw fault(line, "holds a control character");
+      throw fault(line, "Line {0} of {1} holds a control character.");
     } catch (YAMLException e) {
-      throw fault(0, "opens front matter that nests or repeats too much");
+      throw fault(0, "Line {0} of {1} opens front matter that nests or repeats too much.");
     }
   }
 
@@ -112,7 +122,9 @@ final class SkillFile {
     for (NodeTuple field : fields) {
       if (field.getKeyNode() instanceof ScalarNode name && name.getValue().equalsIgnoreCase(key)) {
         if (!(field.getValueNode() instanceof ScalarNode value)) {
-          throw fault(name.getStartMark().getLine(), "has a " + key + " that is not plain text");
+          throw new IagentException(
+              "Line {0} of {1} has a {2} that is not plain text.",
+              FORM, name.getStartMark().getLine() + 1, file, key);
         }
         return Optional.of(value.getValue().replaceAll("\\s+", " ").strip())
             .filter(text -> !text.isEmpty());
@@ -133,7 +145,7 @@ final class SkillFile {
     return String.join("\n", lines.subList(from, to));
   }
 
-  private IagentException fault(int index, String what) {
-    return new IagentException("Line " + (index + 1) + " of " + file + " " + what + ".", FORM);
+  private IagentException fault(int index, @Template String problem) {
+    return new IagentException(problem, FORM, index + 1, file);
   }
 }

@@ -1,6 +1,7 @@
 package dev.iagent.tool.skills;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import java.io.IOException;
@@ -60,7 +61,7 @@ final class SkillFolder {
       return FileTree.list(
           folder, entry -> !FileNames.name(entry).startsWith("."), Integer.MAX_VALUE);
     } catch (IOException e) {
-      var fault = IagentException.couldNot("read " + name(folder), e);
+      var fault = IagentException.couldNot(Text.of("read {0}", name(folder)), e);
       unlisted.add(new Skill.Broken(FileNames.name(folder), name(folder), 0, fault));
       return List.of();
     }

@@ -4,17 +4,20 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Spelling;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The skills beside a notebook, and the tool that loads them. */
 public final class Skills {
@@ -23,53 +26,53 @@ public final class Skills {
   // Ours, the one that agents share, and Claude Code's.
   private static final List<String> FOLDERS = List.of("skills", ".agents/skills", ".claude/skills");
 
-  private final List<SkillFolder> folders;
+  private final Path notebookFolder;
+  private final Supplier<List<String>> above;
+  private final Map<String, SkillFolder> folders = new ConcurrentHashMap<>();
   private final Set<String> reported = new HashSet<>();
 
-  public Skills(Path notebookFolder) {
-    this.folders = FOLDERS.stream().map(name -> new SkillFolder(notebookFolder, name)).toList();
+  /** {@code above} gives further folders of skills, as paths from the notebook's. */
+  public Skills(Path notebookFolder, Supplier<List<String>> above) {
+    this.notebookFolder = notebookFolder;
+    this.above = above;
   }
 
-  /** The folders of skills beside a notebook, but not one that is a link to elsewhere. */
-  public static List<Path> foldersIn(Path notebookFolder) {
-    return FOLDERS.stream()
-        .map(notebookFolder::resolve)
-        .filter(
-            folder ->
-                Files.isDirectory(folder)
-                    && Workspace.real(folder).startsWith(Workspace.real(notebookFolder)))
+  /**
+   * The folders of skills above a notebook and beside it, but not a link from there to elsewhere.
+   */
+  public static List<Path> foldersIn(Path notebookFolder, List<String> above) {
+    Path real = Workspace.real(notebookFolder);
+    return Stream.concat(
+            FOLDERS.stream()
+                .map(notebookFolder::resolve)
+                .filter(
+                    folder -> Files.isDirectory(folder) && Workspace.real(folder).startsWith(real)),
+            above.stream().map(name -> real.resolve(name).normalize()))
         .toList();
   }
 
   /** Every skill as it is now, broken ones too. Installers copy one to several folders. */
   public List<Skill> all() {
     List<Skill> all = new ArrayList<>();
-    for (SkillFolder folder : folders) {
-      List<Skill.Usable> earlier = usable(all);
-      in(folder).stream()
-          .filter(
-              skill -> earlier.stream().map(Skill::name).noneMatch(skill.name()::equalsIgnoreCase))
-          .forEach(all::add);
-    }
-    return all;
-  }
-
-  private static List<Skill> in(SkillFolder folder) {
-    Map<String, Skill> byName = new HashMap<>();
-    List<Skill> all = new ArrayList<>();
-    for (Skill skill : folder.read()) {
-      Skill first =
-          skill instanceof Skill.Usable
-              ? byName.putIfAbsent(skill.name().toLowerCase(Locale.ROOT), skill)
-              : null;
-      all.add(first == null ? skill : namesake(skill, first));
+    Map<String, Skill> first = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    for (String name : Stream.concat(FOLDERS.stream(), above.get().stream()).toList()) {
+      Path base = FOLDERS.contains(name) ? notebookFolder : Workspace.real(notebookFolder);
+      SkillFolder folder = folders.computeIfAbsent(name, unused -> new SkillFolder(base, name));
+      for (Skill skill :
+          folder.read().stream().filter(each -> !first.containsKey(each.name())).toList()) {
+        Skill other = skill instanceof Skill.Usable ? first.putIfAbsent(skill.name(), skill) : null;
+        all.add(other == null ? skill : namesake(skill, other));
+      }
     }
     return all;
   }
 
   /** The skill of a name, in any letter case; if it is broken, throws why. */
   public Skill.Usable named(String name) {
-    List<Skill> all = all();
+    return named(name, all());
+  }
+
+  private static Skill.Usable named(String name, List<Skill> all) {
     List<Skill> matches =
         all.stream().filter(s -> s.name().equalsIgnoreCase(name.strip())).toList();
     if (!usable(matches).isEmpty()) {
@@ -80,23 +83,32 @@ public final class Skills {
     }
     List<String> names = usable(all).stream().map(Skill::name).toList();
     throw new IagentException(
-        "There is no skill " + Texts.cutEnd(name, 80) + ".",
+        Text.of("There is no skill {0}.", Texts.cutEnd(name, 80)),
         names.isEmpty()
-            ? "Write one in skills/NAME/SKILL.md."
-            : Spelling.suggest(name, names, "The skills are " + Texts.someOf(names, 50) + "."));
+            ? Text.of("Write one in skills/NAME/SKILL.md.")
+            : Spelling.suggest(
+                name, names, Text.of("The skills are {0}.", Text.someOf(names, 50))));
   }
 
   public List<Tool> tools() {
-    List<Skill.Usable> usable = usable(all());
-    return usable.isEmpty() ? List.of() : List.of(new GetSkillTool(usable, this::named));
+    List<Skill.Usable> usable = usable(forModel());
+    return usable.isEmpty()
+        ? List.of()
+        : List.of(new GetSkillTool(usable, name -> named(name, forModel())));
+  }
+
+  private List<Skill> forModel() {
+    return all().stream()
+        .filter(skill -> !(skill instanceof Skill.Usable usable && usable.isHidden()))
+        .toList();
   }
 
   /** Gives notice of each broken skill, once. */
   public synchronized void reportBroken(RunContext context) {
     for (Skill skill : all()) {
       if (skill instanceof Skill.Broken broken
-          && reported.add(broken.modified() + broken.fault().problem())) {
-        context.notice("A skill is left out. " + broken.fault().getMessage());
+          && reported.add(broken.modified() + broken.fault().problem().english())) {
+        context.notice("A skill is left out. {0}", broken.fault().text());
       }
     }
   }
@@ -111,7 +123,7 @@ public final class Skills {
   private static Skill namesake(Skill skill, Skill first) {
     var fault =
         new IagentException(
-            skill.file() + " has the same name as " + first.file() + ".", "Rename one of them.");
+            "{0} has the same name as {1}.", "Rename one of them.", skill.file(), first.file());
     return new Skill.Broken(skill.name(), skill.file(), 0, fault);
   }
 }

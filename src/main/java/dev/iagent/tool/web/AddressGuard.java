@@ -60,10 +60,12 @@ final class AddressGuard extends SocketFactory {
       }
     } catch (UnknownHostException e) {
       throw new IagentException(
-          "This computer finds no server called %s, so it cannot tell whether the proxy %s would reach a private one."
-              .formatted(url.host(), proxy),
+          "This computer finds no server called {0}, so it cannot tell whether the proxy {1}"
+              + " would reach a private one.",
           "Check the address. If only the proxy can look up names, the user can turn on the"
-              + " setting allow_private_urls.");
+              + " setting allow_private_urls.",
+          url.host(),
+          proxy);
     }
   }
 

@@ -5,6 +5,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Stopwatch;
+import dev.iagent.util.Text;
 import dev.iagent.util.Version;
 import dev.iagent.util.net.Network;
 import dev.iagent.util.net.NetworkFailure;
@@ -15,16 +16,13 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.net.Proxy;
 import java.net.UnknownHostException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import javax.net.ssl.SSLException;
 import okhttp3.ConnectionPool;
-import okhttp3.Headers;
 import okhttp3.HttpUrl;
 import okhttp3.Interceptor;
-import okhttp3.MediaType;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -39,30 +37,6 @@ final class Fetcher {
   private final @Nullable AddressGuard guard;
   private final Duration time;
   private final Stopwatch stopwatch = new Stopwatch();
-
-  /**
-   * A server's answer.
-   *
-   * @param body one byte longer than {@link #MAX_BYTES} if there was more
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
-  record Answer(int status, Headers headers, @Nullable MediaType type, byte[] body) {
-    @Nullable String location() {
-      return headers.get("Location");
-    }
-
-    JsonNode json() {
-      return Json.parseObject(new String(body, StandardCharsets.UTF_8)).orElseGet(Json::object);
-    }
-
-    boolean isOk() {
-      return status / 100 == 2;
-    }
-
-    boolean isRedirect() {
-      return status / 100 == 3;
-    }
-  }
 
   Fetcher(Network network, @Nullable AddressGuard guard, Duration time) {
     this.network = network;
@@ -80,22 +54,30 @@ final class Fetcher {
     HttpUrl url = HttpUrl.parse(base.strip());
     if (url == null) {
       throw new IagentException(
-          setting + " is not a web address.",
-          "Set it to one that starts with http:// or https://.");
+          "{0} is not a web address.",
+          "Set it to one that starts with http:// or https://.", setting);
     }
     return url.newBuilder().addPathSegments(path);
   }
 
-  /** Waits and asks once more if the server says when to, and there is time for that. */
-  Answer send(Request.Builder builder, Cancellation cancellation) {
+  /** The object that an answer holds; an empty one if it holds anything else. */
+  static JsonNode json(Response answer) throws IOException {
+    return Json.parseObject(answer.body().string()).orElseGet(Json::object);
+  }
+
+  /**
+   * Waits and asks once more if the server says when to, and there is time for that. The body is in
+   * memory, and is one byte longer than {@link #MAX_BYTES} if there was more.
+   */
+  Response send(Request.Builder builder, Cancellation cancellation) {
     Request request = builder.build();
     if (request.header("User-Agent") == null) {
       request = builder.header("User-Agent", userAgent("Jupyter kernel for AI agents")).build();
     }
-    Answer answer = sendOnce(request, cancellation);
+    Response answer = sendOnce(request, cancellation);
     Optional<Duration> wait =
         RetryAfter.in(answer.headers())
-            .filter(asked -> answer.status() == 429 && asked.compareTo(time.dividedBy(2)) <= 0);
+            .filter(asked -> answer.code() == 429 && asked.compareTo(time.dividedBy(2)) <= 0);
     wait.ifPresent(cancellation::sleep);
     return wait.isPresent() ? sendOnce(request, cancellation) : answer;
   }
@@ -104,7 +86,7 @@ final class Fetcher {
     return "iagent/" + Version.NUMBER + " (" + comment.replaceAll("[^ -~]|[()]", "") + ")";
   }
 
-  private Answer sendOnce(Request request, Cancellation cancellation) {
+  private Response sendOnce(Request request, Cancellation cancellation) {
     try {
       return Sender.send(client(request.url()).newCall(request), cancellation, Fetcher::read);
     } catch (IOException | RuntimeException e) {
@@ -147,9 +129,8 @@ final class Fetcher {
     }
   }
 
-  private static Answer read(Response response) throws IOException {
-    byte[] body = response.body().byteStream().readNBytes(MAX_BYTES + 1);
-    return new Answer(response.code(), response.headers(), response.body().contentType(), body);
+  private static Response read(Response response) throws IOException {
+    return response.newBuilder().body(response.peekBody(MAX_BYTES + 1)).build();
   }
 
   // The cause's own message is left out: it can quote the server, which can quote a key.
@@ -162,17 +143,18 @@ final class Fetcher {
     }
     if (cause instanceof AddressGuard.Refused) {
       return new IagentException(
-          host + " is refused, because it is a private address or does not lead to a public one.",
-          "The user can turn on the setting allow_private_urls.");
+          "{0} is refused, because it is a private address or does not lead to a public one.",
+          "The user can turn on the setting allow_private_urls.", host);
     }
-    String problem = "The connection to " + host + " failed.";
+    Text problem = Text.of("The connection to {0} failed.", host);
     if (cause instanceof InterruptedIOException) {
-      problem = host + " took too long to answer.";
+      problem = Text.of("{0} took too long to answer.", host);
     } else if (cause instanceof UnknownHostException) {
-      problem = "No server called " + host + " was found.";
+      problem = Text.of("No server called {0} was found.", host);
     } else if (cause instanceof SSLException) {
-      problem = "No secure connection to " + host + " could be made.";
+      problem = Text.of("No secure connection to {0} could be made.", host);
     }
-    return new IagentException(problem, "Check the address and the network, or try again later.");
+    return new IagentException(
+        problem, Text.of("Check the address and the network, or try again later."));
   }
 }

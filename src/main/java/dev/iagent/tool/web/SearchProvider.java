@@ -46,48 +46,40 @@ enum SearchProvider {
         .orElseThrow(
             () ->
                 new IagentException(
-                    "There is no search provider called " + name + ".",
-                    "Set search_provider to auto, tavily, brave or searxng."));
+                    "There is no search provider called {0}.",
+                    "Set search_provider to auto, tavily, brave or searxng.", name));
   }
 
   Optional<String> key(WebOptions options) {
     Optional<String> key = this == SEARXNG ? Optional.empty() : options.variable(variable);
     if (key.isPresent() && !key.get().matches("[!-~]+")) {
       throw new IagentException(
-          variable + " holds a character that no key has.", "Copy the key again.");
+          "{0} holds a character that no key has.", "Copy the key again.", variable);
     }
     return key;
   }
 
   Request.Builder request(String query, int count, WebOptions options) {
     var request = new Request.Builder().header("Accept", "application/json");
-    return switch (this) {
+    HttpUrl.Builder url = url(options, this == BRAVE ? "res/v1/web/search" : "search");
+    switch (this) {
       case TAVILY -> {
         String body = Json.object().put("query", query).put("max_results", count).toString();
+        request.post(RequestBody.create(body.getBytes(UTF_8), MediaType.get("application/json")));
         key(options)
             .ifPresentOrElse(
                 key -> request.header("Authorization", "Bearer " + key),
                 () -> request.header("X-Tavily-Access-Mode", "keyless"));
-        yield request
-            .url(url(options, "search").build())
-            .post(RequestBody.create(body.getBytes(UTF_8), MediaType.get("application/json")));
       }
-      case BRAVE ->
-          request
-              .header("X-Subscription-Token", key(options).orElseThrow(this::unset))
-              .url(
-                  url(options, "res/v1/web/search")
-                      .addQueryParameter("q", query)
-                      .addQueryParameter("count", Integer.toString(count))
-                      .addQueryParameter("text_decorations", "false")
-                      .build());
-      case SEARXNG ->
-          request.url(
-              url(options, "search")
-                  .addQueryParameter("q", query)
-                  .addQueryParameter("format", "json")
-                  .build());
-    };
+      case BRAVE -> {
+        request.header("X-Subscription-Token", key(options).orElseThrow(this::unset));
+        url.addQueryParameter("q", query)
+            .addQueryParameter("count", Integer.toString(count))
+            .addQueryParameter("text_decorations", "false");
+      }
+      case SEARXNG -> url.addQueryParameter("q", query).addQueryParameter("format", "json");
+    }
+    return request.url(url.build());
   }
 
   private HttpUrl.Builder url(WebOptions options, String path) {
@@ -106,7 +98,7 @@ enum SearchProvider {
 
   private IagentException unset() {
     return new IagentException(
-        "Searching with " + title + " needs " + variable + ", which is not set.",
-        "Put it in .env, or set search_provider to auto.");
+        "Searching with {0} needs {1}, which is not set.",
+        "Put it in .env, or set search_provider to auto.", title, variable);
   }
 }

@@ -6,17 +6,18 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.HtmlText;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.documents.Documents;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.Arrays;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.MediaType;
 import okhttp3.Request;
+import okhttp3.Response;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jspecify.annotations.Nullable;
@@ -38,55 +39,57 @@ final class WebPage {
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       if (url == null) {
         throw new IagentException(
-            (redirects == 0 ? "The url is" : "The page redirects to what is")
-                + " not a valid http or https address.",
+            redirects == 0
+                ? "The url is not a valid http or https address."
+                : "The page redirects to what is not a valid http or https address.",
             "Use one such as https://example.org/page.");
       }
-      Fetcher.Answer answer = fetcher.send(new Request.Builder().url(url), cancellation);
-      String location = answer.location();
+      Response answer = fetcher.send(new Request.Builder().url(url), cancellation);
+      String location = answer.header("Location");
       if (!answer.isRedirect() || location == null) {
         return show(answer, url, cancellation);
       }
       url = url.resolve(location);
     }
     throw new IagentException(
-        "The page redirects more than " + MAX_REDIRECTS + " times.", "Try another page.");
+        "The page redirects more than {0} times.", "Try another page.", MAX_REDIRECTS);
   }
 
-  private static ToolResult show(Fetcher.Answer answer, HttpUrl url, Cancellation cancellation)
+  private static ToolResult show(Response answer, HttpUrl url, Cancellation cancellation)
       throws IOException {
-    if (!answer.isOk()) {
+    if (!answer.isSuccessful()) {
       throw new IagentException(
-          url.host() + " answered HTTP " + answer.status() + ".",
-          "Check the address, or try another page.");
+          "{0} answered HTTP {1}.",
+          "Check the address, or try another page.", url.host(), answer.code());
     }
-    Optional<String> pdf = pdfText(answer.body(), cancellation);
-    String text = (pdf.isPresent() ? pdf.get() : text(answer, url)).strip();
-    boolean isCut =
-        text.length() > MAX_SHOWN || (pdf.isEmpty() && answer.body().length > MAX_PARSED);
+    byte[] body = answer.body().bytes();
+    boolean isPdf = Documents.isPdf(body);
+    String text =
+        (isPdf ? pdfText(body, cancellation) : text(body, answer.body().contentType(), url))
+            .strip();
+    boolean isCut = text.length() > MAX_SHOWN || (!isPdf && body.length > MAX_PARSED);
     String shown =
         text.isEmpty()
             ? "[The page has no text. It may need JavaScript, which is not run.]"
             : Texts.cutEnd(text, MAX_SHOWN);
     return ToolResult.ok(
-        Texts.count(Math.min(text.length(), MAX_SHOWN), "character"),
+        Text.of("{#0} character(s)", Math.min(text.length(), MAX_SHOWN)),
         shown + (isCut ? "\n[The page is long, and is cut here.]" : ""));
   }
 
-  private static Optional<String> pdfText(byte[] body, Cancellation cancellation) {
-    if (body.length > Fetcher.MAX_BYTES && Documents.isPdf(body)) {
+  private static String pdfText(byte[] body, Cancellation cancellation) {
+    if (body.length > Fetcher.MAX_BYTES) {
       throw new IagentException(
-          "The page is a PDF of over " + Texts.count(Fetcher.MAX_BYTES, "byte") + ".",
-          "Download it, and use read_file.");
+          "The page is a PDF of over {#0} byte(s).",
+          "Download it, and use read_file.",
+          Fetcher.MAX_BYTES);
     }
-    return Documents.isPdf(body)
-        ? Optional.of(Documents.pdfText(body, "The page", cancellation))
-        : Optional.empty();
+    return Documents.pdfText(body, "The page", cancellation);
   }
 
-  private static String text(Fetcher.Answer answer, HttpUrl url) throws IOException {
-    byte[] body = Arrays.copyOf(answer.body(), Math.min(answer.body().length, MAX_PARSED));
-    MediaType type = answer.type();
+  private static String text(byte[] whole, @Nullable MediaType type, HttpUrl url)
+      throws IOException {
+    byte[] body = Arrays.copyOf(whole, Math.min(whole.length, MAX_PARSED));
     String kind = type == null ? "text/html" : type.type() + "/" + type.subtype();
     Charset declared = type == null ? null : type.charset(null);
     if (kind.equals("text/html") || kind.equals("application/xhtml+xml")) {
@@ -94,8 +97,8 @@ final class WebPage {
     }
     if (!TEXT_TYPE.matcher(kind).matches()) {
       throw new IagentException(
-          "The page is " + Texts.cutEnd(kind, 80) + ", not HTML, text, JSON or PDF.",
-          "Download it with a command instead.");
+          "The page is {0}, not HTML, text, JSON or PDF.",
+          "Download it with a command instead.", Texts.cutEnd(kind, 80));
     }
     return Texts.withoutBom(new String(body, declared == null ? UTF_8 : widened(declared)));
   }

@@ -5,11 +5,14 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Stream;
+import okhttp3.Response;
 import org.jsoup.parser.Parser;
 
 /** Asks the chosen provider, and keeps its key out of all that comes back. */
@@ -24,22 +27,22 @@ final class WebSearch {
     this.key = provider.key(options);
   }
 
-  ToolResult search(String query, int count, Cancellation cancellation) {
-    Fetcher.Answer answer =
+  ToolResult search(String query, int count, Cancellation cancellation) throws IOException {
+    Response answer =
         new Fetcher(options.clients(), null)
             .send(provider.request(query, count, options), cancellation);
-    JsonNode body = answer.json();
-    if (!answer.isOk() || body.hasNonNull("error")) {
+    JsonNode body = Fetcher.json(answer);
+    if (!answer.isSuccessful() || body.hasNonNull("error")) {
       throw new IagentException(
-          provider.title + " answered HTTP " + answer.status() + reason(body) + ".",
+          Text.of("{0} answered HTTP {1}.", provider.title, answer.code() + reason(body)),
           remedy(answer));
     }
     JsonNode results = body.at(provider.resultsPointer);
     // Brave leaves out the list when it has found nothing.
     if (!results.isArray() && (provider != SearchProvider.BRAVE || body.isEmpty())) {
       throw new IagentException(
-          provider.title + "'s answer holds no search results.",
-          "Check search_provider and search_base_url.");
+          "{0}'s answer holds no search results.",
+          "Check search_provider and search_base_url.", provider.title);
     }
     if (results.isEmpty() && !body.path("unresponsive_engines").isEmpty()) {
       throw new IagentException(
@@ -69,19 +72,20 @@ final class WebSearch {
         .orElse("");
   }
 
-  private String remedy(Fetcher.Answer answer) {
+  private Text remedy(Response answer) {
     if (answer.isRedirect()) {
-      return "A search follows no redirect, so set search_base_url to the final address.";
+      return Text.of("A search follows no redirect, so set search_base_url to the final address.");
     }
-    if (answer.status() >= 500 || (answer.status() == 429 && provider != SearchProvider.TAVILY)) {
-      return "Try again later.";
+    if (answer.code() >= 500 || (answer.code() == 429 && provider != SearchProvider.TAVILY)) {
+      return Text.of("Try again later.");
     }
     if (provider == SearchProvider.SEARXNG) {
-      return "Check its address, and that json is among its search.formats.";
+      return Text.of("Check its address, and that json is among its search.formats.");
     }
     return key.isPresent()
-        ? "Check " + provider.variable + " and its quota."
-        : "Searching with no key is limited, so wait, or put " + provider.variable + " in .env.";
+        ? Text.of("Check {0} and its quota.", provider.variable)
+        : Text.of(
+            "Searching with no key is limited, so wait, or put {0} in .env.", provider.variable);
   }
 
   private String masked(String text) {
@@ -96,7 +100,7 @@ final class WebSearch {
       for (int i = 0; i < shown.size(); i++) {
         text.add((i + 1) + ". " + shown.get(i).describe());
       }
-      return ToolResult.ok(Texts.count(shown.size(), "result"), text.toString());
+      return ToolResult.ok(Text.of("{#0} result(s)", shown.size()), text.toString());
     }
 
     private String describe() {

@@ -42,7 +42,7 @@ public record WebTools(Supplier<WebOptions> options) {
         Tool.of(VISIT, this::visit));
   }
 
-  private ToolResult search(JsonNode arguments, CallContext context) {
+  private ToolResult search(JsonNode arguments, CallContext context) throws IOException {
     WebOptions now = online(SEARCH);
     long count =
         Math.min(ArgumentCheck.positive(arguments, "max_results", USUAL_RESULTS), MAX_RESULTS);
@@ -50,7 +50,7 @@ public record WebTools(Supplier<WebOptions> options) {
         .search(words(arguments, "query"), (int) count, context.cancellation());
   }
 
-  private ToolResult wikipedia(JsonNode arguments, CallContext context) {
+  private ToolResult wikipedia(JsonNode arguments, CallContext context) throws IOException {
     return new Wikipedia(online(WIKIPEDIA), arguments.path("language").asText())
         .search(words(arguments, "topic"), USUAL_RESULTS, context.cancellation());
   }
@@ -66,8 +66,8 @@ public record WebTools(Supplier<WebOptions> options) {
     WebOptions now = options.get();
     if (!now.network()) {
       throw new IagentException(
-          tool.name() + " needs the network, and the setting network is off.",
-          "The user can turn it on.");
+          "{0} needs the network, and the setting network is off.",
+          "The user can turn it on.", tool.name());
     }
     return now;
   }
@@ -76,7 +76,7 @@ public record WebTools(Supplier<WebOptions> options) {
     String words = arguments.path(name).asText().strip();
     if (words.isEmpty() || words.length() > MAX_QUERY_LENGTH) {
       throw new IagentException(
-          name + " must have 1 to " + MAX_QUERY_LENGTH + " characters.", "Give a few words.");
+          "{0} must have 1 to {1} characters.", "Give a few words.", name, MAX_QUERY_LENGTH);
     }
     return words;
   }

@@ -7,6 +7,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.RetryAfter;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import okhttp3.HttpUrl;
 import okhttp3.Request;
+import okhttp3.Response;
 import org.jsoup.Jsoup;
 
 /** Searches the Wikipedia of one language. */
@@ -31,7 +33,7 @@ final class Wikipedia {
             .replace("{language}", edition(language));
   }
 
-  ToolResult search(String topic, int count, Cancellation cancellation) {
+  ToolResult search(String topic, int count, Cancellation cancellation) throws IOException {
     HttpUrl url =
         Fetcher.under(base, "w/rest.php/v1/search/page", SETTING)
             .addQueryParameter("q", topic)
@@ -40,23 +42,24 @@ final class Wikipedia {
     var request = new Request.Builder().url(url);
     Optional<String> contact = Optional.ofNullable(options.contact());
     contact.ifPresent(address -> request.header("User-Agent", Fetcher.userAgent(address)));
-    Fetcher.Answer answer = new Fetcher(options.clients(), null).send(request, cancellation);
-    if (answer.status() == 429) {
+    Response answer = new Fetcher(options.clients(), null).send(request, cancellation);
+    if (answer.code() == 429) {
       long seconds = RetryAfter.in(answer.headers()).map(Duration::toSeconds).orElse(60L);
       throw new IagentException(
-          url.host() + " has had too many requests from this network.",
-          "Try again in "
-              + seconds
-              + " s."
-              + (contact.isEmpty()
-                  ? " It allows more if the setting contact holds an email or web address."
-                  : ""));
+          "{0} has had too many requests from this network.",
+          contact.isPresent()
+              ? "Try again in {1} s."
+              : "Try again in {1} s. It allows more if the setting contact holds an email or web address.",
+          url.host(),
+          seconds);
     }
-    JsonNode pages = answer.json().path("pages");
-    if (!answer.isOk() || !pages.isArray()) {
+    JsonNode pages = Fetcher.json(answer).path("pages");
+    if (!answer.isSuccessful() || !pages.isArray()) {
       throw new IagentException(
-          url.host() + " answered HTTP " + answer.status() + " with no search results.",
-          "Check the language and " + SETTING + ", or try again later.");
+          "{0} answered HTTP {1} with no search results.",
+          "Check the language and wikipedia_base_url, or try again later.",
+          url.host(),
+          answer.code());
     }
     return Hit.list(pages.valueStream().map(this::hit), count);
   }
@@ -74,7 +77,7 @@ final class Wikipedia {
     String code = typed.isBlank() ? "en" : typed.strip().toLowerCase(Locale.ROOT).replace('_', '-');
     if (!LANGUAGE.matcher(code).matches()) {
       throw new IagentException(
-          "'" + Texts.cutEnd(typed, 40) + "' is not a language code.", "Use one such as en or zh.");
+          "'{0}' is not a language code.", "Use one such as en or zh.", Texts.cutEnd(typed, 40));
     }
     // zh-CN and zh-Hans are read at zh, but zh-yue is a Wikipedia of its own.
     return code.replaceFirst("(-han[st])?(-[a-z]{2})?$", "");

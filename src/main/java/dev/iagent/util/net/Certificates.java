@@ -1,5 +1,6 @@
 package dev.iagent.util.net;
 
+import dev.iagent.util.Text;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -62,8 +63,7 @@ record Certificates(List<Bundle> bundles) {
       return;
     }
     try {
-      var roots = new ArrayList<Certificate>(List.of(trustIn(null).getAcceptedIssuers()));
-      bundles.forEach(bundle -> roots.addAll(bundle.read()));
+      List<Certificate> roots = withJavas();
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);
       for (int i = 0; i < roots.size(); i++) {
@@ -78,18 +78,38 @@ record Certificates(List<Bundle> bundles) {
     }
   }
 
+  List<Certificate> withJavas() throws GeneralSecurityException {
+    return Stream.concat(
+            Stream.of(trustIn(null).getAcceptedIssuers()),
+            bundles.stream().flatMap(bundle -> bundle.read().stream()))
+        .distinct()
+        .toList();
+  }
+
+  /** With the files that other programs than Java and Python trust. */
+  Certificates withOthers(Function<String, Optional<String>> variables) {
+    Stream<String> named =
+        Stream.of("CURL_CA_BUNDLE", "GIT_SSL_CAINFO", "NODE_EXTRA_CA_CERTS")
+            .flatMap(name -> variables.apply(name).stream());
+    Stream<String> systems =
+        Stream.of("/etc/ssl/certs/ca-certificates.crt", "/etc/pki/tls/certs/ca-bundle.crt");
+    Stream<Bundle> others =
+        Stream.concat(named, systems).map(file -> new Bundle("", Path.of(file), 0));
+    return new Certificates(Stream.concat(bundles.stream(), others).toList());
+  }
+
   /** What to do about a server whose certificate is not trusted. */
-  String remedy() {
-    return bundles.stream()
-        .filter(bundle -> bundle.read().isEmpty())
-        .findFirst()
-        .map(
-            bundle ->
-                "Correct %s: no PEM certificate could be read from %s."
-                    .formatted(bundle.variable(), bundle.file()))
-        .orElse(
-            "If the server or your network has its own certificate authority, set SSL_CERT_FILE to"
-                + " a PEM file that holds its certificate.");
+  Text remedy() {
+    for (Bundle bundle : bundles) {
+      if (bundle.read().isEmpty()) {
+        return Text.of(
+            "Correct {0}: no PEM certificate could be read from {1}.",
+            bundle.variable(), bundle.file());
+      }
+    }
+    return Text.of(
+        "If the server or your network has its own certificate authority, set SSL_CERT_FILE to"
+            + " a PEM file that holds its certificate.");
   }
 
   /** Java's own roots, if {@code store} is null. */

@@ -1,9 +1,13 @@
 package dev.iagent.util.net;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.net.Proxy;
+import java.net.Socket;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
@@ -62,6 +66,33 @@ public final class Network {
     return new ProxyChoice(variables).proxyFor(url);
   }
 
+  /**
+   * A bare connection to an address's host and port, through its proxy if it has one.
+   *
+   * @throws NetworkFailure where the proxy may be at fault
+   */
+  public Socket connect(HttpUrl url) throws IOException {
+    ProxyServer proxy = proxyFor(url).orElse(null);
+    try {
+      return proxy == null ? Sockets.open(url.host(), url.port()) : proxy.tunnelTo(url);
+    } catch (IOException e) {
+      throw proxy == null || e instanceof NetworkFailure ? e : proxy.explain(e, url.host());
+    }
+  }
+
+  /** The certificate authorities that Java, the system or the user trusts. */
+  public List<Certificate> authorities() {
+    try {
+      return Certificates.named(variables, files).withOthers(variables).withJavas();
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This Java cannot set up TLS.", e);
+    }
+  }
+
+  public static boolean isThisComputer(HttpUrl url) {
+    return url.host().matches("(.*\\.)?localhost|127(\\.\\d+){3}|::1");
+  }
+
   private static Response send(
       Interceptor.Chain chain, Optional<ProxyServer> proxy, Certificates certificates)
       throws IOException {
@@ -103,11 +134,12 @@ public final class Network {
     }
     if (Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
         .anyMatch(CertificateException.class::isInstance)) {
-      String way = proxy.map(via -> ", reached through the proxy " + via + ",").orElse("");
-      return new NetworkFailure(
-          "The certificate of " + url.host() + way + " is not trusted or is out of date.",
-          certificates.remedy(),
-          /* mayPass= */ false);
+      Text server =
+          proxy
+              .map(via -> Text.of("{0}, reached through the proxy {1},", url.host(), via.text()))
+              .orElse(Text.verbatim(url.host()));
+      Text problem = Text.of("The certificate of {0} is not trusted or is out of date.", server);
+      return new NetworkFailure(problem, certificates.remedy(), /* mayPass= */ false);
     }
     return proxy.isPresent() ? proxy.get().explain(e, url.host()) : e;
   }

@@ -22,6 +22,13 @@ record ProxyChoice(Function<String, Optional<String>> variables) {
   private static final Pattern WITH_PORT = Pattern.compile("(\\[.*]|[^:]*):(\\d{1,5})");
   private static final Pattern BLOCK = Pattern.compile("(.*)/(\\d{1,3})");
 
+  static {
+    // Where Python follows the system's proxy. Java reads this once, as its selector is first used.
+    if (System.getProperty("os.name").matches("(Mac|Windows).*")) {
+      System.getProperties().putIfAbsent("java.net.useSystemProxies", "true");
+    }
+  }
+
   Optional<ProxyServer> proxyFor(HttpUrl url) {
     if (isThisComputer(url.host()) || isExempt(url)) {
       return Optional.empty();
@@ -40,7 +47,7 @@ record ProxyChoice(Function<String, Optional<String>> variables) {
         .filter(selector -> url.uri().getHost() != null) // It throws at a name with an underscore.
         .flatMap(selector -> selector.select(url.uri()).stream().findFirst())
         .filter(proxy -> proxy.type() != Proxy.Type.DIRECT)
-        .map(proxy -> new ProxyServer("Java's settings", proxy, null));
+        .map(proxy -> new ProxyServer(null, proxy, null));
   }
 
   private static boolean isThisComputer(String host) {

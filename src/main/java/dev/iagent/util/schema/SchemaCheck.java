@@ -3,6 +3,7 @@ package dev.iagent.util.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Regexes;
+import dev.iagent.util.Template;
 import dev.iagent.util.Texts;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -32,6 +33,9 @@ final class SchemaCheck {
       words("type properties items prefixItems required enum const $ref allOf anyOf oneOf");
   private static final Pattern ESCAPE = Pattern.compile("\\\\(?:u(\\p{XDigit}{4})|.)");
 
+  private static final String USE_DEFS =
+      "Put that part under $defs, and refer to it as #/$defs/NAME.";
+
   private final JsonNode root;
   private final String name;
   private final Deque<Place> waiting = new ArrayDeque<>();
@@ -49,8 +53,9 @@ final class SchemaCheck {
     // An example, such as {"city": "string"}, is a valid schema that lets everything through.
     if (!root.isEmpty() && SHAPING.stream().noneMatch(root::has)) {
       throw new IagentException(
-          name + " gives the answer no type or properties.",
-          "Write it like {\"type\": \"object\", \"properties\": {\"city\": {\"type\": \"string\"}}}.");
+          "{0} gives the answer no type or properties.",
+          "Write it like {\"type\": \"object\", \"properties\": {\"city\": {\"type\": \"string\"}}}.",
+          name);
     }
     var check = new SchemaCheck(root, name);
     check.waiting.add(new Place(root, "#"));
@@ -73,10 +78,15 @@ final class SchemaCheck {
       return;
     }
     if (!open.add(schema)) {
-      throw fault(place, "a loop of $refs", "Refer back only from within properties or items.");
+      throw fault(
+          place,
+          "{0} has a loop of $refs at {1}.",
+          "Refer back only from within properties or items.",
+          "");
     }
     if (open.size() > MAX_CHAIN_LENGTH) {
-      throw fault(place, "a chain of over " + MAX_CHAIN_LENGTH + " $refs", "Shorten it.");
+      throw fault(
+          place, "{0} has a chain of over {2} $refs at {1}.", "Shorten it.", MAX_CHAIN_LENGTH);
     }
     checkKeywords(place);
     if (schema.has("$ref")) {
@@ -101,22 +111,28 @@ final class SchemaCheck {
             && schema.findValue("$ref") != null;
     if (rebasesRefs || schema.has("$dynamicRef") || schema.has("$recursiveRef")) {
       throw fault(
-          place, "a reference that is dynamic or under an $id", "Use a plain $ref and no $id.");
+          place,
+          "{0} has a reference that is dynamic or under an $id at {1}.",
+          "Use a plain $ref and no $id.",
+          "");
     }
     try {
       compile(schema.path("pattern").asText());
       schema.path("patternProperties").fieldNames().forEachRemaining(SchemaCheck::compile);
     } catch (IagentException e) {
-      throw fault(place, "a pattern that cannot be used", e.getMessage());
+      throw fault(place, "{0} has a pattern that cannot be used at {1}.", "{2}", e.text());
     }
   }
 
   private Place target(Place place) {
     String ref = place.schema().path("$ref").asText();
-    String quoted = "the $ref '" + Texts.cutEnd(ref, 100) + "', which ";
-    String remedy = "Put that part under $defs, and refer to it as #/$defs/NAME.";
+    String quoted = Texts.cutEnd(ref, 100);
     if (!ref.equals("#") && !ref.startsWith("#/")) {
-      throw fault(place, quoted + "is not a path within the schema,", remedy);
+      throw fault(
+          place,
+          "{0} has the $ref '{2}', which is not a path within the schema, at {1}.",
+          USE_DEFS,
+          quoted);
     }
     try {
       String pointer = URLDecoder.decode(ref.replace("+", "%2B"), StandardCharsets.UTF_8);
@@ -125,9 +141,14 @@ final class SchemaCheck {
         return new Place(target, pointer);
       }
     } catch (IllegalArgumentException e) {
-      throw fault(place, quoted + "has a stray %,", "Write it as %25.");
+      throw fault(
+          place,
+          "{0} has the $ref '{2}', which has a stray %, at {1}.",
+          "Write it as %25.",
+          quoted);
     }
-    throw fault(place, quoted + "leads to no schema,", remedy);
+    throw fault(
+        place, "{0} has the $ref '{2}', which leads to no schema, at {1}.", USE_DEFS, quoted);
   }
 
   private static List<Place> under(Place place, String keyword) {
@@ -145,9 +166,10 @@ final class SchemaCheck {
         : List.of(new Place(value, pointer));
   }
 
-  private IagentException fault(Place place, String what, String remedy) {
-    return new IagentException(
-        name + " has " + what + " at " + Texts.cutEnd(place.pointer(), 200) + ".", remedy);
+  /** The templates' arguments are the schema's name, the place and the detail. */
+  private IagentException fault(
+      Place place, @Template String problem, @Template String remedy, Object detail) {
+    return new IagentException(problem, remedy, name, Texts.cutEnd(place.pointer(), 200), detail);
   }
 
   private static Set<String> words(String text) {

@@ -95,7 +95,7 @@ public final class Validator {
     public void evaluationPathAddLast(String keyword) {
       if (++steps > MAX_STEPS || getEvaluationSchema().size() > MAX_STEP_DEPTH) {
         throw new IagentException(
-            name + " takes too many steps to check.", "Use fewer $refs and alternatives in it.");
+            "{0} takes too many steps to check.", "Use fewer $refs and alternatives in it.", name);
       }
       super.evaluationPathAddLast(keyword);
     }
@@ -106,8 +106,8 @@ public final class Validator {
     var draft = DRAFTS.get(address.replaceAll("^https?://json-schema\\.org/|#$", ""));
     if (draft == null) {
       throw new IagentException(
-          name + " has a $schema that is not draft 4, 6, 7, 2019-09 or 2020-12.",
-          "Leave $schema out.");
+          "{0} has a $schema that is not draft 4, 6, 7, 2019-09 or 2020-12.",
+          "Leave $schema out.", name);
     }
     return draft;
   }
@@ -131,7 +131,7 @@ public final class Validator {
 
   private static IagentException invalid(String name, String fault) {
     return new IagentException(
-        name + " is not a valid JSON Schema: " + Texts.cutEnd(fault, MAX_FAULT_LENGTH) + ".",
-        "Correct it and run again.");
+        "{0} is not a valid JSON Schema: {1}.",
+        "Correct it and run again.", name, Texts.cutEnd(fault, MAX_FAULT_LENGTH));
   }
 }

@@ -4,6 +4,8 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.StateFiles;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -25,6 +27,7 @@ public final class Database {
   private static final long MAX_CHECKED_WHOLE_SIZE = 4_000_000;
   private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
   private static final Duration LOCK_RETRY = Duration.ofMillis(2);
+  private static final String DAMAGED = "{0} is damaged, and was left as it is.";
 
   /**
    * A kind of store.
@@ -35,7 +38,7 @@ public final class Database {
    *     first written.
    */
   public record Format(
-      String contents, int applicationId, List<String> schema, List<List<String>> upgrades) {
+      Text contents, int applicationId, List<String> schema, List<List<String>> upgrades) {
     int version() {
       return 1 + upgrades.size();
     }
@@ -75,7 +78,9 @@ public final class Database {
 
   public <T> T write(Cancellation cancellation, Work<T> work) {
     refuseLinks();
-    Io.run("make " + folder + " for the " + format.contents(), () -> StateFiles.create(folder));
+    Io.run(
+        Text.of("make {0} for the {1}", folder, format.contents()),
+        () -> StateFiles.create(folder));
     return transact(
         new SQLiteConfig(),
         "BEGIN IMMEDIATE",
@@ -129,17 +134,17 @@ public final class Database {
       return true;
     }
     if (size < SMALLEST_DATABASE || owner != format.applicationId()) {
-      throw unusable("is not a store of iagent's " + format.contents());
+      throw unusable("{0} is not a store of iagent's {1}, and was left as it is.");
     }
     if (sql.number("PRAGMA user_version") > format.version()) {
       throw new IagentException(
-          "The " + format.contents() + " in " + file + " were written by a newer iagent.",
-          "Upgrade to use them.");
+          "The {0} in {1} were written by a newer iagent.",
+          "Upgrade to use them.", format.contents(), file);
     }
     // Reading every page is too slow for a big store, whose damage shows when it is reached.
     if (!checkedWhole && size <= MAX_CHECKED_WHOLE_SIZE) {
       if (!sql.list("PRAGMA quick_check(1)", row -> row.getString(1)).contains("ok")) {
-        throw unusable("is damaged");
+        throw unusable(DAMAGED);
       }
       checkedWhole = true;
     }
@@ -149,27 +154,25 @@ public final class Database {
   private IagentException explain(SQLException e) {
     SQLiteErrorCode code = SQLiteErrorCode.getErrorCode(e.getErrorCode());
     return switch (code) {
-      case SQLITE_CORRUPT, SQLITE_NOTADB -> unusable("is damaged");
+      case SQLITE_CORRUPT, SQLITE_NOTADB -> unusable(DAMAGED);
       case SQLITE_BUSY ->
-          new IagentException(
-              "Another program has locked " + file + ".", "Close it, and try again.");
+          new IagentException("Another program has locked {0}.", "Close it, and try again.", file);
       default ->
           new IagentException(
-              "Could not use the "
-                  + format.contents()
-                  + " in "
-                  + file
-                  + ": "
-                  + e.getMessage()
-                  + ".",
-              "Check the file, its permissions and the free space.");
+              "Could not use the {0} in {1}: {2}.",
+              "Check the file, its permissions and the free space.",
+              format.contents(),
+              file,
+              e.getMessage());
     };
   }
 
-  private IagentException unusable(String why) {
+  private IagentException unusable(@Template String why) {
     return new IagentException(
-        file + " " + why + ", and was left as it is.",
-        "Restore it from a backup, or move it away to start with no " + format.contents() + ".");
+        why,
+        "Restore it from a backup, or move it away to start with no {1}.",
+        file,
+        format.contents());
   }
 
   /**

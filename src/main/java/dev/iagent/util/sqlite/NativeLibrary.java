@@ -3,6 +3,7 @@ package dev.iagent.util.sqlite;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import org.sqlite.SQLiteJDBCLoader;
 
@@ -14,7 +15,8 @@ final class NativeLibrary {
 
   static synchronized void load() {
     if (System.getProperty(PLACE) == null) {
-      Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("sqlite"));
+      Path folder =
+          Io.get(Text.of("make a temporary folder"), () -> TemporaryNames.newFolder("sqlite"));
       folder.toFile().deleteOnExit();
       System.setProperty(PLACE, folder.toString());
     }
@@ -23,8 +25,9 @@ final class NativeLibrary {
       SQLiteJDBCLoader.initialize();
     } catch (Exception e) {
       throw new IagentException(
-          "Could not unpack and load SQLite in " + System.getProperty(PLACE) + ".",
-          "Check that the folder has free space, and that programs may run from it.");
+          "Could not unpack and load SQLite in {0}.",
+          "Check that the folder has free space, and that programs may run from it.",
+          System.getProperty(PLACE));
     }
   }
 }

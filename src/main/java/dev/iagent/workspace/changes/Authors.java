@@ -24,6 +24,10 @@ public final class Authors {
     this.runsInBackground = runsInBackground;
   }
 
+  boolean isOwnNotebook(Path file) {
+    return file.equals(ownNotebook);
+  }
+
   /** Notes the work of a file tool, or of an undo. */
   void wrote(String path) {
     written.add(path);
@@ -61,7 +65,7 @@ public final class Authors {
             change.file().resolveSibling(".ipynb_checkpoints"),
             name.replaceFirst("(?<=.)(\\.[^.]*)?$", "-checkpoint$1"));
     try {
-      return change.file().equals(ownNotebook)
+      return isOwnNotebook(change.file())
           || (Files.exists(checkpoint)
               && !Stat.of(checkpoint).isSettledAt(since)
               && Files.mismatch(checkpoint, change.file()) < 0);

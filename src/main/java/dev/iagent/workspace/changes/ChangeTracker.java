@@ -3,7 +3,9 @@ package dev.iagent.workspace.changes;
 import dev.iagent.agent.FileChange;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +46,7 @@ public final class ChangeTracker {
    * @param lostUntracked whether something is gone from a place that is not tracked
    */
   public record Changes(
-      List<Change> all, List<String> untracked, boolean lostUntracked, List<String> notices) {
+      List<Change> all, List<String> untracked, boolean lostUntracked, List<Text> notices) {
     /** In order of path; a link's content is its target, and a new mode is a change. */
     public List<FileChange> files() {
       return all.stream().flatMap(change -> change.ofFile().stream()).toList();
@@ -52,7 +55,7 @@ public final class ChangeTracker {
 
   record Limits(int entries, long storeBytes) {}
 
-  private record Baseline(Scan scan, Glance glance, Cancellation cancellation) {}
+  private record Baseline(Scan scan, Uncovered uncovered, Cancellation cancellation) {}
 
   private final Workspace workspace;
   private final Path home;
@@ -60,6 +63,7 @@ public final class ChangeTracker {
   private final ContentStore store;
   private final Inventory inventory;
   private final Authors authors;
+  private final FileHistory history = new FileHistory();
   private final Set<Path> ignored = new HashSet<>();
   private final Notices notices = new Notices();
   private final Map<String, Change> pending = new TreeMap<>();
@@ -69,6 +73,7 @@ public final class ChangeTracker {
   private boolean hasBacklog;
   private boolean hasCopiedInCell;
   private int calls;
+  private boolean hasUnseenCall;
   private @Nullable Scan lastScan;
   private @Nullable Baseline baseline;
 
@@ -114,12 +119,7 @@ public final class ChangeTracker {
 
   /** Says what tools have changed since this was last called. */
   public synchronized Changes finish() {
-    // A cell's code may be waiting for the task that asks.
-    if (baseline != null && !baseline.cancellation().isCancelled()) {
-      Cancellation cancellation = baseline.cancellation();
-      compareWithBaseline();
-      baseline = takeBaseline(cancellation);
-    }
+    lookMidway();
 
     if (calls == 0 && authors.hadBackground()) {
       var time = new TimeLimit(new Cancellation(), Duration.ZERO);
@@ -135,6 +135,48 @@ public final class ChangeTracker {
     return all;
   }
 
+  /** This moment, to come back to. */
+  public synchronized FileHistory.Mark mark() {
+    if (hasUnseenCall) {
+      lookMidway();
+    }
+    return history.mark();
+  }
+
+  /** What tools change outside a task is the user's own work. */
+  public void setInTask(boolean isInTask) {
+    history.setInTask(isInTask);
+  }
+
+  /** Whether a moment is one of this workspace's. */
+  public boolean knows(FileHistory.Mark moment) {
+    return moment.history().equals(history);
+  }
+
+  /** How the files differed from today's, at a moment of the task that began at {@code start}. */
+  public synchronized PastFiles at(
+      FileHistory.Mark start, FileHistory.Mark moment, Cancellation cancellation) {
+    if (baseline == null) {
+      takeBaseline(cancellation);
+    } else {
+      lookMidway();
+    }
+    Map<String, FileVersion> present = new HashMap<>();
+    inventory.versions().values().stream()
+        .filter(now -> !authors.isOwnNotebook(now.found().file()))
+        .forEach(now -> present.put(now.found().path(), now));
+    return history.at(start, moment, present);
+  }
+
+  /** Keeps what tools have made beyond this workspace's end, also where the store could not. */
+  public void holdLargeFiles() {
+    Io.run(Text.of("keep the large files"), () -> history.holdUnkept(newAttic()));
+  }
+
+  Path root() {
+    return workspace.root();
+  }
+
   /** Has trimming keep these copies for as long as they fit, the first ones longest. */
   synchronized void spare(Supplier<Stream<FileVersion>> versions) {
     spared = versions;
@@ -143,6 +185,7 @@ public final class ChangeTracker {
   /** Hears of what an undo wrote, which no background command is to be blamed for. */
   synchronized void reversed(List<Change> made) {
     made.forEach(change -> authors.wrote(change.path()));
+    made.forEach(history::reversed);
   }
 
   Attic newAttic() {
@@ -151,6 +194,24 @@ public final class ChangeTracker {
 
   Copier unhurriedCopier() {
     return new Copier(store, limits.storeBytes() / 2, () -> false);
+  }
+
+  /** A cell's code may be waiting for the task that asks. */
+  private void lookMidway() {
+    if (baseline != null && !baseline.cancellation().isCancelled()) {
+      Cancellation cancellation = baseline.cancellation();
+      compareWithBaseline();
+      baseline = takeBaseline(cancellation);
+    }
+  }
+
+  private void looked(Scan scan, List<Change> found) {
+    history.looked(
+        scan.started(),
+        found.stream()
+            .filter(
+                change -> !ignored.contains(change.file()) && !authors.isOwnNotebook(change.file()))
+            .toList());
   }
 
   private Baseline takeBaseline(Cancellation cancellation) {
@@ -164,7 +225,7 @@ public final class ChangeTracker {
     Copier copier =
         copier(
             time.allow(hasBacklog ? BACKLOG_TIME.dividedBy(hasCopiedInCell ? 10 : 1) : COPY_TIME));
-    inventory.catchUp(scan, copier, cancellation);
+    looked(scan, inventory.catchUp(scan, copier, cancellation));
     finishCopying(copier, cancellation);
     cancellation.throwIfCancelled();
     hasBacklog = copier.passedOver() > 0;
@@ -172,10 +233,11 @@ public final class ChangeTracker {
     scan.firstTooLarge().ifPresent(notices::onHugeFolder);
     notices.onBaseline(copier.passedOver());
     authors.looked();
-    return new Baseline(scan, Glance.into(workspace, scan.skipped()), cancellation);
+    return new Baseline(scan, new Uncovered(workspace.root(), scan), cancellation);
   }
 
   private synchronized void endCall() {
+    hasUnseenCall = true;
     if (--calls == 0 && baseline != null) {
       compareWithBaseline();
     }
@@ -185,19 +247,24 @@ public final class ChangeTracker {
   private void compareWithBaseline() {
     Baseline start = Objects.requireNonNull(baseline);
     baseline = null;
+    hasUnseenCall = false;
     var time = new TimeLimit(start.cancellation(), TIME_AFTER_INTERRUPT);
     // With twice the limits, it sees all that the baseline did, and what is new.
     Scan after = scan(start.scan().leftOut(), 2, time);
     Copier copier = copier(time.allow(COPY_TIME));
-    List<Change> changes = inventory.changesIn(after, copier);
-    changes.removeIf(
-        change ->
-            ignored.contains(change.file()) || authors.isUsers(change, start.scan().started()));
-    Glance now = Glance.into(workspace, start.scan().skipped());
-    var uncovered = new Uncovered(start.scan(), start.glance(), after, now);
-    untracked.addAll(uncovered.touchedBy(changes));
-    lostUntracked |= uncovered.lostAny(changes);
-    changes.removeIf(uncovered::hides);
+    List<Change> changes = new ArrayList<>();
+    List<Change> users = new ArrayList<>();
+    for (Change change : inventory.changesIn(after, copier)) {
+      if (!ignored.contains(change.file())) {
+        (authors.isUsers(change, start.scan().started()) ? users : changes).add(change);
+      }
+    }
+    looked(after, users);
+    Set<String> touched = start.uncovered().touchedBy(changes, after);
+    untracked.addAll(touched);
+    touched.forEach(history::touched);
+    lostUntracked |= start.uncovered().lostAny(changes, after);
+    changes.removeIf(change -> start.uncovered().hides(change, after));
     changes.forEach(change -> copier.renew(change.before()));
     copier.failure().ifPresent(failure -> notices.onStoreFailure(home, failure));
     changes.forEach(this::keep);
@@ -237,6 +304,8 @@ public final class ChangeTracker {
       // Inside a command, the look after that command finds the change.
       if (baseline == null || !baseline.scan().sees(workspace.relative(file))) {
         before.forEach((path, old) -> keep(old.orElse(null), path, copier));
+      } else {
+        hasUnseenCall = true;
       }
       finishCopying(copier, cancellation);
     }
@@ -251,6 +320,7 @@ public final class ChangeTracker {
 
   /** If the user has saved the file since a tool last changed it, undo stops at their version. */
   private void keep(Change change) {
+    history.changed(change);
     pending.merge(
         change.path(),
         change,
@@ -261,6 +331,7 @@ public final class ChangeTracker {
   private void nameBackgroundChanges(Scan scan, TimeLimit time) {
     List<Change> changes = inventory.changesIn(scan, copier(time.allow(BACKLOG_TIME)));
 
+    looked(scan, changes);
     changes.removeIf(change -> ignored.contains(change.file()) || authors.isKnown(change));
     notices.onBackground(changes);
     authors.looked();
@@ -281,22 +352,24 @@ public final class ChangeTracker {
   }
 
   private void finishCopying(Copier copier, Cancellation cancellation) {
+    if (copier.failure().isPresent()) {
+      notices.onStoreFailure(home, copier.failure().get());
+      return;
+    }
     try {
-      if (copier.failure().isPresent()) {
-        throw copier.failure().get();
-      }
       store.trim(
           () ->
               Stream.of(
                       pending.values().stream().flatMap(Change::versions),
                       inventory.versions().values().stream(),
-                      spared.get())
+                      spared.get(),
+                      history.versions())
                   .flatMap(versions -> versions)
                   .map(FileVersion::hash)
                   .filter(Objects::nonNull),
           cancellation);
     } catch (IOException e) {
-      notices.onStoreFailure(home, e);
+      notices.onStoreFailure(home, IagentException.reason(e));
     }
   }
 }

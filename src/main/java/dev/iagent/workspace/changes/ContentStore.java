@@ -44,8 +44,11 @@ final class ContentStore {
     this.addedSinceCount = capacity;
   }
 
-  /** Makes the store if need be, for this user's eyes only: it may come to hold a .env file. */
-  void open() throws IOException {
+  /**
+   * Makes the store if need be, for this user's eyes only: it may come to hold a .env file. Returns
+   * whether its format is ours.
+   */
+  boolean open() throws IOException {
     Path format = folder.resolve("format");
     if (Files.notExists(format)) {
       AtomicFiles.makePrivateFolder(folder);
@@ -53,9 +56,10 @@ final class ContentStore {
       AtomicFiles.write(format, (FORMAT + "\n").getBytes(StandardCharsets.UTF_8));
     }
     if (!Files.readString(format).strip().equals(FORMAT)) {
-      throw new IOException("it was written by a newer iagent, or is damaged");
+      return false;
     }
     Files.createDirectories(objects);
+    return true;
   }
 
   /** A token that changes whenever any kernel removes copies. */

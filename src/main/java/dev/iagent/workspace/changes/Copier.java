@@ -1,5 +1,7 @@
 package dev.iagent.workspace.changes;
 
+import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.changes.FileVersion.Found;
 import java.io.IOException;
 import java.io.InputStream;
@@ -17,16 +19,16 @@ final class Copier {
   private final BooleanSupplier outOfTime;
   private long room;
   private int passedOver;
-  private @Nullable IOException failure;
+  private @Nullable Text failure;
 
   Copier(ContentStore store, long room, BooleanSupplier outOfTime) {
     this.store = store;
     this.room = room;
     this.outOfTime = outOfTime;
     try {
-      store.open();
+      failure = store.open() ? null : Text.of("it was written by a newer iagent, or is damaged");
     } catch (IOException e) {
-      failure = e;
+      failure = IagentException.reason(e);
     }
   }
 
@@ -62,7 +64,7 @@ final class Copier {
   }
 
   /** Why the store cannot be used, if it cannot. */
-  Optional<IOException> failure() {
+  Optional<Text> failure() {
     return Optional.ofNullable(failure);
   }
 
@@ -83,7 +85,7 @@ final class Copier {
       room -= size;
       return store.add(bytes);
     } catch (IOException e) {
-      failure = e;
+      failure = IagentException.reason(e);
       return null;
     }
   }

@@ -3,6 +3,7 @@ package dev.iagent.workspace.changes;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -44,7 +45,7 @@ final class EditLock {
       return channel;
     } catch (IOException | CancelledException e) {
       if (channel != null) {
-        Io.run("release the lock on edits", channel::close);
+        Io.run(Text.of("release the lock on edits"), channel::close);
       }
       cancellation.throwIfCancelled();
       return null;

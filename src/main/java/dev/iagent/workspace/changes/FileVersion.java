@@ -1,6 +1,8 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.agent.FileChange;
+import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.FileTree;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -48,10 +50,16 @@ record FileVersion(
     return new FileVersion(found, hash, target, place, store);
   }
 
+  /** The same at its path in another workspace. */
+  FileVersion in(Path root) {
+    var there = new Found(found.path(), FileNames.resolve(root, found.path()), stat(), false);
+    Path own = found.file().resolve("../".repeat(found.path().split("/", -1).length)).normalize();
+    return new FileVersion(
+        there, hash, target == null ? null : FileTree.moved(target, own, root), inAttic, store);
+  }
+
   boolean canBeRestored() {
-    return hash != null
-        ? bytes().isPresent()
-        : isKept() || (inAttic != null && Files.exists(inAttic));
+    return stat().isFolder() || bytes().isPresent() || (inAttic != null && Files.exists(inAttic));
   }
 
   /**

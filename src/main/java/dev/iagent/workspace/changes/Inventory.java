@@ -24,8 +24,8 @@ final class Inventory {
     return versions;
   }
 
-  /** Takes in what has happened between cells, and copies what has no copy yet. */
-  void catchUp(Scan scan, Copier copier, Cancellation cancellation) {
+  /** Takes in what has happened between cells, and returns it. Copies what has no copy yet. */
+  List<Change> catchUp(Scan scan, Copier copier, Cancellation cancellation) {
     forgetLostCopies(cancellation);
     List<Found> missing = new ArrayList<>();
     for (Found found : scan.entries()) {
@@ -36,11 +36,7 @@ final class Inventory {
         copier.reserve(old.size());
       }
     }
-    for (Found found : missing) {
-      cancellation.throwIfCancelled();
-      versions.put(found.file(), copier.copy(found));
-    }
-    unseenBy(scan).forEach(gone -> versions.remove(gone.found().file()));
+    return takeIn(missing, scan, copier, cancellation);
   }
 
   /** Notes where a file has gone, if it was still as last seen. */
@@ -50,15 +46,25 @@ final class Inventory {
 
   /** Takes in what a cell has done, and returns it. */
   List<Change> changesIn(Scan scan, Copier copier) {
-    List<Change> changes = new ArrayList<>();
+    List<Found> changed = new ArrayList<>();
     for (Found found : scan.entries()) {
       FileVersion old = versions.get(found.file());
       if (old == null || !old.found().isStill(found)) {
-        FileVersion now = copier.copy(found);
-        versions.put(found.file(), now);
-        if (!Change.same(old, now)) {
-          changes.add(new Change(old, now));
-        }
+        changed.add(found);
+      }
+    }
+    return takeIn(changed, scan, copier, new Cancellation());
+  }
+
+  private List<Change> takeIn(
+      List<Found> news, Scan scan, Copier copier, Cancellation cancellation) {
+    List<Change> changes = new ArrayList<>();
+    for (Found found : news) {
+      cancellation.throwIfCancelled();
+      FileVersion now = copier.copy(found);
+      FileVersion old = versions.put(found.file(), now);
+      if (!Change.same(old, now)) {
+        changes.add(new Change(old, now));
       }
     }
     for (FileVersion old : unseenBy(scan)) {

@@ -5,6 +5,8 @@ import static dev.iagent.workspace.changes.Change.isFolder;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Template;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.changes.FileVersion.Found;
 import java.io.IOException;
@@ -21,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
@@ -42,7 +45,7 @@ final class Reversal {
   private final Copier copier;
   private final Attic attic;
   private final Cancellation cancellation;
-  private final Map<String, String> leftAlone;
+  private final Map<String, Text> leftAlone;
 
   /** From each path as it is now to how it is to be, for as long as nothing stands in the way. */
   private final List<Change> plan = new ArrayList<>();
@@ -54,13 +57,15 @@ final class Reversal {
   /** A reason to leave a path alone that another try would meet too. */
   private static final class Obstacle extends IOException {
 
-    Obstacle(String reason) {
-      super(reason);
+    private final transient Text reason;
+
+    Obstacle(@Template String reason) {
+      this.reason = Text.of(reason);
     }
   }
 
   /** Adds to {@code leftAlone} each path that stays as it is, with the reason. */
-  Reversal(Copier copier, Attic attic, Cancellation cancellation, Map<String, String> leftAlone) {
+  Reversal(Copier copier, Attic attic, Cancellation cancellation, Map<String, Text> leftAlone) {
     this.attic = attic;
     this.copier = copier;
     this.cancellation = cancellation;
@@ -182,14 +187,15 @@ final class Reversal {
   }
 
   private static void draft(Path draft, FileVersion wanted) throws IOException {
+    Optional<byte[]> kept = wanted.bytes();
     if (wanted.target() != null) {
       Files.createSymbolicLink(draft, wanted.target());
-    } else if (wanted.hash() == null && wanted.inAttic() != null) {
+    } else if (kept.isEmpty() && wanted.inAttic() != null) {
       Files.copy(wanted.inAttic(), draft, StandardCopyOption.COPY_ATTRIBUTES);
       Files.setLastModifiedTime(
           draft, FileTime.from(wanted.stat().modified(), TimeUnit.NANOSECONDS));
     } else {
-      byte[] bytes = wanted.bytes().orElseThrow(() -> new Obstacle("its copy is lost"));
+      byte[] bytes = kept.orElseThrow(() -> new Obstacle("its copy is lost"));
       // Nobody else may read it before it has its own mode.
       Stat.setMode(Files.createFile(draft), OWNER_MAY_DO_ALL);
       Files.write(draft, bytes);
@@ -258,10 +264,12 @@ final class Reversal {
     try {
       action.run(change);
     } catch (DirectoryNotEmptyException e) {
-      leftAlone.put(change.path(), "it holds other files");
+      leftAlone.put(change.path(), Text.of("it holds other files"));
+    } catch (Obstacle e) {
+      leftAlone.put(change.path(), e.reason);
     } catch (IOException e) {
       leftAlone.put(change.path(), IagentException.reason(e));
-      failed |= !(e instanceof Obstacle);
+      failed = true;
     }
   }
 

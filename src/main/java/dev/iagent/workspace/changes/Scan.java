@@ -4,8 +4,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.changes.FileVersion.Found;
 import java.io.IOException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -154,7 +153,7 @@ final class Scan {
   private boolean visit(Folder folder) {
     Contents same = unchanged.get(folder.prefix());
     if (same != null && entries.size() + same.children().size() <= mostEntries) {
-      return take(folder, same);
+      return take(same);
     }
     if (time.isOver()) {
       return tooLarge(folder);
@@ -177,47 +176,46 @@ final class Scan {
           return false;
         }
         children.add(found);
-        if (isOutOfTime(children.size())) {
+        if (time.isOver()) {
           return tooLarge(folder);
         }
       }
-      var itself =
-          new Found(
-              folder.prefix(), folder.location(), own, own.isFolder() && own.isSettledAt(started));
-      return take(folder, new Contents(itself, children, notable));
-    } catch (IOException | DirectoryIteratorException e) {
+      boolean settled = own.isFolder() && own.isSettledAt(started);
+      var itself = new Found(folder.prefix(), folder.location(), own, settled);
+      return take(new Contents(itself, children, notable));
+    } catch (IOException | UncheckedIOException e) {
       return Files.notExists(folder.location());
     }
   }
 
-  private boolean take(Folder folder, Contents found) {
-    contents.put(folder.prefix(), found);
-    skipped.addAll(found.skipped());
-    found.children().forEach(this::take);
+  private boolean take(Contents listed) {
+    contents.put(listed.folder().path(), listed);
+    skipped.addAll(listed.skipped());
+    for (Found found : listed.children()) {
+      Stat stat = found.stat();
+      if (stat.isFile() || stat.isLink() || stat.isFolder()) {
+        entries.add(found);
+      }
+      if (stat.isFolder()) {
+        waiting.add(new Folder(found.file(), found.path() + "/"));
+      }
+    }
     return true;
   }
 
   /** Stops early once the folder is known not to fit, in which case its smaller siblings may. */
   private List<Path> list(Path folder) throws IOException {
-    List<Path> children = new ArrayList<>();
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folder)) {
-      for (Path child : listing) {
-        children.add(child);
-        if (entries.size() + children.size() > mostEntries || isOutOfTime(children.size())) {
-          break;
-        }
-      }
+    try (Stream<Path> children = Files.list(folder)) {
+      return children
+          .takeWhile(any -> !time.isOver())
+          .limit(mostEntries - entries.size() + 1L)
+          .toList();
     }
-    return children;
   }
 
   private boolean tooLarge(Folder folder) {
     firstTooLarge = Objects.requireNonNullElse(firstTooLarge, folder.prefix());
     return false;
-  }
-
-  private boolean isOutOfTime(int count) {
-    return count % ENTRIES_BETWEEN_CLOCK_READINGS == 0 && time.isOver();
   }
 
   private @Nullable Found look(Folder folder, Path child, List<String> notable) throws IOException {
@@ -241,16 +239,6 @@ final class Scan {
       return new Found(folder.prefix() + name, child, stat, stat.isSettledAt(started));
     } catch (NoSuchFileException e) {
       return null; // It was deleted a moment after it was listed.
-    }
-  }
-
-  private void take(Found found) {
-    Stat stat = found.stat();
-    if (stat.isFile() || stat.isLink() || stat.isFolder()) {
-      entries.add(found);
-    }
-    if (stat.isFolder()) {
-      waiting.add(new Folder(found.file(), found.path() + "/"));
     }
   }
 

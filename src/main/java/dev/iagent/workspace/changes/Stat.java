@@ -49,9 +49,18 @@ public record Stat(int mode, long size, long inode, long modified, long changed)
   /** What is missing has not changed, and what cannot be looked at may have. */
   public static boolean hasChangedSince(Instant moment, Path path) {
     try {
-      return Instant.EPOCH.plusNanos(of(path).changed).isAfter(moment);
+      return of(path).hasChangedSince(moment);
     } catch (IOException e) {
       return !(e instanceof NoSuchFileException);
+    }
+  }
+
+  /** Whether it is there, and is surely as it was at that moment. */
+  public static boolean isUnchangedSince(Instant moment, Path path) {
+    try {
+      return of(path).isSettledAt(moment);
+    } catch (IOException e) {
+      return false;
     }
   }
 
@@ -97,6 +106,10 @@ public record Stat(int mode, long size, long inode, long modified, long changed)
 
   boolean isLink() {
     return (mode & KIND) == LINK;
+  }
+
+  boolean hasChangedSince(Instant moment) {
+    return Instant.EPOCH.plusNanos(changed).isAfter(moment);
   }
 
   /** All that a rename keeps. */

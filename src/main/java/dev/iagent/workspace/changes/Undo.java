@@ -2,18 +2,21 @@ package dev.iagent.workspace.changes;
 
 import dev.iagent.agent.FileChange;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Attic;
+import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.Rewindable;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.LongPredicate;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,21 +35,30 @@ public final class Undo implements Rewindable {
   public record Reversed(
       List<FileChange> files,
       List<String> folders,
-      Map<String, String> leftAlone,
+      Map<String, Text> leftAlone,
       boolean canRetry,
       Optional<Path> attic) {
     public boolean changedAnything() {
       return !files.isEmpty() || !folders.isEmpty();
+    }
+
+    /** What was left alone, by reason. */
+    public Map<Text, List<String>> byReason() {
+      Map<Text, List<String>> paths = new LinkedHashMap<>();
+      leftAlone.forEach(
+          (path, why) -> paths.computeIfAbsent(why, any -> new ArrayList<>()).add(path));
+      return paths;
     }
   }
 
   /** The changes of one task or direct call. A cell may have several. */
   private record Batch(long serial, long cell, List<Change> changes, List<String> untracked) {}
 
+  // Its lock is this class's too. It reads the batches when it trims the store, and must not trim
+  // in the middle of an undo.
   private final ChangeTracker tracker;
-  // The tracker reads these under its own lock, when it trims the store.
-  private final Deque<Batch> done = new ConcurrentLinkedDeque<>();
-  private final Deque<Batch> undone = new ConcurrentLinkedDeque<>();
+  private final Deque<Batch> done = new ArrayDeque<>();
+  private final Deque<Batch> undone = new ArrayDeque<>();
   private long nextSerial;
   // The cells that have lost something for good. What such a cell wrote may be the last of it.
   private final Set<Long> lossyCells = new HashSet<>();
@@ -61,54 +73,95 @@ public final class Undo implements Rewindable {
   }
 
   /** Adds to what a cell did. Any change ends the line of redos. */
-  public synchronized void record(long cellSerial, ChangeTracker.Changes changes) {
-    if (!changes.all().isEmpty() || !changes.untracked().isEmpty()) {
-      done.push(new Batch(nextSerial++, cellSerial, changes.all(), changes.untracked()));
-      undone.clear();
-      if (changes.lostUntracked()) {
-        lossyCells.add(cellSerial);
+  public void record(long cellSerial, ChangeTracker.Changes changes) {
+    synchronized (tracker) {
+      if (!changes.all().isEmpty() || !changes.untracked().isEmpty()) {
+        done.push(new Batch(nextSerial++, cellSerial, changes.all(), changes.untracked()));
+        undone.clear();
+        if (changes.lostUntracked()) {
+          lossyCells.add(cellSerial);
+        }
       }
     }
   }
 
-  public synchronized boolean canUndo() {
-    return !done.isEmpty();
+  public boolean canUndo() {
+    synchronized (tracker) {
+      return !done.isEmpty();
+    }
   }
 
-  public synchronized boolean canRedo() {
-    return !undone.isEmpty();
+  public boolean canRedo() {
+    synchronized (tracker) {
+      return !undone.isEmpty();
+    }
   }
 
   /** Takes back the last cell that changed anything. */
-  public synchronized Reversed undo(Cancellation cancellation) {
-    return takeBack(done, undone, ofLatestCell(done), cancellation);
+  public Reversed undo(Cancellation cancellation) {
+    synchronized (tracker) {
+      return takeBack(done, undone, ofLatestCell(done), cancellation);
+    }
   }
 
   /** Takes back the last undo. */
-  public synchronized Reversed redo(Cancellation cancellation) {
-    return reverse(undone, done, ofLatestCell(undone), Set.of(), cancellation);
+  public Reversed redo(Cancellation cancellation) {
+    synchronized (tracker) {
+      return reverse(undone, done, ofLatestCell(undone), Set.of(), cancellation);
+    }
+  }
+
+  /** Makes the files those of another moment, as a change that can be undone. */
+  public Reversed put(PastFiles past, long cellSerial, Cancellation cancellation) {
+    synchronized (tracker) {
+      Copier copier = tracker.unhurriedCopier();
+      List<Change> since = new ArrayList<>();
+      past.versions.forEach(
+          (path, version) -> {
+            FileVersion then = version.map(old -> old.in(tracker.root())).orElse(null);
+            FileVersion now =
+                copier.copyNow(path, FileNames.resolve(tracker.root(), path)).orElse(null);
+            if (!Change.same(then, now)) {
+              since.add(new Change(then, now));
+            }
+          });
+      undone.clear();
+      var batch = new Batch(nextSerial++, cellSerial, since, List.of());
+      Reversed outcome =
+          reverse(new ArrayDeque<>(List.of(batch)), done, any -> true, Set.of(), cancellation);
+      past.unknown.forEach(
+          path -> outcome.leftAlone().putIfAbsent(path, Text.of("no copy was kept")));
+      return outcome;
+    }
   }
 
   @Override
-  public synchronized long checkpoint() {
-    return nextSerial;
+  public long checkpoint() {
+    synchronized (tracker) {
+      return nextSerial;
+    }
   }
 
   /** This is outside the line of redos, and may split a cell. */
   @Override
-  public synchronized Reverted revert(LongPredicate marks) {
-    Deque<Batch> chosen = new ArrayDeque<>(done);
-    chosen.removeIf(step -> !marks.test(step.serial()));
-    done.removeIf(step -> marks.test(step.serial()));
-    undone.clear();
-    Deque<Batch> gone = new ArrayDeque<>();
-    Reversed outcome = takeBack(chosen, gone, step -> true, new Cancellation());
-    // What a failure has left can still be undone.
-    chosen.descendingIterator().forEachRemaining(done::push);
-    return new Reverted(
-        outcome.files().size(),
-        outcome.leftAlone(),
-        () -> reverse(gone, done, step -> true, Set.of(), new Cancellation()));
+  public Reverted revert(LongPredicate marks) {
+    synchronized (tracker) {
+      Deque<Batch> chosen = new ArrayDeque<>(done);
+      chosen.removeIf(step -> !marks.test(step.serial()));
+      done.removeIf(step -> marks.test(step.serial()));
+      undone.clear();
+      Deque<Batch> gone = new ArrayDeque<>();
+      Reversed outcome = takeBack(chosen, gone, step -> true, new Cancellation());
+      // What a failure has left can still be undone.
+      chosen.descendingIterator().forEachRemaining(done::push);
+      return new Reverted(outcome.files().size(), outcome.leftAlone(), () -> restore(gone));
+    }
+  }
+
+  private void restore(Deque<Batch> gone) {
+    synchronized (tracker) {
+      reverse(gone, done, step -> true, Set.of(), new Cancellation());
+    }
   }
 
   private static Predicate<Batch> ofLatestCell(Deque<Batch> steps) {
@@ -133,7 +186,7 @@ public final class Undo implements Rewindable {
       Set<Long> lossy,
       Cancellation cancellation) {
     Attic attic = tracker.newAttic();
-    Map<String, String> leftAlone = new TreeMap<>();
+    Map<String, Text> leftAlone = new TreeMap<>();
     Map<String, Change> net = new TreeMap<>();
     boolean failed = false;
     while (!from.isEmpty()
@@ -144,7 +197,7 @@ public final class Undo implements Rewindable {
       var reversal = new Reversal(tracker.unhurriedCopier(), attic, cancellation, leftAlone);
       List<Change> made = reversal.takeBack(step.changes(), lossy.contains(step.cell()));
       tracker.reversed(made);
-      step.untracked().forEach(path -> leftAlone.putIfAbsent(path, "it is not tracked"));
+      step.untracked().forEach(path -> leftAlone.putIfAbsent(path, Text.of("it is not tracked")));
       if (!made.isEmpty()) {
         to.push(new Batch(step.serial(), step.cell(), made, List.of()));
       }

@@ -17,7 +17,7 @@ import org.xml.sax.SAXException;
 import org.xml.sax.XMLReader;
 
 /** The parts of a zipped document, each read as a stream. */
-record Archive(ZipFile zip, Set<String> notes, Cancellation cancellation) {
+record Archive(ZipFile zip, Set<Note> notes, Cancellation cancellation) {
 
   /** Passes each of a part's elements that has one of the names, and all within it, to a reader. */
   void read(String part, Set<String> names, Consumer<Element> reader) {
@@ -38,7 +38,7 @@ record Archive(ZipFile zip, Set<String> notes, Cancellation cancellation) {
       return true;
     } catch (IOException | SAXException | TikaException | RuntimeException e) {
       cancellation.throwIfCancelled();
-      notes.add("A part is faulty, so its numbers may be rounded and its symbols or marks lost.");
+      notes.add(Note.UNMENDED);
       return false;
     }
   }

@@ -2,6 +2,8 @@ package dev.iagent.workspace.documents;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.OptionalLibraries;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -16,12 +18,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
 /** Takes the text out of a file that is not plain text, within limits of time and size. */
 public final class Documents {
-  private static final Pattern NOTE = Pattern.compile("\\G\\[Note: (.*)]\n");
   private static final Pattern OFFICE_PART = Pattern.compile("^(word|xl|ppt)/\\w+\\.xml$");
   private static final int MAX_SECONDS = 60;
   private static final int MAX_BYTES = 50_000_000;
@@ -51,19 +53,25 @@ public final class Documents {
    */
   public static String text(Path file, DocumentKind kind, String name, Cancellation cancellation) {
     if (file.toFile().length() > MAX_BYTES) {
-      throw new IagentException(name + " is over 50 MB.", "Split it into smaller ones.");
+      throw new IagentException("{0} is over 50 MB.", "Split it into smaller ones.", name);
     }
+    OptionalLibraries.DOCUMENTS.require();
     return bounded(reading -> reading.of(file, kind), name, cancellation);
   }
 
   /** The same for a PDF that is in no file. */
   public static String pdfText(byte[] bytes, String name, Cancellation cancellation) {
+    OptionalLibraries.DOCUMENTS.require();
     return bounded(reading -> reading.ofPdf(bytes), name, cancellation);
   }
 
   /** What the start of a document's text says was assumed or left out. */
-  public static List<String> notes(String text) {
-    return NOTE.matcher(text).results().map(note -> note.group(1)).toList();
+  public static List<Text> notes(String text) {
+    return text.lines()
+        .takeWhile(line -> line.startsWith("[Note: "))
+        .flatMap(line -> Stream.of(Note.values()).filter(note -> note.line().equals(line)))
+        .map(note -> note.text)
+        .toList();
   }
 
   private static boolean startsWith(byte[] bytes, String mark) {

@@ -23,12 +23,13 @@ import org.jsoup.nodes.Element;
 record MendedCopy(Archive archive) {
   private static final long MAX_UNPACKED = 200_000_000;
 
-  static void write(Path file, Path copy, String name, Set<String> notes, Cancellation cancellation)
+  static void write(Path file, Path copy, String name, Set<Note> notes, Cancellation cancellation)
       throws IOException {
     try (var zip = new ZipFile(file.toFile());
         var out = new ZipOutputStream(new BufferedOutputStream(Files.newOutputStream(copy)))) {
       if (zip.stream().mapToDouble(ZipEntry::getSize).sum() > MAX_UNPACKED) {
-        throw new IagentException(name + " unpacks to over 200 MB.", "Split it into smaller ones.");
+        throw new IagentException(
+            "{0} unpacks to over 200 MB.", "Split it into smaller ones.", name);
       }
       out.setLevel(Deflater.NO_COMPRESSION);
       new MendedCopy(new Archive(zip, notes, cancellation))

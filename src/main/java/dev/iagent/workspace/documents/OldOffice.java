@@ -24,29 +24,26 @@ import org.apache.tika.parser.microsoft.OfficeParser.POIFSDocumentType;
 
 /** Copies a file of Office 2003. A workbook gets what {@link SheetMends} gives a newer one. */
 final class OldOffice {
-  static final String LOSSES =
-      "From this format, equations, symbols, powers, struck-out text and merged cells may be lost or misread. A copy saved as .docx or .pptx keeps them.";
-
   private OldOffice() {}
 
-  static void mend(Path file, Path copy, String name, Set<String> notes) throws IOException {
+  static void mend(Path file, Path copy, String name, Set<Note> notes) throws IOException {
     try (var parts = new POIFSFileSystem(file.toFile(), /* readOnly= */ true);
         OutputStream out = Files.newOutputStream(copy)) {
       switch (POIFSDocumentType.detectType(parts)) {
         case WORKBOOK -> mended(new HSSFWorkbook(parts), notes).write(out);
         case WORDDOCUMENT, POWERPOINT, ENCRYPTED -> {
           Files.copy(file, out);
-          notes.add(LOSSES);
+          notes.add(Note.LOSSY_FORMAT);
         }
         default ->
             throw new IagentException(
-                name + " is not a Word, Excel or PowerPoint file.",
-                "Use a command that knows its format.");
+                "{0} is not a Word, Excel or PowerPoint file.",
+                "Use a command that knows its format.", name);
       }
     }
   }
 
-  private static HSSFWorkbook mended(HSSFWorkbook book, Set<String> notes) {
+  private static HSSFWorkbook mended(HSSFWorkbook book, Set<Note> notes) {
     boolean from1904 = book.getInternalWorkbook().isUsing1904DateWindowing();
     for (Sheet sheet : book) {
       int index = book.getSheetIndex(sheet);
@@ -65,7 +62,7 @@ final class OldOffice {
           Font font = book.getFontAt(cell.getCellStyle().getFontIndex());
           asText(cell, font.getFontName(), from1904);
           if (font.getStrikeout()) {
-            notes.add(SheetMends.STRUCK);
+            notes.add(Note.STRUCK);
           }
         }
       }
@@ -74,7 +71,7 @@ final class OldOffice {
         Cell top = CellUtil.getCell(CellUtil.getRow(range.getFirstRow(), sheet), column);
         for (int row = range.getFirstRow() + 1; row <= range.getLastRow(); row++) {
           CellUtil.createCell(CellUtil.getRow(row, sheet), column, top.toString());
-          notes.add(SheetMends.MERGED);
+          notes.add(Note.MERGED);
         }
       }
     }

@@ -1,6 +1,7 @@
 package dev.iagent.workspace.documents;
 
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +40,7 @@ final class PdfParser extends PDFParser {
 
   static {
     var font = new RandomAccessReadBuffer(TextFiles.resource(FontMapper.class, FONT));
-    FontMappers.set(new StandIn(Io.get("read a font", () -> new TTFParser().parse(font))));
+    FontMappers.set(new StandIn(Io.get(Text.of("read a font"), () -> new TTFParser().parse(font))));
   }
 
   private final String name;

@@ -4,6 +4,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Set;
@@ -27,7 +28,7 @@ import org.xml.sax.ContentHandler;
 import org.xml.sax.SAXException;
 
 /** Has Tika read one document, and starts the text with notes on what was assumed or left out. */
-record Reading(String name, Cancellation cancellation, Set<String> notes)
+record Reading(String name, Cancellation cancellation, Set<Note> notes)
     implements EmbeddedDocumentExtractor {
   String ofPdf(byte[] bytes) {
     return read(DocumentKind.PDF, () -> TikaInputStream.get(bytes));
@@ -37,7 +38,8 @@ record Reading(String name, Cancellation cancellation, Set<String> notes)
     if (kind == DocumentKind.PDF) {
       return read(kind, () -> TikaInputStream.get(file));
     }
-    Path folder = Io.get("make a temporary folder", () -> TemporaryNames.newFolder("document"));
+    Path folder =
+        Io.get(Text.of("make a temporary folder"), () -> TemporaryNames.newFolder("document"));
     try {
       return read(kind, () -> TikaInputStream.get(mended(file, kind, folder.resolve("mended"))));
     } finally {
@@ -48,7 +50,7 @@ record Reading(String name, Cancellation cancellation, Set<String> notes)
   @Override
   public boolean shouldParseEmbedded(Metadata file, ParseContext context) {
     if (!"THUMBNAIL".equals(file.get(TikaCoreProperties.EMBEDDED_RESOURCE_TYPE))) {
-      notes.add("The pictures and files within this document are not read.");
+      notes.add(Note.EMBEDDED);
     }
     return false;
   }
@@ -90,22 +92,22 @@ record Reading(String name, Cancellation cancellation, Set<String> notes)
     } catch (NoClassDefFoundError e) {
       // It needs a library that the jar leaves out, as a PDF that is locked by a certificate does.
       throw new IagentException(
-          name + " uses a feature that cannot be read.", "Save a plain copy of it.");
+          "{0} uses a feature that cannot be read.", "Save a plain copy of it.", name);
     }
-    note(facts.get(TikaCoreProperties.TIKA_META_EXCEPTION_WARNING), "A damaged part is left out.");
-    note(facts.get(PDF.TOTAL_UNMAPPED_UNICODE_CHARS), "Some symbols may be wrong or missing.");
-    note(facts.get(Office.HAS_HIDDEN_ROWS), "Hidden rows are included.");
-    note(facts.get(Office.HAS_HIDDEN_COLUMNS), "Hidden columns are included.");
-    note(facts.get(Office.HAS_HIDDEN_SLIDES), "Hidden slides are included.");
+    note(facts.get(TikaCoreProperties.TIKA_META_EXCEPTION_WARNING), Note.DAMAGED);
+    note(facts.get(PDF.TOTAL_UNMAPPED_UNICODE_CHARS), Note.SYMBOLS);
+    note(facts.get(Office.HAS_HIDDEN_ROWS), Note.HIDDEN_ROWS);
+    note(facts.get(Office.HAS_HIDDEN_COLUMNS), Note.HIDDEN_COLUMNS);
+    note(facts.get(Office.HAS_HIDDEN_SLIDES), Note.HIDDEN_SLIDES);
     if (kind == DocumentKind.OPEN_DOCUMENT) {
-      notes.add(OldOffice.LOSSES);
+      notes.add(Note.LOSSY_FORMAT);
     } else if (kind == DocumentKind.PDF) {
-      notes.add("In a PDF, powers and columns may be flattened: 10⁶ may read 106.");
+      notes.add(Note.FLATTENED);
     }
     return text.headedBy(notes);
   }
 
-  private void note(@Nullable String fact, String note) {
+  private void note(@Nullable String fact, Note note) {
     if (fact != null && !fact.matches("0|false")) {
       notes.add(note);
     }
@@ -119,11 +121,15 @@ record Reading(String name, Cancellation cancellation, Set<String> notes)
       // Tika and POI each have several classes of this name.
       if (cause.getClass().getSimpleName().startsWith("Encrypted")) {
         return new IagentException(
-            name + " is encrypted with a password.", "Save a copy without one.");
+            "{0} is encrypted with a password.", "Save a copy without one.", name);
       }
     }
-    String what = kind == DocumentKind.PDF ? "PDF" : "Office file";
+
     return new IagentException(
-        name + " is a damaged " + what + " that cannot be read.", "Download or save it again.");
+        kind == DocumentKind.PDF
+            ? "{0} is a damaged PDF that cannot be read."
+            : "{0} is a damaged Office file that cannot be read.",
+        "Download or save it again.",
+        name);
   }
 }

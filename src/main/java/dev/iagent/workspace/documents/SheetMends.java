@@ -16,8 +16,6 @@ import org.jsoup.nodes.Element;
 /** Turns a workbook's numbers into text before Tika can round them, and fills its merged cells. */
 final class SheetMends {
   static final Set<String> UNITS = Set.of("row", "si", "sheet", "comment");
-  static final String STRUCK = "Some cells are struck out, and are included.";
-  static final String MERGED = "A cell that is merged over several rows is repeated in each.";
   private static final Set<String> NUMERIC_TYPES = Set.of("", "n", "d");
   private static final Style PLAIN = new Style(new CellValue("", false), "", false);
 
@@ -96,7 +94,7 @@ final class SheetMends {
   private void asText(Element cell) {
     Style style = at(styles, cell.attr("s")).orElse(PLAIN);
     if (style.isStruck() && cell.hasText()) {
-      archive.notes().add(STRUCK);
+      archive.notes().add(Note.STRUCK);
     }
     String value = Xml.text(cell, "v") + Xml.text(cell, "is", "t");
     String formula = Xml.find(cell, "f").map(found -> "=" + found.text()).orElse("");
@@ -140,7 +138,7 @@ final class SheetMends {
         (range, top) -> {
           String place = new CellReference(number, range.getFirstColumn()).formatAsString();
           cells.put(range.getFirstColumn(), top.clone().attr("r", place));
-          archive.notes().add(MERGED);
+          archive.notes().add(Note.MERGED);
         });
     for (CellRangeAddress range : merges.getOrDefault(number, List.of())) {
       above.compute(range, (same, none) -> cells.get(range.getFirstColumn()));

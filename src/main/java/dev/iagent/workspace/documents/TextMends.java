@@ -10,10 +10,8 @@ import org.jsoup.nodes.Element;
 import org.jsoup.select.Elements;
 
 /** Writes out what Word, PowerPoint and drawings say by other means than text. */
-record TextMends(Runs runs, Set<String> notes) {
+record TextMends(Runs runs, Set<Note> notes) {
   static final Set<String> UNITS = Set.of("p", "tr", "lvl", "txBody", "pic", "graphicData", "ser");
-  private static final String AS_DIGITS =
-      "Automatic list numbers such as 一, ① or 甲 are given as 1, 2, 3.";
   private static final int MAX_SPAN = 64;
 
   void mend(Element element, String part) {
@@ -92,7 +90,7 @@ record TextMends(Runs runs, Set<String> notes) {
         int skipped = Math.max(0, Xml.number(list.attr("startAt")) - 1);
         paragraph.prependChild(words(skipped + counts.merge(level, 1, Integer::sum) + ". "));
         if (!list.attr("type").startsWith("arabic")) {
-          notes.add(AS_DIGITS);
+          notes.add(Note.AS_DIGITS);
         }
       }
     }
@@ -105,7 +103,7 @@ record TextMends(Runs runs, Set<String> notes) {
       level.select("w|numFmt").attr("w:val", "decimal");
       level.select("w|lvlText").attr("w:val", "-");
     } else if (!format.matches("none|decimal(Zero)?|(lower|upper)(Letter|Roman)")) {
-      notes.add(AS_DIGITS);
+      notes.add(Note.AS_DIGITS);
     }
     String indent = "  ".repeat(Math.max(0, "012345678".indexOf(level.attr("w:ilvl"))));
     level.select("w|lvlText").forEach(mark -> mark.attr("w:val", indent + mark.attr("w:val")));

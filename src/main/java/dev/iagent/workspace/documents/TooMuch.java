@@ -5,6 +5,6 @@ import dev.iagent.util.IagentException;
 /** A document is past a limit of size, time or memory. */
 final class TooMuch extends IagentException {
   TooMuch(String name) {
-    super(name + " holds too much to read at once.", "Split it into smaller ones.");
+    super("{0} holds too much to read at once.", "Split it into smaller ones.", name);
   }
 }

@@ -110,15 +110,14 @@ final class XhtmlText extends DefaultHandler {
   }
 
   /** The whole text, after a line for each note, since a reader may get only the start. */
-  String headedBy(Collection<String> notes) {
+  String headedBy(Collection<Note> notes) {
     if (kind == DocumentKind.PDF && !hasWords) {
       throw new IagentException(
-          name + " is a PDF with no text in it, so it is probably a scan.",
-          "Run OCR on it, or save its pages as images.");
+          "{0} is a PDF with no text in it, so it is probably a scan.",
+          "Run OCR on it, or save its pages as images.", name);
     }
     endPart();
-    text.insert(
-        0, notes.stream().map(note -> "[Note: " + note + "]\n").collect(Collectors.joining()));
+    text.insert(0, notes.stream().map(note -> note.line() + "\n").collect(Collectors.joining()));
     return text.toString().replace("\0", " of " + parts);
   }
 

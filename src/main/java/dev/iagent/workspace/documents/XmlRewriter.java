@@ -2,6 +2,7 @@ package dev.iagent.workspace.documents;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import java.io.Writer;
 import java.util.Objects;
 import java.util.Set;
@@ -9,8 +10,8 @@ import java.util.function.Consumer;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.jsoup.nodes.Element;
+import org.jsoup.nodes.Entities;
 import org.jsoup.parser.Parser;
-import org.owasp.encoder.Encode;
 import org.xml.sax.Attributes;
 import org.xml.sax.helpers.DefaultHandler;
 
@@ -47,7 +48,7 @@ final class XmlRewriter extends DefaultHandler {
     } else {
       write("<" + tag);
       for (int i = 0; i < attributes.getLength(); i++) {
-        String value = Encode.forXml(usual(attributes.getValue(i)));
+        String value = Entities.escape(usual(attributes.getValue(i)), held.outputSettings());
         write(" " + attributes.getQName(i) + "='" + value + "'");
       }
       write(">");
@@ -60,7 +61,7 @@ final class XmlRewriter extends DefaultHandler {
     if (isHolding()) {
       current.appendText(text);
     } else {
-      write(Encode.forXmlContent(text));
+      write(Entities.escape(text, held.outputSettings()));
     }
   }
 
@@ -90,6 +91,6 @@ final class XmlRewriter extends DefaultHandler {
   }
 
   private void write(String xml) {
-    Io.run("write a temporary file", () -> out.write(xml));
+    Io.run(Text.of("write a temporary file"), () -> out.write(xml));
   }
 }

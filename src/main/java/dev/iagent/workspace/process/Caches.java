@@ -42,10 +42,7 @@ record Caches(UserPlaces places, Path workspace, Path store) {
   static List<Path> inUse(UserPlaces places) {
     Stream<Path> folders =
         Stream.concat(places.cache(), places.data())
-            .flatMap(
-                folder ->
-                    FileTree.nearest(folder, any -> true, any -> false, Integer.MAX_VALUE)
-                        .stream());
+            .flatMap(folder -> FileTree.children(folder, any -> true).stream());
     Stream<Path> downloads =
         DOWNLOADS.entrySet().stream()
             .flatMap(each -> places.standard(each.getKey(), each.getValue()));

@@ -6,7 +6,7 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Stopwatch;
-import dev.iagent.util.Texts;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.SearchPath.Programs;
@@ -87,7 +87,7 @@ public final class Commands implements AutoCloseable {
   }
 
   /** A few words, such as "sandbox on" or "no sandbox: switched off". */
-  public String describeSandbox() {
+  public Text describeSandbox() {
     return sandbox.describe(confinement.get());
   }
 
@@ -97,7 +97,7 @@ public final class Commands implements AutoCloseable {
   }
 
   /** If the sandbox has caused an error in this output, says so, with the cure. */
-  public Optional<String> explain(String output, Role role) {
+  public Optional<Text> explain(String output, Role role) {
     Confinement now = confinement.get();
     return sandbox.holds(now)
         ? SandboxErrors.explain(output, now.network(), path -> sandbox.hides(path, now, role))
@@ -105,14 +105,14 @@ public final class Commands implements AutoCloseable {
   }
 
   /** A warning of what has been put in the sandbox's /tmp since this was last asked. */
-  public Optional<String> warningOfTemp() {
-    return Optional.of(sandbox.newInTemp())
-        .filter(files -> !files.isEmpty())
-        .map(
-            files ->
-                "The sandbox's own /tmp is deleted when the kernel stops, and with it `"
-                    + Texts.someOf(files, 5)
-                    + "`. To keep a file, write it in the workspace.");
+  public Optional<Text> warningOfTemp() {
+    Text files = Text.someOf(sandbox.newInTemp(), 5);
+    return files.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Text.of(
+                "The sandbox's own /tmp is deleted when the kernel stops, and with it `{0}`. To keep a file, write it in the workspace.",
+                files));
   }
 
   /** The places by which a model's Python is judged, under the names that {@link Sandbox} gives. */
@@ -123,6 +123,17 @@ public final class Commands implements AutoCloseable {
   /** The variables that processes get though they hold keys. */
   public Map<String, String> sharedKeys() {
     return confinement.get().keys();
+  }
+
+  /** Puts a text where processes can read it, until {@link #close}, and gives its path there. */
+  public String handIn(String name, String text) {
+    return Io.get(Text.of("write {0}", name), () -> sandbox.handIn(name, text, confinement.get()))
+        .toString();
+  }
+
+  /** The path at which the user's processes can read a file or a folder, which may be a copy's. */
+  public Path handIn(Path place) {
+    return Io.get(Text.of("copy {0}", place), () -> sandbox.handIn(place, confinement.get()));
   }
 
   /** The keys that are kept out of output. */
@@ -171,7 +182,7 @@ public final class Commands implements AutoCloseable {
     try (output) {
       ending = follow(starter.get(), output::append, timeout, POLL_PAUSE, cancellation);
     } catch (IOException e) {
-      throw IagentException.couldNot("run the command", e);
+      throw IagentException.couldNot(Text.of("run the command"), e);
     }
     return new Finished(ending, output.text());
   }
@@ -228,7 +239,7 @@ public final class Commands implements AutoCloseable {
     }
     trees.removeIf(ProcessTree::isGone);
     started++;
-    List<String> words = Io.get("start a process", () -> sandbox.wrap(argv, wanted, role));
+    List<String> words = Io.get(Text.of("start a process"), () -> sandbox.wrap(argv, wanted, role));
     var plan =
         new ProcessTree.Plan(
             words, workspace.root(), variables(extra, wanted), connected, mark + started + "/");
@@ -271,8 +282,9 @@ public final class Commands implements AutoCloseable {
     }
     if (command.getBytes(StandardCharsets.UTF_8).length > MAX_COMMAND_LENGTH) {
       throw new IagentException(
-          "The command is longer than " + Texts.count(MAX_COMMAND_LENGTH, "byte") + ".",
-          "Write it to a file and run that.");
+          "The command is longer than {#0} byte(s).",
+          "Write it to a file and run that.",
+          MAX_COMMAND_LENGTH);
     }
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.workspace.process;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import dev.iagent.workspace.process.Commands.Ending;
 import dev.iagent.workspace.process.Confinement.Role;
@@ -73,7 +74,7 @@ public final class Job {
   private Ending follow(Duration timeout) {
     try (var masked = commands.secrets().masking(this::draw)) {
       return Io.get(
-          "read the command's output",
+          Text.of("read the command's output"),
           () -> commands.follow(tree, masked, timeout, POLL_PAUSE, stop));
     } finally {
       synchronized (this) {

@@ -1,6 +1,7 @@
 package dev.iagent.workspace.process;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.process.Confinement.Role;
 import java.time.Duration;
@@ -24,8 +25,8 @@ public final class Jobs {
   public synchronized String start(String command, Role role, Duration timeout) {
     if (jobs.values().stream().filter(Job::isRunning).count() >= MAX_RUNNING) {
       throw new IagentException(
-          MAX_RUNNING + " background commands are running, which is the limit.",
-          "End one with bash_kill.");
+          "{0} background commands are running, which is the limit.",
+          "End one with bash_kill.", MAX_RUNNING);
     }
     var job = new Job(commands, command, role, timeout);
     if (jobs.size() >= MAX_REMEMBERED) {
@@ -43,10 +44,10 @@ public final class Jobs {
     Job job = jobs.get(id.strip());
     if (job == null) {
       throw new IagentException(
-          "No background command has the id " + Texts.cutEnd(id, 40) + ".",
+          Text.of("No background command has the id {0}.", Texts.cutEnd(id, 40)),
           jobs.isEmpty()
-              ? "Start one with bash and run_in_background."
-              : "Use one of " + String.join(", ", jobs.keySet()) + ".");
+              ? Text.of("Start one with bash and run_in_background.")
+              : Text.of("Use one of {0}.", String.join(", ", jobs.keySet())));
     }
     return job;
   }

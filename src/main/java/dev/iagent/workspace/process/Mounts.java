@@ -5,7 +5,6 @@ import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.io.File;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -49,14 +47,14 @@ final class Mounts {
     rules.put(Path.of("/dev/tty"), List.of("--ro-bind", "/dev/null"));
     rules.put(TMP, List.of("--bind", FileNames.text(privateTemp)));
     // A read-only socket still answers, and those in /run lead to Docker and the desktop.
-    real(RUN).ifPresent(this::empty);
+    real(RUN).forEach(this::empty);
     keep(workspace);
     show(workspace, "--bind");
   }
 
   /** Leaves a place readable even though it is in /tmp or /run, which are replaced. */
   void keep(Path place) {
-    real(place).ifPresent(this::uncover);
+    real(place).forEach(this::uncover);
     // The way there may lead through a link.
     if ((place.startsWith(RUN) || place.startsWith(TMP)) && Files.exists(place)) {
       uncover(place.normalize());
@@ -102,9 +100,7 @@ final class Mounts {
   }
 
   void protect(Path place) {
-    real(place)
-        .filter(path -> path.startsWith(workspace))
-        .ifPresent(path -> show(path, "--ro-bind"));
+    real(place).filter(path -> path.startsWith(workspace)).forEach(path -> show(path, "--ro-bind"));
   }
 
   /** Shows a file or folder as empty. Call this late, and for a folder before what is in it. */
@@ -141,12 +137,9 @@ final class Mounts {
     return options;
   }
 
-  static Optional<Path> real(Path place) {
-    try {
-      return Files.exists(place) ? Optional.of(place.toRealPath()) : Optional.empty();
-    } catch (IOException e) {
-      return Optional.empty();
-    }
+  /** The real place, if anything is there. */
+  static Stream<Path> real(Path place) {
+    return Stream.of(place).filter(Files::exists).map(Workspace::real);
   }
 
   // In /tmp the outermost folder is taken: a program needs the files around it, and a write just

@@ -1,6 +1,7 @@
 package dev.iagent.workspace.process;
 
 import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.util.Threads;
 import dev.iagent.util.Utf8Sink;
 import dev.iagent.workspace.FileNames;
@@ -105,8 +106,8 @@ final class ProcessTree {
     var builder = new ProcessBuilder(Bash.find(programs), "-p", "-s");
     ChildEnvironment.apply(variables, builder);
     this.plan = plan;
-    this.supervisor = Io.get("start a process", builder::start);
-    Io.run("start a process", () -> send(plan.script()));
+    this.supervisor = Io.get(Text.of("start a process"), builder::start);
+    Io.run(Text.of("start a process"), () -> send(plan.script()));
   }
 
   void send(String text) throws IOException {

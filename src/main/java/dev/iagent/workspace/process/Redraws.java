@@ -3,6 +3,8 @@ package dev.iagent.workspace.process;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Follows the cursor through output that was meant for a terminal, and passes on the last state of
@@ -12,12 +14,15 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
   private static final char ESCAPE = '\033';
   private static final int LINES_IN_REACH = 200;
   private static final int MAX_LINE_LENGTH = 20_000;
-  private static final int MAX_CODE_LENGTH = 64;
+  // The group is there if the code is whole.
+  private static final Pattern CODE =
+      Pattern.compile("\\e(?:([78M]|\\[[ -?]{0,62}[@-~])|\\[[ -?]{0,62})?");
 
   private final Consumer<String> sink;
   private final List<TerminalLine> lines = new ArrayList<>(List.of(new TerminalLine()));
-  private final StringBuilder code = new StringBuilder();
+
   private final StringBuilder settled = new StringBuilder();
+  private String startOfCode = "";
   private int row;
   private boolean afterReturn;
   private TerminalLine savedLine = lines.get(0);
@@ -38,19 +43,29 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
     return text.toString();
   }
 
+  public static String withoutColours(String printed) {
+    return printed.replaceAll("\\e\\[[\\d;]*m", "");
+  }
+
   @Override
   public void accept(String piece) {
-    int at = 0;
-    while (at < piece.length()) {
-      char next = piece.charAt(at);
-      if (!code.isEmpty()) {
-        at += continueCode(next) ? 1 : 0;
-      } else if (isControl(next)) {
-        control(next);
-        at++;
-      } else {
-        at = writeText(piece, at);
+    String text = startOfCode.concat(piece);
+    startOfCode = "";
+    for (int at = 0; at < text.length(); ) {
+      char next = text.charAt(at);
+      int end = at + 1;
+      switch (next) {
+        case '\n' -> newLine(afterReturn ? "\r\n" : "\n");
+        case '\r' -> line().moveTo(0);
+        case '\b' -> line().left(1);
+        case ESCAPE -> end = readCode(text, at);
+        default -> end = writeText(text, at);
       }
+      if (line().length() > MAX_LINE_LENGTH) {
+        settleAll();
+      }
+      afterReturn = next == '\r';
+      at = end;
     }
     pass();
   }
@@ -69,7 +84,8 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
 
   @Override
   public void close() {
-    abandonCode();
+    line().write(startOfCode);
+    startOfCode = "";
     flush();
   }
 
@@ -83,19 +99,7 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
       end++;
     }
     line().write(piece.substring(start, end));
-    afterReturn = false;
-    limitLine();
     return end;
-  }
-
-  private void control(char character) {
-    switch (character) {
-      case '\n' -> newLine(afterReturn ? "\r\n" : "\n");
-      case '\r' -> line().moveTo(0);
-      case '\b' -> line().left(1);
-      default -> code.append(character);
-    }
-    afterReturn = character == '\r';
   }
 
   private void newLine(String ending) {
@@ -110,27 +114,17 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
     }
   }
 
-  /** Whether the character belongs to the escape code that has begun. */
-  private boolean continueCode(char next) {
-    boolean second = code.length() == 1;
-    boolean fits = second ? "[78M".indexOf(next) >= 0 : next >= ' ' && next <= '~';
-    if (!fits || code.length() > MAX_CODE_LENGTH) {
-      abandonCode();
-      return false;
+  /** A code that the text ends in waits for the rest. A faulty one is only text. */
+  private int readCode(String text, int start) {
+    Matcher code = CODE.matcher(text);
+    if (code.find(start) && code.group(1) != null) {
+      obey(code.group());
+    } else if (code.end() == text.length()) {
+      startOfCode = code.group();
+    } else {
+      line().write(code.group());
     }
-    code.append(next);
-    if (second ? next != '[' : next >= '@') {
-      obey(code.toString());
-      code.setLength(0);
-      limitLine();
-    }
-    return true;
-  }
-
-  private void abandonCode() {
-    line().write(code.toString());
-    code.setLength(0);
-    limitLine();
+    return code.end();
   }
 
   private void obey(String whole) {
@@ -187,12 +181,6 @@ public final class Redraws implements Consumer<String>, AutoCloseable {
   private void dropLinesBelow() {
     lines.subList(row + 1, lines.size()).clear();
     line().endWith("");
-  }
-
-  private void limitLine() {
-    if (line().length() > MAX_LINE_LENGTH) {
-      settleAll();
-    }
   }
 
   private void settleAll() {

@@ -1,6 +1,8 @@
 package dev.iagent.workspace.process;
 
+import dev.iagent.util.Archives;
 import dev.iagent.util.AtomicFiles;
+import dev.iagent.util.Cancellation;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
@@ -8,8 +10,8 @@ import dev.iagent.util.Lazy;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.StateFiles;
 import dev.iagent.util.TemporaryNames;
+import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
-import dev.iagent.util.Version;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -19,7 +21,9 @@ import dev.iagent.workspace.process.Confinement.Role;
 import dev.iagent.workspace.process.SearchPath.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -29,6 +33,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,11 +48,10 @@ import org.jspecify.annotations.Nullable;
 final class Sandbox implements AutoCloseable {
   // Apart from the rest of /tmp, so that whatever else appears there was put there on purpose.
   private static final String TEMP = ".tmp";
-  private static final int MAX_SETTINGS_BYTES = 1_000_000;
 
   private final Workspace workspace;
 
-  private final Secrets secrets;
+  private final KeyFiles keyFiles;
   private final UserPlaces places;
   private final Path claim;
   private final Lazy<List<Path>> toolchains;
@@ -59,7 +63,7 @@ final class Sandbox implements AutoCloseable {
   private @Nullable Path scratch;
 
   Sandbox(Workspace workspace, Programs programs, Secrets secrets) {
-    this.secrets = secrets;
+    this.keyFiles = new KeyFiles(secrets);
     this.workspace = workspace;
     this.bubblewrap = new Lazy<>(() -> Bubblewrap.probe(programs));
     this.places = new UserPlaces(programs.environment());
@@ -68,45 +72,48 @@ final class Sandbox implements AutoCloseable {
   }
 
   boolean holds(Confinement confinement) {
-    return confinement.mode() != Mode.OFF && bubblewrap.get() instanceof Bubblewrap.Working;
+    return lack(confinement) == null;
   }
 
-  String describe(Confinement confinement) {
-    if (holds(confinement)) {
-      return confinement.network() ? "sandbox on" : "sandbox on, no network";
+  private @Nullable NoSandbox lack(Confinement confinement) {
+    return confinement.mode() == Mode.OFF ? NoSandbox.SWITCHED_OFF : bubblewrap.get().failure();
+  }
+
+  Text describe(Confinement confinement) {
+    NoSandbox lack = lack(confinement);
+    if (lack == null) {
+      return Text.of(confinement.network() ? "sandbox on" : "sandbox on, no network");
     }
-    String reason =
-        confinement.mode() != Mode.OFF && bubblewrap.get() instanceof Bubblewrap.Unusable unusable
-            ? unusable.reason()
-            : "switched off";
     if (confinement.mode() == Mode.ON) {
-      return "no sandbox, so no commands: " + reason;
+      return Text.of("no sandbox, so no commands: {0}", lack.reason());
     }
-    return "no sandbox: " + reason + (confinement.network() ? "" : ", so the network is open");
+    return Text.of(
+        confinement.network() ? "no sandbox: {0}" : "no sandbox: {0}, so the network is open",
+        lack.reason());
   }
 
   void check(Confinement confinement) {
-    if (confinement.mode() == Mode.OFF) {
-      throw new IagentException(describe(confinement), "To confine commands, set sandbox to auto.");
-    }
-    if (bubblewrap.get() instanceof Bubblewrap.Unusable unusable) {
-      throw new IagentException(describe(confinement) + unusable.quote(), unusable.remedy() + ".");
+    NoSandbox lack = lack(confinement);
+    if (lack != null) {
+      throw new IagentException(describe(confinement).then(lack.quote()), lack.remedy());
     }
   }
 
   /** The command line that runs {@code argv} as confined as is asked for and possible. */
   synchronized List<String> wrap(List<String> argv, Confinement confinement, Role role)
       throws IOException {
-    if (confinement.mode() == Mode.ON && bubblewrap.get() instanceof Bubblewrap.Unusable unusable) {
+    NoSandbox lack = lack(confinement);
+    if (lack != null && confinement.mode() == Mode.ON) {
       throw new IagentException(
-          "The setting sandbox is on, but " + unusable.reason() + unusable.quote() + ".",
-          unusable.remedy() + ". Then restart the kernel, or go without: %config sandbox=auto.");
+          "The setting sandbox is on, but {0}.",
+          "{1} Then restart the kernel, or go without: %config sandbox=auto.",
+          lack.reason().then(lack.quote()),
+          lack.remedy());
     }
-    if (confinement.mode() == Mode.OFF
-        || !(bubblewrap.get() instanceof Bubblewrap.Working working)) {
+    if (lack != null) {
       return argv;
     }
-    var words = new ArrayList<>(working.words());
+    var words = new ArrayList<>(bubblewrap.get().words());
     if (!confinement.network() && role != Role.INSTALLER) {
       words.add("--unshare-net");
     }
@@ -131,33 +138,14 @@ final class Sandbox implements AutoCloseable {
         Map.entry("homes", places.homes().toList()),
         Map.entry("caches", Caches.inUse(places)),
         Map.entry("open", open),
-        Map.entry("closed", withoutKeys(confinement).keySet()));
-  }
-
-  /** The settings files that hold keys, each with its text as a model may see it. */
-  private Map<Path, String> withoutKeys(Confinement confinement) {
-    Map<Path, String> texts = new HashMap<>();
-    for (Path file : confinement.settingsFiles()) {
-      if (Files.isRegularFile(file)
-          && Files.isReadable(file)
-          && file.toFile().length() <= MAX_SETTINGS_BYTES) {
-        String text = TextFiles.decode(TextFiles.bytes(file, file.toString(), MAX_SETTINGS_BYTES));
-        if (secrets.foundIn(text)) {
-          texts.put(Workspace.real(file), secrets.mask(text));
-        }
-      }
-    }
-    return texts;
+        Map.entry("closed", keyFiles.masked(confinement.settingsFiles()).keySet()));
   }
 
   /** Whether something is at a place, and a sandboxed process does not see it. */
   synchronized boolean hides(Path place, Confinement confinement, Role role) {
+    Io.Call<Mounts> view = () -> mounts("", confinement, role, new HashMap<>());
     return Mounts.real(place)
-        .filter(
-            real ->
-                !Io.get("look at " + place, () -> mounts("", confinement, role, new HashMap<>()))
-                    .isVisible(real))
-        .isPresent();
+        .anyMatch(real -> !Io.get(Text.of("look at {0}", place), view).isVisible(real));
   }
 
   /** What has been put in the private /tmp since this was last asked. */
@@ -187,17 +175,62 @@ final class Sandbox implements AutoCloseable {
     }
   }
 
-  /** Adds to {@code variables} those that lead libraries to their caches. */
-  private Mounts mounts(
-      String program, Confinement confinement, Role role, Map<String, String> variables)
-      throws IOException {
+  /** Puts a file in the private /tmp unless it is there, and gives the path that processes see. */
+  synchronized Path handIn(String name, String text, Confinement confinement) throws IOException {
+    Path file = privateTemp().resolve(name);
+    // A command may have left a link there, which must not be written through.
+    if (!Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+      Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+    }
+    return holds(confinement) ? Mounts.TMP.resolve(name) : file;
+  }
+
+  /** Copies what is out of sight only because it is in the real /tmp. What is hidden stays so. */
+  synchronized Path handIn(Path place, Confinement confinement) throws IOException {
+    if (!holds(confinement) || !hides(place, confinement, Role.USER)) {
+      return place;
+    }
+    List<Path> hidden =
+        Stream.of(credentials, confinement.hidden(), confinement.settingsFiles())
+            .flatMap(Collection::stream)
+            .flatMap(Mounts::real)
+            .toList();
+    // A command may have left a link in the workspace, to have something else copied in.
+    if (!place.startsWith(Mounts.TMP)
+        || !place.toRealPath().equals(place)
+        || hidden.stream().anyMatch(place::startsWith)) {
+      throw new IagentException(
+          "The sandbox hides {0}.", "Copy it to the notebook's folder.", place);
+    }
+    String name = "." + UUID.randomUUID() + "-" + FileNames.name(place);
+    Path copy = privateTemp().resolveSibling(name);
+    if (Files.isDirectory(place)) {
+      FileTree.copy(place, copy, new Cancellation());
+      hidden.stream()
+          .filter(each -> each.startsWith(place))
+          .forEach(each -> FileTree.discard(copy.resolve(place.relativize(each))));
+    } else {
+      Files.copy(place, copy);
+    }
+    Files.move(copy, privateTemp().resolve(name));
+    return Mounts.TMP.resolve(name);
+  }
+
+  private Path privateTemp() throws IOException {
     if (scratch == null || !Files.exists(scratch.resolve("empty"))) {
       scratch = TemporaryNames.newFolder("sandbox");
       Files.createFile(scratch.resolve("empty"));
     }
-    Path temp = Files.createDirectories(scratch.resolve("tmp"));
+    return Files.createDirectories(scratch.resolve("tmp"));
+  }
+
+  /** Adds to {@code variables} those that lead libraries to their caches. */
+  private Mounts mounts(
+      String program, Confinement confinement, Role role, Map<String, String> variables)
+      throws IOException {
+    Path temp = privateTemp();
     temp.resolve(TEMP).toFile().mkdir();
-    var mounts = new Mounts(workspace.root(), temp, scratch.resolve("empty"));
+    var mounts = new Mounts(workspace.root(), temp, temp.resolveSibling("empty"));
     places.needed().forEach(mounts::keep);
     // The program of a virtual environment is a link, and needs the folder that it is in too.
     UserPlaces.absolute(program)
@@ -207,7 +240,7 @@ final class Sandbox implements AutoCloseable {
     if (role == Role.MODEL) {
       places
           .homes()
-          .flatMap(home -> Mounts.real(home).stream())
+          .flatMap(Mounts::real)
           .filter(home -> !home.startsWith(workspace.root()))
           .sorted()
           .forEach(mounts::hide);
@@ -230,13 +263,13 @@ final class Sandbox implements AutoCloseable {
       claimStateFolder();
       mounts.protect(workspace.stateFolder());
     }
-    places.credentials().forEach(place -> Mounts.real(place).ifPresent(credentials::add));
+    places.credentials().flatMap(Mounts::real).forEach(credentials::add);
     Stream.concat(credentials.stream(), confinement.hidden().stream())
-        .flatMap(place -> Mounts.real(place).stream())
+        .flatMap(Mounts::real)
         .sorted()
         .forEach(mounts::hide);
     if (role == Role.MODEL) {
-      Map<Path, String> covered = withoutKeys(confinement);
+      Map<Path, String> covered = keyFiles.masked(confinement.settingsFiles());
       for (Path file :
           UserPlaces.within(places.homes(), ".gitconfig").filter(Files::isReadable).toList()) {
         mounts.reveal(file);
@@ -248,7 +281,7 @@ final class Sandbox implements AutoCloseable {
             file.getKey(), Files.exists(copy) ? copy : Files.writeString(copy, file.getValue()));
       }
     }
-    mounts.reveal(Version.jar()); // Java cells run on it.
+    Archives.ofCells().ifPresent(mounts::reveal);
     if (home != null) {
       shareInHome(Confinement.librariesIn(home), role == Role.INSTALLER, mounts);
       if (role == Role.USER) {

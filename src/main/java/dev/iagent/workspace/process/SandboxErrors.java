@@ -1,5 +1,6 @@
 package dev.iagent.workspace.process;
 
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -18,13 +19,15 @@ final class SandboxErrors {
   private SandboxErrors() {}
 
   /** The cause and the cure. {@code isHidden} says whether a path is there only outside. */
-  static Optional<String> explain(String output, boolean network, Predicate<Path> isHidden) {
+  static Optional<Text> explain(String output, boolean network, Predicate<Path> isHidden) {
     if (output.contains("Read-only file system")) {
       return Optional.of(
-          "The sandbox lets code write only in the workspace. Write there, choose another folder with `%workspace`, or run `%config sandbox=off`.");
+          Text.of(
+              "The sandbox lets code write only in the workspace. Write there, choose another folder with `%workspace`, or run `%config sandbox=off`."));
     }
     if (!network && NO_NETWORK.matcher(output).find()) {
-      return Optional.of("The sandbox has no network. To give it one, run `%config network=on`.");
+      return Optional.of(
+          Text.of("The sandbox has no network. To give it one, run `%config network=on`."));
     }
     return output
         .lines()
@@ -37,8 +40,8 @@ final class SandboxErrors {
         .findFirst()
         .map(
             path ->
-                "The sandbox hides `"
-                    + path
-                    + "`. Copy it into the workspace, or run `%config sandbox=off`.");
+                Text.of(
+                    "The sandbox hides `{0}`. Copy it into the workspace, or run `%config sandbox=off`.",
+                    path));
   }
 }

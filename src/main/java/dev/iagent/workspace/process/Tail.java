@@ -1,6 +1,7 @@
 package dev.iagent.workspace.process;
 
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.util.Utf8Sink;
 import java.io.IOException;
@@ -43,14 +44,14 @@ public final class Tail implements Consumer<String> {
   }
 
   /** The last lines under a heading, or nothing if it has been silent. */
-  public synchronized String lastWords() {
+  public synchronized Text lastWords() {
     List<String> lines =
         secrets.mask(kept.toString()).lines().filter(line -> !line.isBlank()).toList();
-    return lines.isEmpty()
-        ? ""
-        : lines.stream()
+    String last =
+        lines.stream()
             .skip(Math.max(0, lines.size() - SHOWN_LINES))
             .map(line -> Texts.cutEnd(line, SHOWN_PER_LINE))
-            .collect(Collectors.joining("\n", "\nIts last words:\n", ""));
+            .collect(Collectors.joining("\n"));
+    return last.isEmpty() ? Text.NONE : Text.of("\nIts last words:\n{0}", last);
   }
 }

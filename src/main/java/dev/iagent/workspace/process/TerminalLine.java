@@ -1,8 +1,13 @@
 package dev.iagent.workspace.process;
 
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** One line that a program may redraw, and the cursor's place in it. Colour codes take no room. */
 final class TerminalLine {
   private static final String CODE_START = "\033[";
+
+  private static final Pattern CODE = Pattern.compile("\\e\\[[ -?]*+[@-~]");
 
   private final StringBuilder text = new StringBuilder();
   private int column;
@@ -97,13 +102,7 @@ final class TerminalLine {
 
   /** Where the code that starts at this index ends; the index itself if none does. */
   private int codeEnd(int index) {
-    int end = index + CODE_START.length();
-    if (end > length() || !text.substring(index, end).equals(CODE_START)) {
-      return index;
-    }
-    while (end < length() && text.charAt(end) >= ' ' && text.charAt(end) < '@') {
-      end++;
-    }
-    return end < length() && text.charAt(end) >= '@' && text.charAt(end) <= '~' ? end + 1 : index;
+    Matcher code = CODE.matcher(text).region(index, length());
+    return code.lookingAt() ? code.end() : index;
   }
 }

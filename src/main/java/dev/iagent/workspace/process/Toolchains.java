@@ -3,7 +3,6 @@ package dev.iagent.workspace.process;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.SearchPath.Programs;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,16 +54,10 @@ record Toolchains(UserPlaces places, Programs programs) {
     if (!folder.endsWith("bin") || folder.startsWith("/usr") || folder.getNameCount() == 1) {
       return Stream.empty();
     }
-    try {
-      return FileTree.list(folder, Files::isSymbolicLink, Integer.MAX_VALUE).stream()
-          .map(Workspace::real)
-          .filter(
-              target ->
-                  SearchPath.isProgram(target.toFile())
-                      && homes.stream().anyMatch(target::startsWith));
-    } catch (IOException e) {
-      return Stream.empty();
-    }
+    return FileTree.children(folder, Files::isSymbolicLink).stream()
+        .map(Workspace::real)
+        .filter(target -> SearchPath.isProgram(target.toFile()))
+        .filter(target -> homes.stream().anyMatch(target::startsWith));
   }
 
   /** The folder that holds a program's bin beside a lib, or a version manager's shims. */

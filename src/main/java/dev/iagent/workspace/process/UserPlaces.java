@@ -37,7 +37,7 @@ record UserPlaces(Map<String, String> environment) {
       "HOME PATH PYTHONPATH LD_LIBRARY_PATH VIRTUAL_ENV CONDA_PREFIX JAVA_HOME";
 
   /** The places of credentials, whether or not they exist. */
-  List<Path> credentials() {
+  Stream<Path> credentials() {
     return Stream.of(
             within(homes(), CREDENTIALS_IN_HOME),
             within(standard("XDG_CONFIG_HOME", ".config"), CREDENTIALS_IN_CONFIG),
@@ -46,8 +46,7 @@ record UserPlaces(Map<String, String> environment) {
             within(named("JUPYTER_DATA_DIR"), "runtime"),
             within(named("HF_HOME"), "token stored_tokens"),
             named(CREDENTIAL_VARIABLES))
-        .flatMap(places -> places)
-        .toList();
+        .flatMap(places -> places);
   }
 
   /** The places that programs are run from, and the file that says how to look up host names. */
@@ -58,9 +57,7 @@ record UserPlaces(Map<String, String> environment) {
 
   /** The folder of pyenv's launchers, if there is one. */
   Optional<Path> pyenvShims() {
-    return within(standard("PYENV_ROOT", ".pyenv"), "shims")
-        .flatMap(place -> Mounts.real(place).stream())
-        .findFirst();
+    return within(standard("PYENV_ROOT", ".pyenv"), "shims").flatMap(Mounts::real).findFirst();
   }
 
   /** The path, if the text is an absolute one. */

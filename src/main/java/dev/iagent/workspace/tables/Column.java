@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** What one column holds, in bounded memory. */
 final class Column {
@@ -25,7 +27,7 @@ final class Column {
   private boolean endsInSum;
   private boolean hasDecimals;
   private boolean hasOtherNumbers;
-  private String grouped = "";
+  private @Nullable String grouped;
 
   static boolean isNumber(String value) {
     return NUMBER.matcher(value).matches();
@@ -62,9 +64,9 @@ final class Column {
     return texts == 1 && numbers > 1;
   }
 
-  /** A number such as 900.899, if no other shows that the dot is a decimal point. Else empty. */
-  String ambiguousNumber() {
-    return hasDecimals ? "" : grouped;
+  /** A number such as 900.899, if no other shows that the dot is a decimal point. */
+  Stream<String> ambiguousNumber() {
+    return Stream.ofNullable(hasDecimals ? null : grouped);
   }
 
   /** {@code isAligned} is whether every row fits the header. */

@@ -1,6 +1,7 @@
 package dev.iagent.workspace.tables;
 
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.io.Reader;
 import java.util.ArrayList;
@@ -75,53 +76,42 @@ public final class Profile {
   }
 
   /** The doubts, and what any figure of the profile takes for granted. */
-  public List<String> assumptions(String name) {
-    String end = "In " + name + ", the last row, `" + shown(last, 80) + "`, is counted as data.";
+  public List<Text> assumptions(String name) {
+    Text end = Text.of("In {0}, the last row, `{1}`, is counted as data.", name, shown(last, 80));
     return Stream.concat(Stream.of(header(name), end), doubts(name).stream()).distinct().toList();
   }
 
   /** A sentence for each sign that it was misread. */
-  public List<String> doubts(String name) {
-    List<String> doubts = new ArrayList<>();
+  public List<Text> doubts(String name) {
+    List<Text> doubts = new ArrayList<>();
     if (!table.title().isEmpty() || table.header().stream().anyMatch(Column::isNumber)) {
       doubts.add(header(name));
     }
     if (longRows > 0) {
       doubts.add(
-          "In "
-              + name
-              + ", the header has fewer cells than "
-              + Texts.count(longRows, "row")
-              + ", so values may be cut or in the wrong column.");
+          Text.of(
+              "In {0}, the header has fewer cells than {#1} row(s), so values may be cut or in the wrong column.",
+              name, longRows));
     }
     if (hasUnits()) {
-      doubts.add("In " + name + ", row 1 may hold units, but is counted as data.");
+      doubts.add(Text.of("In {0}, row 1 may hold units, but is counted as data.", name));
     }
     if (totalRow > 0 || columns.stream().anyMatch(Column::endsInSum)) {
-      doubts.add(
-          "In "
-              + name
-              + ", row "
-              + (totalRow > 0 ? totalRow : rows)
-              + " may be a total, but is counted as data.");
+      long row = totalRow > 0 ? totalRow : rows;
+      doubts.add(Text.of("In {0}, row {1} may be a total, but is counted as data.", name, row));
     }
-    columns.stream()
-        .map(Column::ambiguousNumber)
-        .filter(number -> !number.isEmpty())
-        .limit(1)
-        .forEach(
-            number ->
-                doubts.add(
-                    "In "
-                        + name
-                        + ", the dot in "
-                        + number
-                        + " is taken as a decimal point, but may mark thousands."));
+    String number = columns.stream().flatMap(Column::ambiguousNumber).findFirst().orElse(null);
+    if (number != null) {
+      doubts.add(
+          Text.of(
+              "In {0}, the dot in {1} is taken as a decimal point, but may mark thousands.",
+              name, number));
+    }
     return doubts;
   }
 
-  private String header(String name) {
-    return "In " + name + ", the header is taken to be `" + shown(table.header(), 80) + "`.";
+  private Text header(String name) {
+    return Text.of("In {0}, the header is taken to be `{1}`.", name, shown(table.header(), 80));
   }
 
   private void add(List<String> row) {

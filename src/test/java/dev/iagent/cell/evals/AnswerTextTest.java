@@ -35,10 +35,23 @@ class AnswerTextTest {
           $1,234.50           | 1234.5     | true
           5.0E-4              | 0.0005     | true
           **12,345,678.5**    | 12345678.5 | true
+          100,200,300 | 200 | true
+          100,200,300 | 100200300 | true
+          100,200,300 | 20 | false
+          $100,200,300 | 200 | false
+          1,100,200,300 | 200 | false
+          100,200,000 | 200 | false
+          100,200 | 200 | false
+          Python 3.10 | 3.1 | false
+          Python 3.1 | 3.10 | false
+          It needs v3.10. | 3.10 | true
+          版本是3.10 | 3.1 | false
+          The full version is $3.10 | 3.1 | true
+          It weighs 3.10 kg | 3.1 | true
           on 2026-01-05, noon | 2026-01-05 | true
           """)
   void aNumberIsFoundByItsValue(String answer, String text, boolean found) {
-    assertThat(comparable(answer).contains(comparable(text))).isEqualTo(found);
+    assertThat(AnswerText.contains(answer, text, "")).isEqualTo(found);
   }
 
   @Property(seed = "3", tries = 300)

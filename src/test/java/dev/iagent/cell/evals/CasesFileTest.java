@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.documents.OfficeFiles;
 import java.io.IOException;
 import java.nio.charset.Charset;
@@ -19,7 +20,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CasesFileTest {
   @TempDir Path folder;
-  private final List<String> warnings = new ArrayList<>();
+  private final List<Text> warnings = new ArrayList<>();
 
   @ParameterizedTest
   @CsvSource(

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class DataViewTest {
   private static Block draw(String singleQuoted) throws JsonProcessingException {
-    return DataView.draw(Json.parse(singleQuoted.replace('\'', '"')));
+    return DataView.draw(Json.parse(singleQuoted.replace('\'', '"')), FakeScreen.viewer());
   }
 
   @Test
@@ -38,7 +38,9 @@ class DataViewTest {
   void largeValuesAreCutAndSaySo() throws JsonProcessingException {
     var row = Json.object();
     IntStream.range(0, 25).forEach(i -> row.put("f" + i, i));
-    assertThat(DataView.draw(Json.array().addAll(Collections.nCopies(130, row))).text())
+    assertThat(
+            DataView.draw(Json.array().addAll(Collections.nCopies(130, row)), FakeScreen.viewer())
+                .text())
         .contains("30 more rows", "5 more columns")
         .hasLineCount(103);
     assertThat(draw("[" + "1,".repeat(997) + "1]").text()).contains("700 more lines");

@@ -11,11 +11,10 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
-import dev.iagent.agent.Totals;
 import dev.iagent.agent.Usage;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,22 +25,29 @@ final class Events {
 
   private Events() {}
 
+  /** Something that happens to a call. */
+  record OfCall(ToolCall call, Event event) {}
+
   static Event started() {
-    return new Event.RunStarted(
-        null,
-        "qwen3",
-        "",
-        null,
-        HOME.resolve("demo"),
-        false,
-        HOME.resolve("log.jsonl"),
-        "no sandbox",
-        0);
+    return started("", new Event.Source("qwen3", "", null), HOME.resolve("demo"), false);
+  }
+
+  static Event started(String agent, Event.Source source, Path workspace, boolean isTemporary) {
+    return new Event.Header(
+        agent,
+        source,
+        new Event.Place(
+            workspace, isTemporary, HOME.resolve("log.jsonl"), Text.of("no sandbox"), 0));
+  }
+
+  static OfCall running(ToolCall call) {
+    return new OfCall(call, new Event.CallStarted(call, null, 0));
   }
 
   static Event step(int number, Message... messages) {
     var tools = List.of(ToolSpec.named("bash", "Runs a command.").build());
-    return new Event.StepStarted(number, 50, new Request("Be brief.", List.of(messages), tools));
+    return new Event.RequestStarted(
+        number, 50, 0, new Request("Be brief.", List.of(messages), tools));
   }
 
   static Event replied(String thinking, String text, ToolCall... calls) {
@@ -49,8 +55,8 @@ final class Events {
   }
 
   static Event replied(Reply.Origin origin, Message.Assistant message) {
-    var reply = new Reply(message, new Usage(3410, 0, 20, null), false, "qwen3", origin);
-    return new Event.Replied(reply, Duration.ofMillis(3100));
+    var reply = new Reply(message, new Usage(3410, 0, 20, 0.0105), false, "qwen3", origin);
+    return new Event.Replied(reply);
   }
 
   static ToolCall call(String name, String... namesAndValues) {
@@ -61,14 +67,12 @@ final class Events {
     return new ToolCall("call", name, arguments.toString());
   }
 
-  static Event finished(ToolCall call, ToolResult result) {
-    return new Event.CallFinished(call, result, Duration.ofMillis(12));
+  static OfCall finished(ToolCall call, ToolResult result) {
+    return new OfCall(call, new Event.CallFinished(result));
   }
 
   static Event ended(boolean answered) {
-    var usage = new Usage(17_300, 9_000, 860, 0.021);
-    var totals = new Totals(2, usage, Duration.ofMillis(8200), Duration.ofMillis(2500));
-    return new Event.RunEnded(answered, totals, Duration.ofMillis(10_700));
+    return answered ? new Event.RunEnded("") : new Event.Failed(Text.NONE);
   }
 
   static FileChange created(String path, String text) {

@@ -1,6 +1,5 @@
 package dev.iagent.cell.render;
 
-import dev.iagent.agent.Event;
 import dev.iagent.util.Language;
 import dev.iagent.util.Secrets;
 import java.util.ArrayList;
@@ -17,15 +16,15 @@ final class FakeScreen implements Screen {
   private int updates;
   private int lateUpdates;
 
-  static FakeScreen showing(Secrets secrets, List<Event> events) {
+  static FakeScreen showing(Secrets secrets, List<?> events) {
     var screen = new FakeScreen();
     try (var trace = new Trace(screen, new Viewer(secrets, () -> Language.EN))) {
-      events.forEach(event -> trace.accept(event, List.of()));
+      new Script(trace).play(events.toArray());
     }
     return screen;
   }
 
-  static FakeScreen showing(Event... events) {
+  static FakeScreen showing(Object... events) {
     return showing(new Secrets(), List.of(events));
   }
 

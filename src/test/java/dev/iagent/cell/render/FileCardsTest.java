@@ -87,8 +87,10 @@ class FileCardsTest {
     Function<List<Boolean>, String> file =
         lines -> lines.stream().map(b -> b + "\n").collect(joining());
     var diff = new Diff(file.apply(before), file.apply(after));
-    long added = diff.lines().text().lines().filter(line -> line.startsWith("+")).count();
-    long removed = diff.lines().text().lines().filter(line -> line.startsWith("-")).count();
+    long added =
+        diff.lines(FakeScreen.viewer()).text().lines().filter(line -> line.startsWith("+")).count();
+    long removed =
+        diff.lines(FakeScreen.viewer()).text().lines().filter(line -> line.startsWith("-")).count();
 
     assertThat(added - removed).isEqualTo(after.size() - before.size());
     assertThat(diff.tally().text()).isEqualTo("+" + added + " −" + removed);

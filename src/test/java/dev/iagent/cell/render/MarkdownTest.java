@@ -10,7 +10,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MarkdownTest {
   private static Document answer(String text) {
-    return FakeScreen.parse(Markdown.answer(text).output());
+    return FakeScreen.parse(Markdown.answer(text, FakeScreen.viewer()).output());
   }
 
   @Test

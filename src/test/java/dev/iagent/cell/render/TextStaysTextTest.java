@@ -10,6 +10,7 @@ import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.cell.render.Table.Column;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +74,8 @@ class TextStaysTextTest {
   }
 
   private static Document printed(String text) {
-    return FakeScreen.showing(finished(call("bash"), ToolResult.ok("exit 0", text))).page();
+    return FakeScreen.showing(finished(call("bash"), ToolResult.ok(Text.of("exit 0"), text)))
+        .page();
   }
 
   @Test
@@ -131,17 +133,21 @@ class TextStaysTextTest {
   private static List<Output> everyOutputHolding(String text) {
     ToolCall call = call(text, text, text, "other", text);
     var notJson = new ToolCall(text, text, text);
-    var result = new ToolResult(false, text, text, List.of(new Part.Image(text, text)));
+    var result =
+        new ToolResult(false, Text.verbatim(text), text, List.of(new Part.Image(text, text)));
     var user = new Message.User(text, List.of(new Part.Text(text)));
     FakeScreen run =
         FakeScreen.showing(
-            new Event.RunStarted(text, text, text, text, Events.HOME, false, Events.HOME, text, 0),
+            new Event.Header(
+                text,
+                new Event.Source(text, text, text),
+                new Event.Place(Events.HOME, false, Events.HOME, Text.verbatim(text), 0)),
             Events.step(1, user),
-            new Event.Notice(text),
-            new Event.Intervened(text),
+            new Event.Notice(Text.verbatim(text)),
+            new Event.Intervened(Text.verbatim(text)),
             Events.replied(text, text, call, notJson),
             finished(call, result),
-            new Event.CallPrinted(notJson, text),
+            new Events.OfCall(notJson, new Event.CallPrinted(text)),
             Events.step(2, new Message.Result(call, result)),
             Events.replied("", text),
             Events.files(
@@ -151,13 +157,13 @@ class TextStaysTextTest {
                 Events.edited(text, "a", text)));
     var outputs = new ArrayList<>(run.outputs());
     outputs.add(Views.message(text));
-    outputs.add(Views.code(text, text));
+    outputs.add(Views.code(text, text, FakeScreen.viewer()));
     outputs.add(Views.facts(text, Map.of(text, text)));
     outputs.add(
         Views.conversation(
             text, List.of(user, new Message.Result(call, result)), FakeScreen.viewer()));
     outputs.add(
-        Table.of(Column.text(text), Column.badge(text))
+        Table.of(Column.text(Text.verbatim(text)), Column.badge(Text.verbatim(text)))
             .row(text, text)
             .output(FakeScreen.viewer()));
     return outputs;

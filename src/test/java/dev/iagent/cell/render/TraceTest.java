@@ -16,28 +16,28 @@ import dev.iagent.agent.Event;
 import dev.iagent.agent.Event.Todo;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
-import dev.iagent.agent.Person;
 import dev.iagent.agent.Reply;
-import dev.iagent.agent.RunContext;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.Usage;
-import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class TraceTest {
   private static final ToolCall LS = call("bash", "command", "ls");
   private static final ToolCall PWD = call("bash", "command", "pwd");
-  private static final ToolResult LISTED = ToolResult.ok("exit 0", "a.py\n");
+  private static final ToolResult LISTED = ToolResult.ok(Text.of("exit 0"), "a.py\n");
 
   private final FakeScreen screen = new FakeScreen();
   private final Trace trace = new Trace(screen, FakeScreen.viewer());
+  private final Script script = new Script(trace);
 
   @Test
   void aRunReadsWellInATerminalAndHasADisplayForEachStep() {
@@ -46,7 +46,7 @@ class TraceTest {
             started(),
             step(1, new Message.User("Make a.py")),
             replied("Look first.", "Looking.", LS),
-            new Event.CallStarted(LS, null),
+            Events.running(LS),
             finished(LS, LISTED),
             step(2),
             replied("", "I made **it**."),
@@ -73,10 +73,10 @@ class TraceTest {
               a.py [created]  1 line
                 x = 1
             ✓ Done
-              2 steps · 17,300 tokens in · 9,000 cached · 860 out · $0.021 cost · 10.7 s total\
-             (model 8.2 s, tools 2.5 s)""");
+              2 steps · 6,820 tokens in · 40 out · $0.021 cost · 6.2 s total\
+             (model 6.2 s, tools 12 ms)""");
     assertThat(run.page().text())
-        .contains("~/demo", "Look first.", "I made it.", "$0.021", "8.2 s");
+        .contains("~/demo", "Look first.", "I made it.", "$0.021", "6.2 s");
     assertThat(run.page().select("details[open] > summary").eachText())
         .singleElement()
         .asString()
@@ -90,8 +90,7 @@ class TraceTest {
     var said = new Message.Assistant("Hi", "", List.of(), null);
     FakeScreen run =
         showing(
-            new Event.RunStarted(
-                "critic", "scripted", "", "a.jsonl", Path.of("/w"), false, Path.of("/l"), "on", 0),
+            started("critic", new Event.Source("scripted", "", "a.jsonl"), Path.of("/w"), false),
             step(1),
             replied(Reply.Origin.REPLAYED_OUT_OF_ORDER, said),
             step(2),
@@ -106,28 +105,25 @@ class TraceTest {
     Path made = Path.of("/tmp/iagent-9726417869016267661");
     Path named = Path.of("/tmp/iagent-2");
 
-    assertThat(
-            showing(new Event.RunStarted(null, "m", "", null, made, true, Events.HOME, "on", 0))
-                .text())
+    assertThat(showing(started("", new Event.Source("m", "", null), made, true)).text())
         .startsWith("m in a temporary folder\n");
-    assertThat(
-            showing(new Event.RunStarted(null, "m", "", null, named, false, Events.HOME, "on", 0))
-                .text())
+    assertThat(showing(started("", new Event.Source("m", "", null), named, false)).text())
         .startsWith("m in " + named);
   }
 
   @Test
   void aNestedRunNamesItsModelAndDoesNotRepeatTheHeader() {
-    var run = new FakeScreen();
-    try (var trace = new Trace(run, FakeScreen.viewer())) {
-      RunContext task = new RunContext(trace, Person.NOBODY, new Cancellation()).child("");
-      task.emit(started());
-      List.of(started(), step(1), replied("", "Too **long**."), ended(true))
-          .forEach(task.child("critic")::emit);
-      task.emit(ended(true));
-    }
+    FakeScreen run =
+        showing(
+            started(),
+            new Event.RunStarted(Event.Purpose.TASK, Text.verbatim("critic")),
+            started(),
+            step(1),
+            replied("", "Too **long**."),
+            ended(true),
+            ended(true));
 
-    assertThat(run.text()).containsOnlyOnce("log.jsonl").contains("critic  2 steps · qwen3");
+    assertThat(run.text()).containsOnlyOnce("log.jsonl").contains("critic  1 step · qwen3");
     assertThat(run.page().select("summary").first().text()).contains("Too long.");
   }
 
@@ -136,7 +132,7 @@ class TraceTest {
     ToolCall echo = call("bash", "command", "echo " + "word ".repeat(20));
 
     assertThat(showing(step(1), replied("", "", echo)).text()).contains("command: echo");
-    assertThat(showing(new Event.CallStarted(echo, null)).text()).doesNotContain("command:");
+    assertThat(showing(Events.running(echo)).text()).doesNotContain("command:");
   }
 
   @Test
@@ -144,10 +140,11 @@ class TraceTest {
     ToolCall write = call("todo_write", "todos", "[Pack]");
     FakeScreen calls =
         showing(
-            new Event.CallStarted(write, null),
-            new Event.CallStarted(LS, null),
-            new Event.TodosShown(write, List.of(new Todo("Pack", Todo.Status.PENDING))),
-            finished(write, ToolResult.ok("0 of 1 done", "[pending] Pack")),
+            Events.running(write),
+            Events.running(LS),
+            new Events.OfCall(
+                write, new Event.TodosShown(List.of(new Todo("Pack", Todo.Status.PENDING)))),
+            finished(write, ToolResult.ok(Text.of("0 of 1 done"), "[pending] Pack")),
             finished(LS, LISTED));
 
     assertThat(calls.text())
@@ -155,7 +152,7 @@ class TraceTest {
             """
             ▸ todo_write  ✓ 0 of 1 done  12 ms
               ☐ Pack
-            ▸ bash  ls  ✓ exit 0  12 ms
+            ▸ bash  ls  ✓ exit 0  24 ms
               a.py""");
     assertThat(calls.page().text()).containsOnlyOnce("Pack");
   }
@@ -165,8 +162,7 @@ class TraceTest {
     var said = new Message.Assistant("Once upon a", "", List.of(), null);
     var reply = new Reply(said, Usage.NONE, true, "qwen3", Reply.Origin.LIVE);
 
-    assertThat(showing(step(1), new Event.Replied(reply, Duration.ZERO)).text())
-        .contains("[cut short]");
+    assertThat(showing(step(1), new Event.Replied(reply)).text()).contains("[cut short]");
   }
 
   @Test
@@ -187,13 +183,81 @@ class TraceTest {
   }
 
   @Test
+  void aRequestFromCodeShowsEachMessageThatTheCellHasNotShown() {
+    var written =
+        IntStream.range(0, 40)
+            .mapToObj(n -> new Message.User("m" + n + ". " + "x".repeat(900) + " end" + n + "."))
+            .toArray(Message[]::new);
+    var longer =
+        Stream.concat(Stream.of(written), Stream.of(new Message.User("And now?")))
+            .toArray(Message[]::new);
+    var bare = new Event.RunStarted(Event.Purpose.REQUEST, Text.verbatim("llm"));
+
+    List<Output> outputs =
+        showing(
+                new Event.RunStarted(Event.Purpose.CODE, Text.NONE),
+                bare,
+                started(),
+                step(1, written),
+                replied("", "A"),
+                ended(true),
+                bare,
+                started(),
+                step(1, longer),
+                replied("", "B"),
+                ended(true))
+            .outputs();
+
+    assertThat(FakeScreen.parse(outputs.get(0)).text())
+        .contains("m0.", "end0.", "end39.")
+        .doesNotContain("cut …", "earlier turns");
+    assertThat(FakeScreen.parse(outputs.get(1)).text())
+        .contains("the first 40 messages of an earlier request", "And now?")
+        .doesNotContain("m0.");
+  }
+
+  @Test
+  void aRequestFromCodeStaysOpenIfItHoldsANotice() {
+    var bare = new Event.RunStarted(Event.Purpose.REQUEST, Text.verbatim("llm"));
+
+    List<Output> outputs =
+        showing(
+                new Event.RunStarted(Event.Purpose.CODE, Text.NONE),
+                bare,
+                started(),
+                step(1),
+                replied("", "A"),
+                ended(true),
+                bare,
+                started(),
+                step(1),
+                new Event.Notice(Text.verbatim("The result differs.")),
+                replied("", "B"),
+                ended(true))
+            .outputs();
+
+    assertThat(FakeScreen.parse(outputs.get(0)).select("details[open]")).isEmpty();
+    assertThat(FakeScreen.parse(outputs.get(1)).select("details[open]").text())
+        .contains("The result differs.");
+  }
+
+  @Test
+  void aReplyThatStopsInsideAKeyDoesNotShowItsStart() {
+    var secrets = new Secrets();
+    secrets.add("sk-0123456789");
+
+    assertThat(showing(secrets, List.of(step(1), new Event.TextDelta("It is sk-01234567"))).text())
+        .endsWith("It is");
+  }
+
+  @Test
   void thinkingIsOpenWhileItStreamsAndFoldedAfter() {
-    trace.accept(step(1), List.of());
-    trace.accept(new Event.ThinkingDelta("Let me "), List.of());
-    trace.accept(new Event.ThinkingDelta("see"), List.of());
+    script.play(step(1));
+    script.play(new Event.ThinkingDelta("Let me "));
+    script.play(new Event.ThinkingDelta("see"));
     await().until(() -> screen.page().select("details[open]").text().contains("Let me see"));
 
-    trace.accept(replied("Let me see", "Hi"), List.of());
+    script.play(replied("Let me see", "Hi"));
     trace.close();
     assertThat(screen.page().select("details[open]")).isEmpty();
     assertThat(screen.page().text()).contains("Thinking · Let me see");
@@ -202,10 +266,8 @@ class TraceTest {
   @Test
   void redrawsAreSpacedOutAndTheLastOneComesUnasked() {
     long start = System.nanoTime();
-    trace.accept(step(1), List.of());
-    IntStream.range(0, 20_000)
-        .parallel()
-        .forEach(n -> trace.accept(new Event.TextDelta("a"), List.of()));
+    script.play(step(1));
+    IntStream.range(0, 20_000).parallel().forEach(n -> script.play(new Event.TextDelta("a")));
     await().until(() -> screen.text().contains("a".repeat(20_000)));
 
     long tenths = Duration.ofNanos(System.nanoTime() - start).toMillis() / 100;
@@ -214,10 +276,10 @@ class TraceTest {
 
   @Test
   void aClosedDisplayIsNeverUpdated() {
-    trace.accept(step(1), List.of());
-    trace.accept(new Event.TextDelta("Half"), List.of());
+    script.play(step(1));
+    script.play(new Event.TextDelta("Half"));
     trace.close();
-    trace.accept(step(2), List.of());
+    script.play(step(2));
 
     await().during(Duration.ofMillis(250)).until(screen::isSettled);
     assertThat(screen.text()).contains("Half").doesNotContain("Step 2");
@@ -228,13 +290,13 @@ class TraceTest {
     FakeScreen run =
         showing(
             step(1),
-            new Event.Notice("Retrying."),
+            new Event.Notice(Text.of("Retrying.")),
             replied("", "", LS, PWD),
-            new Event.CallStarted(LS, null),
-            new Event.CallStarted(PWD, null),
-            finished(PWD, ToolResult.failed("exit 1", "no")),
-            finished(LS, LISTED),
-            new Event.Notice("It differs."));
+            Events.running(LS),
+            Events.running(PWD),
+            finished(PWD, ToolResult.failed(Text.of("exit 1"), "no")),
+            new Events.OfCall(LS, new Event.Notice(Text.of("It differs."))),
+            finished(LS, LISTED));
 
     assertThat(run.text())
         .containsSubsequence("Retrying.", "ls  ✓", "It differs.", "pwd  ✕ exit 1");
@@ -247,8 +309,8 @@ class TraceTest {
         showing(
             step(1),
             replied("", "", LS, LS),
-            finished(LS, ToolResult.ok("first", "")),
-            finished(LS, ToolResult.ok("second", "")));
+            finished(LS, ToolResult.ok(Text.of("first"), "")),
+            finished(LS, ToolResult.ok(Text.of("second"), "")));
 
     assertThat(run.text()).endsWith("▸ bash  ls  ✓ first  12 ms\n  ▸ bash  ls  ✓ second  12 ms");
   }
@@ -257,8 +319,7 @@ class TraceTest {
   void aRunThatEndsInMidStepLeavesNothingRunning() {
     var broken = new ToolCall("2", "read_file", "{\"path\": ");
     FakeScreen run =
-        showing(
-            step(1), replied("", "", LS, broken), new Event.CallStarted(LS, null), ended(false));
+        showing(started(), step(1), replied("", "", LS, broken), Events.running(LS), ended(false));
 
     assertThat(run.text()).contains("ls  stopped", "{\"path\":  not run", "✕ Stopped");
     assertThat(run.isSettled()).isTrue();
@@ -266,16 +327,16 @@ class TraceTest {
 
   @Test
   void aDirectCallShowsItsTailWhileItRunsAndThenItsResultAndFiles() {
-    trace.accept(new Event.CallStarted(LS, null), List.of());
+    script.play(Events.running(LS));
     IntStream.range(0, 5000)
-        .forEach(n -> trace.accept(new Event.CallPrinted(LS, "n" + n + "\n"), List.of()));
+        .forEach(n -> script.play(new Events.OfCall(LS, new Event.CallPrinted("n" + n + "\n"))));
     await().until(() -> screen.text().endsWith("n4999"));
     assertThat(screen.text()).contains("running").hasLineCount(13);
 
-    trace.accept(finished(LS, LISTED), List.of());
+    script.play(finished(LS, LISTED));
     assertThat(screen.isSettled()).isTrue();
     assertThat(screen.page().select("details[open] pre").text()).isEqualTo("a.py");
-    trace.accept(files(created("a.py", "")), List.of());
+    script.play(files(created("a.py", "")));
     assertThat(screen.text()).endsWith("\na.py [created]  0 lines");
   }
 
@@ -283,7 +344,7 @@ class TraceTest {
   void aCellOfAnyLengthStaysUnderFiftyOutputsAndKeepsItsOrder() {
     var expected = new ArrayList<String>();
     for (int n = 1; n <= 1000; n++) {
-      trace.accept(step(n), List.of());
+      script.play(step(n));
       trace.show(Views.message("After " + n + "."));
       expected.addAll(List.of("Step " + n + "/", "After " + n + "."));
     }
@@ -306,12 +367,12 @@ class TraceTest {
     var secrets = new Secrets();
     secrets.add(key);
     ToolCall echo = call("bash", "command", "echo " + key);
-    List<Event> events =
+    List<?> events =
         List.of(
             step(1, new Message.User(key)),
-            new Event.Notice(key),
+            new Event.Notice(Text.verbatim(key)),
             replied(key, key, echo),
-            finished(echo, ToolResult.ok(key, key)),
+            finished(echo, ToolResult.ok(Text.verbatim(key), key)),
             files(created("a.py", " ".repeat(495) + key), Events.edited("b.py", key, "x")));
 
     FakeScreen run = showing(secrets, events);
@@ -320,15 +381,15 @@ class TraceTest {
 
   @Test
   void aStepAfterAQuickOneIsShownBeforeItsToolCanAskAQuestion() {
-    for (Event event :
+    for (Object event :
         List.of(
             started(),
             step(1),
             replied("", "", LS),
             step(2),
             replied("", "", PWD),
-            new Event.CallStarted(PWD, null))) {
-      trace.accept(event, List.of());
+            Events.running(PWD))) {
+      script.play(event);
     }
 
     assertThat(screen.text()).contains("Step 2/50");
@@ -336,8 +397,8 @@ class TraceTest {
 
   @Test
   void aStepAfterAQuickOneIsShownWhileItWaitsForTheModel() {
-    for (Event event : List.of(started(), step(1), replied("", "", LS), step(2))) {
-      trace.accept(event, List.of());
+    for (Object event : List.of(started(), step(1), replied("", "", LS), step(2))) {
+      script.play(event);
     }
 
     await().untilAsserted(() -> assertThat(screen.text()).contains("Step 2/50"));

@@ -6,6 +6,7 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.cell.render.Table.Column;
+import dev.iagent.util.Text;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -21,7 +22,10 @@ class ViewsTest {
   @Test
   void aTableLinesUpWithChineseCountedDouble() {
     Output table =
-        Table.of(Column.number("#"), Column.text("Note"), Column.badge("Kind"))
+        Table.of(
+                Column.number(Text.of("#")),
+                Column.text(Text.of("Note")),
+                Column.badge(Text.of("Kind")))
             .row("10", "类型提示", "a")
             .row("9", "two\nlines", "b")
             .output(FakeScreen.viewer());
@@ -33,7 +37,7 @@ class ViewsTest {
 
   @Test
   void aLongTableIsCutWithACount() {
-    Table table = Table.of(Column.code("n"));
+    Table table = Table.of(Column.code(Text.of("n")));
     IntStream.rangeClosed(1, 800).forEach(n -> table.row("r" + n));
 
     assertThat(table.output(FakeScreen.viewer()).text()).endsWith("r300\n… 500 more rows");
@@ -63,7 +67,7 @@ class ViewsTest {
             List.of(
                 new Message.User("List it"),
                 new Message.Assistant("", "", List.of(call), null),
-                new Message.Result(call, ToolResult.ok("exit 0", "a.py")),
+                new Message.Result(call, ToolResult.ok(Text.of("exit 0"), "a.py")),
                 new Message.Assistant("One file.", "", List.of(), null)),
             FakeScreen.viewer());
 

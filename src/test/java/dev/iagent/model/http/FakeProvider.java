@@ -38,6 +38,7 @@ final class FakeProvider implements AutoCloseable {
   final List<Event> events = new CopyOnWriteArrayList<>();
   final List<RecordedRequest> requests = new CopyOnWriteArrayList<>();
   volatile String loadedModels = "{}";
+  volatile String shownModel = "";
   final Cancellation cancellation = new Cancellation();
   private final Queue<Function<JsonNode, MockResponse>> answers = new ConcurrentLinkedQueue<>();
   private final MockWebServer server = new MockWebServer();
@@ -49,6 +50,9 @@ final class FakeProvider implements AutoCloseable {
           public MockResponse dispatch(RecordedRequest request) {
             if (request.getTarget().equals("/api/ps")) {
               return error(200, loadedModels).build();
+            }
+            if (request.getTarget().equals("/api/show")) {
+              return error(shownModel.isEmpty() ? 404 : 200, shownModel).build();
             }
             requests.add(request);
             var answer = answers.poll();
@@ -113,7 +117,11 @@ final class FakeProvider implements AutoCloseable {
 
   List<String> notices() {
     return events.stream()
-        .flatMap(e -> e instanceof Event.Notice notice ? Stream.of(notice.text()) : Stream.empty())
+        .flatMap(
+            e ->
+                e instanceof Event.Notice notice
+                    ? Stream.of(notice.text().english())
+                    : Stream.empty())
         .toList();
   }
 

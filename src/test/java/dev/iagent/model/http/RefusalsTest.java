@@ -14,6 +14,7 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolsRefusedException;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.Map;
 import mockwebserver3.RecordedRequest;
@@ -49,7 +50,7 @@ class RefusalsTest {
 
   private static Message picture(String base64) {
     var image = new Part.Image("image/png", base64);
-    return new Message.Result(CALL, new ToolResult(true, "", "Sun", List.of(image)));
+    return new Message.Result(CALL, new ToolResult(true, Text.NONE, "Sun", List.of(image)));
   }
 
   private List<String> targets() {
@@ -111,7 +112,7 @@ class RefusalsTest {
           """)
   void theRemedyForRefusedToolsWorksAfterEarlierCalls(int status, String body) {
     List<Message> past =
-        List.of(HI, CALLED, new Message.Result(CALL, ToolResult.ok("", "Sun")), HI);
+        List.of(HI, CALLED, new Message.Result(CALL, ToolResult.ok(Text.NONE, "Sun")), HI);
     provider.answer(error(status, body));
     assertThatThrownBy(() -> provider.ask(model(), past.toArray(Message[]::new)))
         .isInstanceOf(ToolsRefusedException.class)

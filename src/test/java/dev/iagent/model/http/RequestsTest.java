@@ -17,6 +17,7 @@ import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
+import dev.iagent.util.Text;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -35,8 +36,8 @@ class RequestsTest {
     new Message.User("你好"),
     new Message.Assistant(
         "", "why", List.of(ODD, PLAIN), new Message.Raw("other", json("{'a':1}"))),
-    new Message.Result(ODD, ToolResult.failed("", "bad")),
-    new Message.Result(PLAIN, new ToolResult(true, "", "", List.of(IMAGE))),
+    new Message.Result(ODD, ToolResult.failed(Text.of(""), "bad")),
+    new Message.Result(PLAIN, new ToolResult(true, Text.NONE, "", List.of(IMAGE))),
     new Message.User("Go on", List.of(IMAGE))
   };
 
@@ -167,7 +168,7 @@ class RequestsTest {
   @Test
   void anIdThatThePastRepeatsIsSentOnce() {
     var turn = new Message.Assistant("", "", List.of(PLAIN), null);
-    var result = new Message.Result(PLAIN, ToolResult.ok("", "fine"));
+    var result = new Message.Result(PLAIN, ToolResult.ok(Text.NONE, "fine"));
     JsonNode body = send("chat", provider.model("chat"), PAST[0], turn, result, turn, result);
     assertThat(body.findValuesAsText("id")).containsExactly("c1", "call00001");
     assertThat(body.findValuesAsText("tool_call_id")).containsExactly("c1", "call00001");
@@ -186,7 +187,10 @@ class RequestsTest {
           chat      | openai    | gpt-6.2-sol      | off  | {'max_tokens':4096,'reasoning_effort':'low'}
           chat      | openai    | gpt-6-sol        | off  | {'temperature':0.5,'max_tokens':4096,'reasoning_effort':'none'}
           chat      | openai    | qwen3            | high | {'temperature':0.5,'max_tokens':4096,'reasoning_effort':'high','chat_template_kwargs':{'enable_thinking':true}}
-          messages  | anthropic | anthropic        | off  | {'max_tokens':4096,'thinking':{'type':'between_tools'}}
+          messages | anthropic | claude-sonnet-5-5 | off | {'max_tokens':4096,'thinking':{'type':'between_tools'}}
+          messages | anthropic | anthropic | off | {'max_tokens':4096,'thinking':{'type':'adaptive','display':'summarized'},'output_config':{'effort':'low'}}
+          messages | anthropic | claude-mythos-5 | off | {'max_tokens':4096,'thinking':{'type':'adaptive','display':'summarized'},'output_config':{'effort':'low'}}
+          chat | openai | gpt-5.4-pro | off | {'max_tokens':4096,'reasoning_effort':'low'}
           messages  | anthropic | claude-sonnet-5  | off  | {'max_tokens':4096,'thinking':{'type':'disabled'}}
           messages  | anthropic | claude-opus-5-5  | off  | {'max_tokens':4096,'thinking':{'type':'adaptive','display':'summarized'},'output_config':{'effort':'low'}}
           chat      | openai    | gpt-5.5          | high | {'max_tokens':4096,'reasoning_effort':'high'}

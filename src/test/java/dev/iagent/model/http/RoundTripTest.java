@@ -14,6 +14,7 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import mockwebserver3.MockResponse;
@@ -47,7 +48,8 @@ class RoundTripTest {
     // Through text, as when a conversation is saved and loaded.
     var raw = new Message.Raw(said.raw().source(), parse(said.raw().turn().toString()));
     past.add(new Message.Assistant(said.text(), said.thinking(), said.calls(), raw));
-    said.calls().forEach(call -> past.add(new Message.Result(call, ToolResult.ok("", "sun"))));
+    said.calls()
+        .forEach(call -> past.add(new Message.Result(call, ToolResult.ok(Text.NONE, "sun"))));
     return said;
   }
 

@@ -7,12 +7,14 @@ import static dev.iagent.model.http.FakeProvider.ok;
 import static dev.iagent.model.http.FakeProvider.stream;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.Usage;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +81,7 @@ class StreamsTest {
             provider.model("chat"),
             new Message.User("Hi"),
             new Message.Assistant("", "", List.of(old), null),
-            new Message.Result(old, ToolResult.ok("", "")));
+            new Message.Result(old, ToolResult.ok(Text.NONE, "")));
     assertThat(reply.message().calls())
         .containsExactly(new ToolCall("call00001", "f", "{\"a\":1}"));
   }
@@ -175,6 +177,24 @@ class StreamsTest {
     }
     assertThat(window.getAsInt()).isEqualTo(4096);
     assertThat(provider.notices()).singleElement().asString().contains("only 4,096 tokens");
+  }
+
+  @Test
+  void ollamaIsToldToSampleAsItsModelSaysUnlessTheUserHasChosen() {
+    assertThat(samplingSent(null)).isEqualTo(" ");
+    provider.shownModel = "{'details':{}}";
+    assertThat(samplingSent(null)).isEqualTo("0.8 0.9");
+    provider.shownModel =
+        "{'details':{},'parameters':'top_k    20\\ntop_p    0.95\\ntemperature    0.6'}";
+    assertThat(samplingSent(null)).isEqualTo("0.6 0.95");
+    assertThat(samplingSent(0.1)).isEqualTo("0.1 0.95");
+  }
+
+  private String samplingSent(Double temperature) {
+    Model model = provider.vendor("ollama", "ollama/m", temperature, null, null);
+    provider.answer(FakeProvider.ok("chat")).ask(model, new Message.User("Hi"));
+    JsonNode body = provider.lastBody();
+    return body.path("temperature").asText() + " " + body.path("top_p").asText();
   }
 
   @Test

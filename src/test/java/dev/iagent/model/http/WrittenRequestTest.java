@@ -7,6 +7,7 @@ import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -70,7 +71,7 @@ class WrittenRequestTest {
 
   private static List<Message> step(String text, List<ToolCall> calls) {
     var messages = new ArrayList<Message>(List.of(new Message.Assistant(text, "", calls, null)));
-    calls.forEach(call -> messages.add(new Message.Result(call, ToolResult.ok("", text))));
+    calls.forEach(call -> messages.add(new Message.Result(call, ToolResult.ok(Text.NONE, text))));
     return messages;
   }
 

@@ -12,6 +12,7 @@ import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Json;
+import dev.iagent.util.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -77,7 +78,8 @@ class MendingTest {
     Message.Assistant mended = mend(text);
     assertThat(calls(mended)).containsExactly(READ);
     assertThat(mended.text()).isEmpty();
-    assertThat(events).contains(new Event.Intervened("Mended a call that was written as text."));
+    assertThat(events)
+        .contains(new Event.Intervened(Text.of("Mended a call that was written as text.")));
   }
 
   @Test
@@ -212,7 +214,8 @@ class MendingTest {
   private Message.Assistant mend(Message.Assistant message) {
     Model model = new ScriptedModel().will(message);
     var request = new Request("", List.of(new Message.User("Go")), TOOLS);
-    return new MendingModel(model, /* answersInJson= */ false)
+    return new MendReplies(/* answersInJson= */ false)
+        .around(model)
         .reply(request, events::add, new Cancellation())
         .message();
   }

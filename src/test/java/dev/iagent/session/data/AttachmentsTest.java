@@ -69,7 +69,13 @@ class AttachmentsTest {
     secrets.add(KEY);
     UnaryOperator<String> expand =
         text -> text.replaceAll("\\{\\{ *file *}}", "my file.txt").replace("{{text}}", "@a.txt");
-    return Attachments.find(task, expand, workspace, secrets, notices::add, new Cancellation())
+    return Attachments.find(
+            task,
+            expand,
+            workspace,
+            secrets,
+            said -> notices.add(said.english()),
+            new Cancellation())
         .byName()
         .values()
         .stream()

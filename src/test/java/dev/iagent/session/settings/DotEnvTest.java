@@ -45,6 +45,11 @@ class DotEnvTest {
   }
 
   @Test
+  void aLineWithNoNameOpensNoQuote() {
+    assertThat(DotEnv.parse("=\"\nB=two\"", Map.of())).endsWith(new Assignment("B", "two\"", 2));
+  }
+
+  @Test
   void referencesCannotGrowWithoutLimit() {
     assertThat(DotEnv.parse("A=x\n" + "A=${A}${A}\n".repeat(20), Map.of()))
         .last()

@@ -77,7 +77,7 @@ class FolderValuesTest extends SettingsFixture {
         "sandbox: off\nnetwork: on\nmax_cost: 9\nOPENAI_BASE_URL: https://api.deepseek.com");
 
     assertThat(settings().withheld())
-        .extracting(claim -> claim.wish().split("`", -1)[3])
+        .extracting(claim -> claim.wish().arguments().get(1))
         .containsExactlyInAnyOrder("network", "max_cost", "OPENAI_BASE_URL");
   }
 
@@ -125,7 +125,7 @@ class FolderValuesTest extends SettingsFixture {
         .singleElement()
         .satisfies(
             claim -> {
-              assertThat(claim.wish()).contains("approval");
+              assertThat(claim.wish().english()).contains("approval");
               assertThat(settings.trustStore().answerTo(claim))
                   .isEqualTo(version.equals("v1") ? TrustStore.Answer.NONE : TrustStore.Answer.NO);
             });

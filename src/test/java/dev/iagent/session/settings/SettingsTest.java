@@ -3,6 +3,7 @@ package dev.iagent.session.settings;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,7 @@ class SettingsTest extends SettingsFixture {
     assertThat(settings.refresh()).isEmpty();
     write("iagent.yaml", "max_steps: 7\ntemprature: 1\n");
     assertThat(settings.refresh())
+        .map(Text::english)
         .containsExactly(
             "iagent.yaml, line 2: There is no setting temprature. Did you mean temperature?");
     write("iagent.yaml", "max_steps: 8\ntemprature: 1\n");
@@ -50,6 +52,7 @@ class SettingsTest extends SettingsFixture {
   @Test
   void onlyASlipInTheEnvironmentIsWarnedOf() {
     assertThat(settings("IAGENT_MODLE", "x", "IAGENT_COMMAND_MARK", "y").refresh())
+        .map(Text::english)
         .containsExactly("environment: There is no setting MODLE. Did you mean model?");
   }
 

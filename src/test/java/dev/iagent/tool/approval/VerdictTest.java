@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.agent.Person;
 import dev.iagent.tool.approval.Verdict.Leave;
+import dev.iagent.util.Text;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Queue;
@@ -24,13 +25,13 @@ class VerdictTest {
     }
 
     @Override
-    public String ask(String prompt, Echo echo) {
+    public String ask(Text prompt, Echo echo) {
       return answers.remove();
     }
   }
 
   private static Verdict after(String... answers) {
-    return Verdict.ask(new Typist(answers), "Allow?");
+    return Verdict.ask(new Typist(answers), Text.of("Allow?"));
   }
 
   @ParameterizedTest
@@ -73,7 +74,7 @@ class VerdictTest {
 
   @Test
   void aQuestionOfYesOrNoIsAskedAgainToo() {
-    assertThat(new Typist("maybe", "好").agrees("Keep it?")).isTrue();
-    assertThat(new Typist("yes but", "").agrees("Keep it?")).isFalse();
+    assertThat(new Typist("maybe", "好").agrees(Text.of("Keep it?"))).isTrue();
+    assertThat(new Typist("yes but", "").agrees(Text.of("Keep it?"))).isFalse();
   }
 }

@@ -108,7 +108,7 @@ class CalculatorToolTest {
     try {
       assertThat(calculate(expression)).matches("-?[\\d.]+(E[-+]\\d+)?");
     } catch (IagentException refusal) {
-      assertThat(refusal.remedy()).isNotBlank();
+      assertThat(refusal.remedy().english()).isNotBlank();
     }
   }
 

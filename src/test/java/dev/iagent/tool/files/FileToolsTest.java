@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.tool.FolderWithTools;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
@@ -58,7 +59,7 @@ class FileToolsTest {
   @Test
   void writesAndNamesTheFileFromTheWorkspace() {
     assertThat(tools.call("write_file", "path", folder + "/a/b.txt", "content", "1\r\n2\n"))
-        .isEqualTo(ToolResult.ok("2 lines", "Created a/b.txt (2 lines)."));
+        .isEqualTo(ToolResult.ok(Text.of("2 lines"), "Created a/b.txt (2 lines)."));
     assertThat(folder.resolve("a/b.txt")).hasBinaryContent(new byte[] {'1', '\r', '\n', '2', '\n'});
     tools.call("write_file", "path", "a/b.txt", "content", "");
     assertThat(tools.call("read_file", "path", "a/b.txt").text()).isEqualTo("[a/b.txt is empty]");
@@ -73,8 +74,8 @@ class FileToolsTest {
   void aFileWithABomIsReadAsTextAndKeepsExactlyOne(String name) throws IOException {
     Charset charset = Charset.forName(name);
     Files.writeString(file, "\uFEFF甲\r\nb\r\nc\r\n", charset);
-    assertThat(read()).isEqualTo(ToolResult.ok("3 lines", "甲\nb\nc\n"));
-    assertThat(edit("甲\nb", "a\nx").summary()).isEqualTo("1 change");
+    assertThat(read()).isEqualTo(ToolResult.ok(Text.of("3 lines"), "甲\nb\nc\n"));
+    assertThat(edit("甲\nb", "a\nx").summary().english()).isEqualTo("1 change");
     edit("a", "first\nsecond");
     assertThat(file).hasBinaryContent("\uFEFFfirst\r\nsecond\r\nx\r\nc\r\n".getBytes(charset));
   }
@@ -147,7 +148,7 @@ class FileToolsTest {
     ToolResult result =
         tools.call(
             "edit_file", "path", "f", "old_str", "a.", "new_str", "$1\n\\", "replace_all", true);
-    assertThat(result.summary()).isEqualTo("2 changes");
+    assertThat(result.summary().english()).isEqualTo("2 changes");
     assertThat(Files.readString(file)).isEqualTo("$1\r\n\\\r\n$1\n\\\nab");
   }
 

@@ -1,6 +1,7 @@
 package dev.iagent.tool.interpreters;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.CallContext;
@@ -41,12 +42,7 @@ class InterpreterTest {
   void open() {
     commands = new Commands(Workspace.at(folder), System.getenv(), secrets, () -> confinement);
     var language =
-        new Python(
-            commands,
-            System.getenv(),
-            Optional::empty,
-            () -> folder,
-            new GatewayAccess(() -> false));
+        new Python(commands, System.getenv(), Optional::empty, () -> folder, GatewayAccess.NONE);
     python =
         new Interpreter(
             language,
@@ -101,5 +97,21 @@ class InterpreterTest {
         .call(
             Json.object().put("code", code),
             new CallContext(new ToolCall("", "", ""), run, byUser ? null : new Toolbox(List.of())));
+  }
+
+  @Test
+  void aRefusalThatCodeOnlyRaisesCanBeTranslated() {
+    var context =
+        new CallContext(
+            new ToolCall("", "", ""),
+            new RunContext(event -> {}, Person.NOBODY, new Cancellation()),
+            null);
+    var cell = python.forCell(new Interpreter.Cell("", 1, false, List.of(), "", Sequel.NONE));
+    assertThatExceptionOfType(CodeException.class)
+        .isThrownBy(
+            () -> cell.call(Json.object().put("code", "import iagent; iagent.llm('Hi')"), context))
+        .satisfies(
+            raised ->
+                assertThat(raised.problem().template()).startsWith("Code can reach the model"));
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.tool.interpreters;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.iagent.tool.interpreters.jshell.Pieces;
 import dev.iagent.util.Json;
 import dev.iagent.util.Utf8Sink;
 import java.io.ByteArrayOutputStream;
@@ -25,7 +26,7 @@ class WirePropertiesTest {
     var expected = new StringBuilder();
     for (String text : texts) {
       sent.write(text.getBytes(StandardCharsets.UTF_8));
-      Wire.write(Json.object().put("text", text.repeat(40)), sent);
+      Pieces.write(Json.object().put("text", text.repeat(40)).toString(), sent);
       expected.append(text).append("<").append(text.repeat(40)).append(">");
     }
 

@@ -10,6 +10,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
@@ -160,7 +161,7 @@ class KnowledgeTest {
     write("docs/d.txt", "fine");
     Update.Report report = add();
     assertThat(report.indexed()).isEqualTo(2);
-    assertThat(String.join("\n", report.faults()))
+    assertThat(Text.join("\n", report.faults()).english())
         .contains(
             "docs/a.pdf is a damaged", "docs/b.ipynb is not a valid", "docs/c.txt is assumed");
   }
@@ -184,12 +185,11 @@ class KnowledgeTest {
   @Test
   void aDocumentThatAnEarlierReleaseIndexedIsReadAnew() throws IOException {
     Path pdf = Files.write(write("docs/a.pdf", ""), Pdfs.of("whole"));
-    new Index(folder.resolve(".iagent"))
+    new Index(folder.resolve(".iagent"), cancellation)
         .put(
             new Source(pdf, "docs/a.pdf"),
             Files.size(pdf) + " " + Files.getLastModifiedTime(pdf),
-            List.of(new Passage("", "", "torn")),
-            cancellation);
+            List.of(new Passage("", "", "torn")));
     assertThat(best("whole")).contains("a.pdf");
   }
 

@@ -101,9 +101,9 @@ class NoteStoreTest {
   @Test
   void recallingIsBoundedAndSaysWhereElseToLook() throws IOException {
     assertThat(call(1, "{}").text()).contains("No notes");
-    assertThat(call(0, "{\"content\": \"Ann\", \"category\": \"user\"}").summary())
+    assertThat(call(0, "{\"content\": \"Ann\", \"category\": \"user\"}").summary().english())
         .isEqualTo("saved");
-    assertThat(call(0, "{\"content\": \"Ann\", \"category\": \"user\"}").summary())
+    assertThat(call(0, "{\"content\": \"Ann\", \"category\": \"user\"}").summary().english())
         .isEqualTo("already known");
     assertThat(call(1, "{\"category\": \"\"}").text()).startsWith("- [user] Ann (id 1, ");
     assertThat(call(1, "{\"category\": \"name\"}").text()).contains("categories are: user.");
@@ -116,5 +116,17 @@ class NoteStoreTest {
   private ToolResult call(int tool, String arguments) throws IOException {
     var context = Unwatched.context(text -> {}, new Cancellation());
     return new NoteTools(store()).all().get(tool).call(Json.parse(arguments), context);
+  }
+
+  @Test
+  void aRewindKeepsANoteThatWasAlsoImportedUnderAnotherLetterCase() {
+    NoteStore store = store();
+    long byAgent = store.journal().checkpoint();
+    store.record("tea", "drinks");
+    store.importJson("[{\"content\": \"tea\", \"category\": \"Drinks\"}]");
+
+    store.journal().revert(change -> change == byAgent);
+
+    assertThat(store.find(null, null, 5)).map(NoteStore.Note::content).containsExactly("tea");
   }
 }

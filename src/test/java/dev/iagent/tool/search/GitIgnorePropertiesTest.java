@@ -3,7 +3,6 @@ package dev.iagent.tool.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.agent.Tool;
 import dev.iagent.tool.Calls;
 import dev.iagent.util.Secrets;
 import dev.iagent.workspace.FileTree;
@@ -87,11 +86,7 @@ class GitIgnorePropertiesTest {
         Files.writeString(root.resolve(FOLDERS.get(i) + ".gitignore"), texts.get(i));
       }
       String found =
-          new Calls(
-                  List.<Tool>of(
-                      new LsTool(Workspace.at(root)),
-                      new GlobTool(Workspace.at(root)),
-                      new GrepTool(Workspace.at(root), new Secrets())))
+          new Calls(new SearchTools(Workspace.at(root), new Secrets()).all())
               .text("grep", "pattern", "^x$");
 
       git(root, "", "init", "-q", "--template=");

@@ -3,7 +3,6 @@ package dev.iagent.tool.search;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.iagent.agent.Tool;
 import dev.iagent.tool.Calls;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
@@ -35,12 +34,7 @@ class SearchToolsTest {
     root = Files.createDirectory(outside.resolve("work")).toRealPath();
     var secrets = new Secrets();
     secrets.add(KEY);
-    tools =
-        new Calls(
-            List.<Tool>of(
-                new LsTool(Workspace.at(root)),
-                new GlobTool(Workspace.at(root)),
-                new GrepTool(Workspace.at(root), secrets)));
+    tools = new Calls(new SearchTools(Workspace.at(root), secrets).all());
   }
 
   private void write(String text, String... paths) throws IOException {
@@ -140,10 +134,10 @@ class SearchToolsTest {
   @Test
   void stopsWhenTimeIsUpOrOnAnInterrupt() throws IOException {
     write("x", "f");
-    var findings = new Findings("path");
+    var findings = new Findings();
     new Walk(Workspace.at(root), new SearchBudget(Duration.ZERO, new Cancellation()), findings)
-        .from("", 1, entry -> findings.add(entry.name()));
-    assertThat(findings.result().text()).contains("0 paths", "time limit");
+        .from(root, 1, entry -> findings.add(entry.name()));
+    assertThat(findings.result("{#0} path(s)").text()).contains("0 paths", "time limit");
     tools.cancellation().cancel();
     assertThat(grep("x")).contains("interrupted");
   }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.tool.FolderWithTools;
 import dev.iagent.util.Secrets;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Processes;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -35,13 +36,14 @@ class BackgroundCommandsTest {
     String waiting = "until [ -e go ]; do sleep 0.02; done";
     assertThat(
             start("echo one; " + waiting + "; echo " + FolderWithTools.KEY + " >&2; exit 3")
-                .summary())
+                .summary()
+                .english())
         .isEqualTo("bash_id 1");
     await().until(() -> look("").text().equals("one\n[running]"));
     assertThat(look("").text()).isEqualTo("[running, no new output]");
     tools.call("bash", "command", "touch go");
     assertThat(readToEnd("")).isEqualTo(Secrets.MASK + "\n");
-    assertThat(look("")).isEqualTo(ToolResult.ok("exit 3", "[exit 3, no new output]"));
+    assertThat(look("")).isEqualTo(ToolResult.ok(Text.of("exit 3"), "[exit 3, no new output]"));
   }
 
   @Test
@@ -73,18 +75,18 @@ class BackgroundCommandsTest {
   @Test
   void aTimeoutHoldsIfOneIsGiven() {
     tools.call("bash", "command", "sleep 300", "run_in_background", true, "timeout", 1);
-    await().until(() -> look("").summary().equals("timed out"));
+    await().until(() -> look("").summary().english().equals("timed out"));
   }
 
   @Test
   void unknownIdsAndOneTooManyAreRefused() {
     assertThat(look("").text()).contains("No background command has the id 1");
     for (int id = 1; id <= 16; id++) {
-      assertThat(start("sleep 300").summary()).isEqualTo("bash_id " + id);
+      assertThat(start("sleep 300").summary().english()).isEqualTo("bash_id " + id);
     }
     assertThat(start("true").text()).contains("16 background commands", "bash_kill");
-    assertThat(tools.call("bash_kill", "bash_id", "2").summary()).isEqualTo("killed");
-    assertThat(start("true").summary()).isEqualTo("bash_id 17");
+    assertThat(tools.call("bash_kill", "bash_id", "2").summary().english()).isEqualTo("killed");
+    assertThat(start("true").summary().english()).isEqualTo("bash_id 17");
   }
 
   private ToolResult start(String command) {
@@ -102,7 +104,7 @@ class BackgroundCommandsTest {
             () -> {
               ToolResult result = look(filter);
               output.append(result.text(), 0, result.text().lastIndexOf('['));
-              return !result.summary().equals("running");
+              return !result.summary().english().equals("running");
             });
     return output.toString();
   }

@@ -21,7 +21,7 @@ class SkillsTest {
   @TempDir Path folder;
 
   private Skills skills() {
-    return new Skills(folder);
+    return new Skills(folder, List::of);
   }
 
   private void write(String name, String text) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import java.io.IOException;
@@ -180,7 +181,7 @@ class UndoPropertiesTest {
                 never,
                 () -> {
                   AtomicFiles.write(to, fresh.getBytes(StandardCharsets.UTF_8));
-                  return ToolResult.ok("", "");
+                  return ToolResult.ok(Text.NONE, "");
                 });
         case 2, 3, 4 -> {
           Set<String> before = marksIn(root);

@@ -1,9 +1,11 @@
 package dev.iagent.workspace.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.Attic;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
@@ -79,6 +81,7 @@ class UndoTest {
     assertThat(
             cell("touch node_modules/a.js; rm -r old/.git; mkdir env; touch env/pyvenv.cfg")
                 .notices())
+        .map(Text::english)
         .containsExactly(
             "Changes to env/, node_modules/, old/.git/ are not tracked and cannot be undone.");
     assertThat(undo.undo(never).leftAlone()).hasSize(3);
@@ -108,7 +111,7 @@ class UndoTest {
     for (int i = 0; i < 4; i++) {
       assertThat(undo.undo(never).leftAlone()).isEmpty();
     }
-    assertThat(undo.undo(never).leftAlone()).isEqualTo(Map.of("b", "its copy is lost"));
+    assertThat(undo.undo(never).leftAlone()).isEqualTo(Map.of("b", Text.of("its copy is lost")));
     assertThat(shell("cat b")).isEqualTo("v3");
   }
 
@@ -173,7 +176,7 @@ class UndoTest {
     String after = shell("cksum *");
 
     assertThat(undo.undo(never).leftAlone())
-        .containsValue("it may be the only copy of what the cell lost");
+        .containsValue(Text.of("it may be the only copy of what the cell lost"));
     assertThat(shell("cksum *")).isEqualTo(after);
   }
 
@@ -213,7 +216,7 @@ class UndoTest {
           never,
           () -> {
             workspace.write("big", new byte[1]);
-            return ToolResult.ok("", "");
+            return ToolResult.ok(Text.NONE, "");
           });
     }
     Changes changes = tracker.finish();
@@ -229,7 +232,7 @@ class UndoTest {
   @Test
   void aWriteThatFailsLeavesNoChangeAndNothingInTheAttic() throws Exception {
     shell("seq 1500000 >big");
-    tracker.watchFile(root.resolve("big"), never, () -> ToolResult.failed("", ""));
+    tracker.watchFile(root.resolve("big"), never, () -> ToolResult.failed(Text.of(""), ""));
 
     assertThat(tracker.finish().all()).isEmpty();
     assertThat(Attic.allIn(home)).isEmptyDirectory();
@@ -269,6 +272,32 @@ class UndoTest {
     cell("rm a");
     undo.undo(never);
 
+    assertThat(shell("cat a")).isEqualTo("precious");
+  }
+
+  @Test
+  void anUndoWaitsWhileTheTrackerMayTrimTheStore() throws Exception {
+    cell("touch a");
+    var undoing = new Thread(() -> undo.undo(never));
+    tracker.watchFile(
+        root.resolve("b"),
+        never,
+        () -> {
+          undoing.start();
+          await().until(() -> undoing.getState() == Thread.State.BLOCKED);
+          assertThat(root.resolve("a")).exists();
+          return ToolResult.failed(Text.NONE, "");
+        });
+    undoing.join();
+    assertThat(root).isEmptyDirectory();
+  }
+
+  @Test
+  void aRedoTakesFromTheAtticWhatTheStoreHasLost() throws Exception {
+    cell("echo precious >a");
+    undo.undo(never);
+    FileTree.discard(home.resolve("undo/objects"));
+    assertThat(undo.redo(never).leftAlone()).isEmpty();
     assertThat(shell("cat a")).isEqualTo("precious");
   }
 }

@@ -2,6 +2,7 @@ package dev.iagent.workspace.process;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Secrets;
@@ -32,7 +33,7 @@ class SandboxTest {
   void withoutBubblewrapAutoRunsAndOnRefuses() {
     try (Commands auto = open(Mode.AUTO, elsewhere.toString());
         Commands on = open(Mode.ON, elsewhere.toString())) {
-      assertThat(auto.describeSandbox()).isEqualTo("no sandbox: bubblewrap is not installed");
+      assertThat(auto.describeSandbox()).hasToString("no sandbox: bubblewrap is not installed");
       assertThat(run(auto, "echo hi")).isEqualTo("hi\n");
       assertThatThrownBy(() -> run(on, ": >ran")).hasMessageContaining("Install the package");
       assertThat(folder).isEmptyDirectory();
@@ -44,7 +45,7 @@ class SandboxTest {
     plantFailing(elsewhere.resolve("bwrap"));
     try (Commands commands = open(Mode.AUTO, elsewhere + ":" + PATH)) {
       assertThat(commands.isSandboxed()).isFalse();
-      assertThat(commands.describeSandbox()).isEqualTo("no sandbox: bubblewrap fails");
+      assertThat(commands.describeSandbox()).hasToString("no sandbox: bubblewrap fails");
       assertThatThrownBy(commands::checkSandbox).hasMessageContaining("(exit code 1)");
     }
   }
@@ -72,6 +73,24 @@ class SandboxTest {
       assertThat(child.errors()).asString(StandardCharsets.UTF_8).contains("Read-only");
     }
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aFolderInTheRealTempIsHandedInWithoutWhatIsHidden() throws IOException {
+    assumeTrue(elsewhere.startsWith("/tmp"));
+    Files.writeString(elsewhere.resolve("a.txt"), "");
+    Path keys = Files.createDirectory(elsewhere.resolve("keys"));
+    Path link = Files.createSymbolicLink(folder.resolve("link"), elsewhere);
+    var confinement =
+        new Confinement(Mode.ON, true, List.of(keys), List.of(), List.of(), null, Map.of());
+    try (var commands =
+        new Commands(
+            Workspace.at(folder), Map.of("PATH", PATH), new Secrets(), () -> confinement)) {
+      assertThat(commands.handIn(folder)).isEqualTo(folder);
+      assertThat(run(commands, "ls " + commands.handIn(elsewhere))).isEqualTo("a.txt\n");
+      assertThatThrownBy(() -> commands.handIn(keys)).hasMessageContaining("hides");
+      assertThatThrownBy(() -> commands.handIn(link)).hasMessageContaining("hides");
+    }
   }
 
   private Commands open(Mode mode, String path) {

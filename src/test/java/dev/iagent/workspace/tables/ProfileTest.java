@@ -3,6 +3,7 @@ package dev.iagent.workspace.tables;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Text;
 import java.io.StringReader;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -31,7 +32,7 @@ class ProfileTest {
     var csv = new StringReader("x,1000\n" + "y,1\n".repeat(20) + "z,1,200\nTotal sales,999\n");
     Profile profile = Profile.of(csv, text -> text, new Cancellation()).orElseThrow();
     assertThat(profile.text()).endsWith("The last row:\nTotal sales,999\n").doesNotContain("mean");
-    assertThat(String.join(" ", profile.assumptions("f")))
+    assertThat(Text.join(" ", profile.assumptions("f")).english())
         .contains(
             "header is taken to be `x,1000`",
             "`Total sales,999`, is counted",

@@ -1,64 +1,79 @@
 package dev.iagent.tool.interpreters.jshell;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.sun.net.httpserver.HttpExchange;
-import com.sun.net.httpserver.HttpHandler;
-import com.sun.net.httpserver.HttpServer;
-import dev.iagent.tool.interpreters.GatewayAccess;
-import dev.iagent.util.Io;
-import dev.iagent.util.Json;
+import dev.iagent.util.Threads;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
-import java.nio.charset.StandardCharsets;
-import java.util.Locale;
-import java.util.concurrent.Executors;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
 
-/**
- * Listens for the gateway, and hands each request to the kernel as it came. It listens here, and
- * not in the kernel, because a sandbox with no network has a loopback of its own.
- */
-record GatewayRelay(KernelLink link) implements HttpHandler {
-  static void listen(KernelLink link) throws IOException {
-    URI origin = URI.create(System.getenv().getOrDefault("ANTHROPIC_BASE_URL", ""));
-    HttpServer server =
-        HttpServer.create(new InetSocketAddress(origin.getHost(), origin.getPort()), 0);
-    server.createContext("/", new GatewayRelay(link));
-    server.setExecutor(Executors.newCachedThreadPool());
-    server.start();
+/** Carries bytes between the gateway's clients and the kernel's {@code GatewayTunnel}. */
+record GatewayRelay(KernelLink link, Socket client, String id) {
+  private static final int BATCH = 16;
+
+  /** Gives the address at which it does. */
+  static InetSocketAddress listen(KernelLink link) throws IOException {
+    var server = new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
+    Threads.start("gateway", () -> accept(server, link));
+    return (InetSocketAddress) server.getLocalSocketAddress();
   }
 
-  @Override
-  public void handle(HttpExchange exchange) throws IOException {
-    try (exchange) {
-      byte[] body = exchange.getRequestBody().readNBytes(GatewayAccess.MAX_BYTES + 1);
-      ObjectNode request =
-          Json.object()
-              .put("method", exchange.getRequestMethod())
-              .put("path", exchange.getRequestURI().toString())
-              .put(
-                  "body",
-                  body.length > GatewayAccess.MAX_BYTES
-                      ? null
-                      : new String(body, StandardCharsets.UTF_8));
-      ObjectNode headers = request.putObject("headers");
-      exchange
-          .getRequestHeaders()
-          .forEach((name, values) -> headers.put(name.toLowerCase(Locale.ROOT), values.get(0)));
-      link.call("http", request, part -> Io.run("answer a client", () -> write(part, exchange)));
+  private static void accept(ServerSocket server, KernelLink link) {
+    try {
+      while (true) {
+        var relay = new GatewayRelay(link, server.accept(), UUID.randomUUID().toString());
+        BlockingQueue<Fields> replies = link.openInbox(relay.id);
+        Threads.start("gateway-requests", relay::passOn);
+        Threads.start("gateway-replies", () -> relay.passBack(replies));
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  private static void write(JsonNode part, HttpExchange exchange) throws IOException {
-    if (exchange.getResponseCode() < 0) {
-      exchange.getResponseHeaders().set("Content-Type", part.path("kind").asText());
-      exchange
-          .getResponseHeaders()
-          .set("X-Should-Retry", "false"); // The kernel has retried already.
-      exchange.sendResponseHeaders(part.path("status").asInt(), 0);
+  private static byte[] next(BlockingQueue<Fields> replies) throws InterruptedException {
+    return Base64.getDecoder().decode(replies.take().text("bytes"));
+  }
+
+  private void passOn() {
+    var bytes = new byte[1 << 16];
+    try {
+      client.setTcpNoDelay(true);
+      boolean isOwn = OwnSockets.now().made(client);
+      InputStream in = client.getInputStream();
+      for (int length = in.read(bytes); length > 0; length = in.read(bytes)) {
+        send(Arrays.copyOf(bytes, length), isOwn);
+      }
+    } catch (IOException e) {
+      // One side has hung up.
     }
-    exchange.getResponseBody().write(part.path("text").asText().getBytes(StandardCharsets.UTF_8));
-    exchange.getResponseBody().flush();
+    send(new byte[0], /* isOwn= */ false);
+  }
+
+  private void passBack(BlockingQueue<Fields> replies) {
+    try (client) {
+      byte[] bytes = next(replies);
+      for (long count = 1; bytes.length > 0; count++) {
+        client.getOutputStream().write(bytes);
+        if (count % BATCH == 0) {
+          link.send(Map.of("type", "bytes", "call", id, "taken", BATCH));
+        }
+        bytes = next(replies);
+      }
+    } catch (IOException | InterruptedException e) {
+      // The client has hung up.
+    }
+    link.closeInbox(id);
+  }
+
+  private void send(byte[] bytes, boolean isOwn) {
+    link.send(Map.of("type", "bytes", "call", id, "bytes", bytes, "own", isOwn));
   }
 }

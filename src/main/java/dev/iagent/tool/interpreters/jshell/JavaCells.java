@@ -1,52 +1,41 @@
 package dev.iagent.tool.interpreters.jshell;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.iagent.util.Json;
-import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import jdk.jshell.JShell;
 
 /** Does the kernel's jobs in one JShell. */
 final class JavaCells {
   private static final Duration STOP_PAUSE = Duration.ofMillis(50);
-  private static final List<String> IMPORTS =
-      List.of(
-          "java.io.*",
-          "java.math.*",
-          "java.nio.file.*",
-          "java.time.*",
-          "java.util.*",
-          "java.util.function.*",
-          "java.util.stream.*",
-          Tool.class.getName(),
-          BeforeTool.class.getName(),
-          AfterTool.class.getName(),
-          "static " + Bridge.class.getName() + ".variables",
-          "static " + Notebook.class.getName() + ".*");
 
-  private final KernelLink link = new KernelLink(this::work, Bridge::setVariables);
-  private final Engine engine = new Engine();
+  private static final Pattern TIME = Pattern.compile("\\A(\\s*)%%?time\\b");
+
+  private final KernelLink link = new KernelLink(this::work);
+  private final StackTraces traces = new StackTraces();
+  private final Engine engine = new Engine(traces::print);
   private final JShell shell =
       JShell.builder().executionEngine(engine, Map.of()).compilerOptions("-parameters").build();
-  private final Snippets snippets = new Snippets(shell, link::isInterrupted);
+  private final Imports imports = new Imports(shell);
+  private final Snippets snippets = new Snippets(shell, engine, traces, link::isInterrupted);
   private final MarkedMethods marked = new MarkedMethods(shell, engine, snippets);
+  private final Globals globals = new Globals(shell, engine, snippets);
+  private final GatewayClients gateway = new GatewayClients(link);
   private final Set<String> jars = new HashSet<>();
 
-  /** The one argument says whether to listen for the gateway. */
   public static void main(String[] arguments) {
     PrintStream errors = System.err;
     try {
-      new JavaCells().serve(Boolean.parseBoolean(arguments[0]));
+      new JavaCells().serve();
     } catch (Throwable e) {
       // Other threads would keep the process alive, and the kernel waiting.
       errors.println(e);
@@ -54,81 +43,97 @@ final class JavaCells {
     }
   }
 
-  private void serve(boolean hasGateway) throws InterruptedException, IOException {
+  private void serve() throws InterruptedException {
     Bridge.connect(link);
-    if (hasGateway) {
-      GatewayRelay.listen(link);
-    }
-    IMPORTS.forEach(name -> shell.eval("import " + name + ";"));
+
+    imports.addUsual();
     new Thread(this::stopWhenInterrupted, "iagent-stop").start();
+    StandardStreams.install(link);
     link.serve();
   }
 
-  private ObjectNode work(KernelLink.Job job) {
-    Bridge.setVariables(job.request);
+  private Map<String, ?> work(KernelLink.Job job) {
+    Notebook.takeVariables(job.request);
     try {
-      return Json.object().set("value", answer(job));
-    } catch (Snippets.Failure failure) {
-      return Json.object().set("error", failure.toJson());
+      return Map.of("value", answer(job));
+    } catch (Failure failure) {
+      return Map.of("error", failure.toJson());
+    } finally {
+      List<String> lost = job.ownThread == null ? engine.values.takeLost() : List.of();
+      if (!lost.isEmpty()) {
+        link.send(job, "lost", Map.of("names", String.join(", ", lost)));
+      }
     }
   }
 
-  private JsonNode answer(KernelLink.Job job) {
-    JsonNode request = job.request;
+  private Object answer(KernelLink.Job job) {
+    Fields request = job.request;
+    gateway.offer(request.object("gateway"));
     if (job.type().equals("hook")) {
-      return Json.parseOrMissing(invoke(job, marked.hook(request)));
+      return invoke(job, marked.hook(request));
     }
     if (job.type().equals("call")) {
-      link.send(job, "text", Json.object().put("text", invoke(job, marked.call(request))));
-      return Json.object();
+      link.send(job, "text", Map.of("text", invoke(job, marked.call(request))));
+      return Map.of();
+    }
+    if (job.type().equals("look")) {
+      return invoke(job, () -> globals.look(request));
     }
     if (job.ownThread != null) {
-      throw new Snippets.Failure("busy", "Java is running a cell already.");
+      throw new Failure("busy", "Java is running a cell already.");
     }
-    request
-        .path("jars")
-        .valueStream()
-        .map(JsonNode::asText)
+    request.list("jars").stream()
+        .map(String::valueOf)
         .filter(jars::add)
         .forEach(shell::addToClasspath);
+    if (!job.type().equals("run")) {
+      globals.declareNew();
+    }
     return switch (job.type()) {
-      case "copy" -> TextNode.valueOf(new StateCopy(shell, snippets).code());
+      case "check" -> globals.check(request);
+      case "expressions" -> globals.report(request);
+      case "copy" -> new StateCopy(shell, snippets).code();
       case "cell", "run" -> runCell(job);
-      default -> new JavaTyping(shell).help(request);
+      default -> new JavaTyping(shell, snippets).help(request);
     };
   }
 
-  private JsonNode runCell(KernelLink.Job job) {
-    String value =
+  private Object runCell(KernelLink.Job job) {
+    String code = job.request.text("code");
+    Matcher timed = TIME.matcher(code);
+    long before = engine.nanosRun();
+    Object value =
         snippets.runCell(
-            job.request.path("code").asText(),
-            job.request.path("count").asInt(),
-            snippet ->
-                marked.takeNew(snippet).forEach(message -> link.send(job, "define", message)));
-    if (!value.isEmpty()) {
-      ObjectNode output = Json.object().put("kind", "execute_result");
-      output
-          .putObject("content")
-          .<ObjectNode>set("metadata", Json.object())
-          .putObject("data")
-          .put("text/plain", value);
-      link.send(job, "output", output);
+            timed.replaceFirst("$1"),
+            (int) job.request.number("count"),
+            snippet -> {
+              imports.giveWayTo(snippet);
+              marked.takeNew(snippet).forEach(message -> link.send(job, "define", message));
+              globals.declareNew();
+            });
+    if (timed.lookingAt()) {
+      System.out.printf(Locale.ROOT, "Wall time: %.3f s%n", (engine.nanosRun() - before) / 1e9);
     }
-    return Json.object();
+    return value == null ? Map.of() : invoke(job, () -> showResult(value));
   }
 
-  /** JShell can stop a call and name its lines, but does one thing at a time. */
-  private String invoke(KernelLink.Job job, Callable<String> call) {
-    if (job.ownThread == null) {
-      snippets.runStatement(Bridge.snippetFor(call));
-      return Bridge.result;
+  private Object showResult(Object value) {
+    // A cell that ends with display(…) or System.out.printf(…) has shown all that it meant to.
+    if (!(value instanceof PrintStream
+        || (value instanceof String text && text.startsWith(Notebook.DISPLAY_ID)))) {
+      link.show(
+          "execute_result", Map.of("data", Rendering.of(value).forms(), "metadata", Map.of()));
     }
-    try {
-      return call.call();
-    } catch (Exception e) {
-      Throwable cause = Objects.requireNonNullElse(e.getCause(), e);
-      throw new Snippets.Failure(cause.getClass().getSimpleName(), cause.toString());
+    return Map.of();
+  }
+
+  /** JShell can stop the user's code, but does one thing at a time. */
+  private Object invoke(KernelLink.Job job, Callable<?> code) {
+    Engine.Outcome outcome = job.ownThread == null ? engine.run(code) : Engine.Outcome.of(code);
+    if (job.interrupted) {
+      throw new Failure("interrupted", "");
     }
+    return Objects.requireNonNull(snippets.valueOf(outcome));
   }
 
   // Again and again, since JShell ignores a stop that comes while it is still compiling.

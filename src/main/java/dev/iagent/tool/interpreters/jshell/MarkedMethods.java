@@ -1,13 +1,12 @@
 package dev.iagent.tool.interpreters.jshell;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.iagent.tool.methods.MethodTool;
-import dev.iagent.util.IagentException;
-import dev.iagent.util.Json;
+import dev.iagent.tool.interpreters.jshell.Notebook.AfterTool;
+import dev.iagent.tool.interpreters.jshell.Notebook.BeforeTool;
+import dev.iagent.tool.interpreters.jshell.Notebook.Tool;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Parameter;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import java.util.stream.Stream;
 import jdk.jshell.JShell;
 import jdk.jshell.MethodSnippet;
 import jdk.jshell.Snippet;
+import org.jspecify.annotations.Nullable;
 
 /** The methods that cells have marked as tools and hooks. */
 final class MarkedMethods {
@@ -31,7 +31,7 @@ final class MarkedMethods {
   private final JShell shell;
   private final Engine engine;
   private final Snippets snippets;
-  private final Map<String, MethodTool> tools = new ConcurrentHashMap<>();
+  private final Map<String, Method> tools = new ConcurrentHashMap<>();
   private final Map<String, Method> hooks = new ConcurrentHashMap<>();
 
   MarkedMethods(JShell shell, Engine engine, Snippets snippets) {
@@ -41,19 +41,19 @@ final class MarkedMethods {
   }
 
   /** Takes in those that a snippet has compiled, and gives their "define" messages. */
-  List<ObjectNode> takeNew(Snippet latest) {
+  List<Map<String, Object>> takeNew(Snippet latest) {
     if (latest instanceof MethodSnippet method && MARK.matcher(method.source()).find()) {
       // With other parameters it is an overload to JShell, and the old one would come back.
       marked(method.name()).filter(old -> !old.equals(method)).toList().forEach(shell::drop);
     }
     // A method is compiled again whenever something that it uses is declared; the last one counts.
     var newest = new LinkedHashMap<String, Method>();
-    engine.takeMarkedMethods().stream()
-        .filter(this::isDeclared)
+    engine.takeMethods().stream()
+        .filter(method -> isMarked(method) && isDeclared(method))
         .forEach(method -> newest.put(method.getName(), method));
     try {
       return newest.values().stream().map(this::define).toList();
-    } catch (Snippets.Failure refusal) {
+    } catch (Failure refusal) {
       // Else it would be refused again whenever it is compiled or copied.
       shell.drop(latest);
       throw refusal;
@@ -61,30 +61,45 @@ final class MarkedMethods {
   }
 
   /** Converts the arguments now, and gives the call that is ready to be made. */
-  Callable<String> call(JsonNode request) {
+  Callable<String> call(Fields request) {
+    Method method = Objects.requireNonNull(tools.get(request.text("name")));
+    var values = new ArrayList<@Nullable Object>();
     try {
-      return Objects.requireNonNull(tools.get(request.path("name").asText()))
-          .prepare(request.path("arguments"));
-    } catch (IagentException e) {
-      throw new Snippets.Failure("error", e.getMessage());
+      parameters(method)
+          .forEach(
+              (name, shape) -> values.add(shape.read(name, request.object("arguments").get(name))));
+    } catch (IllegalArgumentException e) {
+      throw new Failure("error", String.valueOf(e.getMessage()));
     }
+    return () -> JsonWriter.asText(method.invoke(null, values.toArray()));
   }
 
-  /** The same for a hook, which gives its verdict as JSON. */
-  Callable<String> hook(JsonNode request) {
-    Method method = Objects.requireNonNull(hooks.get(request.path("name").asText()));
-    Notebook.Call call = Notebook.read(request.path("call"), Notebook.Call.class);
+  /** The same for a hook, which gives its verdict. */
+  Callable<?> hook(Fields request) {
+    Method method = Objects.requireNonNull(hooks.get(request.text("name")));
+    Notebook.Call call = Notebook.Call.of(request.get("call"));
     return () -> {
       Object text =
           request.has("result")
-              ? method.invoke(
-                  null, call, Notebook.read(request.path("result"), Notebook.Result.class))
+              ? method.invoke(null, call, Notebook.Result.of(request.get("result")))
               : method.invoke(null, call);
-      return Json.object()
-          .put("text", Objects.toString(text, null))
-          .set("arguments", Json.of(call.arguments()))
-          .toString();
+      return text == null
+          ? Map.of("arguments", call.arguments())
+          : Map.of("arguments", call.arguments(), "text", text.toString());
     };
+  }
+
+  private static Map<String, Shape> parameters(Method method) {
+    var shapes = new LinkedHashMap<String, Shape>();
+    for (Parameter parameter : method.getParameters()) {
+      shapes.put(parameter.getName(), Shape.of(parameter.getParameterizedType()));
+    }
+    return shapes;
+  }
+
+  private static boolean isMarked(Method method) {
+    return Stream.of(Tool.class, BeforeTool.class, AfterTool.class)
+        .anyMatch(method::isAnnotationPresent);
   }
 
   private boolean isDeclared(Method method) {
@@ -112,17 +127,18 @@ final class MarkedMethods {
         .filter(each -> each.name().equals(name) && MARK.matcher(each.source()).find());
   }
 
-  private ObjectNode define(Method method) {
+  private Map<String, Object> define(Method method) {
     if (!Modifier.isStatic(method.getModifiers())) {
       throw refusal(method, "it needs an object. Make it static, or move it out of its class.");
     }
     method.setAccessible(true);
     Tool mark = method.getAnnotation(Tool.class);
-    return (mark == null ? defineHook(method) : defineTool(method, mark))
-        .put("function", method.getName());
+    var message = new HashMap<>(mark == null ? defineHook(method) : defineTool(method, mark));
+    message.put("function", method.getName());
+    return message;
   }
 
-  private ObjectNode defineHook(Method method) {
+  private Map<String, Object> defineHook(Method method) {
     boolean before = method.isAnnotationPresent(BeforeTool.class);
     List<Class<?>> wanted =
         before ? List.of(Notebook.Call.class) : List.of(Notebook.Call.class, Notebook.Result.class);
@@ -130,13 +146,10 @@ final class MarkedMethods {
       throw refusal(method, "a hook takes " + (before ? "a Call." : "a Call and a Result."));
     }
     hooks.put(method.getName(), method);
-    return Json.object().put("role", before ? "before" : "after").put("name", method.getName());
+    return Map.of("role", before ? "before" : "after", "name", method.getName());
   }
 
-  private ObjectNode defineTool(Method method, Tool mark) {
-    var tool =
-        new MethodTool(
-            method, null, Stream.of(method.getParameters()).map(Parameter::getName).toList());
+  private Map<String, Object> defineTool(Method method, Tool mark) {
     var meanings = new HashMap<String, String>();
     PARAM_TAG
         .matcher(snippetOf(method).map(snippets::sourceOf).orElse(""))
@@ -145,23 +158,29 @@ final class MarkedMethods {
             tag ->
                 meanings.put(tag.group(1), tag.group(2).replaceAll("\n\\s*\\*?\\s*", " ").strip()));
     String name = mark.name().isEmpty() ? method.getName() : mark.name();
-    ObjectNode message =
-        Json.object()
-            .put("role", "tool")
-            .put("name", name)
-            .put("description", mark.value())
-            .put("read_only", mark.readOnly())
-            .put("approve", mark.approve());
+    Map<String, Object> schema;
     try {
-      message.set("schema", tool.schema(meanings));
-    } catch (IagentException e) {
-      throw refusal(method, e.getMessage());
+      schema = Shape.objectOf(parameters(method), part -> meanings.getOrDefault(part, ""));
+    } catch (IllegalArgumentException e) {
+      throw refusal(method, String.valueOf(e.getMessage()));
     }
-    tools.put(name, tool);
-    return message;
+    tools.put(name, method);
+    return Map.of(
+        "role",
+        "tool",
+        "name",
+        name,
+        "description",
+        mark.value(),
+        "schema",
+        schema,
+        "read_only",
+        mark.readOnly(),
+        "approve",
+        mark.approve());
   }
 
-  private static Snippets.Failure refusal(Method method, String reason) {
-    return new Snippets.Failure("not a tool", method.getName() + " is not a tool: " + reason);
+  private static Failure refusal(Method method, String reason) {
+    return new Failure("not a tool", method.getName() + " is not a tool: " + reason);
   }
 }

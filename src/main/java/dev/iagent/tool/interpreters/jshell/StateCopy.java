@@ -1,6 +1,5 @@
 package dev.iagent.tool.interpreters.jshell;
 
-import dev.iagent.tool.interpreters.jshell.Snippets.Failure;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -9,6 +8,7 @@ import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
 import java.util.Base64;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -34,7 +34,7 @@ public record StateCopy(JShell shell, Snippets snippets) {
   }
 
   /** Called by a snippet. It gives nothing for a value that has a class from a cell. */
-  public static void encode(Object value) throws IOException {
+  public static String encode(Object value) throws IOException {
     var bytes = new ByteArrayOutputStream();
     try (var out =
         new ObjectOutputStream(bytes) {
@@ -49,13 +49,12 @@ public record StateCopy(JShell shell, Snippets snippets) {
     } catch (NotSerializableException e) {
       bytes.reset();
     }
-    Bridge.result =
-        bytes.size() > MAX_BYTES ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray());
+    return bytes.size() > MAX_BYTES ? "" : Base64.getEncoder().encodeToString(bytes.toByteArray());
   }
 
   String code() {
     List<Snippet> active =
-        shell.snippets().filter(snippet -> shell.status(snippet).isActive()).toList();
+        shell.snippets().filter(snippet -> shell.status(snippet) == Snippet.Status.VALID).toList();
     var code = new StringJoiner("\n");
     for (Snippet snippet : active) {
       if (snippet instanceof VarSnippet variable) {
@@ -71,8 +70,8 @@ public record StateCopy(JShell shell, Snippets snippets) {
 
   private Optional<String> declaration(VarSnippet variable, List<Snippet> active) {
     String name = variable.name();
-    snippets.runStatement(StateCopy.class.getName() + ".encode(" + name + ");");
-    String encoded = Bridge.result;
+    String encoded =
+        Objects.toString(snippets.valueOf(StateCopy.class.getName() + ".encode(" + name + ")"), "");
     if (!encoded.isEmpty()) {
       String pieces = String.join("\", \"", encoded.split("(?<=\\G.{" + PIECE + "})", -1));
       return Optional.of(
@@ -81,12 +80,7 @@ public record StateCopy(JShell shell, Snippets snippets) {
     }
     Pattern use = Pattern.compile("(?U)\\b" + Pattern.quote(name) + "\\b");
     List<Snippet> users =
-        active.stream()
-            .filter(
-                snippet ->
-                    !snippet.source().startsWith(StateCopy.class.getName())
-                        && use.matcher(snippet.source()).find())
-            .toList();
+        active.stream().filter(snippet -> use.matcher(snippet.source()).find()).toList();
     if (users.stream()
         .allMatch(
             snippet ->

@@ -1,0 +1,2 @@
+/** The gateway's listener, which is also the proxy of the code that uses it. */
+package dev.iagent.model.proxy;
