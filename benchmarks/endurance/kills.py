@@ -62,7 +62,7 @@ def work_until_killed(kernel: Kernel, life: int, seconds: float, confirmed: Conf
         timer.cancel()
         if kernel.process.poll() != -9:
             raise
-    logs = set(kernel.home.glob(".iagent/**/*.jsonl")) - confirmed.turns.keys()
+    logs = set(kernel.home.glob(".iagent/logs/*.jsonl")) - confirmed.turns.keys()
     if len(logs) != 1:
         raise KernelFailure(f"Kernel {life} left {len(logs)} logs.")
     confirmed.turns[logs.pop()] = turns

@@ -12,8 +12,10 @@ from pathlib import Path
 
 from peers.agent_trials import GROWTH, LONG_RUNS, SHORT_RUNS, TOKEN_DELAY, WINDOWED_RUN
 from peers.contest import (
+    EARLIER,
     IAGENT,
     IPYKERNEL,
+    JJAVA,
     PEER_KERNELSPECS,
     SMOLAGENTS,
     XEUS,
@@ -21,6 +23,8 @@ from peers.contest import (
     Contestant,
     peer,
 )
+from peers.fork_trials import FORK_START, KINDS_OF_STEP, UNDO_STORE
+from peers.java_trials import FIRST_JAVA_CELL, JAVA_CELLS
 from peers.kernel_trials import START, TRIVIAL_CELLS
 from peers.note_trials import NOTES
 from peers.python_trials import FIRST_CELL, MODEL_CALLS, PYTHON_CELLS
@@ -36,6 +40,10 @@ ROWS = [
     Row("python-start", "Start to the end of a Python cell, ms", FIRST_CELL, IPYKERNEL, 2.0, 1.0),
     Row("llm", "Own time of a model call from Python, ms", MODEL_CALLS, IPYKERNEL, 1.5, 1.0),
     Row("print", "Printing 100,000 lines, ms", PYTHON_CELLS, IPYKERNEL, 1.0, 0.5),
+    Row("java-start", "Start to the end of a Java cell, ms", FIRST_JAVA_CELL, JJAVA, 0.9, 0.6),
+    Row("java-cell", "Round trip of a Java cell, ms", JAVA_CELLS, JJAVA, 0.3, 0.2),
+    Row("java-memory", "Memory after 100 Java cells, MB", JAVA_CELLS, JJAVA, 1.0, 0.6),
+    Row("java-loop", "A Java cell with a heavy loop, ms", JAVA_CELLS, JJAVA),
     Row("first-task", "Start to the end of a first task, ms", SHORT_RUNS, SMOLAGENTS, 0.5, 0.3),
     Row("step", "Own time a step in a 50-step run, ms", SHORT_RUNS, SMOLAGENTS, 0.3, 0.1),
     Row("long-run", "Own time at step 500 over step 50", LONG_RUNS, must=2, aim=1.2),
@@ -44,6 +52,11 @@ ROWS = [
     Row("run-memory", "Memory after the first such run, MB", LONG_RUNS, SMOLAGENTS, 1.0, 0.7),
     Row("notes", "A note at 100,000 notes over at 1,000", NOTES, must=3, aim=1.5),
     Row("growth", "Bytes a step at 500 steps over at 50", GROWTH, must=1.1),
+    Row("fork", "A fork's start at step 500 over step 50", FORK_START, must=2),
+    Row("undo-store", "The undo store at 500 steps over at 50", UNDO_STORE, must=12),
+    Row("read-step", "Own time of a step that reads, ms", KINDS_OF_STEP, EARLIER, 1.1),
+    Row("write-step", "Own time of a step that writes, ms", KINDS_OF_STEP, EARLIER, 1.1),
+    Row("command-step", "Own time of a step with a command, ms", KINDS_OF_STEP, EARLIER, 1.1),
     Row("tokens", "Delay from a token to the client", TOKEN_DELAY),
 ]
 
@@ -57,8 +70,9 @@ def positive(text: str) -> int:
 def options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("benchmarks/run peers", description=__doc__)
     rows, peers = [row.name for row in ROWS], list(PEER_KERNELSPECS)
+    parser.add_argument("--rows", nargs="+", choices=rows, metavar="ROW", help=", ".join(rows))
     parser.add_argument(
-        "--rows", nargs="+", choices=rows, default=rows, metavar="ROW", help=", ".join(rows)
+        "--earlier", type=Path, metavar="JAR", help="another build of iagent, for the *-step rows"
     )
     parser.add_argument(
         "--peers", nargs="*", choices=peers, default=peers, help="with none, iagent runs alone"
@@ -69,7 +83,14 @@ def options() -> argparse.Namespace:
         metavar="TEXT",
         help="for iagent's JVM, such as --java-options=-XX:StartFlightRecording=filename=/tmp",
     )
-    return parser.parse_args()
+    chosen = parser.parse_args()
+    if chosen.earlier and not chosen.earlier.is_file():
+        parser.error(f"there is no file {chosen.earlier}")
+    possible = [row.name for row in ROWS if chosen.earlier or row.over != EARLIER]
+    chosen.rows = chosen.rows or possible
+    if lacking := set(chosen.rows) - set(possible):
+        parser.error(f"--earlier is needed for {', '.join(sorted(lacking))}")
+    return chosen
 
 
 def version(package: str) -> str:
@@ -85,6 +106,9 @@ def hold_contest(rows: list[Row], chosen: argparse.Namespace) -> Contest:
         env = model.env | ({"JDK_JAVA_OPTIONS": chosen.java_options} if chosen.java_options else {})
         iagent = Contestant(IAGENT, install(scratch), scratch / IAGENT, model, env)
         peers = [peer(name, scratch, model) for name in PEER_KERNELSPECS if name in chosen.peers]
+        if chosen.earlier:
+            spec = install(scratch / "earlier", chosen.earlier)
+            peers.append(Contestant(EARLIER, spec, scratch / "earlier-home", model, env))
         contest = Contest([iagent, *peers])
         for trial in dict.fromkeys(row.trial for row in rows):
             contest.hold(trial, chosen.rounds or trial.rounds)

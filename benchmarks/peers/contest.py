@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from shared.kernels import Kernel, KernelFailure, spec_folder, started
@@ -15,6 +15,7 @@ from shared.scripted_model import ScriptedModel
 SEED = 1
 IAGENT, IPYKERNEL, XEUS, JJAVA = "iagent", "ipykernel", "xeus-python", "jjava"
 SMOLAGENTS = "smolagents"
+EARLIER = "the earlier jar"
 PEER_KERNELSPECS = {IPYKERNEL: "python3", XEUS: "xpython", JJAVA: "java", SMOLAGENTS: "python3"}
 
 Figures = dict[str, float]
@@ -32,6 +33,12 @@ class Contestant:
 
     def start(self, cwd: Path | None = None) -> AbstractContextManager[Kernel]:
         return started(self.spec, cwd, self.home, self.env)
+
+    def speaking(self, language: str) -> "Contestant":
+        """iagent has a kernel for each language, and a peer has only its own."""
+        if self.name != IAGENT:
+            return self
+        return replace(self, spec=self.spec.with_name(f"iagent-{language}"))
 
 
 def peer(name: str, scratch: Path, model: ScriptedModel) -> Contestant:

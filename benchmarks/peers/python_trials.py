@@ -1,6 +1,5 @@
 """Python cells in iagent-python beside ipykernel, on the same Python and IPython."""
 
-from dataclasses import replace
 from itertools import pairwise
 from statistics import median
 
@@ -19,21 +18,15 @@ ask = lambda text: client.chat.completions.create(
 }
 
 
-def in_python(contestant: Contestant) -> Contestant:
-    if contestant.name != IAGENT:
-        return contestant
-    return replace(contestant, spec=contestant.spec.with_name("iagent-python"))
-
-
 def first_cell(contestant: Contestant) -> Figures:
     """From spawning the process to the end of a cell that sets a variable."""
-    with in_python(contestant).start() as kernel:
+    with contestant.speaking("python").start() as kernel:
         return {"python-start": (kernel.run("x = 1").ended - kernel.spawned) * 1000}
 
 
 def python_cells(contestant: Contestant) -> Figures:
     """The median of 300 such cells; then one that prints 100,000 lines, until all have come."""
-    with in_python(contestant).start() as kernel:
+    with contestant.speaking("python").start() as kernel:
         seconds = [kernel.run("x = 1").seconds for _ in range(CELLS)]
         printing = kernel.run(f"for n in range({LINES}): print(n)")
     if sum(output["text"].count("\n") for output in printing.outputs) != LINES:
@@ -47,7 +40,7 @@ def model_calls(contestant: Contestant) -> Figures:
 
     iagent streams each reply and draws its trace. ipykernel uses the openai client, unstreamed.
     """
-    with in_python(contestant).start() as kernel:
+    with contestant.speaking("python").start() as kernel:
         kernel.run(ASK[contestant.name].format(url=contestant.model.url) + "\nask('Hi');")
         contestant.model.take_exchanges()
         seconds = kernel.run(f"for n in range({CALLS}): ask(str(n))").seconds

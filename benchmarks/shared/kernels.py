@@ -33,9 +33,9 @@ class KernelFailure(Exception):
     """A kernel did not start, died, stopped answering or did not do what was asked."""
 
 
-def install(prefix: Path) -> Path:
+def install(prefix: Path, jar: Path = JAR) -> Path:
     """Installs the jar as a user does, and returns the folder of its kernelspec."""
-    command = ["java", "-jar", str(JAR), "install", "--prefix", str(prefix)]
+    command = ["java", "-jar", str(jar), "install", "--prefix", str(prefix)]
     subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
     return spec_folder("iagent", prefix)
 
