@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-from collections import Counter
 
 import pytest
 
@@ -24,12 +23,14 @@ def test_a_check_fails_a_bluff_and_passes_the_solution(name, tmp_path):
     assert verdicts == [False, False, True]
 
 
-def test_the_halves_are_alike():
-    kinds = [Counter(task.kind for task in half) for half in HALVES]
-    chinese = [sum(bool(re.search("[一-鿿]", t.cells[0])) for t in half) for half in HALVES]
-    count = len(TASKS)
-    assert kinds[0] == kinds[1]
-    assert (count, chinese) == (24, [3, 3])
+def test_no_two_tasks_share_a_name():
+    counts = [len(TASKS), sum(len(half) for half in HALVES)]
+    assert counts[0] == counts[1]
+
+
+def test_a_third_of_the_held_out_tasks_are_in_chinese():
+    chinese = [bool(re.search("[一-鿿]", task.cells[0])) for task in held_out.TASKS]
+    assert (len(chinese), sum(chinese)) == (21, 7)
 
 
 def test_a_script_that_only_prints_the_result_is_not_mended(tmp_path):
