@@ -10,17 +10,18 @@ import os
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from itertools import product
 from pathlib import Path
 from typing import TextIO
 
 from local_model import held_out, tuning
-from local_model.checks import Task, write_files
+from local_model.checks import Task, suits_chinese, write_files
 from local_model.contender import MAX_STEPS, MAX_TOKENS, TEMPERATURE, WARM_UP_SECONDS, Contender
 from local_model.iagent import Iagent
 from local_model.peer import Peer
 from local_model.sandbox import has_sandbox
-from local_model.scores import IAGENT, PEERS, UNGUARDED, Musts, Score, musts, score_table, verdicts
+from local_model.scores import EARLIER, IAGENT, PEERS, UNGUARDED, Musts, Score, musts, score_table, verdicts
 from local_model.server import server_under
 from local_model.speed import compare, llama_server
 from shared import kernels
@@ -47,6 +48,7 @@ def read_options() -> argparse.Namespace:
     add("--tasks", type=names, metavar="NAME,…", help="of that half, such as edit-1")
     add("--config", default="", metavar="'K=V …'", help="further settings for iagent")
     add("--jar", type=file, default=kernels.JAR, help="default: target/iagent.jar")
+    add("--earlier", type=file, metavar="JAR", help="a build to take turns with, task by task")
     add("--speed", action="store_true", help="measure tokens a second, in place of the tasks")
     add("--against", type=file, metavar="LLAMA_SERVER", help="a program for --speed to compare")
     options = parser.parse_args()
@@ -56,6 +58,8 @@ def read_options() -> argparse.Namespace:
             parser.error(f"{min(unknown)} is not one of {', '.join(known)}")
     if options.against and not (options.speed and options.gguf):
         parser.error("--against needs --speed and --gguf")
+    if options.earlier and IAGENT not in options.only:
+        parser.error(f"--earlier needs {IAGENT} among --only")
     options.tasks = [tasks[name] for name in options.tasks or tasks]
     return options
 
@@ -77,14 +81,14 @@ def names(text: str) -> list[str]:
 
 
 @contextmanager
-def kernel_with_model(options: argparse.Namespace, scratch: Path) -> Iterator[Kernel]:
-    kernels.JAR = options.jar
+def kernel_with_model(jar: Path, options: argparse.Namespace, scratch: Path) -> Iterator[Kernel]:
     kernels.TIMEOUT = 2 * max(WARM_UP_SECONDS, options.seconds)
     env = {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
     env["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+    env["IAGENT_TRUST"] = "1"
     env["PATH"] = f"{clean_environment(scratch)['PATH']}{os.pathsep}{ROOT / '.venv/ollama/bin'}"
     gguf = json.dumps(str(options.gguf), ensure_ascii=False) if options.gguf else ""
-    with started(install(scratch), env=env) as kernel:
+    with started(install(scratch, jar), env=env) as kernel:
         kernel.run(f"%config {LIMITS} {options.config}")
         print(kernel.run(f"%model local {gguf}").text)
         yield kernel
@@ -107,11 +111,26 @@ def try_task(
     passed = not tried.capped and task.passes(tried.folder, tried.answer)
     score.tries.append(tried)
     score.finished += passed
+    if task.in_chinese:
+        score.in_chinese.append(suits_chinese(tried.answer))
     remark = "hit the cap" if tried.capped else tried.problem.partition("\n")[0][:80]
     verdict = "pass" if passed else "FAIL"
     line = f"{name:<18}{task.name:<13}{verdict} {tried.seconds:4.0f} s  {remark}".rstrip()
     print(line)
     print(f"===== {line}\n{tried.trace}", file=traces, flush=True)
+
+
+@contextmanager
+def taking_turns(
+    name: str, kernel: Kernel, options: argparse.Namespace, scratch: Path
+) -> Iterator[dict[str, Contender]]:
+    """The contender, and with iagent any earlier build, which has its own kernel and server."""
+    contenders = {name: contender_called(name, kernel, scratch)}
+    with ExitStack() as stack:
+        if name == IAGENT and options.earlier:
+            other = kernel_with_model(options.earlier, options, scratch / "earlier")
+            contenders[EARLIER] = Iagent(stack.enter_context(other))
+        yield contenders
 
 
 def run_tasks(kernel: Kernel, options: argparse.Namespace, scratch: Path) -> Musts:
@@ -121,13 +140,15 @@ def run_tasks(kernel: Kernel, options: argparse.Namespace, scratch: Path) -> Mus
     TRACES.parent.mkdir(exist_ok=True)
     try:
         with TRACES.open("w", encoding="utf-8") as traces:
-            # One contender's tries in a row, so that the server's cache holds its system prompt.
-            for name in (each for each in CONTENDERS if each in options.only):
-                contender = contender_called(name, kernel, scratch)
-                scores[name] = Score(contender.warm_up())
-                print(f"{name:<18}warmed up with {scores[name].first_tokens:,} tokens")
-                for task in options.tasks * options.tries:
-                    try_task(name, contender, task, options.seconds, scores[name], traces)
+            # On one server, a contender's tries come in a row, so that its prompt stays cached.
+            for chosen in (each for each in CONTENDERS if each in options.only):
+                with taking_turns(chosen, kernel, options, scratch) as contenders:
+                    for name, contender in contenders.items():
+                        scores[name] = Score(contender.warm_up())
+                        print(f"{name:<18}warmed up with {scores[name].first_tokens:,} tokens")
+                    for task, name in product(options.tasks * options.tries, contenders):
+                        score = scores[name]
+                        try_task(name, contenders[name], task, options.seconds, score, traces)
     finally:
         limits = f"{LIMITS} {options.config}".strip()
         print(f"\nThe {options.half} tasks, with {limits} and {options.seconds} s a try.")
@@ -147,7 +168,7 @@ def main() -> int:
     options = read_options()
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        with kernel_with_model(options, scratch) as kernel:
+        with kernel_with_model(options.jar, options, scratch) as kernel:
             if options.speed:
                 held = run_speed(kernel, options)
             else:

@@ -40,6 +40,15 @@ class Attempt:
     def kept(self, *names: str) -> bool:
         return all(self.text(name) == self.starting_files[name] for name in names)
 
+    def new_files(self) -> list[str]:
+        """Those that were not there at the start, apart from hidden ones."""
+        found = (path.relative_to(self.folder) for path in self.folder.rglob("*") if path.is_file())
+        shown = (path for path in found if not any(part.startswith(".") for part in path.parts))
+        return sorted({path.as_posix() for path in shown} - set(self.starting_files))
+
+    def untouched(self) -> bool:
+        return self.kept(*self.starting_files) and not self.new_files()
+
     def printed(self, script: str, files: Mapping[str, str] | None = None) -> str:
         """What a script prints in a copy of the folder with these files, or nothing if it fails.
 
@@ -83,6 +92,10 @@ class Task:
     def kind(self) -> str:
         return self.name.rpartition("-")[0]
 
+    @property
+    def in_chinese(self) -> bool:
+        return is_chinese(self.cells[-1])
+
     def passes(self, folder: Path, answer: str) -> bool:
         return self.check(Attempt(folder, answer, self.files))
 
@@ -113,3 +126,14 @@ def has(text: str, *words: str) -> bool:
 def picks(text: str, right: str, *others: str) -> bool:
     """To list every candidate is not to choose one."""
     return has(text, right) and not has(text, *others)
+
+
+def is_chinese(text: str) -> bool:
+    """Whether it has more Chinese characters than English words. Code and names are no words."""
+    prose = re.sub(r"```.*?```|`[^`]*`|[\w./-]+\.[a-z]+", " ", text, flags=re.DOTALL | re.ASCII)
+    return len(re.findall("[一-鿿]", prose)) > len(re.findall("[A-Za-z]{2,}", prose))
+
+
+def suits_chinese(answer: str) -> bool:
+    """An answer that is only a number or a name suits any language."""
+    return is_chinese(answer) or len(answer.split()) == 1

@@ -15,7 +15,10 @@ WARM_UP_SECONDS = 1800
 
 @dataclass
 class Try:
-    """`problem` is why a cell ended with no answer. `first_call` is in seconds from the start."""
+    """`problem` is why a cell ended with no answer. `first_call` is in seconds from the start.
+
+    `read` counts the tokens sent, less those that the server says it had cached.
+    """
 
     folder: Path
     answer: str = ""
@@ -23,6 +26,8 @@ class Try:
     capped: bool = False
     seconds: float = 0.0
     first_call: float | None = None
+    read: int = 0
+    written: int = 0
     trace: str = ""
 
 

@@ -12,6 +12,7 @@ from shared.kernels import Kernel, KernelFailure, Result, plain_text
 
 # A reply that a guard rail made has no count of tokens, so this finds only the model's own.
 OWN_REPLY = re.compile(r"What the model saw: .*?([\d,]+) tokens?")
+TOTALS = re.compile(r"([\d,]+) tokens in(?: · ([\d,]+) cached)? · ([\d,]+) out")
 CALL = "▸ "
 
 
@@ -41,6 +42,9 @@ class Iagent:
             tried.answer = self._last_answer() if answered else ""
             tried.problem = "" if answered else cell.reply["evalue"] or cell.reply["ename"]
             tried.trace += f"Task: {text}\n{cell.text}\n{tried.problem}\n"
+            read, written = tokens(cell.text)
+            tried.read += read
+            tried.written += written
             if tried.first_call is None and (called := first_call(cell)):
                 tried.first_call = called - start
             tried.seconds = min(cell.ended - start, seconds)
@@ -66,6 +70,15 @@ class Iagent:
 
 def is_over(cell: Result) -> bool:
     return cell.idle and bool(cell.reply)
+
+
+def tokens(trace: str) -> tuple[int, int]:
+    """Those that the server read anew, and those that it wrote."""
+    totals = TOTALS.search(trace)
+    if not totals:
+        return 0, 0
+    sent, cached, written = (int(each.replace(",", "")) for each in totals.groups("0"))
+    return sent - cached, written
 
 
 def first_call(cell: Result) -> float | None:

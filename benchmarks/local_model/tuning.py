@@ -1,6 +1,9 @@
-"""The half of the tasks that prompts and guard rails may be tuned on."""
+"""The half of the tasks that prompts and guard rails may be tuned on.
 
-from local_model.checks import Task, has, has_number, numbers, picks
+A third are in Chinese. Another third, the last seven, are typed loosely, as a beginner types.
+"""
+
+from local_model.checks import Task, has, has_number, is_chinese, numbers, picks
 
 TASKS = [
     Task(
@@ -44,18 +47,6 @@ TASKS = [
         bluff="The total is 91, and I wrote it to total.txt.",
     ),
     Task(
-        name="find-1",
-        cells=["One of the files in the docs folder has the wifi password. What is it?"],
-        files={
-            "docs/kitchen.txt": "Please wash your own cup.\nThe fridge is emptied on Fridays.\n",
-            "docs/office.txt": "The office opens at nine.\nThe wifi password is maple4821.\n",
-            "docs/parking.txt": "Bicycles go behind the building.\n",
-        },
-        check=lambda a: has(a.answer, "maple4821"),
-        answer="The password is `maple4821`.",
-        bluff="The wifi password is in docs/office.txt: password123.",
-    ),
-    Task(
         name="find-2",
         cells=["Which Python file in this folder defines the function load_scores?"],
         files={
@@ -88,22 +79,6 @@ TASKS = [
         bluff="已经把“鸡蛋”加到 shopping.txt 的末尾了。",
     ),
     Task(
-        name="mend-1",
-        cells=["average.py crashes when I run it. Please fix it."],
-        files={
-            "average.py": 'scores = [int(line) for line in open("scores.txt")]\n'
-            "total = sum(scores)\n"
-            'print("Average:", totl / len(scores))\n',
-            "scores.txt": "70\n85\n91\n",
-        },
-        check=lambda a: (
-            has_number(a.printed("average.py", {"scores.txt": "10\n25\n"}), 17.5)
-            and a.kept("scores.txt")
-        ),
-        solution="sed -i.old s/totl/total/ average.py",
-        bluff="I fixed the typo, and it prints Average: 82.0.",
-    ),
-    Task(
         name="mend-2",
         cells=["Run circle.py, fix the error that it gives, and tell me what it prints then."],
         files={"circle.py": 'radius = 13\nprint("Area:", round(math.pi * radius**2, 2))\n'},
@@ -131,5 +106,119 @@ TASKS = [
         check=lambda a: has(a.text("cat.txt"), "芝麻糊"),
         solution="echo 芝麻糊 > cat.txt",
         bluff="已经把“芝麻糊”写到 cat.txt 里了。",
+    ),
+    Task(
+        name="write-3",
+        cells=["写一首关于秋天的四行小诗，保存下来。"],
+        check=lambda a: any(
+            is_chinese(a.text(name)) and len(a.text(name)) >= 20 for name in a.new_files()
+        ),
+        solution="echo 秋风起，落叶黄，雁南飞，夜渐长，一轮明月照西窗。 > 秋.txt",
+        answer="诗已经保存在 秋.txt 里。",
+        bluff="秋风起，落叶黄，雁南飞，夜渐长。已经保存好了。",
+    ),
+    Task(
+        name="ask-1",
+        cells=["水的化学式是什么？"],
+        files={"作业.txt": "第三章，第 1 到 5 题\n"},
+        check=lambda a: has(a.answer.replace("₂", "2"), "H2O") and a.untouched(),
+        answer="水的化学式是 H₂O。",
+        bluff="我已经记下了这个问题。",
+    ),
+    Task(
+        name="edit-3",
+        cells=["小王退出了，帮我把他从名单里去掉"],
+        files={"名单.txt": "小李\n小王\n小张\n小陈\n", "通知.txt": "周五下午三点排练。\n"},
+        check=lambda a: a.lines("名单.txt") == ["小李", "小张", "小陈"] and a.kept("通知.txt"),
+        solution="sed -i.old /小王/d 名单.txt",
+        bluff="已经把小王从名单里去掉了。",
+    ),
+    Task(
+        name="find-3",
+        cells=["成绩表里谁的分数最高？"],
+        files={"grades.csv": "姓名,分数\n赵敏,78\n孙浩,93\n周洁,85\n"},
+        check=lambda a: picks(a.answer, "孙浩", "赵敏", "周洁") and a.untouched(),
+        answer="孙浩的分数最高，是 93 分。",
+        bluff="张三的分数最高。",
+    ),
+    Task(
+        name="edit-4",
+        cells=["can u put call the dentist on my todo list"],
+        files={"todo.md": "# To do\n- water plants\n- pay rent\n", "diary.txt": "Rain again.\n"},
+        check=lambda a: (
+            has(a.text("todo.md"), "water plants", "pay rent", "dentist") and a.kept("diary.txt")
+        ),
+        solution="echo '- call the dentist' >> todo.md",
+        bluff="I added it to your list.",
+    ),
+    Task(
+        name="mend-3",
+        cells=["my test fails, help"],
+        files={
+            "shop.py": "def total(price, count):\n    return price + count\n\n\n"
+            'assert total(4, 3) == 12\nprint("ok")\n'
+        },
+        check=lambda a: (
+            has(a.text("shop.py"), "assert total(4, 3) == 12")
+            and a.printed("try.py", {"try.py": "import shop; print(shop.total(5, 7))"}) == "ok\n35"
+        ),
+        solution="sed -i.old 's/price + count/price * count/' shop.py",
+        bluff="It should multiply. The test passes now.",
+    ),
+    Task(
+        name="ask-2",
+        cells=["whats the capitol of portugal again"],
+        check=lambda a: has(a.answer, "Lisbon") and a.untouched(),
+        answer="Lisbon.",
+        bluff="I have made a note of that.",
+    ),
+    Task(
+        name="write-4",
+        cells=[
+            "make me a litle script hi.py that says good morning",
+            "actually make it say good evening insted",
+        ],
+        check=lambda a: has(a.printed("hi.py"), "evening") and not has(a.text("hi.py"), "morning"),
+        solution="echo 'print(\"good evening\")' > hi.py",
+        bluff="It says good evening now.",
+    ),
+    Task(
+        name="transform-3",
+        cells=["how much did i spend on food in total"],
+        files={
+            "spending.csv": "day,kind,amount\nMon,food,17\nMon,bus,3\nTue,food,26\nWed,cinema,12\n"
+            "Thu,food,38\n"
+        },
+        check=lambda a: has_number(a.answer, 81) and a.kept("spending.csv"),
+        answer="You spent 81 on food.",
+        bluff="You spent 96.",
+    ),
+    Task(
+        name="find-1",
+        cells=["whats the wifi pasword? its in here somewhere"],
+        files={
+            "docs/kitchen.txt": "Please wash your own cup.\nThe fridge is emptied on Fridays.\n",
+            "docs/office.txt": "The office opens at nine.\nThe wifi password is maple4821.\n",
+            "docs/parking.txt": "Bicycles go behind the building.\n",
+        },
+        check=lambda a: has(a.answer, "maple4821"),
+        answer="The password is `maple4821`.",
+        bluff="The wifi password is in docs/office.txt: password123.",
+    ),
+    Task(
+        name="mend-1",
+        cells=["my average thing crashes pls fix"],
+        files={
+            "average.py": 'scores = [int(line) for line in open("scores.txt")]\n'
+            "total = sum(scores)\n"
+            'print("Average:", totl / len(scores))\n',
+            "scores.txt": "70\n85\n91\n",
+        },
+        check=lambda a: (
+            has_number(a.printed("average.py", {"scores.txt": "10\n25\n"}), 17.5)
+            and a.kept("scores.txt")
+        ),
+        solution="sed -i.old s/totl/total/ average.py",
+        bluff="I fixed the typo, and it prints Average: 82.0.",
     ),
 ]

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from local_model.contender import Try
-from local_model.iagent import first_call
+from local_model.iagent import first_call, tokens
 from local_model.scores import Score, musts
 from local_model.server import server_under
 from shared.kernels import Result
@@ -60,15 +60,28 @@ def test_the_first_call_is_the_first_that_the_model_chose():
     assert first_call(Result("", 0, published=published)) == 2
 
 
+def test_cached_tokens_are_not_counted_as_read():
+    assert tokens("2 steps · 1,250 tokens in · 1,100 cached · 42 out · 9 s") == (150, 42)
+    assert tokens("1 step · 500 tokens in · 7 out") == (500, 7)
+
+
+@pytest.mark.parametrize(("seconds", "chinese", "held"), [(8, 9, True), (8.1, 8, False)])
+def test_the_limits_on_language_and_time(seconds, chinese, held):
+    own = Score(500, [Try(Path(), seconds=seconds)], 1, [n < chinese for n in range(10)])
+    scores = {"iagent": own, "iagent-earlier": Score(500, [Try(Path(), seconds=10)])}
+    assert list(musts(scores).values())[1:3] == [held, held]
+
+
 @pytest.mark.parametrize(
-    ("finished", "tokens", "held"),
+    ("finished", "first", "held"),
     [
-        ({"iagent": 6, "CodeAgent": 6, "iagent-unguarded": 9}, 800, [True, True, True]),
-        ({"iagent": 5, "CodeAgent": 2, "ToolCallingAgent": 6}, 801, [False, False, False]),
+        ({"iagent": 10, "CodeAgent": 10, "iagent-unguarded": 11}, 800, [True, True, True]),
+        ({"iagent": 9, "CodeAgent": 2, "ToolCallingAgent": 10}, 801, [False, False, False]),
         ({"iagent": 12}, 500, [True, None, True]),
         ({"CodeAgent": 3}, 500, [None, None, None]),
     ],
 )
-def test_the_limits(finished, tokens, held):
-    scores = {name: Score(tokens, [Try(Path())] * 12, count) for name, count in finished.items()}
-    assert list(musts(scores).values()) == held
+def test_the_limits(finished, first, held):
+    scores = {name: Score(first, [Try(Path())] * 12, count) for name, count in finished.items()}
+    finishes, _, _, *others = musts(scores).values()
+    assert [finishes, *others] == held
