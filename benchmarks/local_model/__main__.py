@@ -1,6 +1,6 @@
 """How often a local model finishes a task of several steps, with iagent and with smolagents.
 
-All use the server that the kernel's %model local starts, which is given your LLAMA_* and OLLAMA_*
+All use the llama-server that the kernel's %model local starts, which is given your LLAMA_*
 variables. A try that reaches the cap fails. One that runs out of steps is judged by its files.
 """
 
@@ -11,29 +11,39 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from importlib import import_module
 from itertools import product
 from pathlib import Path
 from typing import TextIO
 
-from local_model import held_out, tuning
 from local_model.checks import Task, suits_chinese, write_files
 from local_model.contender import MAX_STEPS, MAX_TOKENS, TEMPERATURE, WARM_UP_SECONDS, Contender
 from local_model.iagent import Iagent
 from local_model.peer import Peer
 from local_model.sandbox import has_sandbox
-from local_model.scores import EARLIER, IAGENT, PEERS, UNGUARDED, Musts, Score, musts, score_table, verdicts
+from local_model.scores import (
+    EARLIER,
+    IAGENT,
+    PEERS,
+    UNGUARDED,
+    Musts,
+    Score,
+    musts,
+    score_table,
+    verdicts,
+)
 from local_model.server import server_under
 from local_model.speed import compare, llama_server
 from shared import kernels
-from shared.kernels import Kernel, KernelFailure, clean_environment, install, started
+from shared.kernels import Kernel, KernelFailure, install, started
 
 ROOT = Path(__file__).resolve().parents[2]
 TRACES = ROOT / "target" / "local-model-traces.txt"
-HALVES = {"tuning": tuning.TASKS, "held-out": held_out.TASKS}
+HALVES = {"tuning": "local_model.tuning", "held-out": "local_model.held_out"}
 # iagent-unguarded comes after iagent, since the kernel keeps its setting.
 CONTENDERS = (IAGENT, UNGUARDED, *PEERS)
 LIMITS = f"max_steps={MAX_STEPS} max_tokens={MAX_TOKENS} temperature={TEMPERATURE} thinking=off"
-PASSED_ON = ("LLAMA_", "OLLAMA_", "HF_")
+PASSED_ON = ("LLAMA_", "HF_")
 INTERRUPTED = 130
 
 
@@ -52,7 +62,7 @@ def read_options() -> argparse.Namespace:
     add("--speed", action="store_true", help="measure tokens a second, in place of the tasks")
     add("--against", type=file, metavar="LLAMA_SERVER", help="a program for --speed to compare")
     options = parser.parse_args()
-    tasks = {task.name: task for task in HALVES[options.half]}
+    tasks = {task.name: task for task in import_module(HALVES[options.half]).TASKS}
     for chosen, known in ((options.only, CONTENDERS), (options.tasks or [], tasks)):
         if unknown := set(chosen) - set(known):
             parser.error(f"{min(unknown)} is not one of {', '.join(known)}")
@@ -86,7 +96,6 @@ def kernel_with_model(jar: Path, options: argparse.Namespace, scratch: Path) -> 
     env = {name: value for name, value in os.environ.items() if name.startswith(PASSED_ON)}
     env["XDG_CACHE_HOME"] = os.environ.get("XDG_CACHE_HOME", str(Path.home() / ".cache"))
     env["IAGENT_TRUST"] = "1"
-    env["PATH"] = f"{clean_environment(scratch)['PATH']}{os.pathsep}{ROOT / '.venv/ollama/bin'}"
     gguf = json.dumps(str(options.gguf), ensure_ascii=False) if options.gguf else ""
     with started(install(scratch, jar), env=env) as kernel:
         kernel.run(f"%config {LIMITS} {options.config}")
@@ -115,7 +124,8 @@ def try_task(
         score.in_chinese.append(suits_chinese(tried.answer))
     remark = "hit the cap" if tried.capped else tried.problem.partition("\n")[0][:80]
     verdict = "pass" if passed else "FAIL"
-    line = f"{name:<18}{task.name:<13}{verdict} {tried.seconds:4.0f} s  {remark}".rstrip()
+    cost = f"{tried.seconds:4.0f} s {tried.read:5} read {tried.written:4} written"
+    line = f"{name:<18}{task.name:<13}{verdict} {cost}  {remark}".rstrip()
     print(line)
     print(f"===== {line}\n{tried.trace}", file=traces, flush=True)
 

@@ -17,7 +17,6 @@ TIMEOUT = 600
 
 @dataclass(frozen=True)
 class Server:
-    program: str
     port: int
     key: str
     model: str = ""
@@ -36,31 +35,19 @@ class Server:
     def with_model(self) -> "Server":
         with self.open("/v1/models") as response:
             names = [model["id"] for model in json.load(response)["data"] or []]
-        if len(names) > 1 and self.program == "ollama":  # It lists all that its store holds.
-            with self.open("/api/ps") as response:
-                names = [model["name"] for model in json.load(response)["models"]]
         if len(names) != 1:
-            raise KernelFailure(f"{self.program} should have one model, but has {names}.")
+            raise KernelFailure(f"The server should have one model, but has {names}.")
         return replace(self, model=names[0])
 
 
 def server_under(pid: int) -> Server:
-    """The nearest descendant that is one, since Ollama's runner listens too."""
-    family = [psutil.Process(pid)]
-    for process in family:
+    for process in psutil.Process(pid).children(recursive=True):
         with suppress(psutil.NoSuchProcess):
-            family.extend(process.children())
-            if (program := program_of(process.cmdline())) and (port := port_of(process)):
-                key = process.environ().get("LLAMA_API_KEY", "unused")
-                return Server(program, port, key).with_model()
-    raise KernelFailure("The kernel has no ollama serve or llama-server that listens.")
-
-
-def program_of(command: list[str]) -> str | None:
-    names = [Path(word).name for word in command[:3]]  # A script comes after its interpreter.
-    if "ollama" in names and "serve" in names:
-        return "ollama"
-    return "llama-server" if "llama-server" in names else None
+            # A script comes after its interpreter.
+            names = [Path(word).name for word in process.cmdline()[:2]]
+            if "llama-server" in names and (port := port_of(process)):
+                return Server(port, process.environ()["LLAMA_API_KEY"]).with_model()
+    raise KernelFailure("The kernel has no llama-server that listens. Put one on the PATH.")
 
 
 def port_of(process: psutil.Process) -> int | None:

@@ -56,7 +56,7 @@ def speed_of(server: Server) -> Speed:
                 if any(text for delta in deltas for key, text in delta.items() if key != "role"):
                     arrivals.append(time.monotonic())
     if len(arrivals) < 2 or not usage:
-        raise KernelFailure(f"{server.program} did not stream a reply and count its tokens.")
+        raise KernelFailure("The server did not stream a reply and count its tokens.")
     written = (usage["completion_tokens"] - 1) / (arrivals[-1] - arrivals[0])
     return Speed(written, usage["prompt_tokens"] / (arrivals[0] - sent))
 
@@ -64,7 +64,7 @@ def speed_of(server: Server) -> Speed:
 @contextmanager
 def llama_server(program: Path, gguf: Path) -> Iterator[Server]:
     with socket.create_server(("127.0.0.1", 0)) as free:
-        server = Server("llama-server", free.getsockname()[1], uuid.uuid4().hex)
+        server = Server(free.getsockname()[1], uuid.uuid4().hex)
     command = [str(program), "--model", str(gguf), "--jinja", "--parallel", "1"]
     command += ["--host", "127.0.0.1", "--port", str(server.port), "--ctx-size", "4096"]
     if (template := gguf.with_suffix(".jinja")).is_file():
@@ -93,7 +93,7 @@ def is_ready(server: Server) -> bool:
 
 
 def compare(own: Server, other: Server | None) -> Musts:
-    servers = {f"The kernel's {own.program}": own} | ({"The other server": other} if other else {})
+    servers = {"The kernel's server": own} | ({"The other server": other} if other else {})
     speeds: dict[str, list[Speed]] = {name: [] for name in servers}
     for server in servers.values():
         speed_of(server)  # The first request loads the weights.

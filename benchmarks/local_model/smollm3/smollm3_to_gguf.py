@@ -57,7 +57,7 @@ def to_float32(weights: Bfloat16Bits) -> NDArray[np.float32]:
 
 def add_hyperparameters(writer: gguf.GGUFWriter, config: Json) -> None:
     """Describe the shape of the network."""
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_BF16)  # Ollama will not quantise without it.
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_BF16)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])

@@ -11,39 +11,35 @@ import pytest
 from local_model.contender import Try
 from local_model.iagent import first_call, tokens
 from local_model.scores import Score, musts
-from local_model.server import server_under
+from local_model.server import Server, server_under
 from shared.kernels import Result
 
-OLLAMA = """
-import json, subprocess, sys
+SERVER = """
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.send_response(200)
         self.end_headers()
-        stored, loaded = [{"id": "old"}, {"id": "new"}], [{"name": "new"}]
-        self.wfile.write(json.dumps({"data": stored, "models": loaded}).encode())
+        self.wfile.write(b'{"data": [{"id": "small"}]}')
 
 server = HTTPServer(("127.0.0.1", 0), Handler)
-if sys.argv[1] == "serve":
-    runner = subprocess.Popen([sys.executable, __file__, "runner"], stdout=subprocess.PIPE)
-    runner.stdout.readline()
 print(server.server_port, flush=True)
 server.serve_forever()
 """
 
 
-def test_the_server_is_ollama_serve_and_not_its_runner(tmp_path):
-    (tmp_path / "ollama").write_text(OLLAMA)
-    command = ["bash", "-c", '"$0" "$1" serve & wait', sys.executable, tmp_path / "ollama"]
+def test_the_server_is_found_under_the_kernel_with_its_key(tmp_path):
+    program = tmp_path / "llama-server"
+    program.write_text(SERVER)
+    command = ["bash", "-c", 'LLAMA_API_KEY=k "$0" "$1" & wait', sys.executable, program]
     with subprocess.Popen(command, stdout=subprocess.PIPE, start_new_session=True) as parent:
         try:
             port = int(parent.stdout.readline())
             server = server_under(parent.pid)
         finally:
             os.killpg(parent.pid, signal.SIGKILL)
-    assert (server.program, server.port, server.model) == ("ollama", port, "new")
+    assert server == Server(port, "k", "small")
 
 
 def test_the_first_call_is_the_first_that_the_model_chose():
