@@ -143,7 +143,11 @@ record ForkMagic(
   private void runOne(
       Comparison one, Fork fork, ForkRunner runner, boolean applies, RunningCell cell) {
     RunContext context = cell.context();
-    one.run(trial -> runner.run(trial, fork, runs, context), () -> {}, context.cancellation());
+    Runnable work =
+        () ->
+            one.run(
+                trial -> runner.run(trial, fork, runs, context), () -> {}, context.cancellation());
+    boolean isUntouched = cell.transaction().inCopies(work, context);
     context.cancellation().throwIfCancelled();
     Comparison.TrialResult outcome = one.outcomes().get(0);
     outcome.run().answerOrThrow();
@@ -153,7 +157,7 @@ record ForkMagic(
     Runs.Run made = runs.last(run -> run.forkOf > 0).orElseThrow();
     if (applies && outcome.passed()) {
       apply(made, cell);
-    } else {
+    } else if (applies || isUntouched) {
       cell.say(
           applies
               ? "Run {0} did not pass its checks, so it was not applied. `%fork --apply` applies it all the same."

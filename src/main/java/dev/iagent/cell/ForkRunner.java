@@ -119,6 +119,7 @@ final class ForkRunner {
   private void takeBack(Trials.Branch branch, Fork to, RunContext context) {
     Workbench copy = branch.workbench();
     to.moment().restore(original, copy, context.cancellation()).byReason().forEach(this::warnOnce);
+    copy.keepFilesInCopy(context.cancellation());
     copies.without().forEach(copy.interpreters().variables()::remove);
     copies.giveTo(copy, context);
   }

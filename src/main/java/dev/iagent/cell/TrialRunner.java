@@ -13,6 +13,7 @@ import dev.iagent.session.ToolRegistry;
 import dev.iagent.session.Workbenches;
 import dev.iagent.util.Cancellation;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** What {@code %%compare} and {@code %fork} do alike: take checks, and make many runs at once. */
@@ -50,17 +51,18 @@ record TrialRunner(
     Comparison comparison = view.comparison();
     view.reopenIn(cell.trace());
     Cancellation cancellation = cell.context().cancellation();
+    Function<Comparison.Trial, Comparison.TrialResult> journalled =
+        trial -> {
+          try (Journal journal = journals.get()) {
+            var context = new RunContext(journal, Person.NOBODY, cancellation);
+            return view.keep(attempt.apply(trial, context), context.span());
+          }
+        };
     view.showProgress();
     try {
-      comparison.run(
-          trial -> {
-            try (Journal journal = journals.get()) {
-              var context = new RunContext(journal, Person.NOBODY, cancellation);
-              return view.keep(attempt.apply(trial, context), context.span());
-            }
-          },
-          view::showProgress,
-          cancellation);
+      cell.transaction()
+          .inCopies(
+              () -> comparison.run(journalled, view::showProgress, cancellation), cell.context());
     } finally {
       results.run();
     }

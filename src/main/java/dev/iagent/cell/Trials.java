@@ -61,6 +61,7 @@ record Trials(
       Workbench workbench = branch.workbench();
       Variables variables = workbench.interpreters().variables();
       values.giveToTask(variables, trial.row());
+      workbench.keepFilesInCopy(context.cancellation());
       copies.giveTo(workbench, context);
       report = branch.runner().run(Objects.requireNonNull(tasks.get(trial.name())), context);
       if (!workbench.commands().isSandboxed()) {

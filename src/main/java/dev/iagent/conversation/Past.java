@@ -3,7 +3,7 @@ package dev.iagent.conversation;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolCall;
-import dev.iagent.util.Texts;
+import dev.iagent.workspace.FullPaths;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -52,7 +52,7 @@ public final class Past {
 
   /** As if it had taken place in another folder, so that no path in it leads back to the first. */
   public Past moved(Path from, Path to) {
-    UnaryOperator<String> move = text -> Texts.relocate(text, from, to.toString());
+    UnaryOperator<String> move = new FullPaths(from, to)::moveIn;
     return new Past(
         messages.stream().map(message -> moved(message, move)).toList(),
         summaries.stream()

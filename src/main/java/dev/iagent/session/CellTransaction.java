@@ -10,6 +10,7 @@ import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.util.Text;
+import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.changes.Undo;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -130,6 +131,33 @@ public final class CellTransaction {
   /** Announces, and keeps for undo, what the cell has changed since this was last called. */
   public void reportChanges(RunContext context) {
     workbenches.current().reportChanges(run, context);
+  }
+
+  /**
+   * Does work that should change only copies of the workspace. With no sandbox it can reach the
+   * real one, so what happens there meanwhile is announced and kept for undo.
+   *
+   * @return whether the real workspace stayed as it was
+   */
+  public boolean inCopies(Runnable work, RunContext context) {
+    Workbench bench = workbenches.current();
+    if (bench.commands().isSandboxed()) {
+      work.run();
+      return true;
+    }
+    reportChanges(context);
+    boolean isUntouched;
+    try (var unused = bench.tracker().watchAll(context.cancellation())) {
+      work.run();
+    } finally {
+      ChangeTracker.Changes changes = bench.reportChanges(run, context);
+      isUntouched = changes.all().isEmpty() && changes.untracked().isEmpty();
+      if (!isUntouched) {
+        context.notice(
+            "The real workspace changed meanwhile. With no sandbox, a run can reach it from its copy, so do not rely on this result. `%undo` takes the changes back.");
+      }
+    }
+    return isUntouched;
   }
 
   /** Drops the turns of deleted cells, and counts them. Their files go with the next rewind. */

@@ -7,7 +7,6 @@ import dev.iagent.agent.ToolCall;
 import dev.iagent.tool.interpreters.Definitions;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.Text;
-import dev.iagent.util.Texts;
 import java.util.LinkedHashMap;
 import java.util.Optional;
 import java.util.Set;
@@ -50,8 +49,7 @@ public record InterpreterCopies(
       RunContext context) {
     var shapes = new LinkedHashMap<>(copy.shapes());
     shapes.keySet().removeAll(without);
-    String moved =
-        Texts.relocate(copy.code(), from.workspace().root(), to.workspace().root().toString());
+    String moved = to.workspace().fromOriginal().moveIn(copy.code());
     which.apply(to.interpreters()).inherit(new Interpreter.Copy(moved, "", shapes));
     if (which.apply(from.interpreters()).hasDefinitions()) {
       which.apply(to.interpreters()).restoreInherited(unseen(context));

@@ -150,7 +150,7 @@ public final class Session implements AutoCloseable {
         .filter(place -> place.startsWith(root))
         .forEach(place -> FileTree.discard(copy.resolve(root.relativize(place))));
     var other = new Session(this, name, new Relocation(root, copy));
-    other.workbenches.open(copy, true, hidden);
+    other.workbenches.open(Workspace.at(copy).standingInFor(workbench().workspace()), true, hidden);
     return other;
   }
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.conversation.History;
 import dev.iagent.session.data.AnswerSchema;
 import dev.iagent.util.IagentException;
-import dev.iagent.util.Texts;
+import dev.iagent.workspace.FullPaths;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
@@ -59,7 +59,7 @@ public record Task(
 
   /** For a copy of its workspace, which its command must then work in. */
   Task moved(Path from, Path to) {
-    String command = until == null ? null : Texts.relocate(until, from, to.toString());
+    String command = until == null ? null : new FullPaths(from, to).moveIn(until);
     return new Task(agent, prompt, maxSteps, fresh, stepwise, command, schema, handover);
   }
 

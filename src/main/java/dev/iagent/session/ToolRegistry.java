@@ -21,6 +21,7 @@ import dev.iagent.util.Json;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.FullPaths;
 import dev.iagent.workspace.changes.ChangeTracker;
 import dev.iagent.workspace.process.Commands;
 import java.nio.file.Path;
@@ -65,6 +66,7 @@ public record ToolRegistry(
         tool -> workbench().approvals().guard(tool, program.approver()),
         tool -> trust.watching(tool, workbenches.workspace()),
         this::tracked,
+        this::keptInCopy,
         this::explained,
         ToolRegistry::announced);
   }
@@ -230,6 +232,18 @@ public record ToolRegistry(
           ToolResult result = tool.call(arguments, context);
           return result.withText(Texts.cutMiddle(secrets.mask(result.text()), most));
         });
+  }
+
+  /** In a copy, what runs outside the sandbox would follow a full path to the real workspace. */
+  private Tool keptInCopy(Tool tool) {
+    FullPaths paths = workbenches.workspace().fromOriginal();
+    if (paths.from().equals(paths.to())
+        || (workbench().commands().isSandboxed()
+            && withoutServers().containsKey(tool.spec().name()))) {
+      return tool;
+    }
+    return tool.around(
+        (arguments, context) -> tool.call(Json.mapText(arguments, paths::moveIn), context));
   }
 
   /** Tells the user when the sandbox is the cause of an error. */

@@ -8,6 +8,7 @@ import dev.iagent.tool.TodoList;
 import dev.iagent.tool.approval.Approvals;
 import dev.iagent.tool.knowledge.Knowledge;
 import dev.iagent.tool.notes.NoteStore;
+import dev.iagent.util.Cancellation;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.changes.ChangeTracker;
@@ -37,7 +38,7 @@ public record Workbench(
     implements AutoCloseable {
 
   /** Announces, and keeps for undo, what tools have changed since this was last called. */
-  void reportChanges(CellRun cell, RunContext context) {
+  ChangeTracker.Changes reportChanges(CellRun cell, RunContext context) {
     ChangeTracker.Changes changes = tracker.finish();
     undo.record(cell.serial(), changes);
     changes.notices().forEach(context::notice);
@@ -45,6 +46,19 @@ public record Workbench(
     if (!changes.files().isEmpty()) {
       context.emit(new Event.FilesChanged(changes.files()));
     }
+    return changes;
+  }
+
+  /** Has the paths in a copy's files lead into the copy, where no sandbox does that. */
+  public void keepFilesInCopy(Cancellation cancellation) {
+    if (!commands.isSandboxed()) {
+      workspace.fromOriginal().moveInFiles(cancellation);
+    }
+  }
+
+  /** The same for a piece of code. */
+  public String keptInCopy(String code) {
+    return commands.isSandboxed() ? code : workspace.fromOriginal().moveIn(code);
   }
 
   void setInTask(boolean isInTask) {

@@ -54,10 +54,10 @@ record WorkbenchMaker(
     Callbacks callbacks,
     Approvals.@Nullable Approver approver) {
   /** {@code hidden} is what its commands do not see. */
-  Workbench open(Path folder, boolean isTemporary, List<Path> hidden) {
-    Sweeper.start(isTemporary ? settings.folder() : folder, settings.home());
+  Workbench open(Workspace workspace, boolean isTemporary, List<Path> hidden) {
+    Sweeper.start(isTemporary ? settings.folder() : workspace.root(), settings.home());
     Secrets secrets = settings.secrets();
-    var workspace = Workspace.at(folder);
+
     var commands =
         new Commands(
             workspace,
@@ -68,7 +68,7 @@ record WorkbenchMaker(
     var todos = new TodoList();
     var approvals =
         new Approvals(
-            workspace.root(),
+            workspace,
             settings.file("~"),
             () -> settings.choice(Setting.APPROVAL, Approvals.Policy.class),
             commands::isSandboxed,

@@ -23,7 +23,7 @@ public final class Workbenches implements AutoCloseable {
 
   public synchronized Workbench current() {
     if (current == null) {
-      current = maker.open(maker.settings().folder(), false, List.of());
+      current = maker.open(Workspace.at(maker.settings().folder()), false, List.of());
     }
     return current;
   }
@@ -52,17 +52,17 @@ public final class Workbenches implements AutoCloseable {
             Text.of("make the folder {0}", folder),
             () -> Files.createDirectories(folder).toRealPath());
     if (current == null || !real.equals(current.workspace().root())) {
-      open(real, false, List.of());
+      open(Workspace.at(real), false, List.of());
     }
   }
 
   /** Moves the work to a new folder, empty or a copy of {@code template}. */
   public void moveToTemporaryFolder(@Nullable Path template, Cancellation cancellation) {
-    open(FileTree.temporaryCopy(template, cancellation), true, List.of());
+    open(Workspace.at(FileTree.temporaryCopy(template, cancellation)), true, List.of());
   }
 
-  synchronized void open(Path folder, boolean isTemporary, List<Path> hidden) {
-    Workbench next = maker.open(folder, isTemporary, hidden);
+  synchronized void open(Workspace workspace, boolean isTemporary, List<Path> hidden) {
+    Workbench next = maker.open(workspace, isTemporary, hidden);
     close();
     current = next;
   }

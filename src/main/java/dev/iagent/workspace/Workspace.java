@@ -17,9 +17,11 @@ public final class Workspace {
   private static final int MAX_PATH_LENGTH = 4096;
 
   private final Path root;
+  private final Path original;
 
-  private Workspace(Path root) {
+  private Workspace(Path root, Path original) {
     this.root = root;
+    this.original = original;
   }
 
   /** Opens a folder that exists. */
@@ -28,7 +30,28 @@ public final class Workspace {
       throw new IagentException(
           "There is no folder {0}.", "Create it first, or name one that exists.", folder);
     }
-    return Io.get(Text.of("open {0}", folder), () -> new Workspace(folder.toRealPath()));
+    Path root = Io.get(Text.of("open {0}", folder), folder::toRealPath);
+    return new Workspace(root, root);
+  }
+
+  /** This folder as a copy that stands in for another: a path into that one leads here. */
+  public Workspace standingInFor(Workspace other) {
+    return new Workspace(root, other.root);
+  }
+
+  /** The folder that this one stands in for, or else its own root. */
+  public Path original() {
+    return original;
+  }
+
+  /** The place here for one in the original. Any other place stays as it is. */
+  public Path own(Path place) {
+    return place.startsWith(root) ? place : FileTree.moved(place, original, root);
+  }
+
+  /** Leads the original's paths here. */
+  public FullPaths fromOriginal() {
+    return new FullPaths(original, root);
   }
 
   /** The folder's real path. */
@@ -52,7 +75,7 @@ public final class Workspace {
       throw outside(path);
     }
     try {
-      Path real = followLinks(parse(path));
+      Path real = followLinks(own(parse(path)));
       if (!real.startsWith(root)) {
         throw outside(path);
       }

@@ -14,6 +14,7 @@ import dev.iagent.util.Cancellation;
 import dev.iagent.util.Language;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Text;
+import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -41,7 +42,8 @@ class ChineseErrorsTest {
   @Test
   void soIsARefusalOfApproval() {
     var approvals =
-        new Approvals(folder, folder, () -> Approvals.Policy.RISKY, () -> false, new Secrets());
+        new Approvals(
+            Workspace.at(folder), folder, () -> Approvals.Policy.RISKY, () -> false, new Secrets());
     ToolSpec spec = ToolSpec.named("drop", "").risk(ToolSpec.Risk.DESTRUCTIVE).build();
     Tool drop = Tool.of(spec, (arguments, context) -> ToolResult.ok(Text.NONE, ""));
 

@@ -166,7 +166,7 @@ public record Judge(
         workbench
             .interpreters()
             .of(check.kind().language().orElseThrow())
-            .evaluate(check.argument(), seen, context);
+            .evaluate(workbench.keptInCopy(check.argument()), seen, context);
     if ("SyntaxError".equals(value.raised())) {
       throw new IagentException(
           "The check is not a Python expression. {0}",

@@ -12,6 +12,7 @@ import dev.iagent.tool.approval.Places.Hazard;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
+import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -49,13 +50,13 @@ public final class Approvals {
   private final Set<Kind> alwaysAllowed = ConcurrentHashMap.newKeySet();
 
   public Approvals(
-      Path workspace,
+      Workspace workspace,
       Path userHome,
       Supplier<Policy> policy,
       BooleanSupplier sandboxHolds,
       Secrets secrets) {
     this.secrets = secrets;
-    this.risks = new CallRisks(new Places(workspace, userHome));
+    this.risks = new CallRisks(new Places(workspace.root(), workspace::own, userHome));
     this.policy = policy;
     this.sandboxHolds = sandboxHolds;
   }

@@ -7,12 +7,17 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Judges paths by their text, as a command would name them from the workspace. */
-record Places(Path workspace, Path userHome) {
+/**
+ * Judges paths by their text, as a command would name them from the workspace.
+ *
+ * @param own where a path leads, if the workspace is a copy that stands in for another
+ */
+record Places(Path workspace, UnaryOperator<Path> own, Path userHome) {
   private static final Set<String> SETTINGS_FILES =
       Set.of(".env", "iagent.yaml", "config.yaml", "mcp.json");
   private static final Pattern HOME = Pattern.compile("^(~|\\$HOME|\\$\\{HOME})(?=/|$)");
@@ -21,7 +26,7 @@ record Places(Path workspace, Path userHome) {
   private static final Pattern DISK = Pattern.compile("/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk).*");
 
   Optional<Hazard> ofWriting(String word) {
-    Path path = resolve(word);
+    Path path = own.apply(resolve(word));
     if (DISK.matcher(path.toString()).matches()) {
       return Hazard.ruinous("writes over a disk");
     }
@@ -39,7 +44,7 @@ record Places(Path workspace, Path userHome) {
   }
 
   boolean isInside(String word) {
-    return resolve(word).startsWith(workspace);
+    return own.apply(resolve(word)).startsWith(workspace);
   }
 
   /** The root, a folder directly in it, or the user's home or a folder that holds it. */

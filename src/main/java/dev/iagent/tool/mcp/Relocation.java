@@ -1,8 +1,8 @@
 package dev.iagent.tool.mcp;
 
 import dev.iagent.tool.mcp.Target.Program;
-import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
+import dev.iagent.workspace.FullPaths;
 import dev.iagent.workspace.Workspace;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -30,8 +30,7 @@ public record Relocation(Path workspace, Path copy) {
     UnaryOperator<String> move =
         text ->
             replacePaths(
-                Texts.relocate(text, workspace, copy.toString()),
-                path -> moved(path, folder, userHome));
+                new FullPaths(workspace, copy).moveIn(text), path -> moved(path, folder, userHome));
     List<String> argv = new ArrayList<>(program.argv());
     for (int i = 0; i < argv.size(); i++) {
       boolean isName = i == 0 ? !argv.get(0).contains("/") : argv.get(i - 1).equals("-m");

@@ -173,8 +173,8 @@ public final class ChangeTracker {
     Io.run(Text.of("keep the large files"), () -> history.holdUnkept(newAttic()));
   }
 
-  Path root() {
-    return workspace.root();
+  Workspace workspace() {
+    return workspace;
   }
 
   /** Has trimming keep these copies for as long as they fit, the first ones longest. */

@@ -1,8 +1,12 @@
 package dev.iagent.workspace.changes;
 
 import dev.iagent.agent.FileChange;
+import dev.iagent.util.Io;
+import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
+import dev.iagent.workspace.FullPaths;
+import dev.iagent.workspace.Workspace;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -50,12 +54,23 @@ record FileVersion(
     return new FileVersion(found, hash, target, place, store);
   }
 
-  /** The same at its path in another workspace. */
-  FileVersion in(Path root) {
+  /** The same at its path in another workspace. Nothing in it leads to a copy that may be gone. */
+  FileVersion in(Workspace other) {
+    Path root = other.root();
     var there = new Found(found.path(), FileNames.resolve(root, found.path()), stat(), false);
     Path own = found.file().resolve("../".repeat(found.path().split("/", -1).length)).normalize();
-    return new FileVersion(
-        there, hash, target == null ? null : FileTree.moved(target, own, root), inAttic, store);
+    if (target != null) {
+      return new FileVersion(there, hash, FileTree.moved(target, own, root), inAttic, store);
+    }
+    String moved =
+        own.equals(other.original()) ? hash : hashWith(new FullPaths(own, other.original()));
+    return new FileVersion(there, moved, null, inAttic, store);
+  }
+
+  private @Nullable String hashWith(FullPaths paths) {
+    return bytes()
+        .map(old -> Io.get(Text.of("write {0}", found.path()), () -> store.add(paths.moveIn(old))))
+        .orElse(hash);
   }
 
   boolean canBeRestored() {

@@ -118,9 +118,11 @@ public final class Undo implements Rewindable {
       List<Change> since = new ArrayList<>();
       past.versions.forEach(
           (path, version) -> {
-            FileVersion then = version.map(old -> old.in(tracker.root())).orElse(null);
+            FileVersion then = version.map(old -> old.in(tracker.workspace())).orElse(null);
             FileVersion now =
-                copier.copyNow(path, FileNames.resolve(tracker.root(), path)).orElse(null);
+                copier
+                    .copyNow(path, FileNames.resolve(tracker.workspace().root(), path))
+                    .orElse(null);
             if (!Change.same(then, now)) {
               since.add(new Change(then, now));
             }

@@ -21,35 +21,37 @@ import java.util.stream.Stream;
 /**
  * The file system as a sandboxed process sees it: read-only, but for what is said here. A rule for
  * a deeper path wins, and at the same path the later one does.
+ *
+ * <p>A copy of a workspace also appears at its original's path, under the same rules.
  */
 final class Mounts {
   static final Path TMP = Path.of("/tmp");
   private static final Path RUN = Path.of("/run");
   private static final Pattern GPU = Pattern.compile("nvidia.*|dri|kfd|dxg|accel");
 
-  private final Path workspace;
+  private final Workspace workspace;
   private final Path emptyFile;
   private final Map<Path, List<String>> rules = new TreeMap<>();
   private final Set<Path> visible = new HashSet<>();
   private final Set<Path> emptied = new TreeSet<>();
 
-  Mounts(Path workspace, Path privateTemp, Path emptyFile) {
+  Mounts(Workspace workspace, Path privateTemp, Path emptyFile) {
     this.workspace = workspace;
     this.emptyFile = emptyFile;
     show(Path.of("/"), "--ro-bind");
-    rules.put(Path.of("/dev"), List.of("--dev"));
-    rules.put(Path.of("/proc"), List.of("--proc"));
+    put(Path.of("/dev"), List.of("--dev"));
+    put(Path.of("/proc"), List.of("--proc"));
     Stream.ofNullable(new File("/dev").list((dev, name) -> GPU.matcher(name).matches()))
         .flatMap(Stream::of)
-        .forEach(
-            name -> rules.put(Path.of("/dev", name), List.of("--dev-bind-try", "/dev/" + name)));
+        .forEach(name -> put(Path.of("/dev", name), List.of("--dev-bind-try", "/dev/" + name)));
     // A process that can open the user's terminal can type into it.
-    rules.put(Path.of("/dev/tty"), List.of("--ro-bind", "/dev/null"));
-    rules.put(TMP, List.of("--bind", FileNames.text(privateTemp)));
+    put(Path.of("/dev/tty"), List.of("--ro-bind", "/dev/null"));
+    put(TMP, List.of("--bind", FileNames.text(privateTemp)));
     // A read-only socket still answers, and those in /run lead to Docker and the desktop.
     real(RUN).forEach(this::empty);
-    keep(workspace);
-    show(workspace, "--bind");
+    keep(workspace.original());
+    keep(workspace.root());
+    show(workspace.root(), "--bind");
   }
 
   /** Leaves a place readable even though it is in /tmp or /run, which are replaced. */
@@ -63,25 +65,25 @@ final class Mounts {
 
   /** Sends the writes to a folder outside the workspace to a copy of it. */
   void standIn(Path place, Path copy) {
-    if (isVisible(place) && !place.startsWith(workspace)) {
+    if (isVisible(place) && !workspace.own(place).startsWith(workspace.root())) {
       if (!Files.exists(copy)) {
         FileTree.copy(place, copy, new Cancellation());
       }
-      rules.put(place, List.of("--bind", FileNames.text(copy)));
+      put(place, List.of("--bind", FileNames.text(copy)));
     }
   }
 
   /** Has another file appear in the place of one, read-only. */
   void cover(Path file, Path other) {
-    if (isVisible(file)) {
-      rules.put(file, List.of("--ro-bind", FileNames.text(other)));
+    if (isVisible(file) && Files.exists(workspace.own(file))) {
+      put(file, List.of("--ro-bind", FileNames.text(other)));
     }
   }
 
   /** Has another folder appear in the place of one. */
   void replace(Path place, Path other) {
-    rules.put(place, List.of("--bind", FileNames.text(other)));
-    visible.remove(place);
+    put(place, List.of("--bind", FileNames.text(other)));
+    visible.removeAll(namesOf(place));
   }
 
   /** Shows a place read-only if a folder above it is hidden, and also what it is a link to. */
@@ -100,26 +102,31 @@ final class Mounts {
   }
 
   void protect(Path place) {
-    real(place).filter(path -> path.startsWith(workspace)).forEach(path -> show(path, "--ro-bind"));
+    real(place)
+        .filter(path -> path.startsWith(workspace.root()))
+        .forEach(path -> show(path, "--ro-bind"));
   }
 
   /** Shows a file or folder as empty. Call this late, and for a folder before what is in it. */
-  void hide(Path place) {
+  void hide(Path named) {
+    Path place = workspace.own(named);
     // The whole of /tmp is replaced already, and nothing would run without the root.
-    if (place.equals(workspace) || TMP.startsWith(place) || !isVisible(place)) {
+    if (place.equals(workspace.root())
+        || TMP.startsWith(place)
+        || !isVisible(place)
+        || !Files.exists(place)) {
       return;
     }
     if (Files.isDirectory(place)) {
       empty(place);
     } else {
-      rules.put(place, List.of("--ro-bind", FileNames.text(emptyFile)));
+      put(place, List.of("--ro-bind", FileNames.text(emptyFile)));
     }
     // Renaming a folder above would carry the place away from its rule. A mount cannot be renamed.
     for (Path above = place.getParent();
-        above != null && above.startsWith(workspace);
+        above != null && above.startsWith(workspace.root());
         above = above.getParent()) {
-      if (!rules.containsKey(above)
-          && !above.startsWith(workspace.resolve(Workspace.STATE_FOLDER))) {
+      if (!rules.containsKey(above) && !above.startsWith(workspace.stateFolder())) {
         show(above, "--bind");
       }
     }
@@ -166,13 +173,22 @@ final class Mounts {
   }
 
   private void show(Path place, String option) {
-    rules.put(place, List.of(option, FileNames.text(place)));
-    visible.add(place);
+    put(place, List.of(option, FileNames.text(place)));
+    visible.addAll(namesOf(place));
   }
 
   private void empty(Path place) {
-    rules.put(place, List.of("--tmpfs"));
-    visible.remove(place);
-    emptied.add(place);
+    put(place, List.of("--tmpfs"));
+    visible.removeAll(namesOf(place));
+    emptied.addAll(namesOf(place));
+  }
+
+  private void put(Path place, List<String> rule) {
+    namesOf(place).forEach(name -> rules.put(name, rule));
+  }
+
+  private List<Path> namesOf(Path place) {
+    Path own = workspace.own(place);
+    return List.of(own, FileTree.moved(own, workspace.root(), workspace.original()));
   }
 }

@@ -132,13 +132,21 @@ final class Sandbox implements AutoCloseable {
    */
   Map<String, Collection<Path>> places(Confinement confinement) {
     var open = new ArrayList<>(List.of(workspace.root()));
+    if (holds(confinement)) {
+      open.add(workspace.original());
+    }
     open.addAll(toolchains.get());
     open.addAll(confinement.shown());
     return Map.ofEntries(
         Map.entry("homes", places.homes().toList()),
         Map.entry("caches", Caches.inUse(places)),
         Map.entry("open", open),
-        Map.entry("closed", keyFiles.masked(confinement.settingsFiles()).keySet()));
+        Map.entry(
+            "closed",
+            keyFiles.masked(confinement.settingsFiles()).keySet().stream()
+                .flatMap(file -> Stream.of(file, workspace.own(file)))
+                .distinct()
+                .toList()));
   }
 
   /** Whether something is at a place, and a sandboxed process does not see it. */
@@ -230,7 +238,7 @@ final class Sandbox implements AutoCloseable {
       throws IOException {
     Path temp = privateTemp();
     temp.resolve(TEMP).toFile().mkdir();
-    var mounts = new Mounts(workspace.root(), temp, temp.resolveSibling("empty"));
+    var mounts = new Mounts(workspace, temp, temp.resolveSibling("empty"));
     places.needed().forEach(mounts::keep);
     // The program of a virtual environment is a link, and needs the folder that it is in too.
     UserPlaces.absolute(program)
@@ -241,7 +249,7 @@ final class Sandbox implements AutoCloseable {
       places
           .homes()
           .flatMap(Mounts::real)
-          .filter(home -> !home.startsWith(workspace.root()))
+          .filter(home -> !workspace.own(home).startsWith(workspace.root()))
           .sorted()
           .forEach(mounts::hide);
     }
@@ -250,7 +258,8 @@ final class Sandbox implements AutoCloseable {
     Path store =
         hasHome ? Objects.requireNonNull(home).resolve("caches") : temp.resolveSibling("caches");
     AtomicFiles.makePrivateFolder(store);
-    variables.putAll(new Caches(places, workspace.root(), store).addTo(mounts, role != Role.MODEL));
+    variables.putAll(
+        new Caches(places, workspace.original(), store).addTo(mounts, role != Role.MODEL));
     if (role == Role.MODEL) {
       Stream.concat(toolchains.get().stream(), confinement.shown().stream())
           .sorted()

@@ -19,7 +19,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Verdicts only: no command here is ever run. */
 class ShellRisksTest {
-  private static final Places PLACES = new Places(Path.of("/home/me/work"), Path.of("/home/me"));
+  private static final Places PLACES =
+      new Places(Path.of("/home/me/work"), path -> path, Path.of("/home/me"));
 
   private static Optional<Hazard> judge(String command) {
     return new ShellRisks(PLACES).of(command);
