@@ -280,6 +280,20 @@
       <version>${tika.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- These unpack a local model's server. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-compress</artifactId>
+      <version>1.28.0</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <!-- Version 3 needs Java 22. -->
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
+      <optional>true</optional>
+    </dependency>
     <!-- Fetched with the local embedding model, at first use. -->
     <dependency>
       <groupId>com.microsoft.onnxruntime</groupId>

@@ -135,7 +135,7 @@ def test_a_bad_download_is_never_taken_for_the_model(start_kernel, env, hub, hom
     hub.fault = "damage"
     assert "damaged" in kernel.run(cell).evalue
     hub.fault, hub.file = None, b"<html>Sign in to the Wi-Fi</html>"
-    assert "not a model" in kernel.run(cell).evalue
+    assert "is another file" in kernel.run(cell).evalue
     hub.fault, hub.file = "cut", WEIGHTS
     assert "again to go on" in kernel.run(cell).evalue
     assert not file.exists() and not starts(home)
@@ -196,11 +196,11 @@ def test_a_server_that_fails_says_why(start_kernel, env, model, home, tmp_path):
     assert "Back." in kernel.run("Hello").text
 
 
-def test_the_command_line_says_how_to_install_the_server(env, model, home, tmp_path):
+def test_the_command_line_says_how_to_get_the_server(env, model, home, tmp_path):
     command = ("run", "--dir", tmp_path, "--model", "local", "Hello")
     missing = run_jar(*command, env=clean_environment(home) | env | {"PATH": str(tmp_path)})
-    assert "install/start --local" in missing.stdout + missing.stderr
-    assert not (home / ".cache").exists()
+    assert "iagent fetch-server" in missing.stdout + missing.stderr
+    assert not (home / ".cache").exists() and not (home / ".iagent/servers").exists()
     doctor = run_jar("doctor", "--model", "local/absent.gguf", env=clean_environment(home) | env)
     assert doctor.returncode == 1 and "There is no file" in doctor.stdout
 

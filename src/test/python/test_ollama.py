@@ -1,9 +1,13 @@
-"""`%model local` on a real Ollama, with a tiny model that always wants the same letters."""
+"""`%model local` fetches a real Ollama, for a tiny model that always wants the same letters."""
 
 import json
-import os
+import platform
 import shutil
+import threading
+import urllib.error
 import urllib.request
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import gguf
@@ -11,17 +15,17 @@ import numpy as np
 import psutil
 import pytest
 from fake_model import KEY
-from kernel_driver import JAR, wait_until
+from kernel_driver import ROOT, clean_environment, run_jar, wait_until
 
-OWN = JAR.parents[1] / ".venv/ollama/bin"
-OLLAMA = shutil.which("ollama", path=os.pathsep.join([str(OWN), os.environ["PATH"]]))
+BUILDS = ROOT / "src/main/resources/dev/iagent/model/local/servers.json"
+MIRRORED = ROOT / "target" / "mirror"
 WIDTH = 32
 FAVOURITES = '"/w{}:,'  # The model writes the first of these that the server allows.
 CHATML = "{% if enable_thinking %}<|im_start|>{% endif %}"
 
 pytestmark = pytest.mark.skipif(
-    not OLLAMA or bool(shutil.which("llama-server")),
-    reason="Needs ollama (install/start --local), and no llama-server on the PATH.",
+    (platform.system(), platform.machine()) != ("Linux", "x86_64") or shutil.which("llama-server"),
+    reason="Needs Linux on x86-64, and no llama-server on the PATH.",
 )
 
 
@@ -54,11 +58,37 @@ def write_model(path, template=CHATML, architecture="llama"):
     writer.close()
 
 
+@pytest.fixture(scope="module")
+def mirror():
+    """Variables that name a mirror on loopback. It has conda-forge's files, and not GitHub's."""
+    for archive in json.loads(BUILDS.read_bytes())["Linux amd64"][-1]["archives"]:
+        file = MIRRORED / archive["path"]
+        if not file.exists() or file.stat().st_size != archive["bytes"]:
+            file.parent.mkdir(parents=True, exist_ok=True)
+            urllib.request.urlretrieve(f"https://conda.anaconda.org/{archive['path']}", file)
+    handler = partial(SimpleHTTPRequestHandler, directory=MIRRORED)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        server.handle_error = lambda *_: None  # The kernel hangs up on what it does not need.
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        yield {"GITHUB_SERVER_URL": address, "CONDA_CHANNEL_ALIAS": address}
+        server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def fetched(mirror, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    done = run_jar("fetch-server", env=clean_environment(home) | mirror)
+    assert "Installed Ollama" in done.stdout, done.stderr
+    return home / ".iagent/servers"
+
+
 @pytest.fixture
-def kernel(start_kernel):
-    env = {"PATH": f"{os.environ['PATH']}{os.pathsep}{Path(OLLAMA).parent}"}
+def kernel(start_kernel, fetched, mirror, home):
+    (home / ".iagent").mkdir()
+    (home / ".iagent/servers").symlink_to(fetched)
     # The user's own settings for Ollama must not move or open ours.
-    return start_kernel(env=env | {"OLLAMA_HOST": "127.0.0.2:1", "DEEPSEEK_API_KEY": KEY})
+    return start_kernel(env=mirror | {"OLLAMA_HOST": "127.0.0.2:1", "DEEPSEEK_API_KEY": KEY})
 
 
 def ollamas(kernel):
@@ -67,11 +97,14 @@ def ollamas(kernel):
     return [child for child in children if child.name() == "ollama"]
 
 
-def ask(kernel, path, body=None):
-    [listening] = (c for c in ollamas(kernel)[0].net_connections() if c.status == "LISTEN")
-    assert listening.laddr.ip == "127.0.0.1"
-    url = f"http://127.0.0.1:{listening.laddr.port}{path}"
-    with urllib.request.urlopen(url, body and json.dumps(body).encode()) as reply:
+def ask(kernel, path, body=None, key=None):
+    variables = ollamas(kernel)[0].environ()
+    request = urllib.request.Request(
+        variables["OLLAMA_HOST"] + path,
+        body and json.dumps(body).encode(),
+        {"Authorization": f"Bearer {key or variables['LLAMA_API_KEY']}"},
+    )
+    with urllib.request.urlopen(request) as reply:
         return json.load(reply)
 
 
@@ -88,14 +121,31 @@ def is_gone(process):
         return True
 
 
+def test_with_no_server_it_asks_once_fetches_one_and_goes_on(start_kernel, mirror, tmp_path, home):
+    write_model(tmp_path / "m.gguf")
+    kernel = start_kernel(env=mirror)
+    refused = kernel.run("%model local m.gguf", answers=["n"])
+    assert "iagent fetch-server" in refused.evalue and not (home / ".iagent/servers").exists()
+
+    task = "%config max_tokens=200 model=local/m.gguf\n%record r.jsonl\n%agent --max-steps 1 Go"
+    agreed = kernel.run(task, answers=["y"])
+    assert "Installed Ollama" in agreed.text and "▸ " in agreed.text
+    assert '"answers"' not in (tmp_path / "r.jsonl").read_text()
+    assert start_kernel(env=mirror).run("%model local m.gguf").status == "ok"
+
+
 def test_it_is_private_and_goes_with_the_kernel(kernel, tmp_path, home):
     file = tmp_path / "小 model.gguf"
     write_model(file)
     before = file.stat().st_mtime_ns
     started = kernel.run("%config context_window=4096\n%model local '小 model.gguf'")
-    assert "no key" in started.text and "!" not in started.text
+    assert "only this kernel can use" in started.text and "!" not in started.text
     assert ask(kernel, "/api/ps")["models"][0]["context_length"] == 4096
+    with pytest.raises(urllib.error.HTTPError, match="401"):
+        ask(kernel, "/api/ps", key="guess")
     processes = ollamas(kernel)
+    networks = {Path(f"/proc/{each.pid}/ns/net").readlink() for each in processes}
+    assert Path("/proc/self/ns/net").readlink() not in networks
     store = Path(processes[0].environ()["OLLAMA_MODELS"])
     assert KEY not in str(processes[0].environ()) and not (home / ".ollama").exists()
 

@@ -42,6 +42,7 @@ public final class Models implements AutoCloseable {
   private final Settings settings;
   private final NamedAgents agents;
   private final ModelClient client;
+  private final ServerProgram serverProgram;
   private final LocalServers servers;
   private final Program.@Nullable OwnModel own;
 
@@ -55,11 +56,10 @@ public final class Models implements AutoCloseable {
     this.settings = settings;
     this.agents = agents;
     this.client = new ModelClient(network);
-    this.servers =
-        new LocalServers(
-            pool,
-            new ServerProgram(settings.environment(), settings.secrets()),
-            new ModelFiles(settings::variable, settings::file, network));
+    var files = new ModelFiles(settings::variable, settings::file, network);
+    this.serverProgram =
+        new ServerProgram(settings.environment(), settings.secrets(), settings::usersHome, files);
+    this.servers = new LocalServers(pool, serverProgram, files);
   }
 
   /**
@@ -87,7 +87,7 @@ public final class Models implements AutoCloseable {
         .or(() -> Endpoint.resolve(options));
   }
 
-  /** Throws if the model lacks its key, or its program or file. It sends and starts nothing. */
+  /** Throws if the model lacks its key or its file. It sends and starts nothing. */
   public void check(AgentDefinition agent) {
     local(agent)
         .ifPresentOrElse(servers::check, () -> endpoint(agent).ifPresent(to -> to.connect(client)));
@@ -129,6 +129,10 @@ public final class Models implements AutoCloseable {
           .forEach(settings::unset);
     }
     settings.set(Setting.MODEL, model);
+  }
+
+  public ServerProgram serverProgram() {
+    return serverProgram;
   }
 
   /** Has the notebook's local server read the start of a request, while the user reads. */
@@ -219,7 +223,7 @@ public final class Models implements AutoCloseable {
   }
 
   private Model clientOf(LocalServer server, LocalName name, ModelOptions options) {
-    return Endpoint.local(server.model(name), server.baseUrl(), server.key().orElse(null), options)
+    return Endpoint.local(server.model(name), server.baseUrl(), server.key(), options)
         .connect(client);
   }
 

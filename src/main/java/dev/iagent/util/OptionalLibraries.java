@@ -34,6 +34,15 @@ public final class OptionalLibraries {
               "eu.maveniverse.maven.mima.runtime:standalone-static:2.4.48",
               "eu.maveniverse.maven.mima.runtime.standalonestatic.StandaloneStaticRuntime"));
 
+  public static final OptionalLibraries ARCHIVES =
+      new OptionalLibraries(
+          Text.of("Fetching a local model's server"),
+          Map.of(
+              "org.apache.commons:commons-compress:1.28.0",
+              "org.apache.commons.compress.archivers.tar.TarArchiveInputStream",
+              "io.airlift:aircompressor:2.0.3",
+              "io.airlift.compress.zstd.ZstdInputStream"));
+
   /** One class of each library, by its Maven coordinates. */
   final Map<String, String> classes;
 

@@ -13,7 +13,10 @@ class OptionalLibrariesTest {
     String manual = Files.readString(Path.of("docs/java-api.md"));
     for (var feature :
         List.of(
-            OptionalLibraries.DOCUMENTS, OptionalLibraries.ENCODINGS, OptionalLibraries.RESOLVER)) {
+            OptionalLibraries.DOCUMENTS,
+            OptionalLibraries.ENCODINGS,
+            OptionalLibraries.RESOLVER,
+            OptionalLibraries.ARCHIVES)) {
       feature.require();
       for (var library : feature.classes.entrySet()) {
         String[] parts = library.getKey().split(":", 3);

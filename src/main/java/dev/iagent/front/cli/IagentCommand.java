@@ -28,6 +28,7 @@ import picocli.CommandLine.ScopeType;
       RecordingCommand.ToReplay.class,
       ShowCommand.class,
       DoctorCommand.class,
+      FetchServerCommand.class,
       TrustCommand.class
     },
     mixinStandardHelpOptions = true,

@@ -26,15 +26,14 @@ import java.util.Objects;
 import okhttp3.Response;
 
 /**
- * Copies one model from the hub. It grows as NAME.part, which the next try goes on with, and gets
- * its real name only once it is whole and checked.
+ * Copies one file to this computer. It grows as NAME.part, which the next try goes on with, and
+ * gets its real name only once it is whole and checked.
  */
 final class Download {
   private static final int BUFFER_BYTES = 1 << 18;
   private static final Duration PAUSE = Duration.ofMillis(200);
 
-  private final Hub hub;
-  private final String path;
+  private final RemoteFile source;
   private final Path target;
   private final Path part;
   private final Path version;
@@ -42,10 +41,8 @@ final class Download {
   private final String name;
   private long done;
 
-  /** {@code path} is OWNER/REPO/FILE. */
-  Download(Hub hub, String path, Path target, RunContext context) {
-    this.hub = hub;
-    this.path = path;
+  Download(RemoteFile source, Path target, RunContext context) {
+    this.source = source;
     this.target = target;
     this.context = context;
     this.name = target.getFileName().toString();
@@ -53,8 +50,20 @@ final class Download {
     this.version = target.resolveSibling(name + ".version");
   }
 
+  /** Completes it, and then says how that went. */
   void run() {
     Text outcome = Text.of("Stopped before `{0}` was downloaded.", name);
+    try {
+      outcome = Text.of("Downloaded `{0}`, {1}.", name, size(complete()));
+    } finally {
+      boolean resumable = done > 0 && Files.exists(part);
+      Text kept = Text.of("The first {0} are kept for the next try.", size(done));
+      context.emit(new Event.Progress(resumable ? outcome.then(kept) : outcome, /* over= */ true));
+    }
+  }
+
+  /** Returns the file's size, once it is whole. */
+  long complete() {
     try (FileChannel lock = openLock()) {
       while (lock.tryLock() == null) {
         show("Waiting for another notebook, which is downloading `{0}`…", name);
@@ -63,18 +72,14 @@ final class Download {
       if (!Files.exists(target)) {
         fetch();
       }
-      outcome = Text.of("Downloaded `{0}`, {1}.", name, size(Files.size(target)));
+      return Files.size(target);
     } catch (FileSystemException e) {
       throw IagentException.couldNot(Text.of("save {0}", target), e);
     } catch (IOException e) {
       context.cancellation().throwIfCancelled();
       throw e instanceof NetworkFailure failure
           ? failure.explained()
-          : hub.failure(IagentException.reason(e));
-    } finally {
-      boolean resumable = done > 0 && Files.exists(part);
-      Text kept = Text.of("The first {0} are kept for the next try.", size(done));
-      context.emit(new Event.Progress(resumable ? outcome.then(kept) : outcome, /* over= */ true));
+          : source.failure(IagentException.reason(e));
     }
   }
 
@@ -84,8 +89,8 @@ final class Download {
   }
 
   private void fetch() throws IOException {
-    show("Asking {0} for `{1}`…", hub.host(), name);
-    Hub.Facts facts = hub.describe(path, context.cancellation());
+    show("Asking {0} for `{1}`…", source.host(), name);
+    RemoteFile.Facts facts = source.describe(context.cancellation());
     if (!Files.exists(version) || !Files.readString(version).equals(facts.version())) {
       Files.deleteIfExists(part);
       Files.writeString(version, facts.version());
@@ -94,8 +99,8 @@ final class Download {
     requireRoom(facts.size() - done);
     Sender.Handler<Long> saver = response -> save(response, facts);
     if (done < facts.size()
-        && hub.get(path, done + "-", context.cancellation(), saver) < facts.size()) {
-      throw hub.failure(Text.of("the connection closed early"));
+        && source.get(done + "-", context.cancellation(), saver) < facts.size()) {
+      throw source.failure(Text.of("the connection closed early"));
     }
     check(facts);
     Files.move(part, target, StandardCopyOption.ATOMIC_MOVE);
@@ -114,7 +119,7 @@ final class Download {
     }
   }
 
-  private long save(Response response, Hub.Facts facts) throws IOException {
+  private long save(Response response, RemoteFile.Facts facts) throws IOException {
     done = response.code() == HttpURLConnection.HTTP_PARTIAL ? done : 0;
     InputStream bytes = response.body().byteStream();
     try (var file = new RandomAccessFile(part.toFile(), "rw")) {
@@ -127,14 +132,14 @@ final class Download {
         long percent = 100 * done / facts.size();
         show(
             "Downloading `{0}` from {1}: {2} of {3} ({4}%)",
-            name, hub.host(), size(done), size(facts.size()), percent);
+            name, source.host(), size(done), size(facts.size()), percent);
       }
       file.getFD().sync(); // Or a power cut could leave the real name on half the bytes.
       return done;
     }
   }
 
-  private void check(Hub.Facts facts) throws IOException {
+  private void check(RemoteFile.Facts facts) throws IOException {
     show("Checking `{0}`…", name);
     boolean sound =
         done == facts.size()
@@ -144,10 +149,8 @@ final class Download {
     if (!sound) {
       Files.deleteIfExists(part);
       throw new IagentException(
-          "What {0} sent as {1} is damaged or is not a model.",
-          "Run the cell again to download it afresh, or set HF_ENDPOINT to another mirror.",
-          hub.host(),
-          name);
+          Text.of("What {0} sent as {1} is damaged, or is another file.", source.host(), name),
+          Text.of("Run the cell again to download it afresh.").then(source.mirrorAdvice()));
     }
   }
 
@@ -155,7 +158,7 @@ final class Download {
     context.emit(new Event.Progress(Text.of(news, arguments), /* over= */ false));
   }
 
-  private static String size(long bytes) {
+  static String size(long bytes) {
     return String.format(Locale.ROOT, "%,.1f MB", bytes / 1e6);
   }
 }

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
@@ -35,7 +36,8 @@ abstract class Engine {
   /** What the user should know, once it has started. */
   final List<Text> warnings = new ArrayList<>();
 
-  Optional<String> key = Optional.empty();
+  /** No request is served without it, so the computer's other users are kept out. */
+  final String key = UUID.randomUUID().toString();
 
   /** What a request must call the model, if not by its own name. */
   Optional<String> model = Optional.empty();
@@ -45,10 +47,16 @@ abstract class Engine {
 
   Engine(String name) {
     this.name = name;
+    // Not as an argument, which every user of the computer can read.
+    variables.put("LLAMA_API_KEY", key);
   }
 
   /** Asks whether the model is loaded. The answer may wait until it is. */
   abstract Request probe();
+
+  Request.Builder request(String path) {
+    return new Request.Builder().url(origin + path).header("Authorization", "Bearer " + key);
+  }
 
   boolean isLoaded(Response answer) throws IOException {
     return answer.isSuccessful();

@@ -3,8 +3,6 @@ package dev.iagent.model.local;
 import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import java.util.List;
-import java.util.Optional;
-import java.util.UUID;
 import okhttp3.Request;
 
 /** llama.cpp's server, behind a key that only it is told. */
@@ -23,18 +21,15 @@ final class LlamaCpp extends Engine {
     // As variables, so that a build that lacks an option still starts.
     defaults.put("LLAMA_ARG_REASONING", "off"); // On a laptop, thinking takes minutes a step.
     defaults.put("LLAMA_ARG_CACHE_RAM", "1024"); // Megabytes for old prompts; the usual is 8,192.
-    // Not as an argument, which every user of the computer can read.
-    key = Optional.of(UUID.randomUUID().toString());
-    variables.put("LLAMA_API_KEY", key.get());
   }
 
   @Override
   Request probe() {
-    return new Request.Builder().url(origin + "/health").build();
+    return request("/health").build();
   }
 
   @Override
   Text ifSlow() {
-    return Text.of("Take it off the PATH, and use Ollama, which `install/start --local` installs.");
+    return Text.of("If it is on the PATH, take it off, and iagent will fetch a faster build.");
   }
 }

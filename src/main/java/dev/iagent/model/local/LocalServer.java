@@ -24,7 +24,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import okhttp3.OkHttpClient;
 
@@ -44,9 +43,7 @@ public final class LocalServer {
               + "|\\b(CUDA|ROCm|Vulkan|SYCL|MTL)\\d|\\bMetal\\b");
 
   private final Engine engine;
-
   private final Tail log;
-
   private final Child child;
   private final List<Thread> readers;
   private volatile Cancellation warming = new Cancellation();
@@ -55,8 +52,7 @@ public final class LocalServer {
 
   LocalServer(Engine engine, Weights weights, Map<String, String> inherited, Secrets secrets) {
     this.engine = engine;
-
-    engine.key.ifPresent(secrets::add);
+    secrets.add(engine.key);
     log = new Tail(secrets);
     var variables = new HashMap<>(engine.defaults);
     variables.putAll(inherited);
@@ -77,7 +73,7 @@ public final class LocalServer {
     return engine.origin + "/v1";
   }
 
-  public Optional<String> key() {
+  public String key() {
     return engine.key;
   }
 
@@ -138,9 +134,8 @@ public final class LocalServer {
   }
 
   Text describeStart() {
-    Text open = Text.of("It has no key, so this computer's other users could use it.");
-    return Text.of("Started {0}, which stops with the kernel.", engine.name)
-        .then(key().isPresent() ? Text.NONE : open);
+    return Text.of(
+        "Started {0}, which only this kernel can use, and which stops with it.", engine.name);
   }
 
   synchronized List<Text> warnings() {

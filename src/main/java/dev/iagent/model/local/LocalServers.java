@@ -4,6 +4,7 @@ import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.CancelledException;
 import dev.iagent.util.Text;
+import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +30,6 @@ public final class LocalServers implements AutoCloseable {
   private final Pool pool;
   private final ServerProgram program;
   private final ModelFiles files;
-
   private boolean closed;
 
   private record Plan(Weights weights, int contextTokens) {}
@@ -42,12 +42,11 @@ public final class LocalServers implements AutoCloseable {
     this.files = files;
   }
 
-  /** Throws if the model could not start for want of the program or the file. It starts nothing. */
+  /** Throws if the model could not start for want of its file. It starts nothing. */
   public void check(LocalName name) {
     if (name.hubPath().isEmpty()) {
       files.weights(name).check();
     }
-    program.find();
   }
 
   /** The model's server, ready for requests. It is downloaded and started if need be. */
@@ -66,8 +65,9 @@ public final class LocalServers implements AutoCloseable {
         }
       }
       check(name);
+      Path executable = program.require(context); // First, since it is the smaller download.
       name.hubPath().ifPresent(path -> files.fetch(path, context));
-      return start(name, plan, context);
+      return start(executable, name, plan, context);
     }
   }
 
@@ -87,11 +87,11 @@ public final class LocalServers implements AutoCloseable {
     }
   }
 
-  private LocalServer start(LocalName name, Plan plan, RunContext context) {
+  private LocalServer start(Path executable, LocalName name, Plan plan, RunContext context) {
     context.emit(new Event.Progress(Text.of("Loading `{0}`…", name.shown()), /* over= */ false));
     Text outcome = Text.of("`{0}` did not start.", name.shown());
     try {
-      LocalServer server = launch(name, plan);
+      LocalServer server = launch(executable, name, plan);
       server.awaitReady(files.network(), context.cancellation());
       server.warnings().forEach(context::notice);
       outcome = server.describeStart();
@@ -107,12 +107,12 @@ public final class LocalServers implements AutoCloseable {
     }
   }
 
-  private LocalServer launch(LocalName name, Plan plan) {
+  private LocalServer launch(Path executable, LocalName name, Plan plan) {
     synchronized (pool.running) {
       if (closed) {
         throw new CancelledException();
       }
-      return hold(name, plan, program.launch(plan.weights(), plan.contextTokens()));
+      return hold(name, plan, program.launch(executable, plan.weights(), plan.contextTokens()));
     }
   }
 

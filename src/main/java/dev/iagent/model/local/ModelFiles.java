@@ -1,11 +1,13 @@
 package dev.iagent.model.local;
 
 import dev.iagent.agent.RunContext;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.net.Network;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
+import okhttp3.HttpUrl;
 
 /**
  * Turns a model's name into a file on this computer.
@@ -25,10 +27,23 @@ public record ModelFiles(
   Path fetch(String path, RunContext context) {
     Path file = cache().resolve(path);
     if (!Files.exists(file)) {
-      new Download(new Hub(variable(Hub.VARIABLE).orElse(Hub.USUAL), network), path, file, context)
-          .run();
+      String inMainBranch = path.replaceFirst("^[^/]+/[^/]+/", "$0resolve/main/");
+      new Download(remote(Site.HUB, inMainBranch, Optional.empty()), file, context).run();
     }
     return file;
+  }
+
+  RemoteFile remote(Site site, String path, Optional<String> sha256) {
+    return new RemoteFile(site, address(site), path, sha256, network);
+  }
+
+  HttpUrl address(Site site) {
+    HttpUrl address = HttpUrl.parse(variable(site.variable).orElse(site.usual).strip());
+    if (address == null) {
+      throw new IagentException(
+          "{0} is not a web address.", "Give one such as {1}.", site.variable, site.usual);
+    }
+    return address;
   }
 
   private Path cache() {

@@ -10,12 +10,12 @@ import dev.iagent.util.Texts;
 import dev.iagent.util.net.Sender;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
-import java.io.File;
 import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +28,8 @@ import okio.ByteString;
 
 /**
  * An Ollama with a temporary home of its own, so that the user's Ollama and its models are left
- * alone. The store is written here, because importing a file would copy its gigabytes.
+ * alone. The store is written here, because importing a file would copy its gigabytes. Ollama takes
+ * no key, so it runs behind a {@link Door}.
  */
 final class Ollama extends Engine {
   static final String PROGRAM = "ollama";
@@ -38,26 +39,30 @@ final class Ollama extends Engine {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d{1,9})");
   private static final String LAYER = "application/vnd.ollama.image.";
 
-  // On Windows, a symbolic link needs an administrator.
-  private static final boolean HARD_LINKS = File.separatorChar == '\\';
-
   private final Path home;
+  private final Door door;
   private final boolean prefersOwnTemplate;
 
-  Ollama(String program, Weights weights, int contextTokens) throws IOException {
+  /** {@code ownNetwork} starts a command in a network of its own. */
+  Ollama(List<String> ownNetwork, String program, Weights weights, int contextTokens)
+      throws IOException {
     super("Ollama");
     ChatFormat format = ChatFormat.of(weights);
     prefersOwnTemplate =
         format.warning().isPresent()
             && weights.beside(".jinja").isEmpty()
             && !weights.chatTemplate().isEmpty();
-    home = HARD_LINKS ? newHomeOnDiskOf(weights.file()) : TemporaryNames.newFolder(PROGRAM);
+    home = TemporaryNames.newFolder(PROGRAM);
+    Path socket = home.resolve("door");
     try {
       writeStore(weights.file(), format, contextTokens);
+      door = Door.open(port, key, socket);
     } catch (IOException e) {
-      close();
+      FileTree.discard(home);
       throw e;
     }
+    command.addAll(ownNetwork);
+    command.addAll(innerDoor(socket));
     command.addAll(List.of(program, "serve"));
     List.of("HOME", "USERPROFILE", "OLLAMA_MODELS")
         .forEach(each -> variables.put(each, FileNames.text(home)));
@@ -81,7 +86,7 @@ final class Ollama extends Engine {
   Request probe() {
     String json = Json.object().put("model", MODEL).toString();
     RequestBody body = RequestBody.create(json, MediaType.get("application/json"));
-    return new Request.Builder().url(origin + "/api/generate").post(body).build();
+    return request("/api/generate").post(body).build();
   }
 
   @Override
@@ -105,7 +110,7 @@ final class Ollama extends Engine {
 
   /** It does from 0.30. */
   private boolean runsOwnTemplates(OkHttpClient client, Cancellation cancellation) {
-    Request request = new Request.Builder().url(origin + "/api/version").build();
+    Request request = request("/api/version").build();
     try {
       String json =
           Sender.send(client.newCall(request), cancellation, answer -> answer.body().string());
@@ -124,21 +129,22 @@ final class Ollama extends Engine {
 
   @Override
   void close() {
+    door.close();
     FileTree.discard(home);
   }
 
-  /** A hard link cannot cross disks, so weights on another one get a home beside them. */
-  static Path newHomeOnDiskOf(Path weights) throws IOException {
-    Path beside = Objects.requireNonNull(weights.toRealPath().getParent());
-    Path temp = Path.of(System.getProperty("java.io.tmpdir"));
-    if (Files.getFileStore(beside).equals(Files.getFileStore(temp))) {
-      return TemporaryNames.newFolder(PROGRAM);
-    }
-    // Nothing else sweeps here, and a killed kernel's link would keep deleted weights on the disk.
-    FileTree.children(beside, TemporaryNames::isAbandoned).stream()
-        .filter(left -> FileNames.name(left).startsWith("iagent-" + PROGRAM))
-        .forEach(FileTree::discard);
-    return Files.createDirectory(beside.resolve(TemporaryNames.of(PROGRAM)));
+  private List<String> innerDoor(Path socket) {
+    String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    URL jar = Door.class.getProtectionDomain().getCodeSource().getLocation();
+    return List.of(
+        java,
+        "-Xint",
+        "-XX:+UseSerialGC",
+        "-cp",
+        FileNames.text(Path.of(URI.create(jar.toString()))),
+        Door.class.getName(),
+        FileNames.text(socket),
+        Integer.toString(port));
   }
 
   private void writeStore(Path weights, ChatFormat format, int contextTokens) throws IOException {
@@ -167,11 +173,7 @@ final class Ollama extends Engine {
   // Ollama takes the digest on trust, so the file need not be read for it.
   private ObjectNode link(Path weights) throws IOException {
     String digest = "0".repeat(64);
-    if (HARD_LINKS) {
-      Files.createLink(blobPath(digest), weights.toRealPath());
-    } else {
-      Files.createSymbolicLink(blobPath(digest), weights);
-    }
+    Files.createSymbolicLink(blobPath(digest), weights);
     return entry(LAYER + "model", digest, weights);
   }
 

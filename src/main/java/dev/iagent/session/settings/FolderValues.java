@@ -32,6 +32,8 @@ record FolderValues(Places places, Precedence above, Layer own, TrustStore trust
           "OLLAMA_HOST",
           "SEARXNG_URL",
           "HF_ENDPOINT",
+          "GITHUB_SERVER_URL",
+          "CONDA_CHANNEL_ALIAS",
           "HTTP_PROXY",
           "HTTPS_PROXY",
           "ALL_PROXY");

@@ -1,25 +1,33 @@
 package dev.iagent.model.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.iagent.util.Cancellation;
-import dev.iagent.util.TemporaryNames;
-import dev.iagent.workspace.FileTree;
+import dev.iagent.util.Threads;
 import java.io.IOException;
-import java.net.InetAddress;
 import java.net.Proxy;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import mockwebserver3.MockResponse;
-import mockwebserver3.MockWebServer;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
 import okhttp3.OkHttpClient;
+import okhttp3.Request;
+import okhttp3.Response;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class OllamaTest {
+  private static final OkHttpClient CLIENT =
+      new OkHttpClient.Builder().proxy(Proxy.NO_PROXY).build();
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -38,11 +46,10 @@ class OllamaTest {
     Path file =
         Files.writeString(
             folder.resolve("x.gguf"), template.isEmpty() ? "GGUF" : header + template);
-    var ollama = new Ollama("ollama", new Weights(file), 4096);
-    try (var server = new MockWebServer()) {
-      server.enqueue(new MockResponse.Builder().body("{\"version\":\"" + version + "\"}").build());
-      server.start(InetAddress.getLoopbackAddress(), ollama.port);
-      ollama.onLoaded(new OkHttpClient.Builder().proxy(Proxy.NO_PROXY).build(), new Cancellation());
+    var ollama = new Ollama(List.of(), "ollama", new Weights(file), 4096);
+    try {
+      answerBehindDoor(ollama, "{\"version\":\"" + version + "\"}");
+      ollama.onLoaded(CLIENT, new Cancellation());
       assertThat(ollama.variables.get("OLLAMA_GO_TEMPLATE")).isEqualTo(asksForOwn ? "0" : null);
       assertThat(ollama.warnings).hasSize(warns ? 1 : 0);
     } finally {
@@ -51,29 +58,48 @@ class OllamaTest {
   }
 
   @Test
-  void weightsOnTheTemporaryFoldersDiskGetNothingBesideThem() throws IOException {
-    Path home = Ollama.newHomeOnDiskOf(Files.createFile(folder.resolve("x.gguf")));
-    Files.delete(home);
-    assertThat(home.startsWith(folder.toRealPath())).isFalse();
+  void onlyARequestWithTheKeyReachesIt() throws IOException {
+    Path file = Files.writeString(folder.resolve("x.gguf"), "GGUF");
+    var ollama = new Ollama(List.of(), "ollama", new Weights(file), 4096);
+    try {
+      answerBehindDoor(ollama, "inside");
+      Request.Builder request = ollama.request("/api/ps");
+      Request keyed = request.build();
+      assertThat(answerTo(request.header("Authorization", "Bearer x").build())).isEqualTo("401 ");
+      assertThat(answerTo(request.removeHeader("Authorization").build())).isEqualTo("401 ");
+      assertThat(answerTo(keyed)).isEqualTo("200 inside");
+      assertThat(Files.getPosixFilePermissions(homeOf(ollama)))
+          .isEqualTo(PosixFilePermissions.fromString("rwx------"));
+    } finally {
+      ollama.close();
+    }
   }
 
-  @Test
-  void weightsOnAnotherDiskCanBeHardLinkedAndAKilledKernelsHomeGoes() throws IOException {
-    Path memory = Path.of("/dev/shm");
-    assumeTrue(
-        Files.isWritable(memory) && !Files.getFileStore(memory).equals(Files.getFileStore(folder)));
-    Path disk = Files.createTempDirectory(memory, "disk");
-    try {
-      Path weights = Files.writeString(disk.resolve("x.gguf"), "GGUF");
-      String pid = "-" + ProcessHandle.current().pid() + "-";
-      Path left =
-          Files.createDirectory(
-              disk.resolve(TemporaryNames.of("ollama").replace(pid, "-999999999-")));
-      Path home = Ollama.newHomeOnDiskOf(weights);
-      assertThat(Files.createLink(home.resolve("blob"), weights)).hasContent("GGUF");
-      assertThat(left).doesNotExist();
-    } finally {
-      FileTree.discard(disk);
+  private static String answerTo(Request request) throws IOException {
+    try (Response response = CLIENT.newCall(request).execute()) {
+      return response.code() + " " + response.body().string();
     }
+  }
+
+  private static Path homeOf(Ollama ollama) {
+    return Path.of(ollama.variables.get("HOME"));
+  }
+
+  /** Answers the first request that comes through, in Ollama's place. */
+  private static void answerBehindDoor(Ollama ollama, String body) throws IOException {
+    var inner =
+        ServerSocketChannel.open(StandardProtocolFamily.UNIX)
+            .bind(UnixDomainSocketAddress.of(homeOf(ollama).resolve("door")));
+    Threads.start(
+        "ollama",
+        () -> {
+          try (inner;
+              SocketChannel visitor = inner.accept()) {
+            visitor.read(ByteBuffer.allocate(4096));
+            visitor.write(UTF_8.encode("HTTP/1.1 200 OK\r\nConnection: close\r\n\r\n" + body));
+          } catch (IOException e) {
+            // The test did not ask.
+          }
+        });
   }
 }

@@ -32,6 +32,8 @@ class FolderValuesTest extends SettingsFixture {
         "OPENAI_BASE_URL: http://a.test",
         "OLLAMA_HOST: a.test",
         "HF_ENDPOINT: http://a.test",
+        "GITHUB_SERVER_URL: http://a.test",
+        "CONDA_CHANNEL_ALIAS: http://a.test",
         "HTTPS_PROXY: a.test:1",
         "SSL_CERT_FILE: ca.pem",
         "XDG_CACHE_HOME: /elsewhere"

@@ -15,32 +15,30 @@ import okhttp3.OkHttpClient;
 import okhttp3.Request;
 import okhttp3.Response;
 
-/** Reads one file from Hugging Face, or from a mirror of it. */
-final class Hub {
-  static final String VARIABLE = "HF_ENDPOINT";
-  static final String USUAL = "https://huggingface.co";
-
+/** One file at a site, or at a mirror of it. */
+final class RemoteFile {
   private static final int MAX_REDIRECTS = 10;
   private static final Duration MAX_SILENCE = Duration.ofMinutes(1);
 
   private final Network network;
+  private final Site site;
   private final HttpUrl address;
-  private Optional<String> sha256 = Optional.empty();
+  private final String path;
+  private Optional<String> sha256;
 
   /**
-   * What the hub says of a file.
+   * What the site says of a file.
    *
    * @param version changes when the file does
    */
   record Facts(long size, String version, Optional<String> sha256) {}
 
-  Hub(String address, Network network) {
-    HttpUrl parsed = HttpUrl.parse(address.strip());
-    if (parsed == null) {
-      throw new IagentException(
-          "{0} is not a web address.", "Give one such as https://hf-mirror.com.", VARIABLE);
-    }
-    this.address = parsed;
+  /** With no {@code sha256} of ours, the site's own is taken. */
+  RemoteFile(Site site, HttpUrl address, String path, Optional<String> sha256, Network network) {
+    this.site = site;
+    this.address = address;
+    this.path = path;
+    this.sha256 = sha256;
     this.network = network;
   }
 
@@ -48,15 +46,13 @@ final class Hub {
     return address.host();
   }
 
-  Facts describe(String path, Cancellation cancellation) throws IOException {
-    return get(path, "0-0", cancellation, this::facts);
+  Facts describe(Cancellation cancellation) throws IOException {
+    return get("0-0", cancellation, this::facts);
   }
 
   /** Asks for a range of a file's bytes. A mirror may send all of them instead. */
-  <T> T get(String path, String range, Cancellation cancellation, Sender.Handler<T> handler)
-      throws IOException {
-    String inMainBranch = path.replaceFirst("^[^/]+/[^/]+/", "$0resolve/main/");
-    HttpUrl url = address.newBuilder().addPathSegments(inMainBranch).build();
+  <T> T get(String range, Cancellation cancellation, Sender.Handler<T> handler) throws IOException {
+    HttpUrl url = address.newBuilder().addPathSegments(path).build();
     for (int redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       OkHttpClient client = network.clientFor(url).readTimeout(MAX_SILENCE).build();
       Call call =
@@ -71,7 +67,7 @@ final class Hub {
         }
         url = response.isRedirect() ? url.resolve(response.header("Location", "")) : null;
         if (url == null) {
-          throw refusal(path, response.code());
+          throw refusal(response.code());
         }
       }
     }
@@ -92,22 +88,24 @@ final class Hub {
 
   IagentException failure(Text reason) {
     return new IagentException(
-        "The download from {0} failed: {1}.",
-        "Run the cell again to go on, or set HF_ENDPOINT to a mirror such as https://hf-mirror.com.",
-        host(),
-        reason);
+        Text.of("The download from {0} failed: {1}.", host(), reason),
+        Text.of("Run the cell again to go on.").then(mirrorAdvice()));
   }
 
-  private IagentException refusal(String path, int status) {
+  Text mirrorAdvice() {
+    return site == Site.HUB
+        ? Text.of("Or set HF_ENDPOINT to a mirror, such as https://hf-mirror.com.")
+        : Text.of("Or set {0} to a mirror.", site.variable);
+  }
+
+  private IagentException refusal(int status) {
     // The hub answers 401 for a repository that does not exist, too.
     boolean unavailable = status == 401 || status == 403 || status == 404;
     return new IagentException(
-        "{0} answered HTTP {1} for {2}.",
+        Text.of("{0} answered HTTP {1} for {2}.", host(), status, path),
         unavailable
-            ? "Check the name and HF_ENDPOINT, or download it yourself and run %model local FILE."
-            : "Try again later, or set HF_ENDPOINT to a mirror.",
-        host(),
-        status,
-        path);
+            ? Text.of(
+                "Check the name and HF_ENDPOINT, or download it yourself and run %model local FILE.")
+            : Text.of("Try again later.").then(mirrorAdvice()));
   }
 }
