@@ -130,9 +130,9 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
         (1, "1900", "2023"),
     ),
     "10": varied(
-        "%knowledge add notices\n%tool search_knowledge query=vegetarian",
-        "%knowledge add notices\n%tool search_knowledge query=menu",
-        (1, "%knowledge add notices\n", ""),
+        "%knowledge add materials/notices\n%tool search_knowledge query=vegetarian",
+        "%knowledge add materials/notices\n%tool search_knowledge query=menu",
+        (1, "%knowledge add materials/notices\n", ""),
         (1, "vegetarian", "meatless"),
     ),
     "11": varied(

@@ -108,7 +108,7 @@ def test_the_samples_of_version_two_open(start_notebook, tmp_path):
 
 def test_a_text_that_the_lesson_lacks_is_embedded_only_after_a_yes(start_notebook):
     kernel = start_notebook({"IAGENT_LANGUAGE": "zh"})
-    kernel.run(f"%replay {ROOT}/notebooks/zh/recordings/18-retrieval.jsonl")
+    kernel.run(f"%replay {ROOT}/notebooks/zh/materials/recordings/18-retrieval.jsonl")
     refused = kernel.run("embed(['哪里可以停车？'])", answers=["否"])
     assert "本机的小模型" in refused.prompts[0]["prompt"]
     assert "embedding_model=local" in refused.evalue and "录制文件里没有" in refused.text

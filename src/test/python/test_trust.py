@@ -82,11 +82,13 @@ def test_the_tutorial_trusts_only_what_it_copied(start_kernel, home, tmp_path):
         kernel = start_kernel(cwd=folder)
         up = "../" * (folder.name == "zh")
         return bool(
-            kernel.run(f"%config mcp_config={up}servers/mcp.json\n%mcp", answers=["no"]).prompts
+            kernel.run(
+                f"%config mcp_config={up}materials/servers/mcp.json\n%mcp", answers=["no"]
+            ).prompts
         )
 
-    (tmp_path / "planted/servers").mkdir(parents=True)
-    (tmp_path / "planted/servers/elements.py").write_text("print()")
+    (tmp_path / "planted/materials/servers").mkdir(parents=True)
+    (tmp_path / "planted/materials/servers/elements.py").write_text("print()")
     for name in ("fresh", "planted"):
         assert run_jar("tutorial", tmp_path / name, env=clean_environment(home)).returncode == 0
 

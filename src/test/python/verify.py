@@ -37,7 +37,7 @@ SOURCES = [
     "benchmarks/**/*.py",
     "install/**/*.py",
     "notebooks/*.py",
-    "notebooks/servers/*.py",
+    "notebooks/materials/servers/*.py",
     "src/main/**/*.py",
 ]
 

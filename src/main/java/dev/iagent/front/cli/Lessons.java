@@ -21,7 +21,7 @@ import java.util.zip.ZipFile;
 final class Lessons {
   private static final String IN_JAR = "lessons/";
   private static final List<String> COURSES = List.of("", "zh");
-  private static final String SERVERS = "servers/mcp.json";
+  private static final String SERVERS = "materials/servers/mcp.json";
 
   /** How many files were written, and how many were there already. */
   record Copy(int written, int kept) {}

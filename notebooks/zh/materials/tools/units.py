@@ -1,4 +1,4 @@
-"""用 `%python --file tools/units.py` 加载，`tool` 由它提供。"""
+"""用 `%python --file materials/tools/units.py` 加载，`tool` 由它提供。"""
 
 
 @tool  # noqa: F821

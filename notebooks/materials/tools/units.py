@@ -1,4 +1,4 @@
-"""Load with `%python --file tools/units.py`, which provides `tool`."""
+"""Load with `%python --file materials/tools/units.py`, which provides `tool`."""
 
 
 @tool  # noqa: F821
