@@ -24,13 +24,14 @@ record ShownPerson(RunContext cell, Trace trace, Listener journal) implements Pe
     if (echo == Echo.SHOWN) {
       var answered = new Event.Answered(prompt, answer, /* isRecorded= */ false);
       journal.onEvent(cell.span().add(answered, Instant.now()));
-      trace.goOnBelowAnswer();
     }
     return answer;
   }
 
   @Override
   public String askAsWritten(String prompt, Echo echo) {
-    return cell.person().askAsWritten(prompt, echo);
+    String answer = cell.person().askAsWritten(prompt, echo);
+    trace.goOnBelowAnswer();
+    return answer;
   }
 }

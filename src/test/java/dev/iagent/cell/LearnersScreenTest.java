@@ -1,9 +1,13 @@
 package dev.iagent.cell;
 
 import static dev.iagent.agent.ScriptedModel.calls;
+import static dev.iagent.agent.ScriptedModel.says;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What a learner sees of questions, exercises, hooks and replay. */
 class LearnersScreenTest extends NotebookFixture {
@@ -52,16 +56,16 @@ class LearnersScreenTest extends NotebookFixture {
     assertThat(live.text())
         .doesNotContain("Allow", "waiting")
         .containsOnlyOnce("▸ calculator")
-        .containsOnlyOnce("▸ bash  rm -rf a")
+        .containsOnlyOnce("▸ bash  rm -rf a");
+    assertThat(live.textWithQuestions())
         .containsSubsequence(
-            "▸ calculator", "asks first", "▸ bash  rm -rf a", "asks first", "▸ bash  rm -rf b");
-    // The client's line comes after the output that was open when it asked.
-    assertThat(live.outputs())
-        .filteredOn(output -> output.text().contains("asks first"))
-        .hasSize(2)
-        .satisfiesExactly(
-            first -> assertThat(first.text()).doesNotContain("▸ bash"),
-            second -> assertThat(second.text()).doesNotContain("▸ bash  rm -rf b"));
+            "▸ calculator",
+            "asks first",
+            "Allow bash rm -rf a",
+            "▸ bash  rm -rf a",
+            "asks first",
+            "Allow bash rm -rf b",
+            "▸ bash  rm -rf b");
 
     assertThat(start("b").ok("%replay r.jsonl\nTidy up.").text())
         .containsSubsequence(
@@ -70,6 +74,56 @@ class LearnersScreenTest extends NotebookFixture {
             "▸ bash  rm -rf a",
             "Allow bash rm -rf b",
             "▸ bash  rm -rf b");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "%agent --tools helper Go.",
+        "%%team sequential other helper\nGo.",
+        "%%python\nfrom iagent import agent\nagent('Go.');"
+      })
+  void aRunInsideAnotherGoesOnBelowItsQuestion(String cell) {
+    String agents = "%agent --define other Help.\n";
+    Notebook notebook = start("a");
+    notebook.ok(agents);
+    notebook.ok(agents.replace("other", "helper"));
+    if (!cell.contains("python")) {
+      model.will(cell.contains("team") ? says("First.") : calls("helper", "{'task': 'Tidy.'}"));
+    }
+    model.will(calls("calculator", "{'expression': '6*7'}"));
+    model.will(calls("bash", "{'command': 'rm -rf a'}"));
+    model.will(says("Tidied."));
+    String[] inOrder = {"▸ calculator", "asks first", "Allow bash", "▸ bash  rm -rf a"};
+
+    Ran live = notebook.answering("%record r.jsonl\n" + cell, "yes");
+    Notebook later = start("b");
+    later.ok(agents);
+    later.ok(agents.replace("other", "helper"));
+    Ran replayed = later.ok("%replay r.jsonl\n" + cell);
+
+    for (Ran ran : List.of(live, replayed)) {
+      assertThat(ran.textWithQuestions()).containsSubsequence(inOrder);
+      for (String once : inOrder) {
+        assertThat(ran.textWithQuestions()).containsOnlyOnce(once);
+      }
+    }
+    assertThat(live.textWithQuestions().split("Allow bash")[0]).doesNotContain("Tidied.");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Add up.", "%%python\nfrom iagent import agent\nagent('Add up.');"})
+  void whatAPersonRepliesAsTheModelStandsBelowTheQuestion(String cell) {
+    Ran ran =
+        start("a")
+            .answering("%model human\n" + cell, "", "%tool calculator expression=6*7", "Much.");
+
+    String[] parts = ran.textWithQuestions().split("You are the model");
+    assertThat(parts).hasSize(4);
+    assertThat(parts[0]).contains("user: Add up.").doesNotContain("That was empty", "6*7");
+    assertThat(parts[1]).contains("That was empty").doesNotContain("Step", "6*7");
+    assertThat(parts[2]).containsSubsequence("▸ calculator", "Step 2").doesNotContain("Much.");
+    assertThat(parts[3]).containsOnlyOnce("Much.").doesNotContain("Step", "▸ calculator");
   }
 
   @Test

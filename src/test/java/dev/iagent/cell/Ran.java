@@ -26,6 +26,7 @@ final class Ran implements Screen {
   final Cancellation cancellation = new Cancellation();
   private final List<Output> outputs = new ArrayList<>();
   private final List<String> prompts = new CopyOnWriteArrayList<>();
+  private final List<Integer> outputsAbovePrompt = new CopyOnWriteArrayList<>();
   private final CompletableFuture<@Nullable IagentException> failure = new CompletableFuture<>();
 
   static void waitUntil(Callable<Boolean> condition) {
@@ -58,6 +59,7 @@ final class Ran implements Screen {
       @Override
       public synchronized String ask(Text prompt, Echo echo) {
         cancellation.throwIfCancelled();
+        outputsAbovePrompt.add(outputs().size());
         prompts.add(prompt.english());
         if (prompts.size() > answers.size()) {
           cancellation.sleep(PATIENCE);
@@ -117,6 +119,15 @@ final class Ran implements Screen {
 
   String text() {
     return outputs().stream().map(Output::text).collect(Collectors.joining("\n"));
+  }
+
+  /** The text, with each question where the client puts it. */
+  String textWithQuestions() {
+    List<String> lines = new ArrayList<>(outputs().stream().map(Output::text).toList());
+    for (int at = prompts.size() - 1; at >= 0; at--) {
+      lines.add(outputsAbovePrompt.get(at), prompts.get(at));
+    }
+    return String.join("\n", lines);
   }
 
   String html() {

@@ -52,6 +52,12 @@ final class CodeDisplays {
     }
   }
 
+  void goOnBelowAnswer() {
+    for (Place place : alone.values()) {
+      place.displays().goOnBelow(view.settledPart(place.drawing()), place.drawing());
+    }
+  }
+
   void close() {
     alone.values().forEach(CodeDisplays::finish);
     if (!folded.isEmpty()) {

@@ -70,6 +70,13 @@ final class Displays {
     }
   }
 
+  /** Leaves a part of the unfinished piece where it is, and goes on in a new display. */
+  void goOnBelow(Block settled, Supplier<Block> rest) {
+    add(settled.output());
+    close();
+    begin(rest);
+  }
+
   /** Notes that the unfinished piece has changed. */
   void changed() {
     if (!redrawDue && (display != null || unfinished != null)) {

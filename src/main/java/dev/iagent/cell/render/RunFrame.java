@@ -115,9 +115,7 @@ final class RunFrame {
     Text state =
         run.hasFailed()
             ? Text.of("✕ stopped")
-            : !isAnswered
-                ? Text.of("working…")
-                : isBare ? Text.NONE : Text.of("{#0} step(s)", Totals.of(run).steps());
+            : isAnswered && !isBare ? Text.of("{#0} step(s)", Totals.of(run).steps()) : Text.NONE;
     Text mark =
         replies.stream()
             .map(RunFrame::mark)

@@ -165,11 +165,14 @@ final class SpanView {
         : drawn;
   }
 
-  /** What has happened so far in a piece. Later drawings of the piece leave that out. */
-  Block settledPart(List<Span.Entry> piece) {
+  /** What has happened so far in a drawing. Later drawings leave that out. */
+  Block settledPart(Supplier<Block> drawing) {
+    // What was drawn once would be reused, and so neither noted now nor left out later.
+    finished.clear();
     isSettling = true;
-    Block drawn = piece(piece, /* over= */ false);
+    Block drawn = drawing.get();
     isSettling = false;
+    finished.clear();
     return drawn;
   }
 
@@ -226,12 +229,13 @@ final class SpanView {
                   ? Block.NONE
                   : CallCard.waiting(calls.get(at - 1), request, over, viewer));
     }
-    if (!isDue(request)) {
-      Block rest = Block.stack(cards);
-      return rest.isEmpty() ? rest : Layout.row("↳", rest);
-    }
+    boolean isReplyDue = request.output().map(this::isDue).orElse(!isSettling);
     return new StepView(request, over, viewer)
-        .draw(inOrder(beforeReply, Caller.MODEL, over), Block.stack(cards));
+        .draw(
+            isDue(request),
+            inOrder(beforeReply, Caller.MODEL, over),
+            isReplyDue,
+            Block.stack(cards));
   }
 
   /** Notes, calls and runs, one below the other. Those of a long loop are folded. */
@@ -250,7 +254,7 @@ final class SpanView {
                   .toList();
           drawn.add(call(entry.span(), notes, caller, over));
           at += notes.size();
-        } else if (isDue(entry)) {
+        } else if (entry.span().output().isEmpty() || isDue(entry)) {
           drawn.add(framed(entry.span(), false));
         }
       }

@@ -35,8 +35,15 @@ final class StepView {
     this.viewer = viewer;
   }
 
-  /** {@code notices} came before the reply, and {@code calls} after it. */
-  Block draw(Block notices, Block calls) {
+  /**
+   * {@code notices} came before the reply, and {@code calls} after it. A question parts a step in
+   * two, so either part may lack the request or the reply.
+   */
+  Block draw(boolean withRequest, Block notices, boolean withReply, Block calls) {
+    if (!withReply) {
+      Block rest = Block.stack(withRequest ? request(false) : Block.NONE, notices, calls);
+      return isBare() ? rest : row(withRequest, rest);
+    }
     String said =
         reply == null
             ? viewer.secrets().maskUnfinished(span.text())
@@ -48,7 +55,7 @@ final class StepView {
             .strip();
     Block opening =
         Block.stack(
-            request(thought.isEmpty()),
+            withRequest ? request(thought.isEmpty()) : Block.NONE,
             notices,
             origin(),
             cutShort(),
@@ -60,14 +67,11 @@ final class StepView {
           said.isEmpty() ? Block.NONE : Block.of(Style.TEXT, Texts.cutMiddle(said, MAX_THINKING)),
           callsForCode());
     }
-    String step = viewer.say("Step {0}", start.step());
-    String limit = start.maxSteps() == 0 ? "" : "/" + start.maxSteps();
-    var label = new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit);
     if (reply != null && reply.message().calls().isEmpty()) {
       Block answer =
           said.isBlank() ? quietly("The model said nothing.") : Markdown.answer(said, viewer);
       return Block.stack(
-          Layout.row(label, opening), Layout.row(viewer.say("Answer"), Block.stack(answer, calls)));
+          row(withRequest, opening), Layout.row(viewer.say("Answer"), Block.stack(answer, calls)));
     }
     Block words = said.isBlank() ? Block.NONE : Markdown.draw(said, viewer).inside(Style.REMARK);
     boolean waiting =
@@ -75,8 +79,19 @@ final class StepView {
             && span.notes(Event.ReplyWanted.class).findAny().isEmpty()
             && thought.isEmpty()
             && said.isBlank();
+    return row(
+        withRequest,
+        Block.stack(opening, waiting ? quietly("Waiting for the model…") : words, calls));
+  }
+
+  private Block row(boolean isFirst, Block body) {
+    if (!isFirst) {
+      return body.isEmpty() ? body : Layout.row("↳", body);
+    }
+    String step = viewer.say("Step {0}", start.step());
+    String limit = start.maxSteps() == 0 ? "" : "/" + start.maxSteps();
     return Layout.row(
-        label, Block.stack(opening, waiting ? quietly("Waiting for the model…") : words, calls));
+        new Block(Html.of(Style.BOLD.of(step), Style.QUIET.of(limit)), step + limit), body);
   }
 
   /** Whether it is no step of a task, so that its calls are for code to run. */

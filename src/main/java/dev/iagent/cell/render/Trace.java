@@ -102,9 +102,7 @@ public final class Trace implements Listener, AutoCloseable {
       ofCode.follow(part, entry);
     } else if (event instanceof Event.Started && entry.span().equals(part)) {
       append(entry);
-    } else if (event instanceof Event.CallFinished
-        && !SpanView.isStep(piece)
-        && directCallsHaveEnded()) {
+    } else if (event instanceof Event.CallFinished && !SpanView.isStep(piece) && allHaveEnded()) {
       finishPiece();
     } else {
       displays.changed();
@@ -124,7 +122,7 @@ public final class Trace implements Listener, AutoCloseable {
             && call.tool().readOnly());
   }
 
-  private boolean directCallsHaveEnded() {
+  private boolean allHaveEnded() {
     return piece.stream()
         .filter(entry -> entry.event() instanceof Event.Started)
         .allMatch(start -> start.span().output().isPresent());
@@ -176,23 +174,19 @@ public final class Trace implements Listener, AutoCloseable {
   }
 
   /**
-   * The client has put a question and its answer below the displays. The call that asked, and what
-   * follows it, move to a new display below those.
+   * The client has put a question and its answer below the displays. So whatever is still at work
+   * goes on in a new display below those.
    */
   public synchronized void goOnBelowAnswer() {
     catchUp();
-    boolean hasCallAsked =
-        piece.stream()
-            .anyMatch(
-                entry ->
-                    entry.event() instanceof Event.CallStarted
-                        && entry.span().output().isEmpty()
-                        && entry.span().children().findAny().isEmpty());
-    if (hasCallAsked && !closed) {
-      displays.add(view.settledPart(piece).output());
-      displays.close();
-      displays.begin(() -> view.piece(piece, /* over= */ false));
+    if (closed) {
+      return;
     }
+    if (!allHaveEnded()) {
+      Supplier<Block> drawing = () -> view.piece(piece, /* over= */ false);
+      displays.goOnBelow(view.settledPart(drawing), drawing);
+    }
+    ofCode.goOnBelowAnswer();
   }
 
   /** Shows news that the next call of this, or of {@link #show}, will replace. */

@@ -198,7 +198,13 @@ public final class TurnReplay {
       }
       unusedAnswers.remove(answer.get());
       String text = form.local(answer.get().text());
-      cell.emit(new Event.Answered(prompt, text, /* isRecorded= */ true));
+      // The question may come from a run inside this one, and belongs in that run's trace.
+      Span asker =
+          cell.span()
+              .tree()
+              .filter(span -> span.input() instanceof Event.RunStarted && span.output().isEmpty())
+              .reduce(cell.span(), (outer, inner) -> inner);
+      cell.in(asker).emit(new Event.Answered(prompt, text, /* isRecorded= */ true));
       return text;
     }
 
