@@ -73,6 +73,8 @@ class Odd { String name; Odd(int size) {} }""")
     shared_model.will(json.dumps(answer), json.dumps(answer | {"grade": "A+"}))
     assert java('var s = llm("?", Shift.class); s.from + s.to + s.at + s.grade').value == "ab10:30A"
     assert "grade" in java('llm("?", Shift.class)').evalue
+    shared_model.will("Lima", "Quito")
+    assert java('llm("?", String.class) + agent("?", String.class)').value == "LimaQuito"
     shared_model.will('{"note": null}')
     java("record Slip(Optional<String> note) {}\nrecord Tree(List<Tree> below) {}")
     assert java('llm("?", Slip.class)').value == "Slip[note=Optional.empty]"

@@ -241,7 +241,7 @@ def test_refresh_saves_placeholders_for_paths(course, jupyter_env):
     subprocess.run(refresh, env=jupyter_env, check=True, timeout=TIMEOUT)
 
     assert "scripted in a temporary folder" in shown(read(path))
-    for placeholder in ["The workspace is `[workspace]`", "1 user group"]:
+    for placeholder in ["The workspace is a temporary folder", "1 user group"]:
         assert placeholder in shown(read(path))
     assert not MACHINE.search(path.read_text(encoding="utf-8"))
 

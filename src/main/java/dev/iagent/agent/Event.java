@@ -98,7 +98,12 @@ public sealed interface Event {
   record Place(Path workspace, boolean isTemporary, Path log, Text sandbox, int toolsLeftOut) {}
 
   /** The run is a fork of the run with this number in its kernel, and starts at that step. */
-  record Forked(int run, int step, List<Change> changes) implements Note {}
+  record Forked(int run, int step, List<Change> changes) implements Note {
+    /** Whether the user gave a result for the step before its first, as with --result. */
+    public boolean followsResult() {
+      return changes.stream().anyMatch(change -> change.place() > 0 && change.step() == step - 1);
+    }
+  }
 
   /** A fork's result for the call at a place in a step, or with a place of 0 a hint before it. */
   record Change(int step, int place, String text) {}

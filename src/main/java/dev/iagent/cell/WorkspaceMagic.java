@@ -4,6 +4,7 @@ import dev.iagent.cell.render.Formats;
 import dev.iagent.conversation.History;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
+import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.Interpreters;
 import dev.iagent.session.Workbench;
 import dev.iagent.session.Workbenches;
@@ -14,7 +15,12 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** {@code %workspace}. */
-record WorkspaceMagic(Workbenches workbenches, Settings settings, History history, LastRun lastRun)
+record WorkspaceMagic(
+    Workbenches workbenches,
+    Settings settings,
+    History history,
+    Recordings recordings,
+    LastRun lastRun)
     implements Magic {
   private static final Flag TEMP =
       new Flag(
@@ -53,11 +59,17 @@ record WorkspaceMagic(Workbenches workbenches, Settings settings, History histor
     if (!before.equals(workbench)) {
       sayWhatIsLost(before.interpreters(), cell);
     }
-    cell.say(
-        workbench.isTemporary()
-            ? "The workspace is `{0}`, a temporary folder that goes when you leave it or the kernel stops."
-            : "The workspace is `{0}`.",
-        Formats.path(workbench.workspace().root()));
+    // A replayed notebook shows no path, since that differs at each run.
+    if (workbench.isTemporary() && recordings.replay().isPresent()) {
+      cell.say(
+          "The workspace is a temporary folder. It is deleted when you leave it or the kernel stops.");
+    } else {
+      cell.say(
+          workbench.isTemporary()
+              ? "The workspace is `{0}`, a temporary folder. It is deleted when you leave it or the kernel stops."
+              : "The workspace is `{0}`.",
+          Formats.path(workbench.workspace().root()));
+    }
   }
 
   private static void sayWhatIsLost(Interpreters left, RunningCell cell) {

@@ -197,18 +197,31 @@ public final class History {
     }
     int shared = messages.size();
     setAside(own.subList(kept, own.size()), true);
-    var turn =
+    addTurn(
         new Turn(
-            ++lastNumber, agent, cell, kept < own.size() ? own.get(kept).directCalls() : List.of());
-    turns.add(turn);
-    keepPlace(cell);
-    log().turn(turn, false);
-    for (Message message : past.messages().subList(shared, past.messages().size())) {
-      turn.add(message);
-      log().message(turn, message);
-    }
+            ++lastNumber, agent, cell, kept < own.size() ? own.get(kept).directCalls() : List.of()),
+        past.messages().subList(shared, past.messages().size()));
     past.summaries().stream().filter(summary -> summary.length() > shared).forEach(summaries::add);
     return own.size() - kept;
+  }
+
+  /** The turns in the conversations of all agents but one. */
+  public synchronized List<Turn> turnsOfOthers(String agent) {
+    return current().filter(turn -> !turn.agent().equals(agent)).toList();
+  }
+
+  /**
+   * Makes the other agents' conversations those of a fork. Its new turns belong to {@code cell}.
+   */
+  public synchronized void adoptOthers(String agent, List<Turn> inFork, CellRun cell) {
+    setAside(turnsOfOthers(agent).stream().filter(turn -> !inFork.contains(turn)).toList(), true);
+    for (Turn made : inFork) {
+      if (!turns.contains(made)) {
+        addTurn(new Turn(++lastNumber, made.agent(), cell, List.of()), made.messages());
+      } else if (made.isSetAside()) {
+        setAside(List.of(made), false);
+      }
+    }
   }
 
   /** Sets aside every agent's turns since a run of a cell, and counts them. */
@@ -335,6 +348,16 @@ public final class History {
     turns.removeAll(Set.copyOf(dropped));
     if (!dropped.isEmpty()) {
       log().drop(dropped);
+    }
+  }
+
+  private void addTurn(Turn turn, List<Message> messages) {
+    turns.add(turn);
+    keepPlace(turn.run());
+    log().turn(turn, false);
+    for (Message message : messages) {
+      turn.add(message);
+      log().message(turn, message);
     }
   }
 

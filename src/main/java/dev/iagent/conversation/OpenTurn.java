@@ -36,8 +36,14 @@ public final class OpenTurn implements Transcript, AutoCloseable {
     add(DirectCalls.attach(turn.directCalls(), task));
   }
 
-  /** Starts it in the middle of a task instead, in a history that has no other turn. */
-  public void resume(Past past) {
+  /**
+   * Starts it in the middle of a task instead, in an empty history that gets the other agents'
+   * turns.
+   */
+  public void resume(Past past, List<Turn> others) {
+    if (!others.isEmpty()) {
+      history.replaceWith(others, /* sameCells= */ false, start.run());
+    }
     messages.addAll(past.messages());
     past.summaries().forEach(history.summaries()::restore);
     turn = history.begin(start);
@@ -47,6 +53,10 @@ public final class OpenTurn implements Transcript, AutoCloseable {
   public Past past() {
     return new Past(messages, history.summaries().allOf(messages))
         .plus(Objects.requireNonNull(turn).missingResults());
+  }
+
+  public List<Turn> turnsOfOthers() {
+    return history.turnsOfOthers(start.agent());
   }
 
   public boolean tellsOfFailedCell() {

@@ -63,7 +63,7 @@ public final class Past {
             .toList());
   }
 
-  private static Message moved(Message message, UnaryOperator<String> move) {
+  static Message moved(Message message, UnaryOperator<String> move) {
     if (message instanceof Message.User user) {
       return new Message.User(
           move.apply(user.prompt()),

@@ -4,6 +4,8 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Text;
+import dev.iagent.workspace.FullPaths;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +55,13 @@ public final class Turn {
 
   public CellRun run() {
     return run;
+  }
+
+  /** A copy whose paths lead into another folder. It has no summaries. */
+  public Turn moved(Path from, Path to) {
+    var copy = new Turn(number, agent, run, directCalls);
+    messages().forEach(message -> copy.add(Past.moved(message, new FullPaths(from, to)::moveIn)));
+    return copy;
   }
 
   List<DirectCalls.Call> directCalls() {

@@ -118,6 +118,7 @@ public final class CellTransaction {
       endStretch.run();
     }
     int later = history.setAsideAfter(end.cell());
+    history.adoptOthers(end.task().agent().name(), end.others(), end.cell());
     if (!end.task().fresh()) {
       later += Math.max(0, history.adopt(end.task().agent().name(), end.past(), end.cell()) - 1);
     }

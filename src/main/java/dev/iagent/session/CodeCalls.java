@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.agent.ArgumentCheck;
 import dev.iagent.agent.CallContext;
-import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.Reply;
@@ -21,7 +20,6 @@ import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.api.ChatMessages;
 import dev.iagent.model.api.Gateway;
 import dev.iagent.session.data.AnswerSchema;
-import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.tool.interpreters.Callbacks;
 import dev.iagent.util.IagentException;
@@ -118,32 +116,13 @@ public record CodeCalls(
   }
 
   private Gateway.Backend backend(RunContext context) {
-    return new Gateway.Backend() {
-      @Override
-      public Reply reply(BareRequest request, String askedFor, Consumer<Event> events) {
-        Text title =
-            askedFor.isEmpty()
-                ? Text.of("gateway")
-                : Text.of("gateway, in place of {0}", Texts.cutEnd(askedFor, 60));
-        RunContext watched = context.watchedBy(entry -> events.accept(entry.event()));
-        return runner.ask(request, null, askedFor, title, watched);
-      }
-
-      @Override
-      public List<float[]> embed(List<String> texts) {
-        return CodeCalls.this.embed(texts, context);
-      }
-
-      @Override
-      public void notice(Text sentence) {
-        context.notice(sentence);
-      }
-
-      @Override
-      public String modelName() {
-        return settings.text(Setting.MODEL).orElse("iagent");
-      }
-    };
+    return new GatewayBackend(
+        (request, askedFor, title, caller) -> runner.ask(request, null, askedFor, title, caller),
+        texts -> embed(texts, context),
+        settings,
+        context,
+        failure -> {},
+        Text::english);
   }
 
   private JsonNode agent(JsonNode arguments, CallContext caller) {

@@ -84,7 +84,7 @@ public final class CodeNetwork {
    *
    * @param program takes the variables to add to its environment
    */
-  public int serve(ProgramBackend backend, ToIntFunction<Map<String, String>> program) {
+  public int serve(GatewayBackend backend, ToIntFunction<Map<String, String>> program) {
     Set<String> own = new HashSet<>(settings.environment().keySet());
     // The program may load .env, but a model's key there may be meant only for iagent.
     settings.namesInDotEnv().stream()
@@ -111,7 +111,7 @@ public final class CodeNetwork {
   }
 
   /** Serves a program of the user's, until the result is closed. */
-  public LoopbackPort listen(ProgramBackend backend) {
+  public LoopbackPort listen(GatewayBackend backend) {
     settings.set(Setting.GATEWAY, "on");
     return server.listen(
         new Client(

@@ -6,6 +6,7 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Span;
 import dev.iagent.conversation.CellRun;
 import dev.iagent.conversation.Past;
+import dev.iagent.conversation.Turn;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cell the run of the cell that gave the task
  * @param step the first that the model is asked for
- * @param root the folder that the paths in {@code past} lead to
+ * @param others the turns of the other agents, which the task may call as tools
+ * @param root the folder that the paths in {@code past} and {@code others} lead to
  * @param earlier the requests and calls that it takes over
  * @param changes all the results and hints that were put in, which a recording knows it by
  */
@@ -27,6 +29,7 @@ public record Fork(
     CellRun cell,
     int step,
     Past past,
+    List<Turn> others,
     Path root,
     Moment moment,
     List<Span> earlier,
@@ -38,6 +41,7 @@ public record Fork(
         cell,
         step,
         past.plus(List.of(Message.User.aside(hint))),
+        others,
         root,
         moment,
         earlier,
@@ -58,7 +62,7 @@ public record Fork(
             task.until(),
             task.schema(),
             task.handover());
-    return new Fork(other, cell, step, past, root, moment, earlier, changes);
+    return new Fork(other, cell, step, past, others, root, moment, earlier, changes);
   }
 
   /** Its task, in the words that a recording finds it by. */

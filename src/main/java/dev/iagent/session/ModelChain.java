@@ -9,6 +9,7 @@ import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Span;
 import dev.iagent.model.CostLimit;
 import dev.iagent.model.StopTexts;
+import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.api.ClientFit;
 import dev.iagent.model.http.RetryingModel;
 import dev.iagent.model.replay.Recordings;
@@ -54,6 +55,15 @@ public record ModelChain(
         new Event.RunStarted(Event.Purpose.REQUEST, title),
         run -> askIn(run, agent, identity, request),
         reply -> new Event.RunEnded(reply.message().text()));
+  }
+
+  /** The same for a program outside any notebook, which has no cell or workspace. */
+  Reply askForProgram(BareRequest asked, String askedFor, Text title, RunContext caller) {
+    TaskIdentity identity =
+        TaskIdentity.ofRequest(
+            asked.unnamed(), asked.settings(), askedFor, null, settings.folder());
+    return ask(
+        AgentDefinition.MAIN.within(asked.limits()), identity, asked.request(), title, caller);
   }
 
   private Reply askIn(

@@ -190,11 +190,16 @@ public final class Session implements AutoCloseable {
   }
 
   /** Answers a program that runs outside any notebook, with the recordings as they now are. */
-  public ProgramBackend backend(
+  public GatewayBackend backend(
       RunContext context, Consumer<IagentException> onFailure, Function<Text, String> wording) {
     recordings.replay().flatMap(Replay::warning).ifPresent(context::notice);
-    return new ProgramBackend(
-        modelChain(new MissChoice()), embeddings, context, onFailure, wording);
+    return new GatewayBackend(
+        modelChain(new MissChoice())::askForProgram,
+        texts -> embeddings.embed(texts, context),
+        settings,
+        context,
+        onFailure,
+        wording);
   }
 
   public ToolRegistry tools() {
@@ -231,10 +236,6 @@ public final class Session implements AutoCloseable {
 
   public Ledger ledger() {
     return ledger;
-  }
-
-  public Embeddings embeddings() {
-    return embeddings;
   }
 
   public Variables variables() {

@@ -67,7 +67,9 @@ public record TaskRunner(
     try (OpenTurn turn = cell.turnFor(fork.task())) {
       Toolbox tools = toolsFor(fork.task(), run);
       Path here = workbenches.workspace().root();
-      turn.resume(fork.past().moved(fork.root(), here));
+      turn.resume(
+          fork.past().moved(fork.root(), here),
+          fork.others().stream().map(other -> other.moved(fork.root(), here)).toList());
       ModelChain.Line line = lineFor(fork.asRecorded(), turn, run);
       Task task =
           line.asChosen(fork.task()).withPrompt(fork.task().prompt()).moved(fork.root(), here);

@@ -9,6 +9,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.conversation.CellRun;
 import dev.iagent.conversation.OpenTurn;
 import dev.iagent.conversation.Past;
+import dev.iagent.conversation.Turn;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Text;
 import java.nio.file.Path;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param starts how many messages there were before each step, by its number
  * @param marks the workspace as it was when there were so many messages
+ * @param others the other agents' turns at the same moments
  * @param origin what it started from, if it is a fork itself
  */
 public record TaskSteps(
@@ -38,6 +40,7 @@ public record TaskSteps(
     Path root,
     NavigableMap<Integer, Integer> starts,
     NavigableMap<Integer, Moment.Mark> marks,
+    NavigableMap<Integer, List<Turn>> others,
     @Nullable Origin origin) {
 
   /** A fork's start, and the run that has its earlier steps. */
@@ -49,6 +52,7 @@ public record TaskSteps(
     private final Workbench bench;
     private final NavigableMap<Integer, Integer> starts = new TreeMap<>();
     private final NavigableMap<Integer, Moment.Mark> marks = new TreeMap<>();
+    private final NavigableMap<Integer, List<Turn>> others = new TreeMap<>();
     private int step;
 
     Marking(OpenTurn turn, Workbench bench, int firstStep) {
@@ -73,22 +77,35 @@ public record TaskSteps(
     private int mark() {
       int length = turn.window().whole().size();
       marks.put(length, Moment.Mark.of(bench));
+      others.put(length, turn.turnsOfOthers());
       return length;
     }
 
     TaskSteps end(Task task, CellRun cell, Span span, @Nullable Origin origin) {
       Path here = bench.workspace().root();
-      return origin == null
-          ? new TaskSteps(task, cell, span, turn.past(), here, starts, marks, null)
-          : new TaskSteps(
-              task.moved(here, origin.fork.root()),
-              origin.fork.cell(),
-              span,
-              origin.fork.past().continuedAs(turn.past().moved(here, origin.fork.root())),
-              origin.fork.root(),
-              starts,
-              marks,
-              origin);
+      if (origin == null) {
+        return new TaskSteps(task, cell, span, turn.past(), here, starts, marks, others, null);
+      }
+      Fork fork = origin.fork;
+      // The branch began with copies of the fork's turns. The originals stand for those.
+      others.replaceAll(
+          (length, turns) ->
+              Stream.concat(
+                      fork.others().stream(),
+                      turns.stream()
+                          .skip(fork.others().size())
+                          .map(made -> made.moved(here, fork.root())))
+                  .toList());
+      return new TaskSteps(
+          task.moved(here, fork.root()),
+          fork.cell(),
+          span,
+          fork.past().continuedAs(turn.past().moved(here, fork.root())),
+          fork.root(),
+          starts,
+          marks,
+          others,
+          origin);
     }
   }
 
@@ -105,7 +122,7 @@ public record TaskSteps(
     Integer length = starts.get(step);
     return length == null
         ? Objects.requireNonNull(origin).run.before(step)
-        : at(step, past.upTo(length), length, spansBefore(step), changes());
+        : at(step, past.upTo(length), othersAt(length), length, spansBefore(step), changes());
   }
 
   /**
@@ -122,6 +139,7 @@ public record TaskSteps(
     List<ToolCall> calls = callsOf(step);
     List<Message> told = new ArrayList<>(past.messages().subList(reply, reply + 1 + calls.size()));
     List<Event.Change> changes = new ArrayList<>(before.changes());
+    List<Turn> turns = new ArrayList<>(before.others());
     Set<Boolean> hadEffects = new HashSet<>();
     for (int place = 1; place <= calls.size(); place++) {
       String text = results.get(place);
@@ -129,6 +147,10 @@ public record TaskSteps(
       if (text != null) {
         told.set(place, new Message.Result(call, ToolResult.ok(Text.of("your result"), text)));
         changes.add(new Event.Change(step, place, text));
+      } else {
+        othersAt(reply + place + 1).stream()
+            .skip(othersAt(reply + place).size())
+            .forEach(turns::add);
       }
       if (mark(reply + place).differsFrom(mark(reply + place + 1))) {
         hadEffects.add(text != null);
@@ -149,6 +171,7 @@ public record TaskSteps(
     return at(
         step + 1,
         before.past().plus(told),
+        turns,
         hadEffects.contains(true) ? reply : reply + told.size(),
         earlier,
         changes);
@@ -168,20 +191,36 @@ public record TaskSteps(
 
   /** The task as it ended. */
   public Fork end() {
-    return at(last() + 1, past, marks.lastKey(), spansBefore(last() + 1), changes());
+    return at(
+        last() + 1,
+        past,
+        othersAt(marks.lastKey()),
+        marks.lastKey(),
+        spansBefore(last() + 1),
+        changes());
   }
 
-  private Fork at(int step, Past said, int length, List<Span> earlier, List<Event.Change> changes) {
+  private Fork at(
+      int step,
+      Past said,
+      List<Turn> turns,
+      int length,
+      List<Span> earlier,
+      List<Event.Change> changes) {
     Moment.Mark first = marks.firstEntry().getValue();
     Moment moment =
         origin == null
             ? new Moment(first, mark(length))
             : origin.fork.moment().then(first, mark(length));
-    return new Fork(task, cell, step, said, root, moment, earlier, changes);
+    return new Fork(task, cell, step, said, turns, root, moment, earlier, changes);
   }
 
   private Moment.Mark mark(int length) {
     return marks.floorEntry(length).getValue();
+  }
+
+  private List<Turn> othersAt(int length) {
+    return others.floorEntry(length).getValue();
   }
 
   private List<Event.Change> changes() {

@@ -25,7 +25,7 @@ class ForkSamplingTest extends NotebookFixture {
     model.will(
         calls("calculator", "{'expression': '1+1'}"),
         calls("write_file", "{'content': 'x', 'path': '<b>wrong.txt'}"),
-        says("It is 390."));
+        says("It is **390**."));
     notebook.ok("Work.");
     model.otherwise(sent -> says(sent.size() > 3 ? "390" : "391"));
   }

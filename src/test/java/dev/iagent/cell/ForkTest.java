@@ -412,6 +412,34 @@ class ForkTest extends NotebookFixture {
   }
 
   @Test
+  void anAgentThatIsCalledAsAToolRemembersWhatItDidBeforeThatStep() {
+    notebook.ok("%agent --define aide Aide\n");
+    notebook.ok("%agent --as aide Zero.");
+    model.will(asksAide("One."), says("OK"), asksAide("Two."), says("OK"), says("Old."));
+    notebook.ok("%agent --tools aide Work.", "task");
+
+    assertThat(toldToAide("%fork 1")).containsExactly("Zero.", "New.");
+    assertThat(toldToAide("%fork 2 --result Skipped.")).containsExactly("Zero.", "One.", "New.");
+    assertThat(toldToAide("%fork 2")).containsExactly("Zero.", "One.", "New.");
+    assertThat(toldToAide("%fork 3 --run 5 --apply"))
+        .containsExactly("Zero.", "One.", "New.", "New.");
+    notebook.ok("%agent --as aide Last.");
+    assertThat(lastSent()).containsExactly("Zero.", "One.", "New.", "New.", "Last.");
+  }
+
+  private static Message.Assistant asksAide(String task) {
+    return calls("aide", "{'task': '%s'}".formatted(task));
+  }
+
+  private List<String> toldToAide(String fork) {
+    model.will(asksAide("New."), says("OK"), says("Done."));
+    notebook.ok(fork);
+    return model.sent().get(model.sent().size() - 2).stream()
+        .filter(text -> !text.equals("OK"))
+        .toList();
+  }
+
+  @Test
   void anAppliedForkLeavesNothingBehindWhenItIsReplacedOrRewound() {
     notebook.ok("%workspace --temp");
     model.will(calls("record_note", "{'content': 'original'}"));

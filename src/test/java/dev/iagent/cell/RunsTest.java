@@ -121,7 +121,7 @@ class RunsTest extends NotebookFixture {
     for (Object named : List.of(2, journalOf(2))) {
       assertThat(text("%runs show " + named))
           .containsSubsequence(
-              "Fork of run 1, from step 3", "Step 3", "Your result for call 1 of step 2: 5")
+              "Fork of run 1, after step 2", "Step 3", "Your result for call 1 of step 2: 5")
           .doesNotContain("Step 1");
     }
     assertThat(text("%runs diff " + journalOf(1) + " " + journalOf(2)))
@@ -212,7 +212,7 @@ class RunsTest extends NotebookFixture {
     assertThat(text("%runs diff"))
         .containsSubsequence(
             "They part at step 2.",
-            "fork of run 1 from step 3",
+            "fork of run 1 after step 2",
             "1 step in common",
             "Step 2",
             "= call: calculator 2+2",

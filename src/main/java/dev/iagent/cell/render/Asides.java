@@ -21,8 +21,7 @@ final class Asides {
       return Block.stack(
           Layout.remark(
               viewer.say(
-                  "A fork of run {0} from step {1}, in a copy of the workspace.",
-                  fork.run(), fork.step())),
+                  "A fork of run {0} {1}, in a copy of the workspace.", fork.run(), start(fork))),
           changes(fork, viewer));
     } else if (event instanceof Event.Progress progress) {
       return Layout.remark(viewer.say(progress.text()));
@@ -49,6 +48,13 @@ final class Asides {
     return event instanceof Event.TeamAnswered
         || event instanceof Event.DataShown
         || event instanceof Event.FilesChanged;
+  }
+
+  /** Where a fork starts, by the step that the user typed. */
+  static Text start(Event.Forked fork) {
+    return fork.followsResult()
+        ? Text.of("after step {0}", fork.step() - 1)
+        : Text.of("from step {0}", fork.step());
   }
 
   /** The results and hints that were put into a fork. */

@@ -104,7 +104,7 @@ public record ShownRun(Text name, Span span, List<Span> earlier) {
                     " · ",
                     Stream.concat(
                             Stream.of(
-                                Text.of("fork of run {0} from step {1}", fork.run(), fork.step())),
+                                Text.of("fork of run {0} {1}", fork.run(), Asides.start(fork))),
                             fork.changes().stream()
                                 .map(
                                     change ->

@@ -152,7 +152,7 @@ public final class StepChart {
     }
     if (said.calls().isEmpty()) {
       return Block.of(
-          Style.SPAN, viewer.say("“{0}”", Plain.oneLine(viewer.mask(said.text()), MAX_DEED)));
+          Style.SPAN, viewer.say("“{0}”", Markdown.gist(viewer.mask(said.text()), MAX_DEED)));
     }
     List<Block> calls =
         said.calls().stream().map(call -> CallCard.brief(call, request, viewer)).toList();

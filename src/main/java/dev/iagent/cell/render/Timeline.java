@@ -138,7 +138,7 @@ final class Timeline {
                     new Row(
                         Kind.FORK,
                         viewer.say("Fork"),
-                        viewer.say("of run {0}, from step {1}", from.run(), from.step()),
+                        viewer.say("of run {0}, {1}", from.run(), Asides.start(from)),
                         false,
                         false,
                         new Extent(all.from, all.from),

@@ -104,7 +104,7 @@ public final class ChangeTracker {
    */
   public synchronized Cancellation.Registration watchAll(Cancellation cancellation) {
     if (calls == 0) {
-      baseline = takeBaseline(cancellation);
+      baseline = takeBaseline(null, cancellation);
     }
     calls++;
     return this::endCall;
@@ -157,7 +157,7 @@ public final class ChangeTracker {
   public synchronized PastFiles at(
       FileHistory.Mark start, FileHistory.Mark moment, Cancellation cancellation) {
     if (baseline == null) {
-      takeBaseline(cancellation);
+      takeBaseline(null, cancellation);
     } else {
       lookMidway();
     }
@@ -200,8 +200,10 @@ public final class ChangeTracker {
   private void lookMidway() {
     if (baseline != null && !baseline.cancellation().isCancelled()) {
       Cancellation cancellation = baseline.cancellation();
-      compareWithBaseline();
-      baseline = takeBaseline(cancellation);
+      Scan after = compareWithBaseline();
+      // A scan that saw everything serves as the next baseline too.
+      boolean isWhole = after.leftOut().isEmpty() && after.entries().size() <= limits.entries();
+      baseline = takeBaseline(isWhole ? after : null, cancellation);
     }
   }
 
@@ -214,9 +216,9 @@ public final class ChangeTracker {
             .toList());
   }
 
-  private Baseline takeBaseline(Cancellation cancellation) {
+  private Baseline takeBaseline(@Nullable Scan fresh, Cancellation cancellation) {
     var time = new TimeLimit(cancellation, Duration.ZERO);
-    Scan scan = scan(Set.of(), 1, time);
+    Scan scan = fresh == null ? scan(Set.of(), 1, time) : fresh;
     cancellation.throwIfCancelled();
     if (authors.hadBackground()) {
       nameBackgroundChanges(scan, time);
@@ -244,7 +246,7 @@ public final class ChangeTracker {
   }
 
   /** An interrupt leaves it a moment to see what has changed. */
-  private void compareWithBaseline() {
+  private Scan compareWithBaseline() {
     Baseline start = Objects.requireNonNull(baseline);
     baseline = null;
     hasUnseenCall = false;
@@ -269,6 +271,7 @@ public final class ChangeTracker {
     copier.failure().ifPresent(failure -> notices.onStoreFailure(home, failure));
     changes.forEach(this::keep);
     authors.looked();
+    return after;
   }
 
   private synchronized ToolResult compareAround(

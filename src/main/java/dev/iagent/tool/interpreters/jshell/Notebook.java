@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -216,11 +217,11 @@ public final class Notebook {
   }
 
   public static <T> T llm(String prompt, Class<T> type, Map<String, ?> options) {
-    return typed(llm(prompt, asking(type, options)).data(), type);
+    return answerAs(type, options, all -> llm(prompt, all));
   }
 
   public static <T> T llm(List<? extends Map<String, ?>> messages, Class<T> type) {
-    return typed(llm(messages, asking(type, Map.of())).data(), type);
+    return answerAs(type, Map.of(), all -> llm(messages, all));
   }
 
   /** A vector for each text, from the model that the setting embedding_model names. */
@@ -256,7 +257,9 @@ public final class Notebook {
   }
 
   public static <T> T agent(String task, Class<T> type, Map<String, ?> flags) {
-    return typed(agent(task, asking(type, flags)).data(), type);
+    return type == String.class
+        ? type.cast(agent(task, flags).answer())
+        : typed(agent(task, asking(type, flags)).data(), type);
   }
 
   /**
@@ -298,6 +301,14 @@ public final class Notebook {
                 Map.of(),
                 "transient",
                 Map.of("display_id", id)));
+  }
+
+  /** A String is the reply as it stands. Asking for a JSON string would refuse plain words. */
+  private static <T> T answerAs(
+      Class<T> type, Map<String, ?> options, Function<Map<String, ?>, Reply> llm) {
+    return type == String.class
+        ? type.cast(llm.apply(options).text())
+        : typed(llm.apply(asking(type, options)).data(), type);
   }
 
   private static Map<String, ?> asking(Class<?> type, Map<String, ?> options) {

@@ -1,48 +1,53 @@
 package dev.iagent.session;
 
-import dev.iagent.agent.Embedder;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.RunContext;
 import dev.iagent.model.api.BareRequest;
 import dev.iagent.model.api.Gateway;
 import dev.iagent.model.replay.RecordedFailure;
-import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
+import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Text;
+import dev.iagent.util.Texts;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Answers the gateway for a program that runs outside any notebook.
+ * Answers the gateway's requests, for the code of a cell or for a program outside any notebook.
  *
- * @param onFailure hears of each request that gets no reply, though the program may not care
- * @param wording puts a failure into words for the program
+ * @param onFailure is told of each request that gets no reply, even if the client ignores that
+ * @param wording puts a failure into words for the client
  */
-public record ProgramBackend(
-    ModelChain models,
-    Embedder embedder,
+public record GatewayBackend(
+    Asker model,
+    Function<List<String>, List<float[]>> embedder,
+    Settings settings,
     RunContext context,
     Consumer<IagentException> onFailure,
     Function<Text, String> wording)
     implements Gateway.Backend {
+  /** Sends one request as a run of its own. {@code askedFor} is the model that the client named. */
+  interface Asker {
+    Reply ask(BareRequest request, String askedFor, Text title, RunContext caller);
+  }
+
   @Override
   public Reply reply(BareRequest asked, String askedFor, Consumer<Event> events) {
-    TaskIdentity identity =
-        TaskIdentity.ofRequest(
-            asked.unnamed(), asked.settings(), askedFor, null, models.settings().folder());
+    Text title =
+        askedFor.isEmpty()
+            ? Text.of("gateway")
+            : Text.of("gateway, in place of {0}", Texts.cutEnd(askedFor, 60));
     RunContext caller = context.watchedBy(entry -> events.accept(entry.event()));
-    AgentDefinition agent = AgentDefinition.MAIN.within(asked.limits());
-    return reporting(
-        () -> models.ask(agent, identity, asked.request(), Text.of("gateway"), caller));
+    return reporting(() -> model.ask(asked, askedFor, title, caller));
   }
 
   @Override
   public List<float[]> embed(List<String> texts) {
-    return reporting(() -> embedder.embed(texts, context));
+    return reporting(() -> embedder.apply(texts));
   }
 
   @Override
@@ -52,7 +57,7 @@ public record ProgramBackend(
 
   @Override
   public String modelName() {
-    return models.settings().text(Setting.MODEL).orElse("iagent");
+    return settings.text(Setting.MODEL).orElse("iagent");
   }
 
   @Override
