@@ -98,7 +98,7 @@ final class Adapters {
     return new BareRequest(new Request(system.toString(), rest, specs), Limits.NONE);
   }
 
-  /** {@code function} is given no result's text before the call. */
+  /** Before the call, {@code function} is given an empty text as the result. */
   static Hook hook(String name, BiFunction<AgentCall, String, @Nullable String> function) {
     return new Hook() {
       @Override
@@ -122,7 +122,7 @@ final class Adapters {
     };
   }
 
-  /** With the texts that go along with a task, such as an attached file. */
+  /** A user's message becomes one text, which includes its attached files. */
   private static AgentMessage inWords(Message message) {
     if (!(message instanceof Message.User user)) {
       return AgentMessage.of(message);

@@ -45,7 +45,7 @@ final class GatewayRecording {
     }
   }
 
-  /** Keeps what was recorded, and returns what the user should hear of that. */
+  /** Finishes the file. Returns a notice for the user, if one is needed. */
   Optional<Text> keep() {
     Optional<Text> unwritten = recorder.flush();
     if (unwritten.isPresent()) {
@@ -56,7 +56,10 @@ final class GatewayRecording {
         : keptCopy;
   }
 
-  /** Takes what was recorded away, since a replay would fail as this run did. Says where it is. */
+  /**
+   * Moves the new recording to the attic and restores the old one, since a replay would fail as
+   * this run did. Returns a sentence that says where it went.
+   */
   String abandon() {
     String said = "So " + recorder.name() + (old.isPresent() ? " is as it was." : " was not made.");
     if (recorder.isEmpty() || !Files.exists(recorder.path())) {

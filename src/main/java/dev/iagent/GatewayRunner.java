@@ -103,12 +103,12 @@ final class GatewayRunner {
     closing.cancel();
   }
 
-  /** The first failure, since the later ones often follow from it. */
+  /** Reports the first failure, since the later ones often follow from it. */
   private AgentException report(String outcome) {
     List<String> all = failures.stream().map(each -> words(each.text())).distinct().toList();
     var report = new AgentException(all.get(0) + outcome);
     all.stream().skip(1).map(AgentException::new).forEach(report::addSuppressed);
-    // What a program's own model has thrown.
+    // Keep the exception that a program's own model threw.
     if (failures.get(0).getCause() instanceof RuntimeException
         || failures.get(0).getCause() instanceof Error) {
       report.initCause(failures.get(0).getCause());

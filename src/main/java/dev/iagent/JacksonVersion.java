@@ -8,7 +8,7 @@ final class JacksonVersion {
 
   private JacksonVersion() {}
 
-  /** Else an older one would show as a NoSuchMethodError, far from its cause. */
+  /** Fails early, since an older Jackson would later throw a puzzling NoSuchMethodError. */
   static void require() {
     if (PackageVersion.VERSION.getMinorVersion() < OLDEST_MINOR) {
       throw new AgentException(

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.util.Json;
 import dev.iagent.util.Text;
 
-/** Words advice for a program, which has no magics or cells. It is one more translation. */
+/**
+ * Rewords messages for a Java program, which has no magics or cells. It works as a translation
+ * does.
+ */
 final class JavaWording {
   static final JsonNode BY_TEMPLATE = Json.resource(JavaWording.class, "java-wording.json");
 

@@ -49,7 +49,7 @@ final class ProgramRunner implements AutoCloseable {
     if (settings.setInNotebook(Setting.MCP_CONFIG)) {
       settings.vouchForMcpConfig();
     }
-    session.workIn(settings.folder());
+    session.workbenches().moveTo(settings.folder());
     if (replay != null) {
       session.recordings().play(Replay.of(replay, replay.toString(), Replay.Mode.OFFLINE));
     }
@@ -108,7 +108,7 @@ final class ProgramRunner implements AutoCloseable {
     session.history().reset();
   }
 
-  /** Does some work, and gives its failure the form that a program catches. */
+  /** Does some work, and turns its failure into an {@link AgentException}. */
   <T> T get(Supplier<T> work) {
     try {
       return work.get();

@@ -6,9 +6,6 @@ import java.util.Optional;
 
 /** An agent is a model, some tools, a system prompt and this loop. */
 public record AgentLoop(Model model, Toolbox tools, String system, int firstStep, int maxSteps) {
-  public AgentLoop(Model model, Toolbox tools, String system, int maxSteps) {
-    this(model, tools, system, 1, maxSteps);
-  }
 
   /** Works on the task that ends the transcript, and returns the answer. */
   public String run(Transcript transcript, Reviewer reviewer, RunContext context) {

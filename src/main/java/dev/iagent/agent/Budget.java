@@ -20,7 +20,7 @@ public final class Budget {
     this.isShared = isShared;
   }
 
-  /** One that several runs are held to together. */
+  /** A budget that several runs share. */
   public static Budget shared() {
     return new Budget(null, true);
   }
@@ -29,7 +29,7 @@ public final class Budget {
     return isShared;
   }
 
-  /** Notes that a shared one has stopped a request. */
+  /** Notes that this shared budget has refused a request. */
   public OverBudget refuse(OverBudget why) {
     refusal = why;
     return why;
@@ -39,7 +39,7 @@ public final class Budget {
     return Optional.ofNullable(refusal);
   }
 
-  /** That of a task inside this one. */
+  /** The budget of a task that is started within this one. */
   Budget forTask() {
     return isShared ? this : new Budget(this);
   }

@@ -111,7 +111,7 @@ public sealed interface Event {
   /** The request's place among all requests, as {@code --live-from} counts them. */
   record Numbered(int number) implements Note {}
 
-  /** So many of the spans that start next run side by side, however quick they turn out to be. */
+  /** The next {@code spans} spans run in parallel, even if their times do not overlap. */
   record Together(int spans) implements Note {}
 
   /** A short hash of each thing that goes with a task, by the name that a user knows. */
@@ -133,7 +133,7 @@ public sealed interface Event {
   record CallPaused() implements Note {}
 
   /**
-   * The call waits for the user's leave.
+   * The call waits for the user's approval.
    *
    * @param reason completes "It …"
    * @param change what it would do to a file, if that is known
@@ -152,7 +152,7 @@ public sealed interface Event {
   /** A sentence that the reader should not miss: a retry, a rewind, a file left untracked. */
   record Notice(Text text) implements Note {}
 
-  /** A quiet word on what code did, such as defining a tool. */
+  /** A minor remark on what code did, such as defining a tool. */
   record Remark(Text text) implements Note {}
 
   /**

@@ -2,7 +2,9 @@ package dev.iagent.agent;
 
 import dev.iagent.util.IagentException;
 
-/** Runs that share a budget have spent it. That says nothing about the one that it stops. */
+/**
+ * Runs that share a budget have spent it. The run that this stops counts as neither pass nor fail.
+ */
 public final class OverBudget extends IagentException {
   public OverBudget(String spent, double most) {
     super(

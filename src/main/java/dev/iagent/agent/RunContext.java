@@ -2,13 +2,13 @@ package dev.iagent.agent;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Template;
 import dev.iagent.util.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,14 +91,15 @@ public record RunContext(
     return new RunContext(span, listener, other, cancellation, budget, openCalls);
   }
 
-  /**
-   * For work that is no part of this tree: it makes one of its own, which only {@code other} sees.
-   */
+  /** For work that is not traced. It gets a new tree of spans, which only {@code other} sees. */
   public RunContext apart(Listener other) {
     return new RunContext(new Span(), other, person, cancellation, budget, openCalls);
   }
 
-  /** What code starts shares the budget of its cell or task, or a loop would have no limit. */
+  /**
+   * Gives a task its own budget. A task that code starts shares its caller's, or a loop would have
+   * no limit.
+   */
   public RunContext withOwnBudget() {
     return openCalls.isEmpty()
         ? new RunContext(span, listener, person, cancellation, budget.forTask(), openCalls)
@@ -107,13 +108,7 @@ public record RunContext(
 
   /** The context of a call that code makes, which can be stopped by itself. */
   public RunContext inCall(String id, Cancellation own) {
-    return new RunContext(
-        span,
-        listener,
-        person,
-        own,
-        budget,
-        Stream.concat(openCalls.stream(), Stream.of(id)).toList());
+    return new RunContext(span, listener, person, own, budget, Lists.plus(openCalls, id));
   }
 
   public RunContext watchedBy(Listener next) {

@@ -49,7 +49,10 @@ public record RunReport(
         ranIn(run).toList());
   }
 
-  /** A fork's, with the steps and calls that it took over. It did not pay for those. */
+  /**
+   * Adds the steps and calls from before a fork. Their tokens are left out, since the fork did not
+   * pay for them.
+   */
   public RunReport after(List<Span> earlier) {
     int steps = earlier.stream().mapToInt(span -> Totals.of(span).steps()).sum();
     return new RunReport(

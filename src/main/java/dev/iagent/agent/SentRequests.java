@@ -17,7 +17,10 @@ final class SentRequests<T> {
   private final Map<List<Message>, Sent<T>> byEnding = new HashMap<>();
   private @Nullable Sent<T> last;
 
-  /** The one that is the start of this request, or else the last, which may begin as it does. */
+  /**
+   * The earlier request that this one continues. If there is none, the latest, which may share its
+   * first messages.
+   */
   synchronized Optional<Sent<T>> before(Request request) {
     List<Message> messages = request.messages();
     for (int end = messages.size() - 1; end > 0; end--) {
@@ -34,7 +37,7 @@ final class SentRequests<T> {
     byEnding.put(ending(sent.request().messages()), sent);
   }
 
-  // Two messages, since many conversations may say "Go on."
+  // Two messages are compared, since many conversations may end in "Go on."
   private static List<Message> ending(List<Message> messages) {
     return List.copyOf(messages.subList(Math.max(0, messages.size() - 2), messages.size()));
   }

@@ -205,6 +205,11 @@ public final class Span {
     return entries().stream().map(Entry::event).filter(kind::isInstance).map(kind::cast);
   }
 
+  /** Who does a run, and where. Empty if the run was refused. */
+  public Optional<Event.Header> header() {
+    return notes(Event.Header.class).findFirst();
+  }
+
   public Stream<Span> children() {
     return entries().stream()
         .filter(entry -> entry.event() instanceof Event.Started)

@@ -179,7 +179,7 @@ public record Team(Mode mode, List<Member> members) {
      */
     String run(String member, String title, String handover, List<String> helpers);
 
-    /** Hears that so many members are about to work at the same time. */
+    /** Is told how many members are about to work at the same time. */
     default void beginTogether(int members) {}
 
     /** Has a model with no tools and no memory answer a question about the task. */

@@ -39,9 +39,7 @@ public record ToolSpec(
     WRITES_FILE,
     /** It may change anything. */
     UNKNOWN,
-    /**
-     * It does not say that it is safe. That is worth a question, but no refusal if nobody is there.
-     */
+    /** It does not say that it is safe. The user is asked, and with nobody there it runs. */
     MAYBE_DESTRUCTIVE,
     DESTRUCTIVE,
     /** Its author wants each call to be asked about. */
@@ -49,7 +47,7 @@ public record ToolSpec(
     /** It may change anything, and the user has said that it never needs approval. */
     APPROVED;
 
-    /** That of a function which its author has made a tool. */
+    /** The risk of a function that a user has made a tool. */
     public static Risk declared(boolean readOnly, boolean approve) {
       return approve ? TO_APPROVE : readOnly ? READ_ONLY : UNKNOWN;
     }

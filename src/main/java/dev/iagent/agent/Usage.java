@@ -11,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 public record Usage(long input, long cachedInput, long output, @Nullable Double dollars) {
   public static final Usage NONE = new Usage(0, 0, 0, null);
 
+  public long tokens() {
+    return input + output;
+  }
+
   public Usage plus(Usage other) {
     return new Usage(
         input + other.input,

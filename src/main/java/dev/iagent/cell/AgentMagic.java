@@ -159,7 +159,7 @@ record AgentMagic(
     AgentDefinition agent =
         adjusted(new AgentDefinition(name, call.text(), null, ToolChoice.USUAL), call);
     if (call.has(TOOLS)) {
-      // Looked up now, so that a slip is reported at the cell that has it.
+      // Look the tools up now, so that a wrong name is reported in this cell.
       var unused = cell.runner().toolsOf(agent, cell.context());
     }
     agents.define(agent);

@@ -157,7 +157,7 @@ public final class CellRunner implements AutoCloseable {
     };
   }
 
-  /** It is a cell with no id, so it rewinds nothing and replaces no recorded reply. */
+  /** Runs work as a cell with no id, so it rewinds nothing and replaces no recorded reply. */
   private void betweenCells(Screen screen, Cancellation cancellation, Consumer<RunContext> work) {
     inSpan(
         new Cell("", null, List.of()),
@@ -255,7 +255,10 @@ public final class CellRunner implements AutoCloseable {
     return session.settings().language();
   }
 
-  /** The cell that showed a header's details shows them again, or no cell would have them. */
+  /**
+   * Whether to show a header's details: when they have changed, or when the cell that showed them
+   * runs again.
+   */
   private synchronized boolean isNews(String details, @Nullable String cellId) {
     boolean isNews = !details.equals(header) || (cellId != null && cellId.equals(cellOfHeader));
     if (isNews) {
@@ -269,7 +272,7 @@ public final class CellRunner implements AutoCloseable {
     return session.recordings().replay().isPresent();
   }
 
-  /** A replayed notebook that is run again, tomorrow or elsewhere, should leave a small diff. */
+  /** Under replay, hides the date and the workspace's path, so that saved outputs stay the same. */
   private String steady(String output) {
     if (!isReplaying()) {
       return output;
@@ -372,8 +375,8 @@ public final class CellRunner implements AutoCloseable {
   }
 
   /**
-   * Follows whether the user is at work, with a call, with code or as the model. They then see the
-   * real path and date, under replay too.
+   * Tracks whether the user is making a call, running code or playing the model. They then see the
+   * real path and date, even under replay.
    */
   private static final class ByHand implements Listener {
     volatile boolean isOn;

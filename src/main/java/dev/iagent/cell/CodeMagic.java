@@ -102,7 +102,7 @@ record CodeMagic(
     cells.forEach(code -> Magic.prepare(language.parse(code, cell.magics()), magics, cell).run());
   }
 
-  /** The code's failure is the cell's error, and is all that a task is told of. */
+  /** Runs the code. A failure is the cell's error, and the next task is told of it. */
   private void run(Tool interpreter, String code, RunningCell cell) {
     var call = new ToolCall("", name(), Json.object().put("code", code).toString());
     var masked = new ToolCall("", name(), settings.secrets().mask(call.arguments()));

@@ -22,6 +22,7 @@ import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.workspace.FileNames;
@@ -187,6 +188,6 @@ record CompareMagic(
 
   @Override
   public List<String> suggest(Typing typing) {
-    return Stream.concat(agents.names().stream(), ModelMagic.choices().stream()).toList();
+    return Lists.join(agents.names(), ModelMagic.choices());
   }
 }

@@ -10,7 +10,9 @@ import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import java.util.Optional;
 
-/** Finds whom the names of {@code %%compare} stand for, and refuses any that could not run. */
+/**
+ * Finds the agent or model for each name in {@code %%compare}, and refuses any that could not run.
+ */
 record Contenders(NamedAgents agents, Models models, Recordings recordings) {
   /** The named agent, or else the notebook's own agent with that model. */
   AgentDefinition named(String name) {
@@ -46,7 +48,8 @@ record Contenders(NamedAgents agents, Models models, Recordings recordings) {
     if (recordings.replay().filter(from -> from.models().contains(name)).isPresent()) {
       return agent;
     }
-    // With base_url any word could be a model, so a slip shows only by what it resembles.
+    // With base_url any word could be a model, so a typo is caught only if it is near an agent's
+    // name.
     Optional<String> meant = Spelling.nearest(name, agents.names());
     if (meant.isPresent()) {
       throw new IagentException(

@@ -189,18 +189,13 @@ record ForkMagic(
             ? "The notebook goes on from run {0}. `%undo` takes the files back."
             : "The notebook goes on from run {0}.",
         run.number);
-    files
-        .byReason()
-        .forEach(
-            (why, paths) ->
-                cell.context()
-                    .notice("Left alone ({0}): {1}.", why, Text.someOf(paths, MAX_NAMED)));
+    files.leftAloneInWords().forEach(cell.context()::notice);
     if (!files.files().isEmpty()) {
       cell.context().emit(new Event.FilesChanged(files.files()));
     }
   }
 
-  /** That is no fork, unless it has been applied. */
+  /** The last task. A fork counts only once it has been applied. */
   private Runs.Run lastTask() {
     return runs.last(run -> run.number == lastRun.appliedRun())
         .or(() -> runs.last(run -> run.forkOf == 0 && run.span.isFor(Event.Purpose.TASK)))
@@ -211,7 +206,10 @@ record ForkMagic(
                     "This kernel has run no task to fork.", "Run the task's cell first."));
   }
 
-  /** One from before the last task would take that task back, so it has to be named. */
+  /**
+   * The last fork, if no task has run since. Applying an older one would undo that task, so it
+   * needs --run.
+   */
   private Runs.Run lastFork() {
     return runs.last(run -> run.span.isFor(Event.Purpose.TASK))
         .filter(run -> run.forkOf > 0)

@@ -68,7 +68,7 @@ final class ForkRunner {
                         ? Stream.of(start.call().name())
                         : Stream.empty())
             .collect(Collectors.toSet());
-    if (called.stream().anyMatch(original.interpreters()::run)) {
+    if (called.stream().anyMatch(original.interpreters()::hasTool)) {
       cell.context()
           .notice(
               "Variables in Python and Java cannot be taken back, so a fork has a copy of them as they are now.");
@@ -80,7 +80,7 @@ final class ForkRunner {
   }
 
   /**
-   * Makes one, and judges it in its copy.
+   * Runs one fork, and checks it in its copy.
    *
    * @param list the runs in which it gets a number, so that it can be forked again or applied; or
    *     null
@@ -103,7 +103,7 @@ final class ForkRunner {
     }
   }
 
-  /** Holds the checks against the run that is forked, in a copy of the workspace as it left it. */
+  /** Checks the original run, in a copy of the workspace as that run left it. */
   Comparison.TrialResult judgeOriginal(RunContext context) {
     RunReport report = of.report();
     var trial = new Comparison.Trial("", 0, 0);
@@ -130,7 +130,8 @@ final class ForkRunner {
         : context.asCode(
             code -> {
               List<Check.Verdict> verdicts = branch.judge(report, checks, code);
-              // A check's own code takes a refused request for any other error.
+              // A check's code sees a refused request as an ordinary error, so look for the refusal
+              // here.
               OverBudget spent = code.budget().refusal().orElse(null);
               if (spent != null && code.span().tree().anyMatch(Span::hasFailed)) {
                 throw spent;

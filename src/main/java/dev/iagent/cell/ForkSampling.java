@@ -49,7 +49,7 @@ record ForkSampling(Contenders contenders, TrialRunner trials) {
     }
     for (Fork fork : plan.forks.values()) {
       AgentDefinition agent = fork.task().agent();
-      // No recording has a sample by a person.
+      // Refused even under replay, since no recording can hold many forks by a person.
       if (Reply.HUMAN.equalsIgnoreCase(agent.model())) {
         throw Contenders.nobodyToAsk("%fork");
       }

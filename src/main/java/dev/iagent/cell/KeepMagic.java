@@ -63,7 +63,7 @@ record KeepMagic(LastRun lastRun, AgentMagic agent, Workbenches workbenches, Sec
         kept.size());
   }
 
-  /** Such a cell would ask the model again at each run. Any other may do more that is needed. */
+  /** Whether the cell is just a task and %keep. Only such a cell can be replaced without loss. */
   private boolean isOnlyTaskAndKeep(List<CellParser.Command> commands) {
     return commands.stream().map(CellParser.Command::name).toList().equals(List.of("agent", "keep"))
         && agent.parse(commands.get(0)).value(AgentMagic.INTO).isEmpty();

@@ -35,7 +35,7 @@ final class LastRun {
   private volatile boolean isBeforeCode;
   private volatile boolean isBeforeComparison;
   private volatile int appliedRun;
-  private final Map<List<?>, String> intos = new ConcurrentHashMap<>();
+  private final Map<List<?>, String> intoVariables = new ConcurrentHashMap<>();
   private final Map<String, Runs.Run> forkedBy = new ConcurrentHashMap<>();
 
   /** The last task, even one that failed; with none, the last direct call. */
@@ -53,7 +53,9 @@ final class LastRun {
     return isBeforeCode && task != null && check.looksAtRun() && codeFor(check).isEmpty();
   }
 
-  /** Code has steps, and calls if it offered the model tools. It has no answer. */
+  /**
+   * The code that a check looks at. Code has no answer, so only max-steps and called apply to it.
+   */
   private Optional<Span> codeFor(Check check) {
     return Optional.ofNullable(codeRun)
         .filter(
@@ -125,7 +127,7 @@ final class LastRun {
     code.addTask(report.ran());
   }
 
-  /** Code that is still running has the task as a part of it. */
+  /** Forgets the last code, unless it is still running and has started this task. */
   private void forgetEndedCode() {
     codeRun = Optional.ofNullable(codeRun).filter(span -> span.output().isEmpty()).orElse(null);
   }
@@ -136,7 +138,7 @@ final class LastRun {
     directCall = new RunReport(result.text(), List.of(call), Totals.NONE, Duration.ZERO, null);
   }
 
-  /** A comparison is known by all that it was {@code given}, so that it can be taken up again. */
+  /** Keeps a comparison for --retry, which finds it by all that it was {@code given}. */
   synchronized void compared(List<?> given, ComparisonView view) {
     isBeforeComparison = true;
     comparisons.remove(given);
@@ -146,18 +148,18 @@ final class LastRun {
     }
   }
 
-  /** A fork has run, which a check does not see. */
+  /** Notes that a fork has run, so that %check can warn that it does not look at forks. */
   void ranInCopies() {
     isBeforeComparison = true;
   }
 
   /** Notes a task's --into, for a fork that is applied in its place. */
   void keepsIn(String variable, CellRun cell, Task given) {
-    intos.put(List.of(cell, given.prompt()), variable);
+    intoVariables.put(List.of(cell, given.prompt()), variable);
   }
 
   Optional<String> intoOf(Fork fork) {
-    return Optional.ofNullable(intos.get(List.of(fork.cell(), fork.task().prompt())));
+    return Optional.ofNullable(intoVariables.get(List.of(fork.cell(), fork.task().prompt())));
   }
 
   /** Has a fork count as the last task. */

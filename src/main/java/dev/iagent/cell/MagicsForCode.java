@@ -33,7 +33,7 @@ record MagicsForCode(RunningCell cell, AgentMagic agent, Map<String, Magic> magi
     return result.setAll(CodeCalls.asRun(report));
   }
 
-  /** Under %%python, every name that both have is IPython's. So is a "!", unless it is pip. */
+  /** Under %%python, a magic that IPython has too is left to IPython. So is "!", except for pip. */
   @Override
   public boolean run(String name, String line, RunContext context) {
     if (name.equals("!")) {

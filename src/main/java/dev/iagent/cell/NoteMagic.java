@@ -146,7 +146,7 @@ record NoteMagic(Workbenches workbenches, Settings settings) implements Magic {
   }
 
   private static boolean isExport(Path path, String name) {
-    return NotesJson.isExport(TextFiles.decode(TextFiles.bytes(path, name, IMPORT_BYTES)));
+    return NotesJson.isExport(TextFiles.readLoosely(path, name, IMPORT_BYTES));
   }
 
   private void importFrom(String file, NoteStore notes, RunningCell cell) {

@@ -11,6 +11,7 @@ import dev.iagent.session.settings.Settings;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Lists;
 import dev.iagent.workspace.process.Commands;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** {@code %pip}. */
 record PipMagic(Workbenches workbenches, Settings settings) implements Magic {
@@ -57,10 +57,7 @@ record PipMagic(Workbenches workbenches, Settings settings) implements Magic {
     // An offline lesson should not wait for an index in order to upgrade what it has.
     if (!settings.isOn(Setting.NETWORK) && arguments.contains("install")) {
       var output = new StringWriter();
-      if (pip(
-          Stream.concat(arguments.stream(), Stream.of("--no-index")).toList(),
-          output::append,
-          cell)) {
+      if (pip(Lists.plus(arguments, "--no-index"), output::append, cell)) {
         print(output.toString(), cell);
         return;
       }

@@ -95,7 +95,7 @@ record RunsMagic(Runs runs, Settings settings) implements Magic {
           Texts.cutEnd(shown.outcome(viewer), GIST),
           shown.models(viewer),
           Texts.number(totals.steps()),
-          Texts.number(usage.input() + usage.output()),
+          Texts.number(usage.tokens()),
           usage.dollars() == null ? "" : Formats.dollars(usage.dollars()));
     }
     return table;

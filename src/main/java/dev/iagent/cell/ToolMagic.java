@@ -91,9 +91,10 @@ record ToolMagic(
     call.value(INTO).ifPresent(variable -> keep(result, variable, cell));
   }
 
-  /** The next task is told of the result. */
+  /** Runs a call, and keeps its result for the next task. */
   private ToolResult call(Tool tool, String arguments, RunningCell cell) {
-    // The agent's slips become results. The user's are errors, so they are looked for first.
+    // Wrong arguments from a model become a result. From the user they are an error, so check them
+    // first.
     ArgumentCheck.check(tool.spec(), arguments);
     ToolResult result = tools.runForUser(tool, arguments, cell.context());
     if (!cell.source().isHidden()) {

@@ -33,7 +33,10 @@ record Trials(
     RunningCell cell,
     Branches branches) {
 
-  /** Opens a branch whose workspace lacks some files, for a run that a cell makes. */
+  /**
+   * Opens a branch of the session for one run. Its copy of the workspace lacks the {@code hidden}
+   * files.
+   */
   interface Branches {
     Branch open(String label, List<Path> hidden, RunningCell cell, RunContext run);
   }
@@ -77,7 +80,7 @@ record Trials(
     }
   }
 
-  /** The nearest recorded wording, which the user may have chosen, can be another case's. */
+  /** Refuses a replayed run whose recorded prompt belongs to another case. */
   private static void requireOwnCase(Span root, Stream<String> told) {
     Span first =
         root.tree()

@@ -47,7 +47,7 @@ record UndoMagic(boolean back, Workbenches workbenches, History history) impleme
                 cell.say(
                     "What it removed or overwrote is kept for {0} days in `{1}`.",
                     Attic.DAYS, attic));
-    List<Text> leftAlone = leftAlone(outcome);
+    List<Text> leftAlone = outcome.leftAloneInWords();
     leftAlone.forEach(cell.context()::notice);
     if (!outcome.files().isEmpty()) {
       cell.context().emit(new Event.FilesChanged(outcome.files()));
@@ -90,16 +90,5 @@ record UndoMagic(boolean back, Workbenches workbenches, History history) impleme
             .map(file -> file.path() + (file.after() == null ? " (removed)" : " (restored)"));
     Stream<String> folders = outcome.folders().stream().map(folder -> folder + "/");
     return "It changed " + Text.someOf(Stream.concat(files, folders).toList(), MAX_NAMED) + ".";
-  }
-
-  /** One sentence a reason. */
-  private static List<Text> leftAlone(Undo.Reversed outcome) {
-    return outcome.byReason().entrySet().stream()
-        .map(
-            group ->
-                Text.of(
-                    "Left alone ({0}): {1}.",
-                    group.getKey(), Text.someOf(group.getValue(), MAX_NAMED)))
-        .toList();
   }
 }

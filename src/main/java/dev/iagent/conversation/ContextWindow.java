@@ -51,7 +51,7 @@ public record ContextWindow(List<Message> whole, Summaries summaries, int turns)
     }
   }
 
-  /** Where to cut so as to keep about so many tokens; between turns if that can be had. */
+  /** Where to cut so that about {@code tokens} are kept. A cut between turns is preferred. */
   OptionalInt cutKeeping(long tokens) {
     int firstReply = start();
     while (firstReply < whole.size() && !(whole.get(firstReply) instanceof Message.Assistant)) {

@@ -28,12 +28,12 @@ final class DirectCalls {
     }
   }
 
-  /** Those that one run of a cell has made. */
+  /** The calls that one run of a cell has made. */
   List<Call> madeIn(CellRun run) {
     return waiting.stream().filter(call -> call.run().equals(run)).toList();
   }
 
-  /** Forgets the failed cell, unless it is this one. */
+  /** Forgets every failed cell but {@code last}. */
   void keepFailedCell(@Nullable Call last) {
     waiting.removeIf(call -> call.isCell() && !call.equals(last));
   }
@@ -52,8 +52,8 @@ final class DirectCalls {
   }
 
   /**
-   * What a task that runs again is told of: the calls that it had before, fresh where their cells
-   * have run since. Other waiting calls are from cells further down, and so from its future.
+   * The calls that a task is told of when it runs again. They are those that it had before, updated
+   * if their cells have run since. Other waiting calls come from later cells, and are left out.
    */
   List<Call> forRerun(List<Call> before, CellRun rerun) {
     Set<Call> calls = new LinkedHashSet<>();

@@ -48,7 +48,10 @@ public final class EarlierLogs {
     ownCells.removeIf(id -> !CellRun.isLasting(id));
   }
 
-  /** The newest of the logs that match best. This notebook's counts even if it ends empty. */
+  /**
+   * The newest of the logs that match best. A log of this notebook counts even if its conversation
+   * is empty.
+   */
   public Optional<Found> best(Consumer<Text> warn) {
     Optional<Found> best = Optional.empty();
     for (Path file : newestFirst()) {

@@ -82,7 +82,7 @@ public final class History {
     return places.getOrDefault(run.cellId(), run.serial());
   }
 
-  /** Has the cell keep its place, though it may have no turn there. */
+  /** Remembers a cell's place in the order of cells, even if it has no turn. */
   public synchronized void keepPlace(CellRun run) {
     if (run.cellId() != null) {
       places.putIfAbsent(run.cellId(), run.serial());
@@ -168,7 +168,7 @@ public final class History {
     return replaced.size();
   }
 
-  /** The same for an earlier kernel's turns, which this one is from now on the sequel of. */
+  /** As {@link #replaceWith}, for the turns that this notebook had before a restart. */
   public synchronized int resume(List<Turn> saved, boolean sameCells, CellRun by) {
     int setAside = replaceWith(saved, sameCells, by);
     resumed = true;
@@ -361,7 +361,7 @@ public final class History {
     }
   }
 
-  /** Drops these turns, and all that the conversations have besides turns. */
+  /** Drops these turns, with the waiting calls, the summaries and the order of cells. */
   private void forget(List<Turn> dropped) {
     queues.forEach(queue -> queue.reset(List.of()));
     summaries.clear();

@@ -88,7 +88,7 @@ public final class Journal implements Listener, AutoCloseable {
       return;
     }
     if (event instanceof Event.Failed) {
-      // No reply holds what the model had written.
+      // A failed request has no reply, so write the text that had arrived.
       Stream.of(
               new Event.ThinkingDelta(secrets.maskUnfinished(entry.span().thinking())),
               new Event.TextDelta(secrets.maskUnfinished(entry.span().text())))
@@ -111,7 +111,7 @@ public final class Journal implements Listener, AutoCloseable {
     }
   }
 
-  /** Its file, which then has all that has happened so far; empty if it has none. */
+  /** Writes what is pending, and returns the file. Empty if no run has started. */
   public Optional<Path> file() {
     close();
     awaitAll();
@@ -136,7 +136,7 @@ public final class Journal implements Listener, AutoCloseable {
   public static Optional<Text> read(Path file, String name, Listener listener) {
     var reader = new JournalReader();
     awaitAll();
-    String text = TextFiles.decode(TextFiles.bytes(file, name, LineFormat.MAX_BYTES));
+    String text = TextFiles.readLoosely(file, name, LineFormat.MAX_BYTES);
     return FORMAT.read(name, text, line -> listener.onEvent(reader.add(line)));
   }
 

@@ -55,7 +55,7 @@ final class JournalLines {
    * Notes in {@code line} what a request shares with the one that it follows, and gives the rest.
    */
   private Event request(Event.RequestStarted step, Span span, ObjectNode line) {
-    // Of two that start together, the one that follows may be heard of first.
+    // Parallel requests may arrive out of order, so refer only to one that is already written.
     Optional<Span> followed =
         span.follows().filter(earlier -> requestsWritten.contains(earlier.id()));
     if (followed.isEmpty()) {

@@ -3,6 +3,7 @@ package dev.iagent.conversation;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Part;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.util.Lists;
 import dev.iagent.workspace.FullPaths;
 import java.nio.file.Path;
 import java.util.List;
@@ -16,7 +17,7 @@ public final class Past {
 
   Past(List<Message> messages, List<Summaries.Summary> summaries) {
     this.messages = List.copyOf(messages);
-    // A summary is known by the very message that it ends with.
+    // A summary refers to its last message by identity, so point it at the new list.
     this.summaries =
         summaries.stream()
             .filter(each -> each.length() <= messages.size())
@@ -40,10 +41,13 @@ public final class Past {
   }
 
   public Past plus(List<? extends Message> more) {
-    return new Past(Stream.concat(messages.stream(), more.stream()).toList(), summaries);
+    return new Past(Lists.join(messages, more), summaries);
   }
 
-  /** With the rest of a longer one, whose start may have lost something in being moved. */
+  /**
+   * Adds the further messages of a longer conversation. The first ones stay as they are here, since
+   * moving them may have dropped their signed thinking.
+   */
   public Past continuedAs(Past longer) {
     return new Past(
         Stream.concat(messages.stream(), longer.messages.stream().skip(messages.size())).toList(),

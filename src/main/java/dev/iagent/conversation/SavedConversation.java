@@ -6,8 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
-import dev.iagent.agent.Retelling;
 import dev.iagent.agent.Span;
+import dev.iagent.agent.SpanTreeBuilder;
 import dev.iagent.agent.Usage;
 import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.IagentException;
@@ -42,8 +42,7 @@ public final class SavedConversation {
 
   public static SavedConversation load(Path file, String name) {
     // Not strictly decoded, since a line can be torn in the middle of a character.
-    return new SavedConversation(
-        name, TextFiles.decode(TextFiles.bytes(file, name, LineFormat.MAX_BYTES)));
+    return new SavedConversation(name, TextFiles.readLoosely(file, name, LineFormat.MAX_BYTES));
   }
 
   public static boolean isOne(Path file) {
@@ -75,7 +74,7 @@ public final class SavedConversation {
 
   /** All its tasks as a tree of spans, also those that have left the conversation. */
   public Span asSpans() {
-    var tree = new Retelling();
+    var tree = new SpanTreeBuilder();
     for (Turn turn : turns.values()) {
       tree.begin(Event.Purpose.TASK, turn.agent(), new Event.Source("", "", null), "");
       for (Message message : turn.messages()) {
@@ -106,7 +105,7 @@ public final class SavedConversation {
         .toList();
   }
 
-  /** Whether its kernel had a conversation, or was told to have none. */
+  /** Whether its kernel had a conversation, or ran %reset. */
   boolean wasBegun() {
     return wasReset || !answered().isEmpty();
   }

@@ -57,7 +57,7 @@ public final class Summaries {
     uncounted.put(reply, Math.max(0, tokens));
   }
 
-  /** That correction, as of the last reply among the messages. */
+  /** The last such correction among these messages. */
   synchronized long correction(List<Message> messages) {
     for (int i = messages.size() - 1; i >= 0; i--) {
       if (messages.get(i) instanceof Message.Assistant) {

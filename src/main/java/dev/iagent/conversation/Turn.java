@@ -72,7 +72,7 @@ public final class Turn {
     messages.add(message);
   }
 
-  /** Those that were made when one of its messages was the last of the conversation. */
+  /** The summaries that were made during this turn. */
   List<Summaries.Summary> summaries() {
     return List.copyOf(summaries);
   }

@@ -6,7 +6,7 @@ import dev.iagent.conversation.Turn;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Who an agent is. A null model stands for the notebook's. */
+/** An agent's name, instructions, tools and limits. A null model means the notebook's model. */
 public record AgentDefinition(
     String name, String instructions, @Nullable String model, ToolChoice tools, Limits limits) {
 

@@ -102,8 +102,8 @@ public final class CellTransaction {
   }
 
   /**
-   * Makes a fork the notebook's own. It stands for the task that it came from, so running that cell
-   * again rewinds it.
+   * Puts a fork in the place of the task that it came from. Running that task's cell again then
+   * rewinds the fork.
    */
   public Undo.Reversed adopt(Fork end, RunContext context) {
     Workbench bench = workbenches.current();
@@ -181,12 +181,12 @@ public final class CellTransaction {
         turnsSent());
   }
 
-  /** Starts to follow what a task does. */
+  /** Starts to track the files, notes and to-dos that a task changes. */
   synchronized void enterTask() {
     Workbench bench = workbenches.current();
     if (tasksRunning++ == 0) {
       bench.setInTask(true);
-      // In any other workspace, nothing is taken back unasked.
+      // Only a temporary workspace is rewound when a cell runs again.
       endCheckpoint =
           bench.isTemporary() ? bench.checkpoints().follow(run, history.placeOf(run)) : () -> {};
     }
@@ -201,12 +201,15 @@ public final class CellTransaction {
     }
   }
 
-  /** Tells a task or a request from an equal one that this run of the cell has made before. */
+  /**
+   * Numbers a task or request that this run of the cell repeats, so that each gets its own recorded
+   * reply.
+   */
   synchronized TaskIdentity numbered(TaskIdentity identity) {
     return identity.numbered(timesAsked);
   }
 
-  /** Has this one go by what the user of another cell chooses, since it has nobody to ask. */
+  /** Has a branch ask the user of the cell that opened it, when a recording lacks a task. */
   public CellTransaction askingThrough(CellTransaction other, RunContext itsContext) {
     onMiss = other.onMiss.askingIn(itsContext);
     return this;
@@ -256,7 +259,7 @@ public final class CellTransaction {
             .anyMatch(
                 message ->
                     message instanceof Message.Result done
-                        && bench.interpreters().run(done.call().name()));
+                        && bench.interpreters().hasTool(done.call().name()));
     if (ranCode) {
       context.notice(
           "Variables in Python and Java are not rewound. To reset one, run the cell that sets it.");

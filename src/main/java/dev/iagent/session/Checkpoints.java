@@ -30,15 +30,15 @@ public final class Checkpoints {
     this.todos = todos;
   }
 
-  /** Starts a task's stretch, and returns what ends it. */
+  /** Marks where a task's changes begin. Run the result to mark where they end. */
   Runnable follow(CellRun cell, long place) {
     Map<Rewindable, Long> from = now();
     return () -> add(new Stretch(cell, place, from, now()));
   }
 
   /**
-   * The same for a fork of a cell's task. It takes back the later tasks' work, so from now on their
-   * stretches can only be rewound with its own.
+   * As {@link #follow}, for a fork that is being applied. It undoes the later tasks' work, so those
+   * tasks can from now on only be rewound together with it.
    */
   synchronized Runnable followFork(CellRun cell, long place) {
     stretches.replaceAll(

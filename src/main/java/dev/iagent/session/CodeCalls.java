@@ -33,8 +33,8 @@ import java.util.UUID;
 import java.util.function.Consumer;
 
 /**
- * Answers what code asks of the kernel, by the paths that the magics take. What a model's code asks
- * is held to that model's tools.
+ * Answers the calls that Python and Java code make to the kernel, such as llm and agent. Code that
+ * a model wrote may use only that model's tools.
  */
 public record CodeCalls(
     TaskRunner runner,
@@ -53,7 +53,7 @@ public record CodeCalls(
     /** Does what %agent does with these flags, and gives the run as code sees it. */
     JsonNode agent(JsonNode flags, String task, RunContext context);
 
-    /** Runs one of ours, or gives false if it is IPython's. */
+    /** Runs one of iagent's magics. Returns false if the name is IPython's. */
     boolean run(String name, String line, RunContext context);
   }
 
@@ -128,7 +128,7 @@ public record CodeCalls(
   private JsonNode agent(JsonNode arguments, CallContext caller) {
     RunContext context = caller.run();
     ObjectNode flags = arguments.path("flags").deepCopy();
-    // Which of two overlapping tasks came first would differ from run to run.
+    // Overlapping tasks are fresh by default, since their order in a conversation would vary.
     if (!flags.hasNonNull("fresh") && !flags.hasNonNull("define")) {
       flags.put(
           "fresh",
@@ -180,7 +180,7 @@ public record CodeCalls(
   }
 
   private JsonNode tool(String name, String arguments, CallContext caller) {
-    // A model's slips become results. Those of code raise, so they are looked for first.
+    // Wrong arguments from a model become a result. From code they raise, so check them first.
     ArgumentCheck.check(spec(tools, name, caller), arguments);
     CallContext.Offered offered = caller.offered();
     ToolResult result =

@@ -71,7 +71,7 @@ public final class CodeNetwork {
                     miss -> cell.notice(miss.text()))));
   }
 
-  /** Writes what a recording still lacks of the cells that have run. */
+  /** Records the input() answers and key names of the cells that have run. */
   void settle() {
     input.settle(
         () ->

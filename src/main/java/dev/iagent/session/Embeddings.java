@@ -27,7 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** The notebook's embedding model, behind its recordings. */
+/** The notebook's embedding model. A recording answers first, if it has the vector. */
 public record Embeddings(
     Settings settings, Network network, Recordings recordings, Ledger ledger, LocalEmbedder local)
     implements Embedder {
@@ -93,7 +93,7 @@ public record Embeddings(
         .isPresent();
   }
 
-  /** A recording alone never makes the kernel download or pay for a model. */
+  /** Asks before it uses a model that only the recording names, since that may download or cost. */
   private void goLive(String model, String text, RunContext context) {
     Text problem = Text.of("The recording has no embedding of “{0}”.", Texts.cutEnd(text, 60));
     if (model.equalsIgnoreCase("local") && context.person().isPresent()) {

@@ -7,11 +7,11 @@ import dev.iagent.agent.Span;
 import dev.iagent.conversation.CellRun;
 import dev.iagent.conversation.Past;
 import dev.iagent.conversation.Turn;
+import dev.iagent.util.Lists;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,7 +45,7 @@ public record Fork(
         root,
         moment,
         earlier,
-        Stream.concat(changes.stream(), Stream.of(new Event.Change(step, 0, hint))).toList());
+        Lists.plus(changes, new Event.Change(step, 0, hint)));
   }
 
   /** A null leaves that part as it was. */
@@ -65,7 +65,7 @@ public record Fork(
     return new Fork(other, cell, step, past, others, root, moment, earlier, changes);
   }
 
-  /** Its task, in the words that a recording finds it by. */
+  /** The task with its hints and results added to the prompt, which is how a recording finds it. */
   Task asRecorded() {
     return task.withPrompt(
         task.prompt() + changes.stream().map(Fork::asRecorded).collect(Collectors.joining()));

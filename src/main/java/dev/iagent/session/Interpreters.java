@@ -12,6 +12,7 @@ import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.tool.interpreters.LoadedClassPath;
 import dev.iagent.tool.interpreters.MavenLibraries;
 import dev.iagent.tool.interpreters.Python;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Secrets;
 import dev.iagent.util.net.Network;
 import dev.iagent.workspace.process.Confinement;
@@ -21,7 +22,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** A workspace's Python and Java, and what their cells have defined. */
 public record Interpreters(
@@ -39,7 +39,7 @@ public record Interpreters(
     return Confinement.librariesIn(settings.home());
   }
 
-  /** That of Java for Java, and else Python's. */
+  /** Java's interpreter for Java cells, and Python's for all others. */
   public Interpreter of(PlainCells language) {
     return language == PlainCells.JAVA ? java : python;
   }
@@ -53,8 +53,8 @@ public record Interpreters(
   }
 
   /**
-   * What names hold in the cells of either language. Where both have one, the kernel's own language
-   * wins. The shapes are Python's, since only that is a tool of agents.
+   * Looks up variables in both languages. If both have a name, the kernel's own language wins. Only
+   * Python's variables are described, since agents have only a python tool.
    */
   public Interpreter.Globals look(Collection<String> names, boolean asRows, RunContext context) {
     Interpreter.Globals inPython = python.look(names, asRows, context);
@@ -69,7 +69,7 @@ public record Interpreters(
 
   /** The tools that cells have defined. */
   List<Tool> tools() {
-    return Stream.concat(python.tools().stream(), java.tools().stream()).toList();
+    return Lists.join(python.tools(), java.tools());
   }
 
   /** The tool, inside the hooks that cells have defined. */
@@ -77,8 +77,8 @@ public record Interpreters(
     return Hook.around(tool, hooks(/* before= */ true), hooks(/* before= */ false));
   }
 
-  /** Whether a call of that tool runs in one of them. */
-  public boolean run(String tool) {
+  /** Whether a tool's calls run in Python or Java. */
+  public boolean hasTool(String tool) {
     return python.runs(tool) || java.runs(tool);
   }
 

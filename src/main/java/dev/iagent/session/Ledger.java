@@ -40,15 +40,7 @@ public final class Ledger {
             new Totals(1, replied.reply().usage(), entry.span().took(), Duration.ZERO));
       } else if (entry.event() instanceof Event.Failed
           && entry.span().input() instanceof Event.RequestStarted) {
-        Event.Source source =
-            entry
-                .span()
-                .parent()
-                .orElseThrow()
-                .notes(Event.Header.class)
-                .findFirst()
-                .orElseThrow()
-                .source();
+        Event.Source source = entry.span().parent().orElseThrow().header().orElseThrow().source();
         book(
             new Account(source.model(), source.recording() != null),
             new Totals(0, Usage.NONE, entry.span().took(), Duration.ZERO));

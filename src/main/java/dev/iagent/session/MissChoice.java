@@ -40,8 +40,8 @@ public final class MissChoice {
   }
 
   /**
-   * {@link #RECORDED}, or the name of a model. If the user wants neither, or is not there, the miss
-   * is the error.
+   * Returns {@link #RECORDED} or the name of a model. Throws the miss if the user stops, or is not
+   * there.
    */
   synchronized String of(Replay.Miss miss, RunContext caller) {
     RunContext context = caller.person().isPresent() || asker == null ? caller : asker;

@@ -96,11 +96,11 @@ public record ModelChain(
     }
   }
 
-  /** One run's line to its recording and its live model. */
+  /** One run's connection to its recording and its live model. */
   final class Line {
     final Recordings.ForTask recorded;
 
-    /** The one to ask in, where usage is counted and answers are recorded. */
+    /** The context for its requests, which counts usage and records answers. */
     final RunContext context;
 
     private final AgentDefinition agent;

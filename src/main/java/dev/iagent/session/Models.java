@@ -167,7 +167,7 @@ public final class Models implements AutoCloseable {
             && !isHuman(agent));
   }
 
-  /** What tells this agent's requests from those to another model. Nothing is started. */
+  /** The model and settings that a recording tells requests apart by. Nothing is started. */
   RequestDigest digest(AgentDefinition agent, TaskIdentity task) {
     try {
       Optional<Endpoint> endpoint = endpoint(agent);

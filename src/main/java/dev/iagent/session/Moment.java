@@ -4,19 +4,19 @@ import dev.iagent.agent.Event;
 import dev.iagent.conversation.CellRun;
 import dev.iagent.tool.notes.NoteEdits;
 import dev.iagent.util.Cancellation;
+import dev.iagent.util.Lists;
 import dev.iagent.workspace.FileTree;
 import dev.iagent.workspace.changes.FileHistory;
 import dev.iagent.workspace.changes.PastFiles;
 import dev.iagent.workspace.changes.Undo;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * A workspace's files, notes and to-do list at one moment of a task. In a fork, that is the moment
  * at which it left the task, and what has been done since.
  */
 public final class Moment {
-  /** How far a workspace's changes had come. */
+  /** A position in the workspace's lists of changes. */
   record Mark(FileHistory.Mark files, NoteEdits.Mark notes, List<Event.Todo> todos) {
     static Mark of(Workbench bench) {
       return new Mark(bench.tracker().mark(), bench.notes().mark(), bench.todos().items());
@@ -48,12 +48,12 @@ public final class Moment {
     this.todos = todos;
   }
 
-  /** With what a fork from here did, between two marks in its copy. */
+  /** This moment, plus what a fork did between two marks in its copy. */
   Moment then(Mark from, Mark to) {
     return new Moment(
         task,
         filesSince.then(from.files.until(to.files)),
-        both(notesSince, from.notes.until(to.notes)),
+        Lists.join(notesSince, from.notes.until(to.notes)),
         to.todos);
   }
 
@@ -69,7 +69,9 @@ public final class Moment {
     return outcome;
   }
 
-  /** Makes it the workspace's own. The user's edits to other files stay, and so do their notes. */
+  /**
+   * Brings the real workspace to this moment. The user's own notes, and edits to other files, stay.
+   */
   public Undo.Reversed apply(Workbench bench, CellRun by, Cancellation cancellation) {
     return put(
         files(bench, cancellation).sparingEdits(),
@@ -95,12 +97,8 @@ public final class Moment {
       Cancellation cancellation) {
     Undo.Reversed outcome = into.undo().put(files, cell, cancellation);
     cancellation.throwIfCancelled();
-    into.notes().repeat(both(notesBack, notesSince));
+    into.notes().repeat(Lists.join(notesBack, notesSince));
     into.todos().set(todos);
     return outcome;
-  }
-
-  private static <T> List<T> both(List<T> first, List<T> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
   }
 }

@@ -12,11 +12,11 @@ import dev.iagent.conversation.CompactingModel.Summariser;
 import dev.iagent.conversation.ContextWindow;
 import dev.iagent.conversation.OpenTurn;
 import dev.iagent.model.replay.TaskIdentity;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Text;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** What an agent would be sent with its next task, as things stand. */
 public final class NextRequest {
@@ -39,10 +39,7 @@ public final class NextRequest {
         runner.cell().history().withDirectCalls(agent.name(), new Message.User(PLACEHOLDER));
     ContextWindow before = past.window();
     this.window =
-        new ContextWindow(
-            Stream.concat(before.whole().stream(), Stream.of(task)).toList(),
-            before.summaries(),
-            before.turns());
+        new ContextWindow(Lists.plus(before.whole(), task), before.summaries(), before.turns());
   }
 
   /** Estimated tokens, by part. */

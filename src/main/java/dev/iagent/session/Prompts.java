@@ -52,7 +52,7 @@ public record Prompts(
   private static final String FORGET = "When a fact has changed, forget the old note.";
   private static final String RECORD = "Call record_note for facts that you are asked to remember.";
 
-  /** The task as its turn starts, with all that goes along. */
+  /** The first message of a task, with its attachments. */
   Message.User message(
       Task task, Toolbox tools, List<Message> past, boolean isReplayed, RunContext context) {
     return new TaskMessage(settings, workbenches.current(), context)
@@ -73,7 +73,9 @@ public record Prompts(
         settings.secrets().mask(join(ofTools, situation, instructions)), messages, told);
   }
 
-  /** What a recording knows a task by: only what every reader of the notebook has too. */
+  /**
+   * What a recording finds a task by. It leaves out personal settings, which other readers lack.
+   */
   TaskIdentity identity(Task task, OpenTurn turn) {
     boolean inNotebook =
         settings.setInNotebook(Setting.SYSTEM_PROMPT)

@@ -70,7 +70,7 @@ public record RunFile(Span root, List<Text> warnings) {
     if (entries.isEmpty()) {
       return new RunFile(new Span(), warnings);
     }
-    // What a kill has left open would seem to have run until now.
+    // End the spans that a kill left open, or they would seem to have run until now.
     Instant last = entries.stream().map(Span.Entry::time).max(Instant::compareTo).orElseThrow();
     Text why = Text.of("The journal ends here.");
     Span root = entries.get(0).span().path().get(0);

@@ -44,12 +44,12 @@ public final class Runs {
       this.forkOf = forkOf;
     }
 
-    /** Those of one agent's task, once it has ended. */
+    /** Its steps. Empty until it has ended, and for a team's run or code. */
     public Optional<TaskSteps> steps() {
       return Optional.ofNullable(steps);
     }
 
-    /** What came of a run that has steps, with those that it took over. */
+    /** The report of a run that has steps. A fork's includes the steps before it. */
     public RunReport report() {
       TaskSteps taken = steps().orElseThrow();
 

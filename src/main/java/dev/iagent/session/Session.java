@@ -51,7 +51,7 @@ public final class Session implements AutoCloseable {
   private final Program program;
   private final PlainCells plainCells;
 
-  // It has these to itself.
+  // A branch has its own of these.
   private final String label;
   private final Variables variables;
   private final FolderTools folderTools;
@@ -266,10 +266,6 @@ public final class Session implements AutoCloseable {
     return workbenches.current();
   }
 
-  public void workIn(Path folder) {
-    workbenches.moveTo(folder);
-  }
-
   /** Picks up edits to the settings files, puts them into effect, and gives any new warnings. */
   public void refreshSettings(RunContext cell) {
     trust.beginCell(cell);
@@ -305,7 +301,7 @@ public final class Session implements AutoCloseable {
   private ConversationLog openLog() {
     // Branches log apart, so that --resume does not take one for the notebook's conversation.
     Path logs = settings.home().resolve(label.isEmpty() ? "logs" : "logs/branches");
-    String notebook = settings.environment().getOrDefault("JPY_SESSION_NAME", "");
+    String notebook = settings.notebookName();
     return new ConversationLog(
         logs.resolve(ConversationLog.newName()), settings.folder(), notebook, secrets());
   }

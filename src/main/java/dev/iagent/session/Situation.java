@@ -77,8 +77,8 @@ final class Situation {
     return "The system is " + system + ", where Python is python3.";
   }
 
-  // Any change here loses the cache of the whole conversation. So the list stays as it was for as
-  // long as the conversation itself tells of each file that has come or gone.
+  // A change to the system prompt loses the server's cache. So the old list is kept while the
+  // conversation mentions every file that has come or gone since.
   private String files(String agent, List<Message> past) {
     List<String> now = names(workspace.listing());
     List<String> listed =

@@ -5,10 +5,10 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.iagent.conversation.History;
 import dev.iagent.session.data.AnswerSchema;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Lists;
 import dev.iagent.workspace.FullPaths;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -57,7 +57,7 @@ public record Task(
     return new Task(agent, other, maxSteps, fresh, stepwise, until, schema, handover);
   }
 
-  /** For a copy of its workspace, which its command must then work in. */
+  /** The same task, with the paths in its --until command leading into a copy of the workspace. */
   Task moved(Path from, Path to) {
     String command = until == null ? null : new FullPaths(from, to).moveIn(until);
     return new Task(agent, prompt, maxSteps, fresh, stepwise, command, schema, handover);
@@ -77,8 +77,7 @@ public record Task(
    */
   Task delegatedTo(AgentDefinition helper, String itsPrompt) {
     String name = helper.name();
-    List<String> callers =
-        Stream.concat(handover.callers().stream(), Stream.of(agent.name())).toList();
+    List<String> callers = Lists.plus(handover.callers(), agent.name());
     if (callers.contains(name)) {
       throw new IagentException("{0} is itself waiting for this work.", "Do it without {0}.", name);
     }

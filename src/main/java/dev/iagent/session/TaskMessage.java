@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a task's first message: its words with their values, and all that goes along. */
+/** Writes a task's first message: its prompt with the variables filled in, and its attachments. */
 final class TaskMessage {
   private final Settings settings;
   private final Workbench workbench;
@@ -59,7 +59,10 @@ final class TaskMessage {
     return new Message.User(prompt, parts);
   }
 
-  /** The prompt with its values, of which those that only cells have are noted as context. */
+  /**
+   * Fills in the variables. Those from Python or Java are also noted, so that a replay sees a
+   * change.
+   */
   private String fill(String prompt, Values values, Variables notebooks) {
     Map<String, String> recorded = notebooks.texts();
     for (String name : Variables.namesIn(prompt)) {
@@ -84,11 +87,7 @@ final class TaskMessage {
             context.cancellation());
     if (found.wantsNotebook()) {
       CellsAbove.find(
-              settings.folder(),
-              settings.environment().getOrDefault("JPY_SESSION_NAME", ""),
-              cellId,
-              prompt,
-              context.cancellation())
+              settings.folder(), settings.notebookName(), cellId, prompt, context.cancellation())
           .ifPresentOrElse(
               above -> {
                 parts.addAll(above.parts(settings.secrets()));

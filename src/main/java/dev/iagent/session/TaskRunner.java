@@ -140,7 +140,9 @@ public record TaskRunner(
     return models.ask(agent, identity, asked.request(), title, prepare(caller));
   }
 
-  /** Code becomes a run when it asks a model for something, unless it is a part of one. */
+  /**
+   * Adds a cell's code to %runs when it first asks a model, unless a task has started that code.
+   */
   void listCode(RunContext caller) {
     if (caller.span().runs().isEmpty()) {
       caller.span().path().stream()
@@ -174,7 +176,7 @@ public record TaskRunner(
     return RunReport.of(run.span(), task.prompt(), task.maxSteps(), failure);
   }
 
-  /** What a task or a bare request adds to a recording is no change to show. */
+  /** Gives a run its own budget, and keeps the recording out of the list of changed files. */
   private RunContext prepare(RunContext caller) {
     models
         .recordings()
@@ -203,7 +205,7 @@ public record TaskRunner(
     if (run.span().isNested()) {
       return;
     }
-    if (run.span().notes(Event.Header.class).findAny().isPresent()) {
+    if (run.span().header().isPresent()) {
       // The tasks of a cell's code may overlap, so the files that they change are the code's.
       cell.leaveTask(caller.span().isFor(Event.Purpose.CODE) ? caller : run);
     } else {

@@ -61,7 +61,7 @@ public record TaskSteps(
       this.step = firstStep;
     }
 
-    /** The loop asks for them once a step. */
+    /** The loop calls this once a step, so it also notes where each step starts. */
     @Override
     public List<Message> messages() {
       starts.put(step++, mark());
@@ -177,7 +177,7 @@ public record TaskSteps(
         changes);
   }
 
-  /** Those that a step's reply asked for. It has none if it was the answer, or if it failed. */
+  /** The calls of a step. There are none if the step gave the answer, or failed. */
   public List<ToolCall> callsOf(int step) {
     if (origin != null && step < starts.firstKey()) {
       return origin.run.callsOf(step);

@@ -40,9 +40,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * The one namespace of tools and agents. Of two things with one name, yours wins: an agent, where
- * it is named, over a tool from a cell or a program, and that over a built-in. A server's tool
- * takes another name.
+ * All tools and agents, by name. If two share a name, an agent that is listed in --tools wins, then
+ * a tool from a cell or a program, then a built-in. An MCP server's tool is renamed.
  */
 public record ToolRegistry(
     Workbenches workbenches,
@@ -258,7 +257,7 @@ public record ToolRegistry(
           }
         };
     boolean runsCode =
-        !tool.spec().language().isEmpty() || workbenches.interpreters().run(tool.spec().name());
+        !tool.spec().language().isEmpty() || workbenches.interpreters().hasTool(tool.spec().name());
     return runsCode ? tool.around(explaining) : tool;
   }
 
@@ -269,7 +268,8 @@ public record ToolRegistry(
   }
 
   /**
-   * Says what really ran. A person or a hook may have changed the call, or kept it from running.
+   * Reports the arguments that a call really ran with, since a person or a hook may have changed
+   * them.
    */
   private static Tool announced(Tool tool) {
     return tool.around(
@@ -282,7 +282,7 @@ public record ToolRegistry(
         });
   }
 
-  /** Has the files looked at before and after a call. That may be slow, so it follows approval. */
+  /** Scans the files before and after a call. That may be slow, so it comes after approval. */
   private Tool tracked(Tool tool) {
     ToolSpec spec = tool.spec();
     Tool.Body tracking =

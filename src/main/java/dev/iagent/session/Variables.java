@@ -68,7 +68,7 @@ public final class Variables {
         .collect(Collectors.toCollection(LinkedHashSet::new));
   }
 
-  /** A copy that goes its own way. */
+  /** An independent copy. */
   synchronized Variables copy() {
     var copy = new Variables();
     copy.values.putAll(values);

@@ -49,14 +49,14 @@ public record Workbench(
     return changes;
   }
 
-  /** Has the paths in a copy's files lead into the copy, where no sandbox does that. */
+  /** Rewrites the real workspace's path in a copy's files. The sandbox makes that needless. */
   public void keepFilesInCopy(Cancellation cancellation) {
     if (!commands.isSandboxed()) {
       workspace.fromOriginal().moveInFiles(cancellation);
     }
   }
 
-  /** The same for a piece of code. */
+  /** Rewrites the real workspace's path in code, unless the sandbox makes that needless. */
   public String keptInCopy(String code) {
     return commands.isSandboxed() ? code : workspace.fromOriginal().moveIn(code);
   }

@@ -81,11 +81,10 @@ record WorkbenchMaker(
             new Authors(settings.notebook(), commands::runsInBackground));
     var undo = new Undo(tracker);
     Map<String, Tool> builtIn = new LinkedHashMap<>();
-    BuiltInTools.all(workspace, commands, interpreters.python(), notes, todos, this::webOptions)
+    List<Tool> web = new WebTools(this::webOptions).all().stream().map(codeNetwork.web::around).toList();
+BuiltInTools.all(workspace, commands, interpreters.python(), notes, todos, web)
         .forEach(tool -> builtIn.put(tool.spec().name(), tool));
-    new WebTools(this::webOptions)
-        .all()
-        .forEach(tool -> builtIn.put(tool.spec().name(), codeNetwork.web.around(tool)));
+    
     return new Workbench(
         workspace,
         isTemporary,

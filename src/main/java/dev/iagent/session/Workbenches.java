@@ -67,7 +67,9 @@ public final class Workbenches implements AutoCloseable {
     current = next;
   }
 
-  /** The closed one stays, so that a task that is still running can start nothing more. */
+  /**
+   * The closed workbench stays current, so that a task that is still running cannot open another.
+   */
   @Override
   public synchronized void close() {
     if (current != null) {

@@ -32,7 +32,7 @@ public final class BuiltInTools {
       Interpreter python,
       NoteStore notes,
       TodoList todos,
-      Supplier<WebOptions> web) {
+      List<Tool> web) {
     var jobs = new Jobs(commands);
     List<Tool> tools = new ArrayList<>();
     tools.add(new ReadFileTool(workspace, commands.secrets()));
@@ -47,7 +47,7 @@ public final class BuiltInTools {
     tools.addAll(new NoteTools(notes).all());
     tools.addAll(todos.tools());
     tools.add(new UserInputTool());
-    tools.addAll(new WebTools(web).all());
+    tools.addAll(web);
     return tools;
   }
 }

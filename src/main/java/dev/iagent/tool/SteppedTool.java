@@ -34,7 +34,7 @@ public record SteppedTool(Tool tool) implements Tool {
           "e", "edit", "edit", "edit", "修改", "edit", "r", "result", "result", "result", "结果",
           "result", "h", "hint", "hint", "hint", "提示", "hint");
 
-  /** Never read-only, so that calls are paused at one by one. */
+  /** It is never read-only, so that calls run and pause one at a time. */
   @Override
   public ToolSpec spec() {
     ToolSpec own = tool.spec();
@@ -80,7 +80,7 @@ public record SteppedTool(Tool tool) implements Tool {
     return choice == null ? Optional.empty() : Optional.of(choice + " " + parts.group(2).strip());
   }
 
-  /** What to do instead of the call; empty, after a notice, if the answer was a slip. */
+  /** What to do in place of the call. Empty, after a notice, if the answer cannot be used. */
   private Optional<Tool.Body> understand(String typed, JsonNode arguments, CallContext context) {
     var words = new Words(typed);
     try {

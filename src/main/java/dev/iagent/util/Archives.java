@@ -8,12 +8,12 @@ import java.util.Optional;
 public final class Archives {
   private Archives() {}
 
-  /** Where the kernel's belongs, as its kernelspec says. */
+  /** The kernel's archive, as its kernelspec names it. */
   public static Optional<Path> ofKernel() {
     return Optional.ofNullable(System.getProperty("iagent.archive")).map(Path::of);
   }
 
-  /** That of Java cells, if it has been made. */
+  /** The archive for Java cells, if it has been made. */
   public static Optional<Path> ofCells() {
     return ofKernel().map(Archives::ofCellsBeside).filter(Files::exists);
   }

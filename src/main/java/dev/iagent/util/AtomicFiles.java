@@ -91,7 +91,7 @@ public final class AtomicFiles {
   }
 
   private static Drafter holding(byte[] bytes) {
-    // Some file systems report a full disk only when they are waited for.
+    // Some file systems report a full disk only on a sync.
     return draft -> Files.write(draft, bytes, StandardOpenOption.DSYNC);
   }
 

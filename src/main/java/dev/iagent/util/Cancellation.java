@@ -28,7 +28,9 @@ public final class Cancellation {
     actions.forEach(this::runOnce);
   }
 
-  /** The user's interrupt. The first cancels, and the second insists. */
+  /**
+   * The user's interrupt. The first cancels the work. After a second, {@link #isInsisted} is true.
+   */
   public void interrupt() {
     insisted = isCancelled();
     cancel();

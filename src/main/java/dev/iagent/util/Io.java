@@ -40,7 +40,7 @@ public final class Io {
     try {
       open.close();
     } catch (IOException e) {
-      // Nothing more was wanted of it.
+      // It is no longer needed.
     }
   }
 }

@@ -71,7 +71,7 @@ final class KeyReader {
 
       return length == key.length() ? start + length : UNFINISHED;
     }
-    return endOfDressed(key, start);
+    return endWithGaps(key, start);
   }
 
   /** The colours and line breaks inside the key that was last found. */
@@ -79,7 +79,7 @@ final class KeyReader {
     return gaps;
   }
 
-  private int endOfDressed(String key, int start) {
+  private int endWithGaps(String key, int start) {
     gaps.setLength(0);
     reachedEnd = false;
     int at = start;

@@ -12,7 +12,7 @@ final class PlainPasswords {
   private static final Pattern ORDINARY =
       Pattern.compile(
           "(?!.*(?i:[^aeiouy]{5}))(?:\\p{L}\\p{Ll}{0,14}|\\p{Lu}{1,15})|\\d{1,10}|lm-studio|not-needed");
-  private static final Pattern DRESS =
+  private static final Pattern STYLING =
       Pattern.compile(KeyReader.COLOUR + "|\\\\++(?=[\"'/])|\\*\\*|`");
   private static final Pattern QUOTE = Pattern.compile("&quot;|&#(?:34|39|x27);|[“‘「]");
   private static final String NAME =
@@ -59,6 +59,6 @@ final class PlainPasswords {
 
   private static String plain(String text) {
     String line = text.substring(text.lastIndexOf('\n') + 1);
-    return QUOTE.matcher(DRESS.matcher(line).replaceAll("")).replaceAll("\"");
+    return QUOTE.matcher(STYLING.matcher(line).replaceAll("")).replaceAll("\"");
   }
 }

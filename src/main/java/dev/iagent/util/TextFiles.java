@@ -44,6 +44,11 @@ public final class TextFiles {
     }
   }
 
+  /** The same, but stray bytes become U+FFFD. */
+  public static String readLoosely(Path file, String name, long maxBytes) {
+    return decode(bytes(file, name, maxBytes));
+  }
+
   /** The same, for a file that a kill may have cut short in the middle of a character. */
   public static String readUnfinished(Path file, String name, long maxBytes) {
     byte[] bytes = bytes(file, name, maxBytes);

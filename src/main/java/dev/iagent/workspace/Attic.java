@@ -59,7 +59,7 @@ public final class Attic {
     }
   }
 
-  /** Deletes the attics that have had their days. */
+  /** Deletes the attics that are older than {@link #DAYS} days. */
   static void sweep(Path home) {
     long oldest = Instant.now().minus(Duration.ofDays(DAYS)).toEpochMilli();
     FileTree.children(allIn(home), attic -> attic.toFile().lastModified() < oldest)

@@ -86,7 +86,7 @@ public final class FileTree {
         try {
           found.addAll(list(folder, wanted, max - found.size()));
         } catch (IOException e) {
-          // Whoever goes there is told why.
+          // Skipped. A tool that opens this folder reports the error.
         }
       }
     }

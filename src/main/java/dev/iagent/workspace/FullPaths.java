@@ -39,7 +39,7 @@ public record FullPaths(Path from, Path to) {
         : moved.getBytes(UTF_8);
   }
 
-  /** Does so in the text files of the folder that the paths are to lead into. */
+  /** Rewrites the paths in each text file under {@code to}. */
   public void moveInFiles(Cancellation cancellation) {
     FileTree.Visitor each =
         (path, attributes) -> {

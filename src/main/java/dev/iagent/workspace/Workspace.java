@@ -34,7 +34,7 @@ public final class Workspace {
     return new Workspace(root, root);
   }
 
-  /** This folder as a copy that stands in for another: a path into that one leads here. */
+  /** Marks this folder as a copy of another, so that paths into that one lead here. */
   public Workspace standingInFor(Workspace other) {
     return new Workspace(root, other.root);
   }
@@ -44,12 +44,12 @@ public final class Workspace {
     return original;
   }
 
-  /** The place here for one in the original. Any other place stays as it is. */
-  public Path own(Path place) {
+  /** Maps a path in the original workspace to this copy. Any other path stays as it is. */
+  public Path toCopy(Path place) {
     return place.startsWith(root) ? place : FileTree.moved(place, original, root);
   }
 
-  /** Leads the original's paths here. */
+  /** Rewrites paths into the original workspace as paths into this copy. */
   public FullPaths fromOriginal() {
     return new FullPaths(original, root);
   }
@@ -75,7 +75,7 @@ public final class Workspace {
       throw outside(path);
     }
     try {
-      Path real = followLinks(own(parse(path)));
+      Path real = followLinks(toCopy(parse(path)));
       if (!real.startsWith(root)) {
         throw outside(path);
       }

@@ -44,7 +44,7 @@ class AgentLoopTest {
             messages.add(message);
           }
         };
-    return new AgentLoop(model, new Toolbox(List.of(ping, stop)), "", maxSteps)
+    return new AgentLoop(model, new Toolbox(List.of(ping, stop)), "", 1, maxSteps)
         .run(transcript, reviewer, context);
   }
 

@@ -11,6 +11,7 @@ import dev.iagent.tool.interpreters.GatewayAccess;
 import dev.iagent.tool.interpreters.Interpreter;
 import dev.iagent.tool.interpreters.Python;
 import dev.iagent.tool.notes.NoteStore;
+import dev.iagent.tool.web.WebTools;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
@@ -56,9 +57,9 @@ public final class FolderWithTools implements AutoCloseable {
                     Commands.DEFAULT_TIMEOUT)),
             new NoteStore(workspace.stateFolder(), commands.secrets()),
             new TodoList(),
-            () -> {
+            new WebTools(() -> {
               throw new AssertionError("These tests have no network.");
-            });
+            }).all());
   }
 
   /**

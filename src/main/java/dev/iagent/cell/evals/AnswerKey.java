@@ -26,8 +26,8 @@ public record AnswerKey(Path workspace, List<Path> places) {
   private static final Pattern TABLE = Pattern.compile("(?i).*\\.([ct]sv|jsonl?|xlsx?)");
 
   /**
-   * Those are the {@code known} files, any table that has a case as a row, and recordings, unless
-   * the prompt names them. So are their checkpoints, and the repository around them.
+   * Finds the {@code known} files, the recordings and each table that holds a case, unless the
+   * prompt names them. Their Jupyter checkpoints and git history count too.
    */
   public static AnswerKey find(
       List<ObjectNode> cases,
@@ -60,7 +60,9 @@ public record AnswerKey(Path workspace, List<Path> places) {
             .toList());
   }
 
-  /** With no sandbox nothing hides them, so a run that names the way to one does not count. */
+  /**
+   * With no sandbox the originals cannot be hidden, so a run whose calls name one does not count.
+   */
   public void refuseIfNamedIn(List<ToolCall> calls) {
     Stream<Path> names = places.stream().filter(Files::isRegularFile).map(Path::getFileName);
     for (Path name :

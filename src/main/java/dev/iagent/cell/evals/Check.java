@@ -41,7 +41,7 @@ public record Check(Kind kind, String argument, boolean negated) {
       this.takes = takes;
     }
 
-    /** That of its expression, if it takes one. */
+    /** The language of its expression, if it takes one. */
     public Optional<PlainCells> language() {
       return Stream.of(PlainCells.values()).filter(each -> each.word().equals(word)).findFirst();
     }

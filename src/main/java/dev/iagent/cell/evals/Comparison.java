@@ -47,7 +47,7 @@ public final class Comparison {
     this(names, runsEach, checks, cases, cases.isEmpty() ? MAX_IN_ALL : MAX_WITH_CASES);
   }
 
-  /** Of forks, whose names are their steps. */
+  /** A comparison of forks. Each name is the number of a step. */
   public static Comparison ofSteps(List<String> steps, int runsEach, List<Check> checks) {
     return new Comparison(steps, runsEach, checks, List.of(), MAX_FORKS);
   }
@@ -170,7 +170,7 @@ public final class Comparison {
       outcome.unmet().forEach(row.putArray("failed")::add);
       row.put("answer", run.answer())
           .put("steps", run.totals().steps())
-          .put("tokens", usage.input() + usage.output())
+          .put("tokens", usage.tokens())
           .put("cost", usage.dollars())
           .put("seconds", run.took().toMillis() / 1000.0)
           .put("error", run.failure() == null ? null : run.failure().problem().english());

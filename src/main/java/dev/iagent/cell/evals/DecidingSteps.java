@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class DecidingSteps {
   private static final double RISK = 0.05;
 
-  /** Of the forks from before one step. */
+  /** How many of the forks from before one step passed. */
   public record Count(int passes, int runs) {
     private double rate() {
       return (double) passes / runs;
@@ -81,7 +81,8 @@ public final class DecidingSteps {
   }
 
   /**
-   * The forks on both sides of a step. A run that passed is won by a rise, and else lost by a fall.
+   * The forks on both sides of a step. If the original passed we look for a rise, and otherwise for
+   * a fall.
    */
   private final class Change {
     final int step;

@@ -34,7 +34,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Holds checks against one run and its workspace.
+ * Tests checks on one run and its workspace.
  *
  * @param run null if nothing has run yet
  * @param shell runs a command
@@ -116,7 +116,8 @@ public record Judge(
     return run;
   }
 
-  // Else a run that broke at once would be within any limit of steps.
+  // A failed run passes no check. Otherwise one that broke at once would be within any limit of
+  // steps.
   private RunReport finished() {
     IagentException failure = started().failure();
     if (failure != null) {

@@ -28,7 +28,7 @@ public final class KnownCases {
         answers.add(texts(cases.stream().map(row -> row.path(column))));
       }
     }
-    // One value is no sign, since anything may hold a 4.
+    // A single value proves nothing, since any variable may hold a 4.
     answers.removeIf(values -> values.size() < 2 || values.stream().allMatch(String::isEmpty));
   }
 

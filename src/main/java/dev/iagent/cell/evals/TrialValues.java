@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 
 /** The variables of a compared run: which its task is given, and which wait for its checks. */
 public final class TrialValues {
-  // As Python describes them. A larger one would take too long to look through.
+  // Matches Python's description of a variable that is small enough to search for cases.
   private static final Pattern MAY_HOLD_CASES =
       Pattern.compile(
           "(list|tuple|dict), length \\d{1,5}|str, length \\d{1,7}|DataFrame, shape \\(\\d{1,5}, \\d\\d?\\).*");

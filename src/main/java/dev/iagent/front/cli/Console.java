@@ -80,7 +80,7 @@ final class Console {
     }
   }
 
-  // The permit is kept, so that no other task starts.
+  // The semaphore is never released, so that no other task starts.
   private void shutDown(CellRunner notebook, Voice voice) {
     Optional.ofNullable(running).ifPresent(Cancellation::cancel);
     try (notebook) {

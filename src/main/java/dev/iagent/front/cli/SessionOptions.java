@@ -62,7 +62,7 @@ final class SessionOptions {
     return session;
   }
 
-  /** Goes by the settings that these options name, once those are open. */
+  /** Uses the language and keys of the session, once that is open. */
   Voice voice() {
     return Objects.requireNonNullElseGet(voice, Voice::ofThisFolder);
   }

@@ -38,7 +38,7 @@ final class TextScreen implements Screen {
     this.terminal = terminal.getStringCapability(Capability.clr_eos) == null ? null : terminal;
   }
 
-  /** Text that cannot give a terminal orders. */
+  /** Replaces control characters, which a terminal would act on. */
   static String harmless(String text) {
     return CONTROL.matcher(text.replace("\r\n", "\n")).replaceAll("\uFFFD");
   }

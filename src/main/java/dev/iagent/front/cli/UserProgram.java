@@ -84,7 +84,10 @@ final class UserProgram {
     }
   }
 
-  /** A second interrupt would cut the program's clean-up short, so it gets none that it has had. */
+  /**
+   * Passes an interrupt on, unless the program got it too. A second one would cut its clean-up
+   * short.
+   */
   private static void passOn(Process program, InputStream heard) throws IOException {
     new Cancellation().sleep(TIME_TO_HEAR);
     if (heard.readNBytes(heard.available()).length == 0) {

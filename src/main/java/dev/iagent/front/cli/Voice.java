@@ -16,7 +16,8 @@ import java.nio.file.Path;
 import java.util.function.Supplier;
 
 /**
- * How a command speaks to people: in their language, with no key and no orders to a terminal.
+ * Prints a command's messages in the user's language, with keys masked and control characters
+ * replaced.
  *
  * @param prefix tells its warnings from those of a program that shares standard error
  */

@@ -82,7 +82,7 @@ final class ExecuteHandler {
         Map.of("status", "ok", "user_expressions", values, "payload", screen.payloads()));
   }
 
-  /** A failure among them is not the cell's. */
+  /** Evaluates user_expressions. Their failure does not fail the cell. */
   private Map<String, Object> expressions(JsonNode asked, Cancellation cancellation) {
     try {
       return asked.properties().isEmpty()

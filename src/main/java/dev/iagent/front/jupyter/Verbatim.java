@@ -15,7 +15,7 @@ import java.util.Map;
  */
 @JsonAdapter(Verbatim.Writer.class)
 record Verbatim(String json) {
-  // The library would spend six bytes on each < and > of a page, and then sign them all.
+  // The library would escape each < and > in six bytes, which makes HTML slow to send and sign.
   static Verbatim of(String text) {
     return new Verbatim(
         '"' + new String(JsonStringEncoder.getInstance().quoteAsString(text)) + '"');

@@ -56,7 +56,10 @@ public record BareRequest(Request request, Limits limits, Request unnamed) {
     return new BareRequest(held.apply(request), limits, held.apply(unnamed));
   }
 
-  /** As a provider's client means it. {@code restore} gives a message back what the client lost. */
+  /**
+   * Adds what a provider's client expects. {@code restore} puts back the signed thinking that the
+   * client dropped.
+   */
   BareRequest ofClient(boolean speaksMessages, UnaryOperator<Message> restore) {
     Request whole = request.withMessages(request.messages().stream().map(restore).toList());
     return new BareRequest(

@@ -144,7 +144,7 @@ final class ChatDialect extends Dialect {
         Json.object()
             .put("prompt_tokens", usage.input())
             .put("completion_tokens", usage.output())
-            .put("total_tokens", usage.input() + usage.output());
+            .put("total_tokens", usage.tokens());
     counts.putObject("prompt_tokens_details").put("cached_tokens", usage.cachedInput());
     counts.putObject("completion_tokens_details").put("reasoning_tokens", 0);
     return counts;

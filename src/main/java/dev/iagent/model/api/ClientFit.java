@@ -9,12 +9,15 @@ import dev.iagent.agent.Request;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.Json;
 import dev.iagent.util.JsonText;
+import dev.iagent.util.Lists;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** Gives a client what its own provider would, where another model needs words for that. */
+/**
+ * Imitates the features that a client expects of its own provider, such as a prefilled reply, for a
+ * model that lacks them.
+ */
 public record ClientFit(Model model) implements Model {
   private static final String BEGIN_WITH =
       "Begin your reply with exactly this text, and go on from it:\n";
@@ -39,7 +42,7 @@ public record ClientFit(Model model) implements Model {
     if (request.sinceLastReply().isEmpty()) {
       sent =
           start.isEmpty()
-              ? request.withMessages(followedBy(request.messages(), GO_ON))
+              ? request.withMessages(Lists.plus(request.messages(), Message.User.aside(GO_ON)))
               : askingFor(start, request);
       events.accept(new Event.RequestRewritten(sent));
     }
@@ -75,11 +78,9 @@ public record ClientFit(Model model) implements Model {
       options.remove("stop");
     }
     List<Message> before = request.messages().subList(0, request.messages().size() - 1);
-    return request.withOptions(options).withMessages(followedBy(before, BEGIN_WITH + start));
-  }
-
-  private static List<Message> followedBy(List<Message> messages, String words) {
-    return Stream.concat(messages.stream(), Stream.of(Message.User.aside(words))).toList();
+    return request
+        .withOptions(options)
+        .withMessages(Lists.plus(before, Message.User.aside(BEGIN_WITH + start)));
   }
 
   private static String bareJson(String text) {

@@ -180,7 +180,7 @@ public final class Gateway {
     }
   }
 
-  /** Each is given once, since a framework sends the same in every request. */
+  /** Each notice is given once, since a framework sends the same fields in every request. */
   private synchronized List<Text> notices(List<String> dropped, String model) {
     List<Text> notices = new ArrayList<>();
     List<String> fresh =
@@ -206,7 +206,10 @@ public final class Gateway {
     return notices;
   }
 
-  /** Made from the request, and how often it has come, since a later request may quote it. */
+  /**
+   * An id that is the same on replay, since a later request may quote it. It hashes the request and
+   * how often that has come.
+   */
   private String idFor(Request request) {
     String digest = Hashes.sha256(request.system() + request.messages());
     synchronized (timesAsked) {
@@ -218,7 +221,8 @@ public final class Gateway {
   }
 
   /**
-   * With its calls' arguments spelt as a recording gives them back. A client may quote those too.
+   * Formats the calls' arguments as a replay would, since a client may quote them in its next
+   * request.
    */
   private static Reply asReplayed(Reply reply) {
     Message.Assistant said = reply.message();

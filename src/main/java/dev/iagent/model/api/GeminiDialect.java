@@ -241,7 +241,7 @@ final class GeminiDialect extends Dialect {
         .put("promptTokenCount", usage.input())
         .put("cachedContentTokenCount", usage.cachedInput())
         .put("candidatesTokenCount", usage.output())
-        .put("totalTokenCount", usage.input() + usage.output());
+        .put("totalTokenCount", usage.tokens());
     return answer;
   }
 

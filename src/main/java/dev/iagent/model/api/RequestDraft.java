@@ -12,6 +12,7 @@ import dev.iagent.agent.ToolResult;
 import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Template;
 import dev.iagent.util.Text;
@@ -26,7 +27,6 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A request while its dialect reads it. What must hold in every dialect is checked here. */
@@ -141,7 +141,7 @@ final class RequestDraft {
         "Send text, or an image in base64.", place, Texts.cutEnd(type, 40));
   }
 
-  /** Words with their speaker's name before them, since few models are shown a field for it. */
+  /** Puts the speaker's name before the words, since few models are shown a name field. */
   List<Part> spokenBy(String name, List<Part> parts) {
     if (!tells(name)) {
       return parts;
@@ -198,7 +198,7 @@ final class RequestDraft {
   void addToReply(String text, List<ToolCall> calls) {
     int last = messages.size() - 1;
     if (last >= 0 && messages.get(last) instanceof Message.Assistant begun) {
-      List<ToolCall> all = Stream.concat(begun.calls().stream(), calls.stream()).toList();
+      List<ToolCall> all = Lists.join(begun.calls(), calls);
       messages.set(last, new Message.Assistant(begun.text() + text, "", all, null));
       unanswered.addAll(calls);
     } else {
@@ -255,7 +255,7 @@ final class RequestDraft {
     }
   }
 
-  /** Takes back all the tools but these, unless there are none. */
+  /** Keeps only the named tools. An empty list keeps all. */
   void offerOnly(List<String> names) {
     tools.keySet().removeIf(name -> !names.isEmpty() && !names.contains(name));
   }

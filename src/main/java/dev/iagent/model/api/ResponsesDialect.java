@@ -9,12 +9,12 @@ import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.Usage;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Texts;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** OpenAI's Responses. A whole answer is made as a stream is, and its events are thrown away. */
@@ -140,7 +140,7 @@ final class ResponsesDialect extends Dialect {
     response.put("status", status).put("model", reply.model()).set("usage", usage(reply.usage()));
     response.putArray("output").addAll(output);
     if (response.path("store").asBoolean()) {
-      stored.put("resp_" + id, Stream.concat(input.stream(), output.stream()).toList());
+      stored.put("resp_" + id, Lists.join(input, output));
     }
     send(status, Json.object().set("response", response));
     return empty + takeEvents();
@@ -314,7 +314,7 @@ final class ResponsesDialect extends Dialect {
         Json.object()
             .put("input_tokens", usage.input())
             .put("output_tokens", usage.output())
-            .put("total_tokens", usage.input() + usage.output());
+            .put("total_tokens", usage.tokens());
     counts
         .putObject("input_tokens_details")
         .put("cached_tokens", usage.cachedInput())

@@ -35,7 +35,7 @@ final class SignedReplies {
     return new Message.Assistant(reply.text(), reply.thinking(), reply.calls(), turn);
   }
 
-  /** Tells a reply from any other, and so from itself once code has edited it. */
+  /** A hash of a reply's text and calls. It changes if code edits the reply. */
   static String digest(Message.Assistant reply) {
     var said = new StringBuilder(reply.text());
     reply

@@ -62,7 +62,10 @@ final class Attempt {
         response -> receive(response, onAccepted));
   }
 
-  /** Whether the server is a user's Ollama, at whatever address. We set our own one's context. */
+  /**
+   * Whether the server is an Ollama that iagent did not start, and whose context size it did not
+   * set.
+   */
   boolean metOllama() {
     return metOllama && !route.vendor().equals(Preset.OWN_SERVER);
   }
@@ -111,7 +114,7 @@ final class Attempt {
     metOllama |= event.path("system_fingerprint").asText().equals("fp_ollama");
     reader.read(event);
     if (plain && !draft.hasStopped()) {
-      // A server's own page, in place of its API, is as good as a 404.
+      // Treat a web page in place of the API as a 404.
       throw refusal(
           new ApiError(404, "", "", ""), failures.notAReply(ApiError.of(200, item.data())));
     }

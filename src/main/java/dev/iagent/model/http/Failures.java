@@ -199,7 +199,9 @@ record Failures(Route route, Request request, Network network) {
         .then(request.messages().size() > 1 && !isOfClient() ? past : Text.NONE);
   }
 
-  /** If so, no magic can change its tools or its messages. */
+  /**
+   * Whether a provider's client sent the request. No magic can then change its tools or messages.
+   */
   private boolean isOfClient() {
     return ClientNeeds.of(request).isPresent();
   }
@@ -210,7 +212,7 @@ record Failures(Route route, Request request, Network network) {
     return Text.of(error.message().isBlank() ? "{0}." : "{0}: {1}", what, quote(error.message()));
   }
 
-  // Without TLS, there is no telling the proxy's own answer from the server's.
+  // Without TLS the status may be the proxy's own, so name the proxy.
   private Text status(ApiError error) {
     Text status =
         Optional.ofNullable(HttpUrl.parse(route.url().origin()))

@@ -57,7 +57,7 @@ final class HttpModel implements Model {
       events.accept(new Event.Notice(unheeded));
       return reply;
     }
-    // Nothing but words held it to that, so it is told once more, where it cannot miss them.
+    // Only the prompt asked for the call, so ask once more, in the last message.
     events.accept(new Event.Notice(unheeded.then(Text.of("It is asked again."))));
     var messages = new ArrayList<>(request.messages());
     messages.add(Message.User.aside(demand.words()));
@@ -94,7 +94,7 @@ final class HttpModel implements Model {
         }
         return reply;
       } catch (Attempt.Refused refused) {
-        // That a guessed address or protocol is not there either says nothing new.
+        // If a guessed address or protocol is missing too, report the first failure.
         IagentException failure =
             refused.error.isWrongPath() && before != null ? before : refused.failure;
         Integer limit = to.options().maxTokens();

@@ -51,7 +51,7 @@ record Refusals(
   record Guess(List<? extends Change> changes, Text notice) {}
 
   Optional<Guess> guess() {
-    // These name what they refuse, in words or with a status that would say something else below.
+    // These errors name the field. They are tested first, since the tests below would misread them.
     Optional<Guess> named =
         error.status() < 429 ? limitName().or(this::limit).or(this::demand) : Optional.empty();
     if (named.isPresent()) {
@@ -76,7 +76,7 @@ record Refusals(
     if (!error.isBadRequest()) {
       return Optional.empty();
     }
-    // The last two need no word of blame, which many servers do not give.
+    // The last two are tried whatever the error says, since many servers do not name the cause.
     return pastThinking()
         .or(this::schema)
         .or(this::option)

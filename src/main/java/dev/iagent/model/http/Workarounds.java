@@ -74,7 +74,7 @@ record Workarounds(Set<Change> changes) {
     return drops(fit.replySchema()) ? fit.withSchema(null) : fit;
   }
 
-  /** Whether the server cannot be left to see to the request's tool_choice. */
+  /** Whether tool_choice must be put into the prompt, because the server ignores or refuses it. */
   boolean demandsInWords(Request request, Route route) {
     ToolDemand demand = ToolDemand.of(request);
     boolean unheeded = route.has(Quirk.IGNORES_TOOL_CHOICE) || has(Switch.DEMAND_IN_WORDS);

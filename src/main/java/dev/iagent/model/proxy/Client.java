@@ -8,7 +8,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /**
- * Whoever is at the other end of a connection to the gateway.
+ * The code at the other end of a connection to the gateway.
  *
  * @param model answers its request to a model, as {@code Gateway.serve} does
  * @param isUsers whether the code that is now running is the user's, and not a model's

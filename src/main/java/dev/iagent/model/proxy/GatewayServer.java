@@ -22,10 +22,9 @@ import okhttp3.RequestBody;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves the connections of code: as the address of a model, and as its proxy. It hands a request
- * for a model to the {@link Gateway}, wherever that was addressed, and the rest to {@link Outside}.
- * A client must have the token, in its path or as its password for the proxy. One that is known
- * needs no password.
+ * Serves code's connections, both as a model's address and as a proxy. A request for a model goes
+ * to the {@link Gateway}, whatever its address. Any other goes to {@link Outside}. A client needs
+ * the token, in its path or as its proxy password. A cell's own process needs no password.
  */
 public final class GatewayServer {
   private static final int MAX_BYTES = 32_000_000;
@@ -67,7 +66,7 @@ public final class GatewayServer {
     return authority.get().bundleWith(outside.network().authorities());
   }
 
-  /** {@code host} is the one that the client takes us for, after its CONNECT. */
+  /** After a CONNECT, {@code host} is the server that the client believes it is talking to. */
   private void converse(HttpLink link, @Nullable HttpUrl host, boolean isKnown, Client client)
       throws IOException {
     try {
@@ -179,7 +178,7 @@ public final class GatewayServer {
             .headers(head.headers())
             .method(head.method(), isBare ? null : RequestBody.create(body))
             .build();
-    // A provider whose place the notebook's model has taken gets no traces of that model's work.
+    // Drop telemetry under replay, and to a provider that the notebook's model is answering for.
     if (Services.isTelemetry(request)
         && (outside.web().isReplaying() || (isOn.getAsBoolean() && Services.isProvider(url)))) {
       link.send(

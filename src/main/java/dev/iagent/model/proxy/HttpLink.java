@@ -60,7 +60,10 @@ final class HttpLink {
     return new Head(first.group(1), first.group(2), readHeaders());
   }
 
-  /** Empty if it is too long. That is read too, or its client would never hear why it failed. */
+  /**
+   * Empty if the body is too long. It is still read to its end, or the client would not get the
+   * error.
+   */
   Optional<byte[]> readBody(Head head, int limit) throws IOException {
     if (head.has("Expect", "100-continue")) {
       start(100, "Continue", Headers.of());

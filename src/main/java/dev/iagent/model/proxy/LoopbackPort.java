@@ -36,7 +36,7 @@ public final class LoopbackPort implements AutoCloseable {
     connections.forEach(Io::closeQuietly);
   }
 
-  /** Waits for the requests that were being answered as it closed, and says if they are over. */
+  /** After closing, waits for the requests in progress. Returns whether they have all ended. */
   public synchronized boolean awaitIdle(Duration patience) throws InterruptedException {
     long end = System.nanoTime() + patience.toNanos();
     while (!connections.isEmpty() && end - System.nanoTime() > 0) {

@@ -31,7 +31,7 @@ import okio.Okio;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way from the gateway to every other server, and to the pages that a recording has of them.
+ * Passes code's requests on to other servers, or answers them from a recording.
  *
  * @param isOnline the setting network
  * @param network the user's proxy and certificates

@@ -41,7 +41,7 @@ final class Additions extends Recorder {
 
   private final Secrets secrets;
   private final Set<TurnRecorder> waiting = new LinkedHashSet<>();
-  private final List<ObjectNode> apart = new ArrayList<>();
+  private final List<ObjectNode> outsideTurns = new ArrayList<>();
 
   private @Nullable Object fileKey;
   private long bytesRead = -1;
@@ -58,7 +58,7 @@ final class Additions extends Recorder {
 
   @Override
   public synchronized Optional<Text> flush() {
-    return waiting.isEmpty() && apart.isEmpty() ? Optional.empty() : write();
+    return waiting.isEmpty() && outsideTurns.isEmpty() ? Optional.empty() : write();
   }
 
   private Optional<Text> write() {
@@ -72,8 +72,8 @@ final class Additions extends Recorder {
     }
   }
 
-  /** Takes in what other kernels have paid for meanwhile. */
-  synchronized void readNews() {
+  /** Reads the replies that other kernels have added. */
+  synchronized void readAdded() {
     long size = path().toFile().length();
     if (size > 0 && size != bytesRead) {
       var unused = write(); // A failure is reported when there is something to write.
@@ -86,15 +86,15 @@ final class Additions extends Recorder {
     var unused = flush(); // The end of the run tries again, and reports a failure.
   }
 
-  /** What an unfinished run paid for is kept too, and the next one goes on from there. */
+  /** An unfinished run's replies are kept too, so the next run does not pay for them again. */
   @Override
   void ended(List<TurnRecorder> takes, RunContext context, boolean answered) {
     takes.stream().filter(take -> take.hasLiveReply && take.hasUnwritten()).forEach(waiting::add);
   }
 
   @Override
-  synchronized void addApart(List<ObjectNode> lines) {
-    apart.addAll(recording.lacking(lines));
+  synchronized void addOutsideTurns(List<ObjectNode> lines) {
+    outsideTurns.addAll(recording.lacking(lines));
     var unused = flush();
   }
 
@@ -103,8 +103,8 @@ final class Additions extends Recorder {
     try (var file = FileChannel.open(path(), CREATE, READ, WRITE);
         var unused = file.lock()) {
       catchUp(file);
-      append(file, apart);
-      apart.clear();
+      append(file, outsideTurns);
+      outsideTurns.clear();
       for (TurnRecorder take : List.copyOf(waiting)) {
         take.write(
             "branches",

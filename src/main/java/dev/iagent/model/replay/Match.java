@@ -32,7 +32,7 @@ class Match {
     return steps;
   }
 
-  /** Hears each request before it is answered, and may then have other steps, or none. */
+  /** Is shown each request before it is answered, and may change its steps then. */
   void follow(Request request, int step, Map<String, String> context) {}
 
   /** Ends "The recording has no reply for this: ", unless no turn was found at all. */
@@ -40,7 +40,7 @@ class Match {
     return steps.isEmpty() ? Optional.empty() : Optional.of(endsAfter(steps.size()));
   }
 
-  /** The turn that a take which goes another way branches from, or 0. */
+  /** The recorded turn that a new take would branch from, or 0. */
   int root() {
     return 0;
   }

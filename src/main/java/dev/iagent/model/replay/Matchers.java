@@ -33,12 +33,12 @@ final class Matchers {
     this.withoutTimes = new Lazy<>(() -> recording.turns().stream().collect(groupingBy(steady)));
   }
 
-  /** Which take answers is known only as each request is made. */
+  /** Matches whole requests. The take that answers is chosen as each request is made. */
   Optional<Match> sameRequest(RequestDigest asked) {
     return sameRequest(asked, take -> true);
   }
 
-  /** The same, but a request that failed was not paid for, and is worth making again. */
+  /** As {@link #sameRequest}, but a request that failed is made again. */
   Optional<Match> samePaidRequest(RequestDigest asked) {
     return sameRequest(asked, take -> !take.steps().get(0).line().has("error"));
   }
@@ -46,7 +46,7 @@ final class Matchers {
   private Optional<Match> sameRequest(RequestDigest asked, Predicate<RecordedTurn> counts) {
     TaskIdentity.Key key = asked.task().key();
     List<RecordedTurn> takes = recording.takesOf(key).stream().filter(counts).toList();
-    // Even with none, since the request must be counted.
+    // There is a match even with no takes, so that the request is counted.
     ToIntFunction<String> times = digest -> takeNumber(List.of(key, digest), asked.task());
     return Optional.of(new SameRequest(takes, recording, asked, times));
   }
@@ -89,7 +89,7 @@ final class Matchers {
         : Optional.empty();
   }
 
-  /** Whatever is most like it, which the user has asked for. */
+  /** The most similar recorded task. It is used only when the user chooses it. */
   Optional<Match> reworded(RequestDigest asked) {
     TaskIdentity task = asked.task();
     if (task.isOfCode()) {
@@ -148,7 +148,8 @@ final class Matchers {
   }
 
   /**
-   * The same question asked twice gets its takes in order, but a cell keeps the one that it had.
+   * A repeated question gets its takes in order. A cell that runs again gets the take that it had
+   * before.
    */
   private synchronized int takeNumber(Object question, TaskIdentity task) {
     Supplier<Integer> next = () -> timesAsked.merge(question, 1, Integer::sum) - 1;

@@ -22,10 +22,10 @@ final class NearestRequest {
   private NearestRequest() {}
 
   /**
-   * For a request from code. Frameworks put times and results in user messages, so only the words
-   * of the first of those, in any order, and the replies must be equal; if it is {@code reworded},
-   * only the replies. Of those that are as near as each other, the one that has been played least
-   * comes first.
+   * Finds the nearest turn to a request from code. Its earlier replies must be equal. Unless it is
+   * {@code reworded}, so must the words of its first user message, in any order. Later user
+   * messages may differ, since frameworks put times and results there. The least played turn wins a
+   * tie.
    */
   static Optional<RecordedTurn> find(
       List<RecordedTurn> turns,

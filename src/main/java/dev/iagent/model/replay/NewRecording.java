@@ -26,7 +26,8 @@ public final class NewRecording extends Recorder {
   private final LineFile file;
   private final Set<Integer> finished = new HashSet<>();
   private final Map<TaskIdentity.InCell, Integer> latestOfCell = new HashMap<>();
-  // They must not replace an older file by themselves, but code may catch them and go on.
+  // Failed requests wait here. Alone they must not replace an older file, but a replay needs them
+  // if the code goes on.
   private final List<TurnRecorder> failedRequests = new ArrayList<>();
   private boolean started;
   private volatile boolean keepsWeb;
@@ -53,7 +54,7 @@ public final class NewRecording extends Recorder {
   }
 
   @Override
-  synchronized void addApart(List<ObjectNode> lines) {
+  synchronized void addOutsideTurns(List<ObjectNode> lines) {
     List<ObjectNode> lacking = recording.lacking(lines);
     if (!lacking.isEmpty()) {
       writeFailedRequests();

@@ -80,7 +80,8 @@ public final class PageFetch {
     } else {
       line.put("base64", Base64.getEncoder().encodeToString(body));
     }
-    // What is answered with nothing was only a report, such as a framework's telemetry.
+    // An empty answer means that the request was only a report, such as telemetry. Any query may
+    // match it.
     if (!onlyReads
         && page.status() / 100 == 2
         && text.strip().matches(page.status() == 202 ? "|\\{}" : "")) {

@@ -70,7 +70,7 @@ public final class RecordedInput {
   }
 
   /**
-   * Writes what has waited for the code to end, by when an answer that was a key is known as one.
+   * Writes the answers once the code has ended, when any that was a key is known to be one.
    *
    * @param variables the names of those that the code had
    */
@@ -79,7 +79,8 @@ public final class RecordedInput {
     for (Recorder to : recordings.recentRecorders()) {
       // These alone are no reason to make a file, or to replace one.
       if (!to.isEmpty()) {
-        recordings.addApart(to, lacking(to, Stream.concat(variables.get(), keyNames().stream())));
+        recordings.addOutsideTurns(
+            to, lacking(to, Stream.concat(variables.get(), keyNames().stream())));
       }
     }
   }
@@ -97,7 +98,7 @@ public final class RecordedInput {
     return lines;
   }
 
-  // Whoever pays for what is new needs their own words, and their own keys.
+  // Under --add the user is asked, since new requests need their real answers and keys.
   private boolean isAdding() {
     return recordings.recorder().filter(Recorder::onlyAdds).isPresent();
   }

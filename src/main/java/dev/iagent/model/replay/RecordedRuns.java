@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
-import dev.iagent.agent.Retelling;
 import dev.iagent.agent.Span;
+import dev.iagent.agent.SpanTreeBuilder;
 import dev.iagent.agent.ToolCall;
 import dev.iagent.agent.ToolResult;
 import dev.iagent.util.Text;
@@ -17,7 +17,7 @@ import java.util.List;
 public final class RecordedRuns {
   private static final RecordedForm FORM = new RecordedForm(Path.of("[workspace]"));
 
-  private final Retelling tree = new Retelling();
+  private final SpanTreeBuilder tree = new SpanTreeBuilder();
   private int requests;
 
   private RecordedRuns() {}

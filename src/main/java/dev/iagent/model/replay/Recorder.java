@@ -90,5 +90,5 @@ public abstract class Recorder {
   abstract void ended(List<TurnRecorder> takes, RunContext context, boolean answered);
 
   /** Adds lines that belong to no turn. */
-  abstract void addApart(List<ObjectNode> lines);
+  abstract void addOutsideTurns(List<ObjectNode> lines);
 }

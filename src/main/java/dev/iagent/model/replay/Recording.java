@@ -97,7 +97,7 @@ final class Recording {
     return Optional.ofNullable(byDigest.get(digest));
   }
 
-  /** Those of such lines that it does not have. */
+  /** The embedding and tool lines that the file does not have yet. */
   List<ObjectNode> lacking(List<ObjectNode> some) {
     return some.stream().filter(line -> lineOf(line.path("of").asText()).isEmpty()).toList();
   }

@@ -47,7 +47,7 @@ public final class Recordings {
 
   void addOfCell(Recorder to, ObjectNode line) {
     line.remove(List.of("cell", "run"));
-    addApart(to, List.of(to.onlyAdds() ? line : line.setAll(cellRun)));
+    addOutsideTurns(to, List.of(to.onlyAdds() ? line : line.setAll(cellRun)));
   }
 
   /** The recorder, and the one that was ended since this was last asked. */
@@ -57,12 +57,15 @@ public final class Recordings {
     return Stream.concat(Stream.ofNullable(last), recorder().stream()).toList();
   }
 
-  void addApart(Recorder to, List<ObjectNode> lines) {
+  void addOutsideTurns(Recorder to, List<ObjectNode> lines) {
     beforeWrite.accept(to.path());
-    to.addApart(lines);
+    to.addOutsideTurns(lines);
   }
 
-  /** What is paid for is added to the file being played, unless another is being recorded. */
+  /**
+   * Where replies are written: the %record file if there is one, and else the file of %replay
+   * --add.
+   */
   public Optional<Recorder> recorder() {
     return Optional.ofNullable(recorder).or(() -> Optional.ofNullable(additions));
   }
@@ -119,7 +122,7 @@ public final class Recordings {
   public void keepEmbeddings(String model, Map<String, float[]> vectors) {
     Stream<ObjectNode> lines =
         vectors.entrySet().stream().map(each -> line(model, each.getKey(), each.getValue()));
-    recorder().ifPresent(to -> addApart(to, lines.toList()));
+    recorder().ifPresent(to -> addOutsideTurns(to, lines.toList()));
   }
 
   private static ObjectNode line(String model, String text, float[] vector) {
@@ -149,7 +152,7 @@ public final class Recordings {
     }
     RequestDigest digest = request.get();
     TaskIdentity asked = digest.task();
-    Optional.ofNullable(additions).ifPresent(Additions::readNews);
+    Optional.ofNullable(additions).ifPresent(Additions::readAdded);
     Optional<TurnReplay> played = replay().map(from -> from.play(digest, reworded, hasLive));
     played.ifPresent(TurnReplay::requireAnswer);
     Optional<String> wording =

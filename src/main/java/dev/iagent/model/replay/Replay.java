@@ -30,11 +30,7 @@ public final class Replay {
     /** Paying once for each request. */
     ADD,
     /** A test. */
-    EXACT;
-
-    boolean asksModel() {
-      return this == LESSON || this == ADD;
-    }
+    EXACT
   }
 
   final Recording recording;
@@ -75,7 +71,7 @@ public final class Replay {
     return this;
   }
 
-  /** Has it play the same for everyone, whichever model they have set up for themselves. */
+  /** Makes it ignore which model the reader has set. */
   public Replay forAnyModel() {
     anyModel = true;
     return this;
@@ -105,7 +101,7 @@ public final class Replay {
   synchronized TurnReplay play(RequestDigest digest, boolean reworded, BooleanSupplier hasLive) {
     RequestDigest asked = anyModel ? new RequestDigest(digest.task(), "", "") : digest;
     Optional<Match> found = firstOf(playsNext() ? first() : List.of(), asked);
-    if (found.isEmpty() && !(mode.asksModel() && isUsable(hasLive))) {
+    if (found.isEmpty() && !(mayGoLive() && isUsable(hasLive))) {
       found = firstOf(last(reworded), asked);
     }
     Match match = found.orElseGet(() -> new Match(List.of(), Reply.Origin.LIVE_AFTER_MISS));
@@ -123,7 +119,7 @@ public final class Replay {
   /** The policy for a miss: the live model if the mode allows one, and else an error. */
   private void requireLive(Match match, TaskIdentity task, BooleanSupplier hasLive) {
     try {
-      if (!(mode.asksModel() && hasLive.getAsBoolean())) {
+      if (!(mayGoLive() && hasLive.getAsBoolean())) {
         Text difference =
             !playsNext()
                 ? Text.of("--live-from leaves it to the model.")
@@ -140,7 +136,7 @@ public final class Replay {
   }
 
   void requireGoingLive(Text problem) {
-    if (!mode.asksModel()) {
+    if (!mayGoLive()) {
       throw new IagentException(problem, remedy());
     }
   }
@@ -176,7 +172,7 @@ public final class Replay {
   }
 
   boolean mayGoLive() {
-    return mode.asksModel();
+    return mode == Mode.LESSON || mode == Mode.ADD;
   }
 
   /** Equal requests get their pages in order, and after the last one, the first again. */

@@ -56,7 +56,7 @@ final class SameRequest extends Match {
     latest = step;
     List<RecordedTurn> same = step.candidates.stream().filter(step::isAnsweredBy).toList();
     if (number == 0) {
-      // A request that is made once more gets a reply of its own, as a die is rolled again.
+      // A repeated request gets a new reply, since the caller may want another sample.
       int times = takeNumber.applyAsInt(step.asked.toString());
       Stream<RecordedTurn> roots = same.stream().filter(take -> take.branches() == 0);
       root = roots.skip(times).mapToInt(RecordedTurn::number).findFirst().orElse(0);
@@ -80,7 +80,7 @@ final class SameRequest extends Match {
     return root;
   }
 
-  /** One request, beside the takes that have come as far. */
+  /** One request, and the takes that have a reply at its step. */
   private final class Step {
     final int number;
     final Request request;

@@ -6,6 +6,7 @@ import dev.iagent.agent.Part;
 import dev.iagent.agent.Request;
 import dev.iagent.util.Hashes;
 import dev.iagent.util.Json;
+import dev.iagent.util.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,7 +40,7 @@ public record TaskIdentity(
   // No agent can have this name.
   private static final String CODE = "(code)";
 
-  /** Begins the agent of each fork. */
+  /** The start of a fork's agent name in a recording. */
   public static final String FORK = "(fork)";
 
   // In the settings, which are the last line of the instructions.
@@ -67,7 +68,8 @@ public record TaskIdentity(
     }
 
     /**
-     * Whether another task's replies may stand for its own. A fork is made to learn what happens.
+     * Whether a similar task's replies may be played for it. A fork's may not, since it is made to
+     * see what differs.
      */
     boolean isPlainTask() {
       return !isOfCode() && !agent.startsWith(FORK);
@@ -98,14 +100,14 @@ public record TaskIdentity(
     List<JsonNode> script() {
       return prompt.isEmpty() && isOfCode()
           ? past
-          : Stream.concat(past.stream(), Stream.of(RecordedForm.promptLine(prompt))).toList();
+          : Lists.plus(past, RecordedForm.promptLine(prompt));
     }
   }
 
   /** An identity as one cell gives it, however often that cell is run. */
   record InCell(String cellId, Key key) {}
 
-  /** That of a request from code. {@code settings} is all that it holds but for its messages. */
+  /** The identity of a request from code. {@code settings} is the request without its messages. */
   public static TaskIdentity ofRequest(
       Request request,
       JsonNode settings,

@@ -28,7 +28,7 @@ final class TurnRecorder {
   final RunContext run;
   final Optional<TurnReplay> replay;
 
-  /** That of its turn, or 0 until it has been written. */
+  /** The number of its turn, or 0 until it has been written. */
   volatile int number;
 
   volatile boolean modelFailed;
@@ -41,7 +41,7 @@ final class TurnRecorder {
   private final int began;
   private final List<ObjectNode> unwritten = Collections.synchronizedList(new ArrayList<>());
   private List<ObjectNode> toolsOfCode = List.of();
-  private Map<String, String> untold = Map.of();
+  private Map<String, String> unwrittenContext = Map.of();
   private volatile boolean isFirst = true;
 
   TurnRecorder(
@@ -109,7 +109,7 @@ final class TurnRecorder {
       modelFailed = false;
       hasLiveReply |= !reply.origin().isReplayed();
       fill(line, request, reply);
-      // A replayed reply was given to the request of that time.
+      // A replayed reply keeps the digest of the request that it was recorded for.
       Optional<JsonNode> then =
           replayed().filter(any -> reply.origin().isReplayed()).map(RecordedReply::line);
       add(line, then.orElseGet(() -> digest.of(request, isFirst)));
@@ -129,7 +129,7 @@ final class TurnRecorder {
 
   private void noteResult(Span.Entry entry) {
     if (entry.event() instanceof Event.ContextGiven given) {
-      untold = given.digests();
+      unwrittenContext = given.digests();
     } else if (entry.event() instanceof Event.CallFinished finished
         && entry.span().input() instanceof Event.CallStarted call
         && call.place() > 0) {
@@ -185,8 +185,9 @@ final class TurnRecorder {
   }
 
   private void fill(ObjectNode line, Request request, Reply reply) {
-    untold.forEach((name, digest) -> line.withObjectProperty("context").put(name, digest));
-    untold = Map.of();
+    unwrittenContext.forEach(
+        (name, digest) -> line.withObjectProperty("context").put(name, digest));
+    unwrittenContext = Map.of();
     if (task.isOfCode()) {
       toolsOfCode = request.tools().stream().map(RequestDigest::toolLine).toList();
       toolsOfCode.forEach(tool -> line.withArrayProperty("tools").add(tool.get("of")));

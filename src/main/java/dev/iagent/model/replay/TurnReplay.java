@@ -177,7 +177,7 @@ public final class TurnReplay {
         ReplayDifference.ofResults(call.name(), recorded, now).mapWords(form::local));
   }
 
-  /** Gives an answer only for the very call that it was given for, so no "yes" can stray. */
+  /** Plays the user's recorded answers. Each goes only to the call that it was given for. */
   private final class StandIn implements Person {
     private final RunContext cell;
 

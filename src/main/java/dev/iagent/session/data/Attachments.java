@@ -140,7 +140,7 @@ public final class Attachments {
         assumed + Texts.cutEnd(isLongTable ? table(file, text) : text, 3 * MAX_TEXT_LENGTH));
   }
 
-  /** Tells the user, and gives the line that tells the model. */
+  /** Shows a notice to the user, and returns it as a line for the model. */
   private String told(Text doubt) {
     notices.accept(doubt);
     return "[" + doubt.english() + "]\n";

@@ -28,7 +28,10 @@ public record Claim(
     return plain(secrets).mapWords(value -> "`" + value + "`");
   }
 
-  /** The wish on one line, with no key in it. Nothing can hide in a run of spaces. */
+  /**
+   * The wish on one line, with no key in it. Spaces are folded, so that no text can be pushed out
+   * of sight.
+   */
   Text plain(Secrets secrets) {
     return wish.mapWords(value -> Credentials.maskInUrls(secrets.mask(value)))
         .mapWords(value -> value.replaceAll("[\\s\\p{Z}\\p{Cc}\\p{Cf}]+", " "))

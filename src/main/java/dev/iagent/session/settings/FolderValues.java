@@ -16,9 +16,8 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Withholds those values of a folder's files that need a yes and have none: an address, proxy or
- * certificate; a program; a looser guard; a path outside the folder. Who wrote them does not
- * matter.
+ * Withholds the values in a folder's files that need consent and lack it. Those are an address, a
+ * proxy, a certificate, a program, a looser guard, and a path outside the folder.
  *
  * @param above the user's layers that win over the folder's
  * @param own the user's file, which yields to them
@@ -93,7 +92,10 @@ record FolderValues(Places places, Precedence above, Layer own, TrustStore trust
     };
   }
 
-  /** A provider's own address, unless it would be sent the user's key for another provider. */
+  /**
+   * Whether this is a provider's own address, and would not be sent the user's key for another
+   * provider.
+   */
   private boolean isPresets(String name, String address) {
     Optional<Preset> owner = Preset.at(address);
     Optional<Preset> redirected = Preset.redirectedBy(name);
@@ -106,7 +108,10 @@ record FolderValues(Places places, Precedence above, Layer own, TrustStore trust
                 .isPresent());
   }
 
-  /** A key and a model that were meant for an address must not go to another in its place. */
+  /**
+   * The settings to withhold along with an address, so that its key and model do not go to another
+   * server.
+   */
   private static List<String> writtenFor(String name, boolean overridden) {
     if (name.equals("base_url")) {
       return overridden

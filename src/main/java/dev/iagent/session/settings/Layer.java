@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Layer {
   private static final Pattern VENDOR_VARIABLE = Pattern.compile("(?i)\\w+_(API_KEY|BASE_URL)");
 
-  /** Whose word a layer is. */
+  /** Who wrote a layer. */
   enum Owner {
     /** Typed, given in the environment or on the command line, or kept in the user's own home. */
     USER,
@@ -74,7 +74,7 @@ final class Layer {
     return all;
   }
 
-  /** Counts as refused each guard that a faulty file may have been meant to set. */
+  /** Marks as refused each guard that a faulty file may have been meant to set. */
   void doubtGuards(Predicate<Guard> meant) {
     for (Guard guard : Guard.values()) {
       if (!has(guard.setting) && meant.test(guard)) {
@@ -100,7 +100,7 @@ final class Layer {
     return Optional.ofNullable(refused.get(setting));
   }
 
-  /** Why there is no telling what model this layer chooses. */
+  /** The fault that leaves it unclear which model this layer chooses. */
   Optional<IagentException> breakage() {
     return Optional.ofNullable(breakage);
   }
@@ -124,7 +124,8 @@ final class Layer {
     String value = given.value();
     String key = name.replaceFirst("^" + Setting.VARIABLE_PREFIX, "");
     boolean isVendors = VENDOR_VARIABLE.matcher(name).matches();
-    // The environment also has variables of ours that are not settings, nor slips for one.
+    // Some IAGENT_ variables in the environment are not settings. Only near misses are taken for
+    // typos.
     if (!key.equals(name)
         && (given.line() > 0
             || Setting.find(key).isPresent()

@@ -76,8 +76,7 @@ final class LayerReader {
   private static boolean mayBeInUnreadable(Guard guard, Path file) {
     try {
       // With its zero bytes left out, UTF-16 can be made out.
-      return guard.isMeantIn(
-          TextFiles.decode(TextFiles.bytes(file, "", MAX_BYTES)).replace("\0", ""));
+      return guard.isMeantIn(TextFiles.readLoosely(file, "", MAX_BYTES).replace("\0", ""));
     } catch (IagentException e) {
       return true;
     }

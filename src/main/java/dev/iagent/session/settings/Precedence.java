@@ -89,7 +89,9 @@ record Precedence(List<Layer> layers) {
     }
   }
 
-  /** Why there is no telling what the user meant a guard to be. No folder can settle that. */
+  /**
+   * The fault that leaves a guard's value unclear. A value from the folder does not override it.
+   */
   private Optional<IagentException> doubtAbout(Guard guard) {
     return layers.stream()
         .takeWhile(layer -> !layer.has(guard.setting) || layer.owner == Layer.Owner.FOLDER)
@@ -129,7 +131,7 @@ record Precedence(List<Layer> layers) {
         && layers.indexOf(winner(Setting.MODEL).orElseThrow()) < layers.indexOf(layer);
   }
 
-  /** The settings as they were before any layer above this one had its say. */
+  /** The settings of this layer and those below it. */
   private Precedence from(Layer layer) {
     return new Precedence(layers.subList(layers.indexOf(layer), layers.size()));
   }

@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * Finds the MCP servers that would start on the word of a file that the user has not seen.
+ * Finds the MCP servers that need consent, because a file that the user may not have read names
+ * them.
  *
  * @param launches gives those that a list would start
  */

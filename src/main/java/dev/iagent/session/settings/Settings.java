@@ -54,10 +54,14 @@ public final class Settings {
     return places.folder();
   }
 
+  /** The notebook as Jupyter names it, perhaps with its folder. Empty under other clients. */
+  public String notebookName() {
+    return environment().getOrDefault("JPY_SESSION_NAME", "");
+  }
+
   /** The notebook's file, if Jupyter has named it; else its folder. */
   public Path notebook() {
-    String named = environment().getOrDefault("JPY_SESSION_NAME", "");
-    return file(named.replaceFirst("(?s).*[/\\\\]", ""));
+    return file(notebookName().replaceFirst("(?s).*[/\\\\]", ""));
   }
 
   /** A file that the user names: from the working folder, or from {@code ~}. */
@@ -83,7 +87,7 @@ public final class Settings {
     trustStore().vouchFor(mcpConfig());
   }
 
-  /** Equals an earlier one only while no setting or variable may have changed. */
+  /** A key for caches. It stays equal for as long as no setting or variable has changed. */
   public Object edition() {
     return loaded();
   }
@@ -254,7 +258,7 @@ public final class Settings {
     return current().modelOptions(this::variable);
   }
 
-  /** The same, had the notebook chosen {@code model}. */
+  /** The options that would apply if the notebook chose {@code model}. */
   public synchronized ModelOptions modelOptions(String model) {
     Map<String, String> chosen = new HashMap<>(typed);
     chosen.put(Setting.MODEL.variable(), Setting.MODEL.parse(model));

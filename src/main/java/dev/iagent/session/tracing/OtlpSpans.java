@@ -104,7 +104,7 @@ final class OtlpSpans {
   }
 
   private void agent(ObjectNode json, Span task) {
-    Optional<Event.Header> header = header(task);
+    Optional<Event.Header> header = task.header();
     String name =
         header
             .map(Event.Header::agent)
@@ -149,7 +149,7 @@ final class OtlpSpans {
   }
 
   private void chat(ObjectNode json, Span span, int step) {
-    Event.Source source = header(span.parent().orElseThrow()).orElseThrow().source();
+    Event.Source source = span.parent().orElseThrow().header().orElseThrow().source();
     Request request = span.rewritten().orElseGet(span::request);
     String model = span.reply().map(Reply::model).orElse(source.model());
     name(json, "chat", putModel(json, model, source.host()), CLIENT);
@@ -217,10 +217,6 @@ final class OtlpSpans {
   private void fail(ObjectNode json, String type, String why) {
     put(json, "error.type", type);
     json.putObject("status").put("code", ERROR).put("message", messages.text(why));
-  }
-
-  private static Optional<Event.Header> header(Span run) {
-    return run.notes(Event.Header.class).findFirst();
   }
 
   private static ObjectNode begin(Span span, Object id, Span parent, Instant start, Instant end) {

@@ -32,7 +32,7 @@ final class Outbox {
   private final AtomicBoolean hasFailed = new AtomicBoolean();
   private volatile CompletableFuture<Void> idle = CompletableFuture.completedFuture(null);
 
-  /** {@code onFailure} hears only of the first. */
+  /** {@code onFailure} is called only for the first failure. */
   Outbox(Collector collector, OtlpSpans form, Consumer<Text> onFailure) {
     this.collector = collector;
     this.form = form;

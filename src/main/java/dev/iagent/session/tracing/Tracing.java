@@ -50,7 +50,7 @@ public final class Tracing implements Listener, AutoCloseable {
     }
   }
 
-  /** Says that a collector has failed, if that is news. */
+  /** Reports each failure of a collector once. */
   public void report(Consumer<Text> user) {
     Stream.generate(failures::poll).takeWhile(Objects::nonNull).forEach(user);
   }

@@ -46,7 +46,8 @@ public final class Trust {
   private final ServerClaims servers;
   private final Set<String> told = new HashSet<>();
   private final Map<Path, String> writtenByUser = new ConcurrentHashMap<>();
-  // Only the cell's own person is asked: a run's may be a recording, which the folder brought.
+  // Only the cell's own user is asked. A run's answers may come from a recording in this very
+  // folder.
   private RunContext cell = new RunContext(event -> {}, Person.NOBODY, new Cancellation());
 
   /** {@code launches} gives the MCP servers that a list would start. */
@@ -62,7 +63,7 @@ public final class Trust {
     if (!cell.person().isPresent()) {
       told.clear(); // A log of the run is read in pieces, so each cell says what it goes without.
     }
-    // A yes to another home can bring its settings to light.
+    // Allowing another home may reveal its settings, which may need consent too.
     do {
       settings.refresh().forEach(cell::notice);
     } while (askAbout(settings.withheld()));
@@ -84,7 +85,8 @@ public final class Trust {
   }
 
   /**
-   * Settles servers for %mcp. With nobody to ask, it is a yes to what no agent can have written.
+   * Settles the servers for %mcp. With nobody to ask, typing %mcp allows those whose files no agent
+   * can have written.
    */
   public synchronized void settleTypedServers() {
     for (Claim claim : servers.in(settings.mcpConfig())) {
@@ -191,7 +193,10 @@ public final class Trust {
         .toList();
   }
 
-  /** If one of these has no answer, asks about all that have none, so that a folder asks once. */
+  /**
+   * If a needed claim has no answer, asks about all open claims together, so that the user is asked
+   * once.
+   */
   private boolean askAbout(List<Claim> needed) {
     Predicate<Claim> isOpen = claim -> store.answerTo(claim) == Answer.NONE;
     boolean asks = cell.person().isPresent() && needed.stream().anyMatch(isOpen);

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which calls need the user's leave, asks for it, and remembers "always". */
+/** Decides which calls need the user's approval, asks for it, and remembers "always". */
 public final class Approvals {
   private static final Set<ToolSpec.Risk> NEVER_ASKED =
       Set.of(ToolSpec.Risk.READ_ONLY, ToolSpec.Risk.HARMLESS, ToolSpec.Risk.APPROVED);
@@ -56,7 +56,7 @@ public final class Approvals {
       BooleanSupplier sandboxHolds,
       Secrets secrets) {
     this.secrets = secrets;
-    this.risks = new CallRisks(new Places(workspace.root(), workspace::own, userHome));
+    this.risks = new CallRisks(new Places(workspace.root(), workspace::toCopy, userHome));
     this.policy = policy;
     this.sandboxHolds = sandboxHolds;
   }
@@ -132,10 +132,10 @@ public final class Approvals {
             "Allow {0} {1}? yes, always (for this kind of call), or no and a reason: ",
             kind.tool(), Texts.cutEnd(subject.replaceAll("\\s+", " "), 50));
     Verdict verdict = Verdict.ask(context.person(), prompt);
-    if (verdict.leave() == Verdict.Leave.REFUSED) {
+    if (verdict.decision() == Verdict.Decision.REFUSED) {
       return Optional.of(refused(verdict.reason()));
     }
-    if (verdict.leave() == Verdict.Leave.ALWAYS) {
+    if (verdict.decision() == Verdict.Decision.ALWAYS) {
       alwaysAllowed.add(kind);
     }
     context.run().emit(new Event.CallResumed(null));
@@ -150,7 +150,7 @@ public final class Approvals {
 
   /** Judges a call by what its tool declares. */
   record CallRisks(Places places) {
-    // Python has no words to judge by, so only its plainest ways to do harm are looked for.
+    // Python is not parsed, so only its most obvious harmful calls are found.
     private static final Pattern REMOVES_TREE = Pattern.compile("\\brmtree\\s*\\(");
     private static final Pattern RUNS_SHELL =
         Pattern.compile("\\b(?:os\\.(?:system|popen)|subprocess\\.\\w+)\\s*\\(([^)]*)");

@@ -15,9 +15,9 @@ import java.util.stream.Stream;
 /**
  * Judges paths by their text, as a command would name them from the workspace.
  *
- * @param own where a path leads, if the workspace is a copy that stands in for another
+ * @param toCopy where a path leads, if the workspace is a copy that stands in for another
  */
-record Places(Path workspace, UnaryOperator<Path> own, Path userHome) {
+record Places(Path workspace, UnaryOperator<Path> toCopy, Path userHome) {
   private static final Set<String> SETTINGS_FILES =
       Set.of(".env", "iagent.yaml", "config.yaml", "mcp.json");
   private static final Pattern HOME = Pattern.compile("^(~|\\$HOME|\\$\\{HOME})(?=/|$)");
@@ -26,7 +26,7 @@ record Places(Path workspace, UnaryOperator<Path> own, Path userHome) {
   private static final Pattern DISK = Pattern.compile("/dev/(sd|hd|vd|xvd|nvme|mmcblk|r?disk).*");
 
   Optional<Hazard> ofWriting(String word) {
-    Path path = own.apply(resolve(word));
+    Path path = toCopy.apply(resolve(word));
     if (DISK.matcher(path.toString()).matches()) {
       return Hazard.ruinous("writes over a disk");
     }
@@ -44,7 +44,7 @@ record Places(Path workspace, UnaryOperator<Path> own, Path userHome) {
   }
 
   boolean isInside(String word) {
-    return own.apply(resolve(word)).startsWith(workspace);
+    return toCopy.apply(resolve(word)).startsWith(workspace);
   }
 
   /** The root, a folder directly in it, or the user's home or a folder that holds it. */
@@ -77,7 +77,7 @@ record Places(Path workspace, UnaryOperator<Path> own, Path userHome) {
       return Optional.of(new Hazard(Text.of(reason), true));
     }
 
-    /** All of several risks as one, so that allowing one for good lets no other through. */
+    /** Joins several risks into one, so that "always" for one of them does not allow the others. */
     static Optional<Hazard> all(Stream<Optional<Hazard>> risks) {
       return risks
           .flatMap(Optional::stream)

@@ -12,14 +12,14 @@ import java.util.regex.Pattern;
  *
  * @param reason their own words for a refusal; empty if they gave none
  */
-record Verdict(Leave leave, String reason) {
-  // The forms that recordings hold. To add one would turn a recorded refusal into leave.
+record Verdict(Decision decision, String reason) {
+  // The answers as recordings hold them. Adding one could turn a recorded refusal into an approval.
   private static final Set<String> ALWAYS = Set.of("a", "always", "总是");
   private static final Pattern YES =
       Pattern.compile("(y|yes|ok|okay|sure|是的?|好的?|可以)([, ]+(please|go ahead|thanks))?[.!。]?");
   private static final Pattern NO = Pattern.compile("(?iU)^(no?|不要|不行|不|否)(\\W+|$)");
 
-  enum Leave {
+  enum Decision {
     ONCE,
     ALWAYS,
     REFUSED
@@ -28,11 +28,11 @@ record Verdict(Leave leave, String reason) {
   static Verdict ask(Person person, Text prompt) {
     String answer = person.choose(prompt, new Reader()).strip();
     if (ALWAYS.contains(Answers.plain(answer))) {
-      return new Verdict(Leave.ALWAYS, "");
+      return new Verdict(Decision.ALWAYS, "");
     }
     return YES.matcher(Answers.plain(answer)).matches()
-        ? new Verdict(Leave.ONCE, "")
-        : new Verdict(Leave.REFUSED, reasonIn(answer));
+        ? new Verdict(Decision.ONCE, "")
+        : new Verdict(Decision.REFUSED, reasonIn(answer));
   }
 
   private static String reasonIn(String refusal) {
@@ -65,7 +65,7 @@ record Verdict(Leave leave, String reason) {
       return Optional.empty();
     }
 
-    /** The "no" of "no need" or "不要 删除" is part of the reason, so another is put before it. */
+    /** In "no need" or "不要 删除" the first word is part of the reason. Add a "no", which is what gets removed. */
     private static String refusal(String words) {
       boolean losesWords = NO.matcher(words).find() && !NO_THEN_REASON.matcher(words).lookingAt();
       return losesWords ? "no: " + words : words;

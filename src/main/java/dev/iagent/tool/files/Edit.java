@@ -5,7 +5,7 @@ import dev.iagent.util.IagentException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One replacement. It matches whatever the file's line ends are, and new lines take them on. */
+/** One replacement. It matches text with any line ends, and writes new lines with the file's own. */
 record Edit(String oldText, String newText) {
   static final int MAX_FILE_SIZE = 10 << 20;
 

@@ -1,6 +1,7 @@
 package dev.iagent.tool.skills;
 
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Text;
 import dev.iagent.workspace.FileNames;
 import dev.iagent.workspace.FileTree;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /** Finds the skills in a folder, and reads each again only once its file has changed. */
 final class SkillFolder {
@@ -35,7 +35,7 @@ final class SkillFolder {
     List<Skill> unlisted = new ArrayList<>();
     entries(root, unlisted).forEach(folder -> look(folder, MAX_DEPTH, now, unlisted));
     known = now;
-    return Stream.concat(now.values().stream(), unlisted.stream()).toList();
+    return Lists.join(now.values(), unlisted);
   }
 
   /** A folder is one skill, or else a group of them. */

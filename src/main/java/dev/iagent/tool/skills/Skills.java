@@ -3,6 +3,7 @@ package dev.iagent.tool.skills;
 import dev.iagent.agent.RunContext;
 import dev.iagent.agent.Tool;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Lists;
 import dev.iagent.util.Spelling;
 import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
@@ -55,7 +56,7 @@ public final class Skills {
   public List<Skill> all() {
     List<Skill> all = new ArrayList<>();
     Map<String, Skill> first = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    for (String name : Stream.concat(FOLDERS.stream(), above.get().stream()).toList()) {
+    for (String name : Lists.join(FOLDERS, above.get())) {
       Path base = FOLDERS.contains(name) ? notebookFolder : Workspace.real(notebookFolder);
       SkillFolder folder = folders.computeIfAbsent(name, unused -> new SkillFolder(base, name));
       for (Skill skill :

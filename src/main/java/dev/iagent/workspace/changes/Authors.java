@@ -33,7 +33,7 @@ public final class Authors {
     written.add(path);
   }
 
-  /** Starts afresh, once a scan has been taken in. */
+  /** Starts afresh after a scan. */
   void looked() {
     written.clear();
     hadBackground = runsInBackground.getAsBoolean();

@@ -119,7 +119,7 @@ public final class ChangeTracker {
 
   /** Says what tools have changed since this was last called. */
   public synchronized Changes finish() {
-    lookMidway();
+    collectSoFar();
 
     if (calls == 0 && authors.hadBackground()) {
       var time = new TimeLimit(new Cancellation(), Duration.ZERO);
@@ -138,7 +138,7 @@ public final class ChangeTracker {
   /** This moment, to come back to. */
   public synchronized FileHistory.Mark mark() {
     if (hasUnseenCall) {
-      lookMidway();
+      collectSoFar();
     }
     return history.mark();
   }
@@ -159,7 +159,7 @@ public final class ChangeTracker {
     if (baseline == null) {
       takeBaseline(null, cancellation);
     } else {
-      lookMidway();
+      collectSoFar();
     }
     Map<String, FileVersion> present = new HashMap<>();
     inventory.versions().values().stream()
@@ -168,7 +168,7 @@ public final class ChangeTracker {
     return history.at(start, moment, present);
   }
 
-  /** Keeps what tools have made beyond this workspace's end, also where the store could not. */
+  /** Saves the files that are too large for the store, so that they outlive this workspace. */
   public void holdLargeFiles() {
     Io.run(Text.of("keep the large files"), () -> history.holdUnkept(newAttic()));
   }
@@ -177,12 +177,12 @@ public final class ChangeTracker {
     return workspace;
   }
 
-  /** Has trimming keep these copies for as long as they fit, the first ones longest. */
+  /** Names the copies that trimming the store should keep, the most important first. */
   synchronized void spare(Supplier<Stream<FileVersion>> versions) {
     spared = versions;
   }
 
-  /** Hears of what an undo wrote, which no background command is to be blamed for. */
+  /** Notes what an undo wrote, so that it is not taken for a background command's work. */
   synchronized void reversed(List<Change> made) {
     made.forEach(change -> authors.wrote(change.path()));
     made.forEach(history::reversed);
@@ -196,8 +196,10 @@ public final class ChangeTracker {
     return new Copier(store, limits.storeBytes() / 2, () -> false);
   }
 
-  /** A cell's code may be waiting for the task that asks. */
-  private void lookMidway() {
+  /**
+   * Collects the changes so far while a call is still running, as when a cell's code starts a task.
+   */
+  private void collectSoFar() {
     if (baseline != null && !baseline.cancellation().isCancelled()) {
       Cancellation cancellation = baseline.cancellation();
       Scan after = compareWithBaseline();
@@ -245,7 +247,7 @@ public final class ChangeTracker {
     }
   }
 
-  /** An interrupt leaves it a moment to see what has changed. */
+  /** Scans again, and keeps what has changed. After an interrupt it gets only a moment for that. */
   private Scan compareWithBaseline() {
     Baseline start = Objects.requireNonNull(baseline);
     baseline = null;

@@ -32,7 +32,7 @@ public final class FileHistory {
   /** What a tool did; there is no change for a place that is not tracked. */
   private record Entry(String path, @Nullable Change change, boolean isUsers) {}
 
-  /** A change that no tool made, or a file tool. It came at some time after {@code look}. */
+  /** A change that a scan found between commands. It happened at some time after {@code look}. */
   private record Sighting(Change change, Instant look) {}
 
   private final List<Entry> byTools = new ArrayList<>();
@@ -106,8 +106,8 @@ public final class FileHistory {
   }
 
   /**
-   * The files at a moment of a task. Each is taken from the first of these that knows it: what the
-   * task had left; what the next tool to change it found; what a look since the task's start saw.
+   * The files at a moment of a task. A file's version is the one that the task had left by then.
+   * Failing that, it is what the next tool to change it found, and failing that, what a scan saw.
    *
    * @param present all that the workspace holds now, by path
    */

@@ -54,7 +54,10 @@ record FileVersion(
     return new FileVersion(found, hash, target, place, store);
   }
 
-  /** The same at its path in another workspace. Nothing in it leads to a copy that may be gone. */
+  /**
+   * This version as it would be in another workspace. Paths into a fork's copy are rewritten, since
+   * that copy may be gone.
+   */
   FileVersion in(Workspace other) {
     Path root = other.root();
     var there = new Found(found.path(), FileNames.resolve(root, found.path()), stat(), false);

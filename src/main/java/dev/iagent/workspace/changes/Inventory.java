@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 
-/** The workspace as last seen, which spares reading its files again. */
+/** The workspace as last seen, so that unchanged files need not be read again. */
 final class Inventory {
   private final Map<Path, FileVersion> versions = new HashMap<>();
   private final ContentStore store;

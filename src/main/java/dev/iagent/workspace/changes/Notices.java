@@ -9,7 +9,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
-/** What the change tracker has to own up to. A lasting condition is told only once. */
+/** The change tracker's warnings. A lasting condition is reported only once. */
 final class Notices {
   private static final int MAX_NAMED = 10;
 

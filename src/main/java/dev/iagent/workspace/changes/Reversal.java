@@ -54,7 +54,7 @@ final class Reversal {
 
   private boolean failed;
 
-  /** A reason to leave a path alone that another try would meet too. */
+  /** A reason to leave a path alone that will not go away on a retry. */
   private static final class Obstacle extends IOException {
 
     private final transient Text reason;

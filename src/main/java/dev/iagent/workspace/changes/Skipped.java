@@ -6,7 +6,7 @@ import java.util.Set;
 
 /** What is not tracked, wherever it is. */
 final class Skipped {
-  /** Folders that the user would miss, so a change in one is told. */
+  /** Untracked folders that matter to the user, who is warned when one changes. */
   private static final Set<String> NOTABLE =
       Set.of(".git", ".hg", ".svn", ".venv", "node_modules", ".cache");
 

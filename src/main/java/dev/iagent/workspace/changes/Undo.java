@@ -23,6 +23,8 @@ import java.util.stream.Stream;
 
 /** What this kernel's cells did to one workspace, to be taken back and done again. */
 public final class Undo implements Rewindable {
+  private static final int MAX_NAMED = 20;
+
   /**
    * What an undo or a redo did. After an interrupt it is a part, and the rest is still to be had.
    *
@@ -40,6 +42,17 @@ public final class Undo implements Rewindable {
       Optional<Path> attic) {
     public boolean changedAnything() {
       return !files.isEmpty() || !folders.isEmpty();
+    }
+
+    /** One sentence for each reason. */
+    public List<Text> leftAloneInWords() {
+      return byReason().entrySet().stream()
+          .map(
+              group ->
+                  Text.of(
+                      "Left alone ({0}): {1}.",
+                      group.getKey(), Text.someOf(group.getValue(), MAX_NAMED)))
+          .toList();
     }
 
     /** What was left alone, by reason. */
@@ -60,7 +73,8 @@ public final class Undo implements Rewindable {
   private final Deque<Batch> done = new ArrayDeque<>();
   private final Deque<Batch> undone = new ArrayDeque<>();
   private long nextSerial;
-  // The cells that have lost something for good. What such a cell wrote may be the last of it.
+  // Cells that destroyed something with no copy. Undo deletes nothing that they wrote, since that
+  // may be all that is left of it.
   private final Set<Long> lossyCells = new HashSet<>();
 
   public Undo(ChangeTracker tracker) {
@@ -72,7 +86,7 @@ public final class Undo implements Rewindable {
                 .flatMap(Change::versions));
   }
 
-  /** Adds to what a cell did. Any change ends the line of redos. */
+  /** Adds to what a cell did. After any change, nothing can be redone. */
   public void record(long cellSerial, ChangeTracker.Changes changes) {
     synchronized (tracker) {
       if (!changes.all().isEmpty() || !changes.untracked().isEmpty()) {
@@ -144,7 +158,7 @@ public final class Undo implements Rewindable {
     }
   }
 
-  /** This is outside the line of redos, and may split a cell. */
+  /** Takes back the chosen changes, even part of a cell's. %redo cannot restore them. */
   @Override
   public Reverted revert(LongPredicate marks) {
     synchronized (tracker) {

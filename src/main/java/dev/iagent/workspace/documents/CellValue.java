@@ -13,7 +13,7 @@ import org.apache.poi.ss.usermodel.BuiltinFormats;
 import org.apache.poi.ss.usermodel.DateUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a spreadsheet's number as it is shown, and as it is stored too if that says more. */
+/** Writes a spreadsheet's number as it is shown. If that is rounded, the stored value follows. */
 record CellValue(String format, boolean from1904) {
   private static final Pattern NUMBER = Pattern.compile("-?\\d+(\\.\\d*)?([eE][-+]?\\d{1,3})?");
   private static final Pattern LAYOUT =

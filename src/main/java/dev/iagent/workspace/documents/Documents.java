@@ -108,7 +108,7 @@ public final class Documents {
       stop.cancel();
       cancellation.throwIfCancelled();
       if (e.getCause() instanceof TimeoutException || e.getCause() instanceof VirtualMachineError) {
-        throw new TooMuch(name);
+        throw new TooLargeException(name);
       }
       throw e.getCause() instanceof IagentException cause ? cause : e;
     }

@@ -19,7 +19,7 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.jsoup.nodes.Element;
 
-/** Copies a zipped document, with what Tika would miss or misread written out as plain text. */
+/** Copies a zipped document for Tika to read. What Tika would miss or misread is written out as plain text. */
 record MendedCopy(Archive archive) {
   private static final long MAX_UNPACKED = 200_000_000;
 
@@ -38,7 +38,7 @@ record MendedCopy(Archive archive) {
   }
 
   private void copyTo(ZipOutputStream out, Path draft) throws IOException {
-    var runs = new Runs(archive);
+    var runs = new TextRuns(archive);
     var text = new TextMends(runs, archive.notes());
     var sheets = new SheetMends(archive, runs);
     for (ZipEntry entry : Collections.list(archive.zip().entries())) {

@@ -22,7 +22,7 @@ import org.apache.poi.ss.util.CellRangeAddress;
 import org.apache.poi.ss.util.CellUtil;
 import org.apache.tika.parser.microsoft.OfficeParser.POIFSDocumentType;
 
-/** Copies a file of Office 2003. A workbook gets what {@link SheetMends} gives a newer one. */
+/** Copies an Office 2003 file. A workbook is mended as {@link SheetMends} mends a newer one. */
 final class OldOffice {
   private OldOffice() {}
 
@@ -89,7 +89,7 @@ final class OldOffice {
                   .of(Double.toString(cell.getNumericCellValue()), isComputed);
           case BOOLEAN -> cell.getBooleanCellValue() ? "TRUE" : "FALSE";
           case ERROR -> "ERROR:" + FormulaError.forInt(cell.getErrorCellValue()).getString();
-          default -> Runs.typed(cell.getStringCellValue(), font, font);
+          default -> TextRuns.typed(cell.getStringCellValue(), font, font);
         };
     // A formula's result, once it is text, is what Tika reads.
     cell.setCellValue(text);

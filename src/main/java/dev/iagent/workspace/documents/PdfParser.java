@@ -83,7 +83,7 @@ final class PdfParser extends PDFParser {
             new ThresholdingOutputStream(
                 MAX_UNPACKED,
                 full -> {
-                  throw new TooMuch(name);
+                  throw new TooLargeException(name);
                 },
                 out -> unpacked);
         FilterFactory.INSTANCE.getFilter(filter).decode(packed, limited, stream, i);

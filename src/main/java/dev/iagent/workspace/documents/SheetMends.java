@@ -20,7 +20,7 @@ final class SheetMends {
   private static final Style PLAIN = new Style(new CellValue("", false), "", false);
 
   private final Archive archive;
-  private final Runs runs;
+  private final TextRuns runs;
   private final Map<String, String> formats = new HashMap<>();
   private final List<Element> fonts = new ArrayList<>();
   private final List<Style> styles = new ArrayList<>();
@@ -29,7 +29,7 @@ final class SheetMends {
 
   private record Style(CellValue format, String font, boolean isStruck) {}
 
-  SheetMends(Archive archive, Runs runs) {
+  SheetMends(Archive archive, TextRuns runs) {
     this.archive = archive;
     this.runs = runs;
     archive.read(
@@ -37,7 +37,7 @@ final class SheetMends {
         Set.of("workbookPr"),
         book -> from1904 |= book.attr("date1904").matches("1|true"));
     archive.read("xl/styles.xml", Set.of("numFmts", "fonts", "cellXfs"), this::readStyle);
-    if (styles.stream().anyMatch(style -> Runs.isSigns(style.font()))) {
+    if (styles.stream().anyMatch(style -> TextRuns.isSigns(style.font()))) {
       archive.read("xl/sharedStrings.xml", Set.of("si"), this::readString);
     }
   }
@@ -50,7 +50,7 @@ final class SheetMends {
       case "xf" -> {
         var format = CellValue.inFormat(Xml.number(id), formats.get(id), from1904);
         Element font = at(fonts, element.attr("fontId")).orElse(element);
-        boolean isStruck = Xml.value(font, "strike").filter(Runs::isOn).isPresent();
+        boolean isStruck = Xml.value(font, "strike").filter(TextRuns::isOn).isPresent();
         styles.add(new Style(format, Xml.value(font, "name").orElse(""), isStruck));
       }
       default -> {}
@@ -102,9 +102,9 @@ final class SheetMends {
     if (NUMERIC_TYPES.contains(cell.attr("t"))) {
       // A formula is given as it is written, if the program that saved it did not compute it.
       text = value.isEmpty() ? formula : style.format().of(value, !formula.isEmpty());
-    } else if (Runs.isSigns(style.font()) && cell.attr("t").matches("s|str|inlineStr")) {
+    } else if (TextRuns.isSigns(style.font()) && cell.attr("t").matches("s|str|inlineStr")) {
       text = cell.attr("t").equals("s") ? at(strings, value).orElse("") : value;
-      text = Runs.typed(text, style.font(), style.font());
+      text = TextRuns.typed(text, style.font(), style.font());
     }
     if (!text.isEmpty()) {
       add(cell.attr("t", "str").empty(), "v").text(text);

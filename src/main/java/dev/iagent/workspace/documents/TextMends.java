@@ -9,8 +9,8 @@ import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Elements;
 
-/** Writes out what Word, PowerPoint and drawings say by other means than text. */
-record TextMends(Runs runs, Set<Note> notes) {
+/** Writes out as text what Word, PowerPoint and drawings show in other ways, such as equations and check boxes. */
+record TextMends(TextRuns runs, Set<Note> notes) {
   static final Set<String> UNITS = Set.of("p", "tr", "lvl", "txBody", "pic", "graphicData", "ser");
   private static final int MAX_SPAN = 64;
 
@@ -52,7 +52,7 @@ record TextMends(Runs runs, Set<Note> notes) {
       case "checkBox" -> {
         String state =
             Xml.value(element, "checked").or(() -> Xml.value(element, "default")).orElse("0");
-        element.before(words(Runs.isOn(state) ? "☒" : "☐"));
+        element.before(words(TextRuns.isOn(state) ? "☒" : "☐"));
       }
       case "ddList" -> {
         int chosen = Xml.value(element, "result").map(Xml::number).orElse(0);

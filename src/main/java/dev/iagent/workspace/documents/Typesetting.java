@@ -6,7 +6,7 @@ import java.text.Normalizer.Form;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Gives the words of a PDF the letters with which they are typed, so that they can be found. */
+/** Replaces a PDF's ligatures and look-alike characters with the usual ones, so that a search finds its words. */
 final class Typesetting {
   // Ligatures, the radicals that some fonts give for Chinese characters, and letters of formulas.
   private static final Pattern STAND_IN =

@@ -91,7 +91,7 @@ final class XhtmlText extends DefaultHandler {
   public void characters(char[] characters, int start, int length) {
     cancellation.throwIfCancelled();
     if (text.length() + markdown.length() + cell.length() > MAX_CHARACTERS) {
-      throw new TooMuch(name);
+      throw new TooLargeException(name);
     }
     var words = new String(characters, start, length);
     if (isInCell) {

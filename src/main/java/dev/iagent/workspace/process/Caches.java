@@ -15,11 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/**
- * Gives libraries somewhere to write that lasts. The real ~/.cache and ~/.local/share hold programs
- * that run outside the sandbox, such as uv's packages and Jupyter's kernels. So new things go to a
- * store of ours, which appears in their place.
- */
+/** Gives libraries a lasting place to write. The real ~/.cache and ~/.local/share hold programs that run outside the sandbox, such as uv's packages and Jupyter's kernels. So a folder of ours is mounted in their place, and new files go there. */
 record Caches(UserPlaces places, Path workspace, Path store) {
   /** The variable by which a library is told where its downloads go, and its usual folder. */
   private static final Map<String, String> DOWNLOADS =
@@ -38,7 +34,7 @@ record Caches(UserPlaces places, Path workspace, Path store) {
           "applications dbus-1 flatpak fnm jupyter mamba mise ms-playwright nvim pip pipx pnpm pre-commit pypoetry systemd uv virtualenvs"
               .split(" "));
 
-  /** What the user keeps there already. Their own code may write in it, and a model's must ask. */
+  /** The caches that the user already has. Their own code may write in them, and a model's code must ask. */
   static List<Path> inUse(UserPlaces places) {
     Stream<Path> folders =
         Stream.concat(places.cache(), places.data())

@@ -115,7 +115,7 @@ public final class Commands implements AutoCloseable {
                 files));
   }
 
-  /** The places by which a model's Python is judged, under the names that {@link Sandbox} gives. */
+  /** The places that decide whether a model's Python must ask to open a file. {@link Sandbox#places} lists them. */
   public Map<String, Collection<Path>> places() {
     return sandbox.places(confinement.get());
   }

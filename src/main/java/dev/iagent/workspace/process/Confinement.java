@@ -5,8 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The user's wishes for the processes of a workspace.
+/** The settings that limit a workspace's processes.
  *
  * @param network whether sandboxed processes may use the network
  * @param hidden files and folders to hide, besides the usual places of credentials
@@ -36,7 +35,7 @@ public record Confinement(
     USER,
     /** Its home folder is empty, apart from toolchains. */
     MODEL,
-    /** The user's, with the network, and leave to write the libraries. */
+    /** The user's, but it has the network and may write to the libraries. */
     INSTALLER
   }
 
@@ -45,7 +44,7 @@ public record Confinement(
     return home.resolve("libraries");
   }
 
-  /** Whether a process that was started under the other may go on. */
+  /** Whether a process that was started under {@code other} can keep running. */
   boolean hasSameSandboxAs(Confinement other) {
     return mode == other.mode && network == other.network && hidden.equals(other.hidden);
   }

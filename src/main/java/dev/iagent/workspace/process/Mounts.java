@@ -18,9 +18,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/**
- * The file system as a sandboxed process sees it: read-only, but for what is said here. A rule for
- * a deeper path wins, and at the same path the later one does.
+/** The file system as a sandboxed process sees it. It is read-only unless a rule says otherwise. A rule for a deeper path wins. At the same path, the later rule wins.
  *
  * <p>A copy of a workspace also appears at its original's path, under the same rules.
  */
@@ -65,7 +63,7 @@ final class Mounts {
 
   /** Sends the writes to a folder outside the workspace to a copy of it. */
   void standIn(Path place, Path copy) {
-    if (isVisible(place) && !workspace.own(place).startsWith(workspace.root())) {
+    if (isVisible(place) && !workspace.toCopy(place).startsWith(workspace.root())) {
       if (!Files.exists(copy)) {
         FileTree.copy(place, copy, new Cancellation());
       }
@@ -73,14 +71,14 @@ final class Mounts {
     }
   }
 
-  /** Has another file appear in the place of one, read-only. */
+  /** Mounts another file over this one, read-only. */
   void cover(Path file, Path other) {
-    if (isVisible(file) && Files.exists(workspace.own(file))) {
+    if (isVisible(file) && Files.exists(workspace.toCopy(file))) {
       put(file, List.of("--ro-bind", FileNames.text(other)));
     }
   }
 
-  /** Has another folder appear in the place of one. */
+  /** Mounts another folder over this one. */
   void replace(Path place, Path other) {
     put(place, List.of("--bind", FileNames.text(other)));
     visible.removeAll(namesOf(place));
@@ -109,7 +107,7 @@ final class Mounts {
 
   /** Shows a file or folder as empty. Call this late, and for a folder before what is in it. */
   void hide(Path named) {
-    Path place = workspace.own(named);
+    Path place = workspace.toCopy(named);
     // The whole of /tmp is replaced already, and nothing would run without the root.
     if (place.equals(workspace.root())
         || TMP.startsWith(place)
@@ -149,8 +147,8 @@ final class Mounts {
     return Stream.of(place).filter(Files::exists).map(Workspace::real);
   }
 
-  // In /tmp the outermost folder is taken: a program needs the files around it, and a write just
-  // outside the workspace should fail and not land in the private folder.
+  // In /tmp the whole top folder is shown, read-only. A program needs the files around it, and a
+  // write just outside the workspace should fail.
   private void uncover(Path place) {
     if (place.getNameCount() > 1 && !isVisible(place)) {
       show(place.startsWith(TMP) ? TMP.resolve(place.getName(1)) : place, "--ro-bind");
@@ -188,7 +186,7 @@ final class Mounts {
   }
 
   private List<Path> namesOf(Path place) {
-    Path own = workspace.own(place);
+    Path own = workspace.toCopy(place);
     return List.of(own, FileTree.moved(own, workspace.root(), workspace.original()));
   }
 }

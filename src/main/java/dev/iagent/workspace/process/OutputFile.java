@@ -34,7 +34,7 @@ final class OutputFile implements AutoCloseable {
     this.name = "output/" + Integer.toHexString(command.hashCode()) + ".txt";
   }
 
-  /** A read-only workspace or a full disk costs this file, and not the command. */
+  /** If the file cannot be written, the command still goes on. */
   void append(CharSequence text) {
     if (failed || written >= MAX_CHARACTERS) {
       return;

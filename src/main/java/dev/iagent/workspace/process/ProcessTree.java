@@ -160,7 +160,7 @@ final class ProcessTree {
     return plan.connected();
   }
 
-  /** Whether any of it still runs. A sandbox whose command has exited gets a moment to go. */
+  /** Whether any of its processes still runs. After the command exits, its sandbox gets a moment to end. */
   boolean hasRemains() {
     Instant since = exited;
     if (since != null && !leftNothing && !isGone() && OrphanProcesses.CAN_BE_FOUND) {
@@ -176,7 +176,7 @@ final class ProcessTree {
     return !supervisor.isAlive();
   }
 
-  /** Kills the group at one stroke, so that no next command starts, then whatever has left it. */
+  /** Kills the whole group at once, so that no further command starts. Then kills the processes that left the group. */
   void end() {
     List<ProcessHandle> descendants = isGone() ? List.of() : supervisor.descendants().toList();
     if (plan.connected() && !isGone()) {

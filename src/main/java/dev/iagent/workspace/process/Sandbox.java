@@ -144,7 +144,7 @@ final class Sandbox implements AutoCloseable {
         Map.entry(
             "closed",
             keyFiles.masked(confinement.settingsFiles()).keySet().stream()
-                .flatMap(file -> Stream.of(file, workspace.own(file)))
+                .flatMap(file -> Stream.of(file, workspace.toCopy(file)))
                 .distinct()
                 .toList()));
   }
@@ -193,7 +193,7 @@ final class Sandbox implements AutoCloseable {
     return holds(confinement) ? Mounts.TMP.resolve(name) : file;
   }
 
-  /** Copies what is out of sight only because it is in the real /tmp. What is hidden stays so. */
+  /** Gives a path at which sandboxed processes can read a place. One in the real /tmp is copied in. One that is hidden on purpose is refused. */
   synchronized Path handIn(Path place, Confinement confinement) throws IOException {
     if (!holds(confinement) || !hides(place, confinement, Role.USER)) {
       return place;
@@ -249,7 +249,7 @@ final class Sandbox implements AutoCloseable {
       places
           .homes()
           .flatMap(Mounts::real)
-          .filter(home -> !workspace.own(home).startsWith(workspace.root()))
+          .filter(home -> !workspace.toCopy(home).startsWith(workspace.root()))
           .sorted()
           .forEach(mounts::hide);
     }

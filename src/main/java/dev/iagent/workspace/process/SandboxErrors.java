@@ -7,7 +7,7 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Says when the sandbox is behind an error. All that a program reports is the system's words. */
+/** Explains an error that the sandbox caused. A program itself reports only the system's message. */
 final class SandboxErrors {
   private static final Pattern NO_NETWORK =
       Pattern.compile(

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Where a user keeps what the sandbox must hide, and what it must not lose sight of. */
+/** The user's folders that the sandbox must hide, and those that it must show. */
 record UserPlaces(Map<String, String> environment) {
   private static final String CREDENTIALS_IN_HOME =
       """

@@ -75,7 +75,7 @@ public final class Profile {
     return String.join("\n", lines) + "\n";
   }
 
-  /** The doubts, and what any figure of the profile takes for granted. */
+  /** The doubts, and the assumptions behind the profile's figures. */
   public List<Text> assumptions(String name) {
     Text end = Text.of("In {0}, the last row, `{1}`, is counted as data.", name, shown(last, 80));
     return Stream.concat(Stream.of(header(name), end), doubts(name).stream()).distinct().toList();

@@ -3,7 +3,7 @@ package dev.iagent.tool.approval;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.iagent.agent.Person;
-import dev.iagent.tool.approval.Verdict.Leave;
+import dev.iagent.tool.approval.Verdict.Decision;
 import dev.iagent.util.Text;
 import java.util.ArrayDeque;
 import java.util.List;
@@ -37,21 +37,21 @@ class VerdictTest {
   @ParameterizedTest
   @ValueSource(strings = {"y", "Ｙｅｓ！", "ok, go ahead", "yep, thanks", "好的，继续吧", "同意"})
   void aYesAllowsOnce(String answer) {
-    assertThat(after(answer).leave()).isEqualTo(Leave.ONCE);
+    assertThat(after(answer).decision()).isEqualTo(Decision.ONCE);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"a", "yes, always", "Always allow.", "always yes", "是，总是", "始终允许"})
   void alwaysIsUnderstoodBesideAYes(String answer) {
-    assertThat(after(answer).leave()).isEqualTo(Leave.ALWAYS);
+    assertThat(after(answer).decision()).isEqualTo(Decision.ALWAYS);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {"yes but keep a", "yse", "yes?", "no problem", "always ask", "不知道", "好像不对"})
   void anUnclearAnswerIsAskedAgainAndIsTheReasonOfANo(String answer) {
-    assertThat(after(answer, "yes").leave()).isEqualTo(Leave.ONCE);
-    assertThat(after(answer, "no")).isEqualTo(new Verdict(Leave.REFUSED, answer));
+    assertThat(after(answer, "yes").decision()).isEqualTo(Decision.ONCE);
+    assertThat(after(answer, "no")).isEqualTo(new Verdict(Decision.REFUSED, answer));
   }
 
   @ParameterizedTest
@@ -69,7 +69,7 @@ class VerdictTest {
           别删我的论文          | 别删我的论文
           """)
   void aRefusalKeepsThePersonsWords(String answer, String reason) {
-    assertThat(after(answer)).isEqualTo(new Verdict(Leave.REFUSED, reason));
+    assertThat(after(answer)).isEqualTo(new Verdict(Decision.REFUSED, reason));
   }
 
   @Test

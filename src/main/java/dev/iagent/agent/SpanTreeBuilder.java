@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Makes a tree of spans from a file that has kept messages, but no spans and no times. */
-public final class Retelling {
+public final class SpanTreeBuilder {
   private final Span root = new Span();
   private final List<Message> messages = new ArrayList<>();
   private Span run = root;

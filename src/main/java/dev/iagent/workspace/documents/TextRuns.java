@@ -12,7 +12,7 @@ import org.apache.pdfbox.pdmodel.font.encoding.SymbolEncoding;
 import org.jsoup.nodes.Element;
 
 /** Writes out the formatting that changes what text means, whether it is direct or from a style. */
-final class Runs {
+final class TextRuns {
   private static final int MAX_ANCESTORS = 10;
   private static final int LEAST_SHIFT = 3; // In half points. Less only lines text up.
   private static final Set<String> PARAGRAPHS = Set.of("p", "si", "is");
@@ -23,7 +23,7 @@ final class Runs {
   private Element last = new Element("t");
   private String lastMark = "";
 
-  Runs(Archive archive) {
+  TextRuns(Archive archive) {
     archive.read(
         "word/styles.xml", Set.of("style"), style -> styles.put(style.attr("w:styleId"), style));
     styles.remove("");
@@ -73,7 +73,7 @@ final class Runs {
     if (is(run, "strike")
         || is(run, "dstrike")
         || drawn.attr("strike").matches("(sng|dbl)Strike")
-        || run.parents().stream().anyMatch(Runs::isDeleted)) {
+        || run.parents().stream().anyMatch(TextRuns::isDeleted)) {
       Xml.find(drawn, "strike").ifPresent(Element::remove); // Or Tika would mark it too.
       wrap(run, "~~", "~~");
     }
@@ -136,7 +136,7 @@ final class Runs {
   }
 
   private boolean is(Element run, String name) {
-    return property(run, name).flatMap(Xml::value).filter(Runs::isOn).isPresent();
+    return property(run, name).flatMap(Xml::value).filter(TextRuns::isOn).isPresent();
   }
 
   private Optional<Element> property(Element run, String name) {
