@@ -79,7 +79,7 @@ final class ChildLink {
     return child.isAlive() && child.isCurrent() && wanted.getAsBoolean();
   }
 
-  /** Whether it has not been sent this assignment yet, which from now on it has. */
+  /** Marks an assignment as sent to the process, and says whether it had not been sent before. */
   boolean isNews(String variable, long serial) {
     return !Objects.equals(sentVariables.put(variable, serial), serial);
   }

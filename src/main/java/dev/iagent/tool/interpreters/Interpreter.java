@@ -221,7 +221,7 @@ public final class Interpreter {
     inherited = copy;
   }
 
-  /** Does so now, for the tools and hooks that are in it. */
+  /** Loads the inherited copy now, so that the tools and hooks in it are defined. */
   public void restoreInherited(CallContext context) {
     Copy copy = inherited;
     inherited = null;

@@ -171,7 +171,10 @@ final class MavenResolver {
     }
   }
 
-  /** Such a one is a BOM, or stands for the libraries that it lists, unless it has only moved. */
+  /**
+   * A POM with no jar is a BOM, or stands for the libraries that it lists. One that was relocated
+   * does not count.
+   */
   private boolean hasNoJar(Artifact pom) throws RepositoryException, IOException {
     var model = new DefaultModelReader().read(pom.getFile(), Map.of(ModelReader.IS_STRICT, false));
     return model.getPackaging().equals("pom") && describe(pom).getRelocations().isEmpty();

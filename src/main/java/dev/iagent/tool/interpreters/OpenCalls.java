@@ -134,7 +134,7 @@ final class OpenCalls {
     open.values().forEach(Cancellation::cancel);
   }
 
-  /** Has whatever they are still waiting for ended. */
+  /** Cancels the open calls, and interrupts whatever they are still waiting for. */
   void insist() {
     cancelAll();
     open.values().forEach(Cancellation::interrupt);

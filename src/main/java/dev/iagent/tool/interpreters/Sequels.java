@@ -19,8 +19,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hears what one process sends for cells that have ended. A cell's sequel opens at the first such
- * message, and lasts until an interrupt, or until another cell has begun and no call is open.
+ * Receives what a process sends for cells that have already ended, as when a thread goes on
+ * printing. A cell's sequel is the output that it gets after its end. It opens at the first such
+ * message. It closes at an interrupt, or when another cell has begun and no call is open.
  */
 final class Sequels implements ChildLink.Receiver {
   private static final String NO_CELL =
@@ -45,7 +46,7 @@ final class Sequels implements ChildLink.Receiver {
     this.executions = executions;
   }
 
-  /** Takes a cell of the user's as it begins. No other job is heard after its end. */
+  /** Registers a user's cell as it begins. Messages from other jobs are ignored after their end. */
   synchronized void add(String job, Sequel sequel) {
     byJob.put(job, sequel);
     lastCell = job;

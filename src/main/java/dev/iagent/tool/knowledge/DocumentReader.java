@@ -42,7 +42,9 @@ record DocumentReader(Secrets secrets, Cancellation cancellation) {
     return file.extension().matches("pdf|docx|pptx|xls[xm]?|html?|txt|[ct]sv") ? " 2" : "";
   }
 
-  /** {@code warnings} is told what was assumed, as is whoever finds a passage. */
+  /**
+   * If the file's encoding had to be guessed, {@code warnings} is told, and each passage says so.
+   */
   List<Passage> read(Source file, Consumer<Text> warnings) {
     TextFile found = TextFile.find(file.path(), file.name());
     if (found.isAssumed()) {

@@ -8,8 +8,8 @@ import java.util.PriorityQueue;
 import java.util.stream.Collectors;
 
 /**
- * Joins the ranking by words with that by meaning. Scores are added, and not places, so that a
- * clear match of rare words is not pulled down by a model that is unsure.
+ * Joins the ranking by words with the ranking by meaning. It adds scores rather than ranks, so that
+ * a clear match of rare words is not pulled down by a model that is unsure.
  */
 final class Fusion {
   private static final double WEIGHT_OF_WORDS = 0.5;

@@ -89,7 +89,9 @@ final class Index {
         });
   }
 
-  /** The file goes with the last document, so that its being there says that there is an index. */
+  /**
+   * The file is deleted with the last document, since its presence means that there is an index.
+   */
   void remove(Collection<IndexedDocument> documents) {
     Database.Work<Long> countOfRest =
         sql -> {
@@ -105,7 +107,10 @@ final class Index {
     }
   }
 
-  /** The best passages, each under its source. With no {@code meaning}, words alone count. */
+  /**
+   * The best passages, each under its source. {@code meaning} is the question's vector. If it is
+   * null, only words are matched.
+   */
   List<String> search(String question, float @Nullable [] meaning, int limit) {
     Optional<String> match = Prose.match(question);
     if (match.isEmpty() && meaning == null) {
@@ -206,7 +211,7 @@ final class Index {
     sql.run("DELETE FROM documents WHERE id = ?", document);
   }
 
-  // Paths are kept from here, so that the index survives a move of the whole folder.
+  // Paths are stored relative to this, so that the index survives a move of the whole folder.
   private Workspace workspace() {
     return Workspace.at(stateFolder.resolve("..").normalize());
   }

@@ -56,8 +56,8 @@ public final class Knowledge {
   }
 
   /**
-   * Gives the passages that lack one a vector, if there is a model for that. An interrupt keeps
-   * what was done.
+   * Computes the vectors that passages lack, if an embedding model is set. An interrupt keeps what
+   * was done.
    */
   public synchronized void embedPassages(RunContext context) {
     Optional<String> model = embedder.model();
@@ -83,7 +83,10 @@ public final class Knowledge {
     }
   }
 
-  /** Searches the documents as they are now. If meaning cannot be had, words alone count. */
+  /**
+   * Searches the documents as they are now. If the query cannot be embedded, only its words are
+   * matched.
+   */
   List<String> search(String query, int limit, RunContext context) {
     refresh(context);
     var index = new Index(stateFolder, context.cancellation());

@@ -16,7 +16,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import okio.BufferedSource;
 import org.jspecify.annotations.Nullable;
 
-/** JSON-RPC with one server, in which nothing waits. A subclass carries the messages. */
+/** JSON-RPC with one server. No method blocks. A subclass carries the messages. */
 abstract class Connection {
   static final int MAX_MESSAGE_BYTES = 16_000_000;
   static final Text TOO_LARGE = Text.of("It sent a message of over 16 MB.");
@@ -39,7 +39,7 @@ abstract class Connection {
   /** Learns the version of the protocol that the handshake has settled on. */
   void agreeOn(String version) {}
 
-  /** The result to come. Cancelling it tells the server that nobody waits any more. */
+  /** Sends a request, and gives its future result. Cancelling that tells the server to stop. */
   CompletableFuture<JsonNode> request(String method, JsonNode params) {
     long id = lastId.incrementAndGet();
     var result = new CompletableFuture<JsonNode>();
@@ -84,7 +84,9 @@ abstract class Connection {
     return message.has("jsonrpc");
   }
 
-  /** Notes, in a sentence, why the server will say no more. The first reason stands. */
+  /**
+   * Marks the connection as ended, and fails all waiting requests. Only the first reason is kept.
+   */
   void end(Text why) {
     ending.complete(why);
     waiting.values().forEach(result -> result.completeExceptionally(fault(why)));

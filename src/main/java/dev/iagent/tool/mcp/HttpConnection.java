@@ -31,7 +31,7 @@ final class HttpConnection extends Connection {
   private static final String SESSION = "Mcp-Session-Id";
   private static final MediaType JSON = MediaType.get("application/json");
   private static final int MAX_REDIRECTS = 5;
-  private static final Duration FAREWELL = Duration.ofMillis(500);
+  private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(500);
 
   private final OkHttpClient client;
   private final Request base;
@@ -68,7 +68,7 @@ final class HttpConnection extends Connection {
     var events = new EventReader(this::receive);
     try (var unused = closed.onCancel(unwanted::cancel)) {
       exchange((isHandshake ? base.newBuilder() : inSession()).post(body), events, unwanted);
-      // A server may close the stream before it replies. The reply makes this unwanted.
+      // A server may close the stream before it replies, so reconnect until the reply cancels this.
       while (isRequest(message)) {
         if (events.lastId().isEmpty()) {
           throw fault(Text.of("Its answer held no reply."));
@@ -95,7 +95,7 @@ final class HttpConnection extends Connection {
   void close() {
     closed.cancel();
     if (agreed.containsKey(SESSION)) {
-      Threads.runWithin(FAREWELL, "mcp", this::leave);
+      Threads.runWithin(CLOSE_TIMEOUT, "mcp", this::leave);
     }
   }
 
@@ -113,7 +113,7 @@ final class HttpConnection extends Connection {
 
   private void leave() {
     try {
-      var brief = client.newBuilder().callTimeout(FAREWELL.multipliedBy(10)).build();
+      var brief = client.newBuilder().callTimeout(CLOSE_TIMEOUT.multipliedBy(10)).build();
       brief.newCall(inSession().delete().build()).execute().close();
     } catch (IOException e) {
       // The server lets the session expire.

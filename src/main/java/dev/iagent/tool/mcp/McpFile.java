@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 /**
  * A list of servers, as any of the common clients writes it.
  *
- * @param remarks what the file asks for and does not get, apart from its entries
+ * @param remarks the settings outside its entries that are ignored
  */
 record McpFile(List<ServerEntry> entries, List<Text> remarks) {
   static final McpFile NONE = new McpFile(List.of(), List.of());

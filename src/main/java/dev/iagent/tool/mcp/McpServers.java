@@ -27,7 +27,7 @@ public final class McpServers implements AutoCloseable {
 
   private final Path file;
   private final ServerEnvironment environment;
-  // Whose each name is, so that it does not pass to another server when one is down.
+  // Which server owns each tool name, so that a name does not pass to another when one is down.
   private final Map<String, String> owners = new ConcurrentHashMap<>();
   private final ReentrantLock changing = new ReentrantLock();
   private volatile List<Server> servers = List.of();
@@ -46,7 +46,10 @@ public final class McpServers implements AutoCloseable {
     return file;
   }
 
-  /** A sentence on another client's list in the notebook's folder, if ours is missing. */
+  /**
+   * A hint for the user, if our list of servers is missing and another client's is in the
+   * notebook's folder.
+   */
   public Optional<Text> unreadList() {
     return LISTS_OF_CLIENTS.stream()
         .filter(list -> !Files.exists(file) && Files.exists(environment.folder().resolve(list)))
@@ -96,7 +99,7 @@ public final class McpServers implements AutoCloseable {
   }
 
   /**
-   * What the file asks for and would not get. It starts nothing.
+   * The file's errors, and the settings in it that iagent ignores. It starts nothing.
    *
    * @throws IagentException if the file cannot be read
    */

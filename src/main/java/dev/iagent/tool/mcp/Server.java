@@ -42,7 +42,7 @@ final class Server implements AutoCloseable {
     return entry.name();
   }
 
-  /** Whether it can stay as it is when the file changes to this. */
+  /** Whether it is running with this very entry, and so needs no restart. */
   boolean runsAs(ServerEntry wanted) {
     return entry.equals(wanted) && running().isPresent();
   }
@@ -63,7 +63,7 @@ final class Server implements AutoCloseable {
     return Optional.ofNullable(launch);
   }
 
-  /** Why it failed, and what its entry asks for in vain. */
+  /** Why it failed, and which settings of its entry are ignored. */
   List<Text> problems() {
     return Stream.concat(
             Stream.of(failure),
@@ -202,7 +202,10 @@ final class Server implements AutoCloseable {
         });
   }
 
-  /** Learns the keys in an entry as it is written, where a value may only stand for one. */
+  /**
+   * Has the keys that are written out in the entry masked. A value with a variable is no key
+   * itself.
+   */
   private void hideKeys() {
     for (var values : List.of(entry.env(), entry.headers(), Map.of("url", entry.url()))) {
       var literal = new HashMap<>(values);

@@ -42,7 +42,7 @@ final class ServerClient implements AutoCloseable {
   private volatile String instructions = "";
   private volatile boolean greeted;
 
-  /** The time that some requests have between them, and the setting that gives it. */
+  /** A time limit that several requests share, and the name of the setting that gives it. */
   private record Wait(Duration limit, String setting, Cancellation cancellation, Stopwatch since) {}
 
   /** Starts the server's process, if it has one. */
@@ -191,7 +191,9 @@ final class ServerClient implements AutoCloseable {
     }
   }
 
-  /** Under the server's own name for it, which a model may not be able to use. */
+  /**
+   * A tool's description, under the server's own name for it. {@link ToolNames} may change that.
+   */
   private static ToolSpec offer(JsonNode tool) {
     String name = tool.path("name").asText();
     String description = tool.path("description").asText();
@@ -202,8 +204,8 @@ final class ServerClient implements AutoCloseable {
         risk(tool.path("annotations")));
   }
 
-  // By the protocol, a tool is destructive unless it says otherwise. One with no hints at all is
-  // not taken at its word, or every call to most servers would be a question.
+  // By the protocol, a tool is destructive unless it says otherwise. That is not applied to a tool
+  // with no hints at all, or the user would be asked about every call to most servers.
   private static ToolSpec.Risk risk(JsonNode hints) {
     if (hints.path("readOnlyHint").asBoolean()) {
       return ToolSpec.Risk.READ_ONLY;

@@ -51,7 +51,7 @@ record ServerEntry(
         || ENABLED.stream().anyMatch(key -> !flag(key).asBoolean(true));
   }
 
-  /** Refuses an entry that would not be what it says without something that we lack. */
+  /** Refuses an entry that depends on a feature which iagent lacks. */
   void checkSupported() {
     if (TYPE.stream().anyMatch(key -> fields.path(key).asText().equalsIgnoreCase("sse"))) {
       throw new IagentException(
@@ -134,7 +134,7 @@ record ServerEntry(
     return timeout("execute_timeout", isUsed("timeout") ? theirs : USUAL_TIMEOUT);
   }
 
-  /** The fields that say something, and have no effect. */
+  /** The fields that have a value which iagent ignores. */
   List<String> unusedFields() {
     return fields
         .propertyStream()

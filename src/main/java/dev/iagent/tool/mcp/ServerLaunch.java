@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  * @param values all that it is given, with variables filled in
  * @param variables the names of those variables
  * @param files the scripts that it runs and the files that configure it, which need not exist
- * @param remarks what the entry asks for and does not get
+ * @param remarks the settings of its entry that are ignored
  */
 public record ServerLaunch(
     String name,

@@ -8,6 +8,6 @@ import java.util.List;
  *
  * @param state running, failed, stopped or disabled
  * @param tools by the names that models know
- * @param problem why it failed, and what its entry asks for in vain; else empty
+ * @param problem why it failed, and which settings of its entry are ignored; else empty
  */
 public record ServerStatus(String name, Text state, List<String> tools, Text problem) {}

@@ -17,7 +17,7 @@ import okio.Okio;
 
 /** One JSON message a line, over a child's standard streams. */
 final class StdioConnection extends Connection {
-  private static final Duration LAST_WORDS = Duration.ofMillis(500);
+  private static final Duration EXIT_TIMEOUT = Duration.ofMillis(500);
 
   private final Child child;
   private final Tail log;
@@ -57,7 +57,7 @@ final class StdioConnection extends Connection {
 
   private Text howItEnded(Thread errors) {
     var waiting = new Stopwatch();
-    while ((child.isAlive() || errors.isAlive()) && !waiting.isPast(LAST_WORDS)) {
+    while ((child.isAlive() || errors.isAlive()) && !waiting.isPast(EXIT_TIMEOUT)) {
       LockSupport.parkNanos(Duration.ofMillis(5).toNanos());
     }
     OptionalInt code = child.exitCode();

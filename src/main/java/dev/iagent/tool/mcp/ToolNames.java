@@ -29,8 +29,8 @@ final class ToolNames {
     String plain = full.replaceAll("[^\\w-]+", "_").replaceFirst("^(?=[\\d-])", "_");
     // A hash, rather than a count, so that a name does not pass to another tool when a list
     // changes.
-    boolean saysWhich = tool.matches("\\p{ASCII}*");
-    String name = saysWhich ? plain : hashed(plain, full.hashCode());
+    boolean keepsItsName = tool.matches("\\p{ASCII}*");
+    String name = keepsItsName ? plain : hashed(plain, full.hashCode());
     for (int attempt = 0; !take(name, server); attempt++) {
       name = hashed(plain, full.hashCode() + attempt);
     }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Each note that has come or gone since the first mark, so that a fork can have those of its
- * moment.
+ * A log of the notes added and removed since the first mark. A fork uses it to get the notes as
+ * they were at an earlier step.
  */
 public final class NoteEdits {
   /** A note was added, or else removed. */

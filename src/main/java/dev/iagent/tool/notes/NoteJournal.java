@@ -13,8 +13,9 @@ import java.util.TreeMap;
 import java.util.function.LongPredicate;
 
 /**
- * Each saving of a note since the first checkpoint, also of one that was already known. A note is
- * taken back only with all its savings, so one that the user has saved too stays.
+ * Lets undo take notes back. It records each time that a note is saved, even if the note was there
+ * already. A note is deleted only when all those saves are undone, so one that the user has saved
+ * too stays.
  */
 public final class NoteJournal implements Rewindable {
 

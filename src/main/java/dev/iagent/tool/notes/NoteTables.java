@@ -55,7 +55,10 @@ record NoteTables(Sql sql) {
         note.content());
   }
 
-  /** Has ids go on from the newest note's, as if those after it had never been. */
+  /**
+   * Resets the next id to follow the newest note's, so that the ids of deleted notes are used
+   * again.
+   */
   void reuseIds() throws SQLException {
     sql.run(
         "UPDATE sqlite_sequence SET seq = (SELECT coalesce(max(id), 0) FROM notes) WHERE name = 'notes'");

@@ -80,7 +80,10 @@ public final class BashTool extends DeclaredTool {
     return Duration.ofSeconds(Math.min(asked, longest.toSeconds()));
   }
 
-  /** The look worked even if the command did not, so this is never a failure. */
+  /**
+   * A background command's new output and status. Reading them is a success, even if the command
+   * failed.
+   */
   static ToolResult result(Job.News news) {
     Text status = news.ending().map(BashTool::status).orElse(Text.of("running"));
     String lost =

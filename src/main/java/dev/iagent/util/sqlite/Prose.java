@@ -29,11 +29,11 @@ public final class Prose {
   }
 
   /**
-   * An FTS5 query for the passages that have any telling word of a question; empty if it has no
-   * words. In Chinese a word is a pair of neighbours, or all the characters of a run in any order.
+   * An FTS5 query for the passages that have any keyword of a question; empty if it has no words.
+   * In Chinese a word is a pair of neighbours, or all the characters of a run in any order.
    */
   public static Optional<String> match(String question) {
-    List<String> words = tellingWords(question);
+    List<String> words = keywords(question);
     if (words.isEmpty()) {
       return Optional.empty();
     }
@@ -42,7 +42,7 @@ public final class Prose {
     var required = new StringJoiner(" OR ", "(", ")").add(terms);
     var ranked = new StringJoiner(" OR ", "(", ")").add(terms);
     for (String word : words) {
-      List<String> characters = characters(word).filter(Prose::isTelling).toList();
+      List<String> characters = characters(word).filter(Prose::isKeyword).toList();
       if (!characters.isEmpty()) {
         required.add("(" + joined(characters.stream(), " AND ") + ")");
         ranked.add(joined(characters.stream(), " OR "));
@@ -52,16 +52,16 @@ public final class Prose {
     return Optional.of(required + " AND " + ranked);
   }
 
-  private static List<String> tellingWords(String question) {
-    List<String> telling =
+  private static List<String> keywords(String question) {
+    List<String> found =
         SearchText.everyWord(ASKING.matcher(question).replaceAll(" "))
-            .filter(Prose::isTelling)
+            .filter(Prose::isKeyword)
             .toList();
-    Stream<String> words = telling.isEmpty() ? SearchText.everyWord(question) : telling.stream();
+    Stream<String> words = found.isEmpty() ? SearchText.everyWord(question) : found.stream();
     return words.distinct().limit(MAX_TERMS).toList();
   }
 
-  private static boolean isTelling(String word) {
+  private static boolean isKeyword(String word) {
     return !FILLER.matcher(word).matches();
   }
 

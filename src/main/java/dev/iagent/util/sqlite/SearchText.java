@@ -45,8 +45,8 @@ public final class SearchText {
    */
   public static List<List<String>> query(String query) {
     List<String> words = words(query);
-    List<String> telling = words.stream().filter(word -> !FILLERS.contains(word)).toList();
-    List<String> wanted = words.isEmpty() ? symbols(query) : telling.isEmpty() ? words : telling;
+    List<String> keywords = words.stream().filter(word -> !FILLERS.contains(word)).toList();
+    List<String> wanted = words.isEmpty() ? symbols(query) : keywords.isEmpty() ? words : keywords;
     return wanted.stream().limit(MAX_TERMS).map(SearchText::terms).toList();
   }
 

@@ -51,7 +51,7 @@ final class Engine extends LocalExecutionControl implements ExecutionControlProv
   }
 
   /** Whether this thread is one that the user's code has started. */
-  static boolean isBeside() {
+  static boolean isOnUsersThread() {
     return !IS_OURS.get();
   }
 
@@ -92,7 +92,7 @@ final class Engine extends LocalExecutionControl implements ExecutionControlProv
     return nanosRun;
   }
 
-  /** That of the snippet which has just been evaluated. */
+  /** The outcome of the snippet that has just been evaluated. */
   Outcome takeOutcome() {
     Outcome taken = last;
     last = Outcome.NONE;
@@ -120,8 +120,9 @@ final class Engine extends LocalExecutionControl implements ExecutionControlProv
   }
 
   /**
-   * JShell starts the snippet's thread, and then waits for every thread that it finds in that
-   * group. A quick snippet would by then have started one of its own, which may never end.
+   * Delays a snippet until JShell is waiting for it. JShell starts the snippet's thread, and then
+   * waits for every thread in that group. By then a quick snippet could have started a thread of
+   * its own, which may never end.
    */
   static void runOnceAwaited() {
     Invocation next = NEXT.get();
@@ -132,7 +133,7 @@ final class Engine extends LocalExecutionControl implements ExecutionControlProv
     next.code().run();
   }
 
-  /** The methods that were compiled since the last look, oldest first. */
+  /** The methods that were compiled since the last call of this, oldest first. */
   List<Method> takeMethods() {
     List<String> names = List.copyOf(loaded);
     loaded.clear();

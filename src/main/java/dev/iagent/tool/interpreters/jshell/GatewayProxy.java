@@ -32,7 +32,9 @@ final class GatewayProxy extends ProxySelector {
     this.relay = relay;
   }
 
-  /** Does from now on as other languages' clients do under these variables. */
+  /**
+   * Applies these proxy and certificate variables, as clients in other languages do by themselves.
+   */
   void follow(Fields given) throws IOException, GeneralSecurityException {
     if (given.has("SSL_CERT_FILE")
         && !given.text("SSL_CERT_FILE").equals(variables.text("SSL_CERT_FILE"))) {

@@ -18,7 +18,7 @@ import java.util.concurrent.BlockingQueue;
 record GatewayRelay(KernelLink link, Socket client, String id) {
   private static final int BATCH = 16;
 
-  /** Gives the address at which it does. */
+  /** Starts listening for clients, and gives the address. */
   static InetSocketAddress listen(KernelLink link) throws IOException {
     var server = new ServerSocket(0, 128, InetAddress.getByAddress(new byte[] {127, 0, 0, 1}));
     Threads.start("gateway", () -> accept(server, link));

@@ -54,7 +54,9 @@ record Imports(JShell shell) {
     }
   }
 
-  /** Ours, and those from packages that a notebook for jjava does not expect to be imported. */
+  /**
+   * Our own class names, and those of the packages that we import and the jjava kernel does not.
+   */
   private static Stream<String> usualNames(String imported) {
     Stream<String> ofJdk =
         Stream.of("java.nio.file", "java.util.function", "java.util.stream")

@@ -37,14 +37,14 @@ final class KeptValues {
     }
   }
 
-  /** That of a variable which is declared. */
+  /** The value of a declared variable. */
   @Nullable Object of(String name) throws IllegalAccessException {
     Field field = Objects.requireNonNull(latest.get(name));
     field.setAccessible(true);
     return field.get(null);
   }
 
-  /** Hears what has become of a snippet. */
+  /** Notes a variable that lost its value because something that it depends on has changed. */
   void follow(SnippetEvent event) {
     if (event.snippet() instanceof VarSnippet variable) {
       if (event.causeSnippet() == null) {
@@ -56,7 +56,7 @@ final class KeptValues {
     }
   }
 
-  /** The variables whose values could not be kept, since the last look. */
+  /** The variables whose values could not be kept, since the last call of this. */
   List<String> takeLost() {
     List<String> names = lost.stream().filter(name -> !name.startsWith("$")).toList();
     lost.clear();

@@ -135,7 +135,10 @@ final class KernelLink {
     }
   }
 
-  /** What an earlier cell left running joins the present one, or else stays with its own. */
+  /**
+   * The job that this thread's output belongs to. A thread from an earlier cell uses the running
+   * cell, or its own if none is running.
+   */
   private Optional<Job> current() {
     return Optional.ofNullable(OWN.get())
         .filter(job -> job.interrupted || running.contains(job))

@@ -40,7 +40,9 @@ final class MarkedMethods {
     this.engine = engine;
   }
 
-  /** Takes in those that a snippet has compiled, and gives their "define" messages. */
+  /**
+   * Registers the tools and hooks that a snippet has compiled, and gives their "define" messages.
+   */
   List<Map<String, Object>> takeNew(Snippet latest) {
     if (latest instanceof MethodSnippet method && MARK.matcher(method.source()).find()) {
       // With other parameters it is an overload to JShell, and the old one would come back.

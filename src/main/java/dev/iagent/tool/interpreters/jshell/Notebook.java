@@ -34,7 +34,7 @@ public final class Notebook {
   public static final Map<String, Object> variables =
       Collections.synchronizedMap(new LinkedHashMap<>());
 
-  /** Those of them that Java has no variable for yet. */
+  /** The names in {@code variables} that are not yet declared as Java variables. */
   static final Set<String> undeclared = ConcurrentHashMap.newKeySet();
 
   static final String DISPLAY_ID = "iagent-display-";
@@ -247,7 +247,8 @@ public final class Notebook {
         .forEach(
             (name, value) -> named.put(name.equals("name") ? "as" : name.replace('_', '-'), value));
     Fields got =
-        Fields.of(ask("agent", Map.of("task", task, "flags", named, "beside", Engine.isBeside())));
+        Fields.of(
+            ask("agent", Map.of("task", task, "flags", named, "beside", Engine.isOnUsersThread())));
     return Run.of(got, data(got, flags));
   }
 

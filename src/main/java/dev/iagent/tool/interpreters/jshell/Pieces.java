@@ -9,7 +9,7 @@ import java.io.OutputStream;
 /** Cuts a message to the kernel into the lines that {@code Wire} describes. */
 public final class Pieces {
   public static final String MARK = "\0\036iagent";
-  // What POSIX promises of any pipe.
+  // POSIX promises that up to 512 bytes are written to a pipe in one piece.
   private static final int LENGTH = 512 - MARK.length() - 2;
 
   private Pieces() {}
