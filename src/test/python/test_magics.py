@@ -16,6 +16,7 @@ def test_a_temporary_workspace_is_a_copy_that_goes_with_the_kernel(kernel, tmp_p
     assert "original" in result.text
     assert (tmp_path / "start" / "a.txt").exists()
     folder = Path(re.search(r"in=(/\S+)", result.text)[1])
+    assert folder.name in kernel.run("%workspace").text
     assert kernel.run(f"%workspace {folder}").status == "error"
     assert folder.exists()
     kernel.stop()

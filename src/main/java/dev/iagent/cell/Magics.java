@@ -48,7 +48,7 @@ final class Magics {
             new ToolMagic(tools, agents, variables, history, workbenches, lastRun),
             new NoteMagic(workbenches, settings),
             new ModelMagic(models, settings, recordings, tools),
-            new WorkspaceMagic(workbenches, settings, history, recordings, lastRun),
+            new WorkspaceMagic(workbenches, settings, history, lastRun),
             new RecordMagic(recordings, settings),
             new ReplayMagic(recordings, settings),
             new HistoryMagic(history, settings),

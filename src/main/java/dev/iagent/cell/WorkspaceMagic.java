@@ -4,7 +4,6 @@ import dev.iagent.cell.render.Formats;
 import dev.iagent.conversation.History;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
-import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.Interpreters;
 import dev.iagent.session.Workbench;
 import dev.iagent.session.Workbenches;
@@ -15,12 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 
 /** {@code %workspace}. */
-record WorkspaceMagic(
-    Workbenches workbenches,
-    Settings settings,
-    History history,
-    Recordings recordings,
-    LastRun lastRun)
+record WorkspaceMagic(Workbenches workbenches, Settings settings, History history, LastRun lastRun)
     implements Magic {
   private static final Flag TEMP =
       new Flag(
@@ -59,10 +53,10 @@ record WorkspaceMagic(
     if (!before.equals(workbench)) {
       sayWhatIsLost(before.interpreters(), cell);
     }
-    // A replayed notebook shows no path, since that differs at each run.
-    if (workbench.isTemporary() && recordings.replay().isPresent()) {
+    // The path differs at each run, so it is kept out of a lesson's first output.
+    if (call.has(TEMP)) {
       cell.say(
-          "The workspace is a temporary folder. It is deleted when you leave it or the kernel stops.");
+          "The workspace is a temporary folder. It is deleted when you leave it or the kernel stops. `%workspace` shows its path.");
     } else {
       cell.say(
           workbench.isTemporary()
