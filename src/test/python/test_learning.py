@@ -53,7 +53,7 @@ def test_a_reworded_task_is_offered_the_recorded_one_and_the_lesson_goes_on(less
 
 def test_a_reworded_task_or_request_can_be_answered_by_hand(lesson):
     assert "Mine." in lesson.run("Sum them.", answers=["human", "Mine."]).text
-    assert "local model" in lesson.run("Sum again.", answers=["local"]).evalue
+    assert "needs a server" in lesson.run("Sum again.", answers=["local", "n"]).evalue
     code = "%%python\n[llm('Which city rules Peru?').text for _ in 'ab']"
     result = lesson.run(code, answers=[""])
     assert (result.value, len(result.prompts)) == ("['Lima.', 'Lima.']", 1)

@@ -175,7 +175,7 @@ def test_every_request_takes_the_proxy(start_kernel, proxy, site, tmp_path, home
     assert "From afar." in said(kernel, "Hello")
     assert "A page." in said(kernel, "%tool visit_webpage url=https://far.test/")
     said(kernel, "%tool visit_webpage url=https://far.test/login")  # It asks for the password.
-    assert "is not a model" in said(kernel, "%model local hf:a/b/c.gguf")
+    assert "is another file" in said(kernel, "%model local hf:a/b/c.gguf")
     if kind == "http":
         mirror = "<mirror><id>far</id><mirrorOf>*</mirrorOf><url>https://far.test</url></mirror>"
         (home / ".m2").mkdir()

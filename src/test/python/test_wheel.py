@@ -112,13 +112,14 @@ def student(home, students_path):
 
 
 @pytest.mark.parametrize("installed", ["from_git", "from_wheel"])
+@pytest.mark.parametrize("name", ["13-the-tool-loop", "22-the-loop-in-java"])
 def test_a_building_lesson_runs_without_the_checkout(
-    installed, request, student, tmp_path, monkeypatch
+    name, installed, request, student, tmp_path, monkeypatch
 ):
     environment = request.getfixturevalue(installed)
     succeed(environment / "bin" / "iagent", "tutorial", tmp_path, env=student)
     assert not [name for name in PRIVATE if (tmp_path / name).exists()]
-    lesson = nbformat.read(tmp_path / "13-the-tool-loop.ipynb", as_version=4)
+    lesson = nbformat.read(tmp_path / f"{name}.ipynb", as_version=4)
     monkeypatch.setenv("JUPYTER_PATH", str(environment / "share" / "jupyter"))
 
     NotebookClient(lesson, timeout=TIMEOUT).execute(cwd=str(tmp_path), env=student)
@@ -219,9 +220,3 @@ def test_an_sdist_stands_alone_and_its_build_names_what_is_missing(student, tmp_
     assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=only_maven), "Install JDK 17")
     (unpacked / "project/notebooks/mcp.json").write_text('{"env": {"JINA_API_KEY": "mine"}}')
     assert_one_line_error(run(*hatchling, "wheel", cwd=unpacked, env=student), "hand out a key")
-
-
-def test_the_wheel_has_a_kernel_for_java(from_wheel, start_kernel, student):
-    kernel = start_kernel(prefix=from_wheel, env=student, name="iagent-java")
-    assert kernel.run("6 * 7").text.strip() == "42"
-    kernel.manager.shutdown_kernel(now=True)  # Making the archive is test_install's subject.

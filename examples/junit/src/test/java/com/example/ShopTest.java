@@ -21,9 +21,9 @@ class ShopTest {
 
   @Test
   void langChain4jLooksThePriceUp() {
-    try (var gateway = AgentGateway.recordOnce(LANGCHAIN4J)) {
+    try (var gateway = AgentGateway.recordOnce(Path.of("src/test/resources/langchain4j.jsonl"))) {
       var shop = new LangChain4jShop(gateway.baseUrl(), "any", Map.of("oolong", 3));
-      String answer = shop.answer(QUESTION);
+      String answer = shop.answer("What do 4 cups of oolong cost?");
       assertTrue(answer.contains("12"), answer);
     }
   }
