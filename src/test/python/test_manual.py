@@ -106,6 +106,7 @@ SETTING = {
         scenes={
             "x.py": Scene(before="!echo 'print(6 * 7)' > x.py", shows="42"),
             "--resume": Scene(restarts=True),
+            "%record": Scene(after="Hello"),
         },
     ),
     "classroom.md": Page(not_run={"": "They need root, or servers that CI does not install."}),

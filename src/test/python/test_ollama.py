@@ -125,6 +125,8 @@ def test_with_no_server_it_asks_once_fetches_one_and_goes_on(start_kernel, mirro
     write_model(tmp_path / "m.gguf")
     kernel = start_kernel(env=mirror)
     refused = kernel.run("%model local m.gguf", answers=["n"])
+    compared = kernel.run("%%compare local/m.gguf --runs 3\nGo", answers=["n"])
+    assert len(compared.prompts) == 1 and "needs a server" in compared.evalue
     assert "iagent fetch-server" in refused.evalue and not (home / ".iagent/servers").exists()
 
     task = "%config max_tokens=200 model=local/m.gguf\n%record r.jsonl\n%agent --max-steps 1 Go"

@@ -135,7 +135,10 @@ record CompareMagic(
     int maxSteps = call.count(MAX_STEPS).orElse(settings.integer(Setting.MAX_STEPS).orElseThrow());
     Map<String, Task> tasks = new HashMap<>();
     call.names()
-        .forEach(name -> tasks.put(name, Task.of(contenders.named(name), call.text(), maxSteps)));
+        .forEach(
+            name ->
+                tasks.put(
+                    name, Task.of(contenders.named(name, cell.context()), call.text(), maxSteps)));
     Set<String> hidden =
         Stream.of(CASES, INTO)
             .flatMap(flag -> call.value(flag).stream())

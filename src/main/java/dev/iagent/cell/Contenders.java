@@ -1,5 +1,6 @@
 package dev.iagent.cell;
 
+import dev.iagent.agent.RunContext;
 import dev.iagent.model.replay.Recordings;
 import dev.iagent.session.AgentDefinition;
 import dev.iagent.session.Models;
@@ -15,14 +16,14 @@ import java.util.Optional;
  */
 record Contenders(NamedAgents agents, Models models, Recordings recordings) {
   /** The named agent, or else the notebook's own agent with that model. */
-  AgentDefinition named(String name) {
+  AgentDefinition named(String name, RunContext cell) {
     AgentDefinition agent = agents.names().contains(name) ? agents.named(name) : model(name);
-    requireModel(agent, name);
+    requireModel(agent, name, cell);
     return agent;
   }
 
   /** Refuses an agent that neither a recording nor a model could answer for, with nobody there. */
-  void requireModel(AgentDefinition agent, String name) {
+  void requireModel(AgentDefinition agent, String name, RunContext cell) {
     if (recordings.replay().isPresent()) {
       return;
     }
@@ -35,6 +36,7 @@ record Contenders(NamedAgents agents, Models models, Recordings recordings) {
           "Choose one with %model, or play a recording with %replay.", name);
     }
     models.check(agent);
+    models.local(agent).ifPresent(local -> models.serverProgram().require(cell));
   }
 
   static IagentException nobodyToAsk(String name) {

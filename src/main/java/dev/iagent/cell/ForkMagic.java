@@ -122,7 +122,7 @@ record ForkMagic(
     boolean isChanged = Stream.of(HINT, MODEL, MAX_STEPS).anyMatch(call::has);
     var plan = new ForkSampling.Plan(of, comparison, forks, isAll(call), isChanged);
     if (isSample) {
-      sampling.require(plan);
+      sampling.require(plan, cell);
     }
     // The rows of an earlier sample would give a fork its answer.
     Set<String> withheld = call.value(INTO).map(Set::of).orElse(Set.of());

@@ -41,7 +41,7 @@ record ForkSampling(Contenders contenders, TrialRunner trials) {
       boolean isChanged) {}
 
   /** Refuses what could not run. */
-  void require(Plan plan) {
+  void require(Plan plan, RunningCell cell) {
     if (plan.comparison.checks().isEmpty()) {
       throw new IagentException(
           "A pass rate needs a check, which says what a run must do to pass.",
@@ -53,7 +53,7 @@ record ForkSampling(Contenders contenders, TrialRunner trials) {
       if (Reply.HUMAN.equalsIgnoreCase(agent.model())) {
         throw Contenders.nobodyToAsk("%fork");
       }
-      contenders.requireModel(agent, "%fork");
+      contenders.requireModel(agent, "%fork", cell.context());
     }
   }
 

@@ -18,6 +18,7 @@ import dev.iagent.model.replay.TaskIdentity;
 import dev.iagent.session.settings.Setting;
 import dev.iagent.session.settings.Settings;
 import dev.iagent.util.Decorators;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Lazy;
 import dev.iagent.util.Text;
 import java.util.List;
@@ -110,7 +111,7 @@ public record ModelChain(
       settings.requireGuards();
       this.agent = agent;
       // Lazy, so that a recording plays with no key, and starts no local server.
-      live = new Lazy<>(() -> models.connect(agent, run));
+      live = triedOnce(() -> models.connect(agent, run));
       recorded =
           recordings.open(
               () -> models.digest(agent, identity), reworded, () -> live.get().isPresent(), run);
@@ -172,6 +173,23 @@ public record ModelChain(
         .text(Setting.MAX_COST)
         .<Model>map(dollars -> new CostLimit(model, budget, Double.parseDouble(dollars)))
         .orElse(model);
+  }
+
+  /** Lazy, and a failure stands too, so that no question is asked twice. */
+  private static <T> Supplier<T> triedOnce(Supplier<T> maker) {
+    var outcome =
+        new Lazy<Supplier<T>>(
+            () -> {
+              try {
+                T made = maker.get();
+                return () -> made;
+              } catch (IagentException e) {
+                return () -> {
+                  throw e;
+                };
+              }
+            });
+    return () -> outcome.get().get();
   }
 
   private static Model lazily(Supplier<Model> maker) {

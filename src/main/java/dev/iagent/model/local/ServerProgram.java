@@ -50,7 +50,7 @@ public final class ServerProgram {
   }
 
   /** Its path. If there is none, one is fetched when the user agrees. */
-  Path require(RunContext context) {
+  public Path require(RunContext context) {
     return find().orElseGet(() -> offer(context));
   }
 

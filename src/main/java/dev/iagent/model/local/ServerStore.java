@@ -38,10 +38,9 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
 
   /** What fetching means, for the user to agree to. */
   Text describe() {
-    ServerBuild best = best();
     return Text.of(
-        "A local model needs a server. iagent can download {0} ({1}) into {2}.",
-        best.name(), Download.size(best.bytes()), folder);
+        "A local model needs a server. iagent can download one, of about {0}, into {1}.",
+        Download.size(best().bytes()), folder);
   }
 
   /**
