@@ -44,7 +44,7 @@ public final class Door implements Closeable {
   /** The kernel's door. */
   static Door open(int port, String key, Path socket) throws IOException {
     return new Door(
-        ServerSocketChannel.open().bind(new InetSocketAddress(Engine.HOST, port)),
+        ServerSocketChannel.open().bind(onLoopback(port)),
         UnixDomainSocketAddress.of(socket),
         Optional.of(key));
   }
@@ -54,7 +54,7 @@ public final class Door implements Closeable {
     var entrance =
         ServerSocketChannel.open(StandardProtocolFamily.UNIX)
             .bind(UnixDomainSocketAddress.of(args[0]));
-    var server = new InetSocketAddress(Engine.HOST, Integer.parseInt(args[1]));
+    var server = onLoopback(Integer.parseInt(args[1]));
     try (var unused = new Door(entrance, server, Optional.empty())) {
       System.exit(
           new ProcessBuilder(List.of(args).subList(2, args.length)).inheritIO().start().waitFor());
@@ -64,6 +64,11 @@ public final class Door implements Closeable {
   @Override
   public void close() {
     Io.closeQuietly(entrance);
+  }
+
+  @SuppressWarnings("AddressSelection") // It is a number, so there is only one to select.
+  private static SocketAddress onLoopback(int port) {
+    return new InetSocketAddress(Engine.HOST, port);
   }
 
   private void accept() {
@@ -95,7 +100,7 @@ public final class Door implements Closeable {
   /** The headers of a connection's first request. All that was read stays in {@code start}. */
   private static String readHead(SocketChannel visitor, ByteBuffer start) throws IOException {
     while (visitor.read(start) > 0) {
-      String text = new String(start.array(), 0, start.position(), StandardCharsets.ISO_8859_1);
+      String text = StandardCharsets.ISO_8859_1.decode(start.duplicate().flip()).toString();
       int end = text.indexOf("\r\n\r\n");
       if (end >= 0) {
         return text.substring(0, end);
