@@ -8,14 +8,17 @@ if sys.hexversion < 0x03090000:
 # A learner's own random.py or token.py must not stand in for the modules that we need.
 sys.path[:] = filter(None, sys.path)
 
-import json  # noqa: E402
+import gc  # noqa: E402
 import os  # noqa: E402
 import types  # noqa: E402
+from binascii import a2b_base64  # noqa: E402
 from importlib import import_module  # noqa: E402
 from importlib.machinery import ModuleSpec  # noqa: E402
 
+gc.disable()  # Loading makes many objects and no garbage. `serve` turns it on again.
 requests = os.fdopen(os.dup(0), "rb")
-sources = json.loads(requests.readline())
+when, *modules = requests.readline().decode().split()
+sources = dict(zip(modules[::2], modules[1::2]))
 
 
 class Importer:
@@ -30,9 +33,9 @@ class Importer:
         return None
 
     def exec_module(self, module: types.ModuleType) -> None:
-        exec(compile(sources[module.__name__], "<iagent>", "exec"), vars(module))
+        exec(compile(a2b_base64(sources[module.__name__]), "<iagent>", "exec"), vars(module))
 
 
 sys.meta_path.insert(0, Importer())
 own_main = sys.modules["__main__"]  # Cells get a __main__ of their own.
-import_module("iagent.cells").serve(requests)
+import_module("iagent.cells").serve(requests, when == "ahead")

@@ -24,6 +24,8 @@ def test_pip_makes_a_library_usable_at_once_and_for_good(start_notebook, model, 
 
     result = notebook.run("kept = 1\n!pip install tiny-library\nimport tiny_library as t\nt.VALUE")
     assert result.value == "42"
+    started = "[sys.executable, '-c', 'import tiny_library']"
+    assert notebook.run(f"import subprocess, sys\nsubprocess.call({started})").value == "0"
     assert (
         "42"
         in notebook.run("%%tool bash\npython -c 'import tiny_library as t; print(t.VALUE)'").text

@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import subprocess
-import sys
 import time
 import venv
 
@@ -163,6 +161,24 @@ def test_many_lines_come_whole_in_few_messages(notebook):
     assert len(result.messages) < 500
 
 
+def test_ipythons_history_has_what_a_cell_printed(notebook):
+    count = notebook.run("print('For', 'export')").reply["execution_count"]
+    kept = notebook.run(f"get_ipython().history_manager.outputs[{count}][0].bundle")
+    assert kept.value == "{'stream': ['For export\\n']}"
+
+
+def test_python_starts_with_the_kernel_and_runs_no_file_of_the_folder(
+    start_kernel, rich_python, tmp_path
+):
+    for name in ("IPython", "traitlets", "sitecustomize"):
+        (tmp_path / f"{name}.py").write_text("open('ran', 'w')")
+    kernel = start_kernel(env=rich_python, name="iagent-python")
+    process = psutil.Process(kernel.process.pid)
+    wait_until(lambda: any("python" in each.name() for each in process.children(recursive=True)))
+    assert kernel.run("type(get_ipython()).__name__").value == "'ZMQInteractiveShell'"
+    assert not (tmp_path / "ran").exists()
+
+
 def test_imports_and_reloading_are_pythons_own(start_notebook, tmp_path):
     kernel = start_notebook()
 
@@ -279,11 +295,10 @@ def test_without_python_one_line_says_what_to_install(start_kernel, tmp_path_fac
 
 def test_a_python_with_no_ipython_still_runs_cells_and_tools(start_kernel, model, tmp_path_factory):
     bare = tmp_path_factory.mktemp("bare")
-    subprocess.run([sys.executable, "-m", "venv", "--without-pip", bare], check=True)
+    venv.create(bare, symlinks=True)
     kernel = start_kernel(env=model.env, name="iagent-python")
     assert kernel.request("kernel_info_request")["language_info"]["name"] == "python"
     kernel.run(f"%config python={bare} sandbox=off")
-    assert not psutil.Process(kernel.process.pid).children()
 
     first = kernel.run("import os, iagent\nprint(iagent.llm('Hi'))\n6 * 7")
     assert (first.printed, first.value) == ("OK.\n", "42")

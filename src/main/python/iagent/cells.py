@@ -8,6 +8,8 @@ from __future__ import annotations
 import ast
 import base64
 import builtins
+import contextlib
+import gc
 import importlib.util
 import inspect
 import io
@@ -30,9 +32,6 @@ if TYPE_CHECKING:
 
 class Cells:
     def __init__(self) -> None:
-        # As in IPython: behind the standard library, which a learner's random.py would break.
-        installed = (i for i, folder in enumerate(sys.path) if folder.endswith("-packages"))
-        sys.path.insert(next(installed, len(sys.path)), "")
         self._keys: dict[str, str] = {}
         self._numbers = itertools.count(1)
         self._shell: ZMQInteractiveShell | None = None
@@ -40,6 +39,10 @@ class Cells:
         # A real __main__, since pickle and dataclasses look classes up by their module.
         sys.modules["__main__"] = types.ModuleType("__main__")
         self._globals = vars(sys.modules["__main__"])
+
+    def load_ahead(self) -> None:
+        with contextlib.suppress(Exception):  # The first cell meets it again, and reports it.
+            self._ipython()
 
     def do(self, job: Job) -> Json:
         self._prepare(job)
@@ -230,7 +233,13 @@ def _connect_comms(_: object) -> None:
         importlib.import_module("iagent.comms").connect()
 
 
-def serve(requests: BinaryIO) -> NoReturn:
+def _import_from_workspace() -> None:
+    """As in IPython: behind the standard library, which a learner's random.py would break."""
+    installed = (i for i, folder in enumerate(sys.path) if folder.endswith("-packages"))
+    sys.path.insert(next(installed, len(sys.path)), "")
+
+
+def serve(requests: BinaryIO, is_ahead: bool) -> NoReturn:
     """Takes this process over, and does the kernel's jobs until the kernel is gone."""
     jobs.channel.take_standard_streams()
     cells = Cells()
@@ -241,6 +250,12 @@ def serve(requests: BinaryIO) -> NoReturn:
     _report_variables()
     vars(builtins)["tool"] = definitions.tool
     jobs.start(requests, cells.do)
+    if is_ahead:
+        cells.load_ahead()
+    # Only now, since to open a notebook must run no file from beside it.
+    _import_from_workspace()
+    gc.freeze()
+    gc.enable()
     while True:
         loop = sys.modules.get("iagent.loop")
         while loop and jobs.for_main.empty() and loop.serve_tasks():

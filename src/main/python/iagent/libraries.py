@@ -25,6 +25,10 @@ def use(root: str | Path) -> None:
             installed = (i for i, place in enumerate(sys.path) if place.endswith("-packages"))
             sys.path.insert(next(installed, len(sys.path)), str(folder))
         site.addsitedir(str(folder))
+        # For the Pythons that this one starts, if it began before the first install.
+        shown = os.environ.get("PYTHONPATH", "")
+        if str(root) not in shown.split(os.pathsep):
+            os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(root), shown]))
         importlib.invalidate_caches()
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import importlib
 import re
 import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from IPython.core import completer, interactiveshell
@@ -24,6 +25,7 @@ from iagent import jobs, libraries, loop
 from iagent.channel import Json
 from iagent.errors import AgentError
 from iagent.jobs import Job
+from iagent.streams import Stream
 from iagent.values import as_bundle, without_our_frames
 
 STARTS_A_TASK = re.compile(r"(?m)^(?![\s#]).*\basyncio\.(create_task|get_running_loop)\(")
@@ -185,6 +187,24 @@ class ZMQInteractiveShell(InteractiveShell):
         manager.token_transformers = [
             HelpOnNames if each is HelpEnd else each for each in manager.token_transformers
         ]
+
+    @contextlib.contextmanager
+    def _tee(self, channel: str) -> Iterator[None]:
+        """Copies what a cell prints, for %notebook. IPython's way doubles the time of a print."""
+        stream, count = getattr(sys, channel), self.execution_count
+        if not isinstance(stream, Stream):
+            yield
+            return
+        outer, stream.copy = stream.copy, []
+        try:
+            yield
+        finally:
+            text, stream.copy = "".join(stream.copy), outer
+            if text:
+                history: Any = self.history_manager
+                kind = "out_stream" if channel == "stdout" else "err_stream"
+                output = vars(interactiveshell)["HistoryOutput"](kind, {"stream": [text]})
+                history.outputs[count].append(output)
 
     def _count_from(self, count: int) -> None:
         """Cells that are not Python have numbers too, and In[n] should mean the notebook's."""

@@ -15,10 +15,13 @@ class Stream:
     def __init__(self, name: str, real: TextIO) -> None:
         self._name = name
         self._real = real
+        self.copy: list[str] | None = None
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
+        if self.copy is not None:
+            self.copy.append(text)
         # What is printed plainly counts as the newest job's standard output.
         job = None if jobs.channel.is_fork else jobs.current()
         if job and not job.over and not (self._name == "stdout" and jobs.running == [job]):

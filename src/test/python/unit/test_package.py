@@ -1,7 +1,7 @@
 """The package as a whole: what importing it does, and how it reaches a child process."""
 
+import base64
 import importlib.util
-import json
 import re
 import subprocess
 import sys
@@ -66,11 +66,14 @@ def test_a_call_outside_a_kernel_fails_by_the_name_that_users_know():
 
 
 def test_the_bootstrap_takes_no_file_of_the_users_for_ours(tmp_path):
-    for name in ["iagent", "json", "cells"]:
+    for name in ["iagent", "types", "cells"]:
         (tmp_path / f"{name}.py").write_text("raise SystemExit('Shadowed')")
-    sources = {"iagent": "", "iagent.cells": "def serve(requests): print(requests.read().decode())"}
+    package, cells = (
+        base64.b64encode(source).decode()
+        for source in (b"pass", b"def serve(requests, is_ahead): print(requests.read().decode())")
+    )
     command = [sys.executable, "-c", (PACKAGE.parent / "bootstrap.py").read_text()]
-    given = json.dumps(sources) + "\nThe first job"
+    given = f"now iagent {package} iagent.cells {cells}\nThe first job"
     done = subprocess.run(
         command, cwd=tmp_path, input=given, capture_output=True, text=True, timeout=60
     )

@@ -17,6 +17,9 @@ public final class Keyboards {
 
   /** With ordinary letters, digits, dashes and spaces. */
   public static String plain(String typed) {
+    if (typed.chars().allMatch(character -> character < 0x80)) {
+      return typed; // Unicode's tables are slow to load.
+    }
     return Normalizer.normalize(typed, Normalizer.Form.NFKC)
         .replaceAll("[\\p{Pd}−]", "-")
         .replace('。', '.')

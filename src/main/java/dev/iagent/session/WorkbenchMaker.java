@@ -81,10 +81,11 @@ record WorkbenchMaker(
             new Authors(settings.notebook(), commands::runsInBackground));
     var undo = new Undo(tracker);
     Map<String, Tool> builtIn = new LinkedHashMap<>();
-    List<Tool> web = new WebTools(this::webOptions).all().stream().map(codeNetwork.web::around).toList();
-BuiltInTools.all(workspace, commands, interpreters.python(), notes, todos, web)
+    List<Tool> web =
+        new WebTools(this::webOptions).all().stream().map(codeNetwork.web::around).toList();
+    BuiltInTools.all(workspace, commands, interpreters.python(), notes, todos, web)
         .forEach(tool -> builtIn.put(tool.spec().name(), tool));
-    
+
     return new Workbench(
         workspace,
         isTemporary,
@@ -155,7 +156,7 @@ BuiltInTools.all(workspace, commands, interpreters.python(), notes, todos, web)
         Stream.concat(Stream.of(settings.home(), settings.usersHome()), hidden.stream())
             .distinct()
             .toList(),
-        Skills.foldersIn(settings.folder(), new Repository(settings).skillFolders()),
+        () -> Skills.foldersIn(settings.folder(), new Repository(settings).skillFolders()),
         settings.files(),
         settings.home(),
         settings.sharedKeys());

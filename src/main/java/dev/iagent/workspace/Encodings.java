@@ -15,6 +15,8 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.tika.detect.CharsetSupersets;
@@ -26,14 +28,19 @@ final class Encodings {
   private static final int LEAD = 100;
   private static final int MAX_CHECKED = 50_000_000;
   private static final int MAX_FAULTS = 10_000;
+  private static final List<Map.Entry<Charset, byte[]>> MARKS =
+      Stream.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
+          .map(Charset::forName)
+          .map(charset -> Map.entry(charset, "\uFEFF".getBytes(charset)))
+          .toList();
 
   private Encodings() {}
 
   /** The one that a byte order mark at the start names. */
   static Optional<Charset> marked(byte[] start) {
-    return Stream.of("UTF-8", "UTF-32LE", "UTF-32BE", "UTF-16LE", "UTF-16BE")
-        .map(Charset::forName)
-        .filter(charset -> startsWith(start, "\uFEFF".getBytes(charset)))
+    return MARKS.stream()
+        .filter(mark -> startsWith(start, mark.getValue()))
+        .map(Map.Entry::getKey)
         .findFirst();
   }
 

@@ -41,6 +41,7 @@ public final class FileNames {
 
   /** A path from a folder that holds it, with forward slashes. */
   public static String below(Path folder, Path path) {
-    return text(path).substring(text(folder).length()).replaceFirst("^/", "");
+    String rest = text(path).substring(text(folder).length());
+    return rest.startsWith("/") ? rest.substring(1) : rest;
   }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Base64;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Images in a form that a model can be shown. A file's content counts, not its name. */
 public final class Media {
@@ -20,12 +21,12 @@ public final class Media {
 
   // How each type of file starts. A text may start with GIF's letters too, but has no control
   // character after them.
-  private static final Map<String, String> SIGNATURES =
+  private static final Map<String, Pattern> SIGNATURES =
       Map.of(
-          "image/png", "\\x89PNG\r\n",
-          "image/jpeg", "\\xFF\\xD8\\xFF",
-          "image/gif", "GIF8[79]a.*[\\x00-\\x08]",
-          "image/webp", "RIFF.{4}WEBPVP8");
+          "image/png", Pattern.compile("\\x89PNG\r\n", Pattern.DOTALL),
+          "image/jpeg", Pattern.compile("\\xFF\\xD8\\xFF", Pattern.DOTALL),
+          "image/gif", Pattern.compile("GIF8[79]a.*[\\x00-\\x08]", Pattern.DOTALL),
+          "image/webp", Pattern.compile("RIFF.{4}WEBPVP8", Pattern.DOTALL));
 
   private Media() {}
 
@@ -37,7 +38,7 @@ public final class Media {
     }
     var start = new String(read(file, name, SIGNATURE), StandardCharsets.ISO_8859_1);
     return SIGNATURES.keySet().stream()
-        .filter(type -> start.matches("(?s)" + SIGNATURES.get(type) + ".*"))
+        .filter(type -> SIGNATURES.get(type).matcher(start).lookingAt())
         .findAny()
         .map(type -> new Part.Image(type, inBase64(file, name)));
   }

@@ -74,9 +74,11 @@ public record TextFile(
     }
     DocumentKind document = Documents.kindOf(path, start).orElse(null);
     Optional<Charset> marked = Encodings.marked(start);
-    boolean hasNul = new String(start, marked.orElse(StandardCharsets.UTF_8)).contains("\0");
+    var text = new String(start, marked.orElse(StandardCharsets.UTF_8));
+    boolean hasNul = text.contains("\0");
+    boolean isAllSound = start.length < START && !text.contains("\uFFFD");
     Optional<Charset> guessed =
-        document != null || hasNul || marked.isPresent()
+        document != null || hasNul || marked.isPresent() || isAllSound
             ? Optional.empty()
             : Encodings.guessed(path);
     Charset charset = marked.or(() -> guessed).orElse(StandardCharsets.UTF_8);

@@ -30,7 +30,7 @@ public final class Main {
       throws InterruptedException {
     Instant started = Instant.now();
     var session = new Lazy<>(() -> open(plainCells, started));
-    if (plainCells == PlainCells.JAVA) {
+    if (plainCells != PlainCells.TASKS) {
       Threads.start("start-ahead", () -> startAhead(session, plainCells));
     }
     try {

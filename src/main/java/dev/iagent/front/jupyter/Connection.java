@@ -5,6 +5,7 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Text;
+import dev.iagent.util.Threads;
 import io.github.spencerpark.jupyter.kernel.KernelConnectionProperties;
 import io.github.spencerpark.jupyter.messages.HMACGenerator;
 import java.io.IOException;
@@ -75,6 +76,7 @@ record Connection(
   private static Connection bind(
       KernelConnectionProperties properties, HMACGenerator signer, Optional<byte[]> curveKey) {
     var zmq = ZMQ.context(1);
+    zmq.setThreadFactor(Connection::modestThread);
     zmq.setNotificationExceptionHandler((thread, failure) -> report(failure));
     var iopub = new Channel(zmq, SocketType.PUB, signer, properties.getIopubPort());
     var stdin = new Channel(zmq, SocketType.ROUTER, signer, properties.getStdinPort());
@@ -88,6 +90,14 @@ record Connection(
       channel.bind(properties);
     }
     return new Connection(zmq, publisher, stdin, heartbeat, control, shell);
+  }
+
+  // If JeroMQ's thread takes the core of a sender that has just woken it, it spins until that
+  // sender runs again. With a low priority, it waits its turn.
+  private static Thread modestThread(Runnable work, String name) {
+    Thread thread = Threads.unstarted(name, work);
+    thread.setPriority(Thread.MIN_PRIORITY);
+    return thread;
   }
 
   // As a socket closes, JeroMQ may signal it just after it has gone. Nothing is lost by that.

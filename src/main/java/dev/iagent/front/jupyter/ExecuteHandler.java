@@ -1,6 +1,7 @@
 package dev.iagent.front.jupyter;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.gson.JsonObject;
 import dev.iagent.agent.Person;
 import dev.iagent.cell.Cell;
 import dev.iagent.cell.CellRunner;
@@ -77,17 +78,19 @@ final class ExecuteHandler {
     } finally {
       isRunning.set(false);
     }
-    Map<String, Object> values = expressions(request.json().path("user_expressions"), cancellation);
+    Map<String, Object> values = expressions(request, cancellation);
     return counted(
         Map.of("status", "ok", "user_expressions", values, "payload", screen.payloads()));
   }
 
   /** Evaluates user_expressions. Their failure does not fail the cell. */
-  private Map<String, Object> expressions(JsonNode asked, Cancellation cancellation) {
+  private Map<String, Object> expressions(Incoming request, Cancellation cancellation) {
+    if (!(request.fields().get("user_expressions") instanceof JsonObject all) || all.size() == 0) {
+      return Map.of();
+    }
+    JsonNode asked = request.json().path("user_expressions");
     try {
-      return asked.properties().isEmpty()
-          ? Map.of()
-          : Verbatim.fieldsOf(runner.get().report(asked, cancellation));
+      return Verbatim.fieldsOf(runner.get().report(asked, cancellation));
     } catch (IagentException e) {
       Map<String, Object> errors = new HashMap<>();
       asked.forEachEntry(

@@ -1,6 +1,7 @@
 package dev.iagent.model.http;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.Reply;
@@ -96,7 +97,9 @@ final class Attempt {
   }
 
   private void read(EventStream.Item item, Runnable onAccepted) {
-    JsonNode event = Json.parseOrMissing(item.data());
+    // This last event is not JSON, and so means nothing to a reader.
+    boolean isDone = item.data().equals("[DONE]");
+    JsonNode event = isDone ? MissingNode.getInstance() : Json.parseOrMissing(item.data());
     if (item.name().equals("error") || ApiError.isIn(event)) {
       var error = ApiError.of(200, item.data());
       throw refusal(error, failures.of(error, Headers.of(), ""));
@@ -118,8 +121,7 @@ final class Attempt {
       throw refusal(
           new ApiError(404, "", "", ""), failures.notAReply(ApiError.of(200, item.data())));
     }
-    // This last event is not JSON, and so means nothing to a reader.
-    if (route.protocol() == Protocol.CHAT && item.data().equals("[DONE]")) {
+    if (route.protocol() == Protocol.CHAT && isDone) {
       draft.end();
     }
   }

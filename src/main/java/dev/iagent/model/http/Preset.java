@@ -5,7 +5,9 @@ import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,7 @@ public record Preset(
     List<BaseUrl> urls,
     List<Quirk> quirks,
     JsonNode entry) {
+  private static final Map<String, Pattern> PATTERNS = new ConcurrentHashMap<>();
   private static final JsonNode FILE = Json.resource(Preset.class, "presets.json");
   private static final List<Preset> ALL =
       FILE.path("presets").valueStream().map(Preset::read).toList();
@@ -110,6 +113,10 @@ public record Preset(
   }
 
   private static boolean fits(JsonNode pattern, String model) {
-    return pattern.isTextual() && Pattern.compile("(?i)" + pattern.asText()).matcher(model).find();
+    return pattern.isTextual()
+        && PATTERNS
+            .computeIfAbsent("(?i)" + pattern.asText(), Pattern::compile)
+            .matcher(model)
+            .find();
   }
 }

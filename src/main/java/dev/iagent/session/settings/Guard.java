@@ -1,8 +1,10 @@
 package dev.iagent.session.settings;
 
 import dev.iagent.util.Spelling;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The settings that protect the user, each with its values from the loosest to the strictest. */
@@ -13,6 +15,9 @@ enum Guard {
   PRIVATE_URLS(Setting.ALLOW_PRIVATE_URLS, "on off"),
   COST(Setting.MAX_COST, "0");
 
+  private static final Map<Setting, Guard> BY_SETTING =
+      Stream.of(values()).collect(Collectors.toMap(guard -> guard.setting, guard -> guard));
+
   final Setting setting;
   private final String order;
 
@@ -22,7 +27,7 @@ enum Guard {
   }
 
   static Optional<Guard> of(Setting setting) {
-    return Stream.of(values()).filter(guard -> guard.setting == setting).findFirst();
+    return Optional.ofNullable(BY_SETTING.get(setting));
   }
 
   boolean isLooser(String value, String than) {

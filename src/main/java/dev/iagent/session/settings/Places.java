@@ -36,7 +36,7 @@ record Places(Path folder, Map<String, String> environment) {
   }
 
   private Path resolve(Path base, String path) {
-    boolean inUserFolder = path.matches("~([/\\\\].*)?");
+    boolean inUserFolder = path.equals("~") || path.startsWith("~/") || path.startsWith("~\\");
     return base.resolve(inUserFolder ? userFolder() + path.substring(1) : path).normalize();
   }
 

@@ -17,6 +17,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ChildLink {
   private static final int MAX_UNCLAIMED = 64_000;
+  // More print gathers meanwhile. Else each write would wake the reader, which slows the writer.
+  private static final long GATHERING_NANOS = 250_000;
 
   /** Takes a job's messages, on the thread that reads them, and its requests to the gateway. */
   interface Receiver extends GatewayTunnel.Handler {
@@ -89,7 +92,10 @@ final class ChildLink {
   }
 
   void send(JsonNode message) {
-    String line = message.toString();
+    send(message.toString());
+  }
+
+  void send(String line) {
     writer.execute(() -> child.send(line));
   }
 
@@ -129,7 +135,9 @@ final class ChildLink {
     var bytes = new byte[1 << 16];
     try (pipe) {
       for (int length = pipe.read(bytes); length >= 0; length = pipe.read(bytes)) {
-        wire.read(bytes, length);
+        if (wire.read(bytes, length)) {
+          LockSupport.parkNanos(GATHERING_NANOS);
+        }
       }
     } catch (IOException e) {
       // The child has died, which whoever waits for its answer will see.

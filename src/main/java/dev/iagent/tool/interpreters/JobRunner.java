@@ -91,7 +91,7 @@ final class JobRunner {
   /** Starts a process for the first job to take, if the settings are still the same by then. */
   synchronized void startAhead() {
     if (link == null && spare == null) {
-      spare = language.start();
+      spare = language.startAhead();
     }
   }
 

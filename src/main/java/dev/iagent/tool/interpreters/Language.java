@@ -20,6 +20,11 @@ public interface Language {
    */
   ChildLink start();
 
+  /** The same before any cell has run, so the process may load what the first will need. */
+  default ChildLink startAhead() {
+    return start();
+  }
+
   /** Adds what each request tells the process of the settings. It may remark on them. */
   void addSettings(ObjectNode request, Consumer<Text> remarks);
 }

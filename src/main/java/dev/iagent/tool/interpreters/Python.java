@@ -5,7 +5,6 @@ import dev.iagent.util.AtomicFiles;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Io;
-import dev.iagent.util.Json;
 import dev.iagent.util.Text;
 import dev.iagent.util.TextFiles;
 import dev.iagent.workspace.process.Child;
@@ -15,10 +14,12 @@ import java.io.File;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -62,12 +63,23 @@ public record Python(
 
   @Override
   public ChildLink start() {
-    ObjectNode sources = Json.object().put("iagent", source("iagent/__init__"));
-    MODULES.forEach(module -> sources.put("iagent." + module, source("iagent/" + module)));
+    return start(/* isAhead= */ false);
+  }
+
+  @Override
+  public ChildLink startAhead() {
+    return start(/* isAhead= */ true);
+  }
+
+  private ChildLink start(boolean isAhead) {
     Optional<String> atStart = chosen.get();
     Child child = commands.launch(List.of(program(), "-u", "-c", source("bootstrap")), folders());
     var link = new ChildLink(child, gateway, () -> chosen.get().equals(atStart));
-    link.send(sources);
+    // Not JSON, since Python would have to wait while our JSON library loads.
+    var greeting = new StringJoiner(" ").add(isAhead ? "ahead" : "now");
+    greeting.add("iagent").add(inBase64("__init__"));
+    MODULES.forEach(module -> greeting.add("iagent." + module).add(inBase64(module)));
+    link.send(greeting.toString());
     return link;
   }
 
@@ -147,6 +159,11 @@ public record Python(
     String style =
         environment.getOrDefault("MATPLOTLIBRC", environment.getOrDefault("MPLCONFIGDIR", usual));
     return Map.of("MPLBACKEND", "agg", "MATPLOTLIBRC", style);
+  }
+
+  private static String inBase64(String module) {
+    return Base64.getEncoder()
+        .encodeToString(TextFiles.resource(Python.class, "/python/iagent/" + module + ".py"));
   }
 
   private static String source(String path) {

@@ -31,8 +31,8 @@ final class Wire {
     this.messages = messages;
   }
 
-  /** Takes the next bytes, and passes on all that is now whole. */
-  void read(byte[] bytes, int length) throws IOException {
+  /** Takes the next bytes, and passes on all that is now whole. Says if they end in print. */
+  boolean read(byte[] bytes, int length) throws IOException {
     String text = held + new String(bytes, 0, length, StandardCharsets.ISO_8859_1);
     int done = 0;
     for (int at = text.indexOf(0); at >= 0; at = text.indexOf(0, Math.max(done, at + 1))) {
@@ -41,7 +41,7 @@ final class Wire {
         if (end < 0 && text.length() - at < MAX_LINE) {
           copy(text.substring(done, at), printed);
           held = text.substring(at);
-          return;
+          return false;
         }
         if (end > at + MARK.length()) {
           copy(text.substring(done, at), printed);
@@ -52,6 +52,7 @@ final class Wire {
     }
     copy(text.substring(done), printed);
     held = "";
+    return done < text.length();
   }
 
   private void addPiece(String line) throws IOException {

@@ -58,7 +58,9 @@ final class ContentStore {
     if (!Files.readString(format).strip().equals(FORMAT)) {
       return false;
     }
-    Files.createDirectories(objects);
+    if (!Files.isDirectory(objects)) { // Else each look would pay for an exception.
+      Files.createDirectories(objects);
+    }
     return true;
   }
 

@@ -3,13 +3,15 @@ package dev.iagent.workspace.process;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The settings that limit a workspace's processes.
+/**
+ * The settings that limit a workspace's processes.
  *
  * @param network whether sandboxed processes may use the network
  * @param hidden files and folders to hide, besides the usual places of credentials
- * @param shown folders that a model's commands need, wherever they are
+ * @param shown folders that a model's commands need, wherever they are; slow to find
  * @param settingsFiles those in which a model's commands see no key
  * @param home iagent's, which holds what outlasts a sandbox
  * @param keys the variables that the user shares, though they hold keys
@@ -18,7 +20,7 @@ public record Confinement(
     Mode mode,
     boolean network,
     List<Path> hidden,
-    List<Path> shown,
+    Supplier<List<Path>> shown,
     List<Path> settingsFiles,
     @Nullable Path home,
     Map<String, String> keys) {

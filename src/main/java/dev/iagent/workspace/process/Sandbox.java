@@ -136,7 +136,7 @@ final class Sandbox implements AutoCloseable {
       open.add(workspace.original());
     }
     open.addAll(toolchains.get());
-    open.addAll(confinement.shown());
+    open.addAll(confinement.shown().get());
     return Map.ofEntries(
         Map.entry("homes", places.homes().toList()),
         Map.entry("caches", Caches.inUse(places)),
@@ -193,7 +193,10 @@ final class Sandbox implements AutoCloseable {
     return holds(confinement) ? Mounts.TMP.resolve(name) : file;
   }
 
-  /** Gives a path at which sandboxed processes can read a place. One in the real /tmp is copied in. One that is hidden on purpose is refused. */
+  /**
+   * Gives a path at which sandboxed processes can read a place. One in the real /tmp is copied in.
+   * One that is hidden on purpose is refused.
+   */
   synchronized Path handIn(Path place, Confinement confinement) throws IOException {
     if (!holds(confinement) || !hides(place, confinement, Role.USER)) {
       return place;
@@ -261,7 +264,7 @@ final class Sandbox implements AutoCloseable {
     variables.putAll(
         new Caches(places, workspace.original(), store).addTo(mounts, role != Role.MODEL));
     if (role == Role.MODEL) {
-      Stream.concat(toolchains.get().stream(), confinement.shown().stream())
+      Stream.concat(toolchains.get().stream(), confinement.shown().get().stream())
           .sorted()
           .forEach(mounts::reveal);
     }

@@ -11,6 +11,6 @@ public final class Confinements {
   private Confinements() {}
 
   public static Confinement of(Mode mode, boolean network) {
-    return new Confinement(mode, network, List.of(), List.of(), List.of(), null, Map.of());
+    return new Confinement(mode, network, List.of(), List::of, List.of(), null, Map.of());
   }
 }

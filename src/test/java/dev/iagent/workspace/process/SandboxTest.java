@@ -82,7 +82,7 @@ class SandboxTest {
     Path keys = Files.createDirectory(elsewhere.resolve("keys"));
     Path link = Files.createSymbolicLink(folder.resolve("link"), elsewhere);
     var confinement =
-        new Confinement(Mode.ON, true, List.of(keys), List.of(), List.of(), null, Map.of());
+        new Confinement(Mode.ON, true, List.of(keys), List::of, List.of(), null, Map.of());
     try (var commands =
         new Commands(
             Workspace.at(folder), Map.of("PATH", PATH), new Secrets(), () -> confinement)) {
