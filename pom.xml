@@ -491,7 +491,8 @@
         <executions>
           <execution>
             <id>cells</id>
-            <phase>process-classes</phase>
+            <!-- After the tests are compiled, or this new jar would have them compiled at every build. -->
+            <phase>process-test-classes</phase>
             <goals>
               <goal>single</goal>
             </goals>

@@ -220,14 +220,18 @@ class Kernel:
     def _connect(self):
         self.client = self.manager.client()
         self.client.start_channels(hb=False)
-        try:
-            self.client.wait_for_ready(timeout=TIMEOUT)
-        except RuntimeError as error:
-            self.stop()
-            raise RuntimeError(self.log) from error
+        # As wait_for_ready does, but for the fifth of a second of silence that it ends with.
+        deadline = time.monotonic() + TIMEOUT
+        result = self._results[self.post("kernel_info_request", {})]
+        while not (result.reply and result.messages):
+            if not self.manager.is_alive() or time.monotonic() > deadline:
+                self.stop()
+                raise RuntimeError(self.log)
+            if not self._read() and result.reply:  # It was published before we had subscribed.
+                result = self._results[self.post("kernel_info_request", {})]
 
     def _read(self):
-        """Waits a moment for messages, and takes one from each channel that has any."""
+        """Waits a moment, takes a message from each channel that has one, and says if any had."""
         names = ("iopub", "shell", "control", "stdin")
         channels = {name: getattr(self.client, f"{name}_channel") for name in names}
         ready, _, _ = zmq.select([each.socket for each in channels.values()], [], [], timeout=0.05)
@@ -243,6 +247,7 @@ class Kernel:
                     self.client.input(self._answers[sent].pop(0))
             else:
                 result.reply = message["content"]
+        return bool(ready)
 
     def _on_published(self, result, message):
         result.messages.append(message)

@@ -93,6 +93,10 @@ if __name__ == "__main__":
         sys.exit()
     run("ruff", "check", ".", *typed_sources())
     run("ruff", "format", "--check", ".", *typed_sources())
-    run("mypy", "--strict", *typed_sources())
-    # Three keep two cores busy, since a test often waits.
-    run("pytest", "--numprocesses=3", "--dist=loadscope", "--no-loadscope-reorder", "--durations=5")
+    # The tests begin by installing the kernel, which leaves a core free for mypy.
+    with ThreadPoolExecutor() as pool:
+        types = pool.submit(run, "mypy", "--strict", *typed_sources())
+        # Three keep two cores busy, since a test often waits.
+        workers = ["--numprocesses=3", "--dist=loadscope", "--no-loadscope-reorder"]
+        run("pytest", *workers, "--durations=5")
+        types.result()
