@@ -94,6 +94,7 @@ record Connection(
 
   // If JeroMQ's thread takes the core of a sender that has just woken it, it spins until that
   // sender runs again. With a low priority, it waits its turn.
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on it.
   private static Thread modestThread(Runnable work, String name) {
     Thread thread = Threads.unstarted(name, work);
     thread.setPriority(Thread.MIN_PRIORITY);
