@@ -37,10 +37,10 @@ public final class Media {
       return Optional.empty();
     }
     var start = new String(read(file, name, SIGNATURE), StandardCharsets.ISO_8859_1);
-    return SIGNATURES.keySet().stream()
-        .filter(type -> SIGNATURES.get(type).matcher(start).lookingAt())
+    return SIGNATURES.entrySet().stream()
+        .filter(type -> type.getValue().matcher(start).lookingAt())
         .findAny()
-        .map(type -> new Part.Image(type, inBase64(file, name)));
+        .map(type -> new Part.Image(type.getKey(), inBase64(file, name)));
   }
 
   private static String inBase64(Path file, String name) {
