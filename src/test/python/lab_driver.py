@@ -16,6 +16,7 @@ from playwright.sync_api import Locator, Page, expect, sync_playwright
 
 CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium")
 NO_CHROMIUM = "There is no chromium on the PATH. Install it, or set CHROMIUM to a browser's path."
+INSTALLED_SETTINGS = Path(__file__).resolve().parents[3] / "install" / "lab"
 TIMEOUT = 60
 ADDRESS = re.compile(r"(http://127\.0\.0\.1:[1-9]\d*/lab\?token=\w+)\s")
 COUNTED = re.compile(r"\[\d+\]")
@@ -139,9 +140,9 @@ def start_lab(root: Path, env: dict[str, str], scratch: Path, scale: float = 1) 
 
 @contextmanager
 def _server(root: Path, env: dict[str, str], scratch: Path) -> Iterator[subprocess.Popen[bytes]]:
+    shutil.copytree(INSTALLED_SETTINGS, scratch / "JUPYTER_CONFIG_DIR", dirs_exist_ok=True)
     # nbgrader is installed for another test, and would add its menus.
     config = scratch / "JUPYTER_CONFIG_DIR/labconfig/page_config.json"
-    config.parent.mkdir(parents=True, exist_ok=True)
     config.write_text(json.dumps({"disabledExtensions": {"@jupyter/nbgrader": True}}))
     for plugin, values in SETTINGS.items():
         file = scratch / "JUPYTERLAB_SETTINGS_DIR/@jupyterlab" / f"{plugin}.jupyterlab-settings"

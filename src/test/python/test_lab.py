@@ -133,6 +133,33 @@ def test_untrusted_it_looks_the_same_and_its_cards_open(lab, lesson, folder):
         expect(body).to_be_visible()
 
 
+def test_export_as_html_is_readable_and_runs_nothing(lab, lesson, folder):
+    saved, _ = lesson
+    harmful = {
+        "text/html": '<script>ran()</script><a href="data:text/html,x" onclick="ran()">A</a>'
+    }
+    canary = nbformat.v4.new_code_cell(outputs=[nbformat.v4.new_output("display_data", harmful)])
+    nbformat.write(
+        nbformat.from_dict(saved | {"cells": [canary, *saved.cells]}), folder / "a.ipynb"
+    )
+
+    address = f"/nbconvert/html/{folder.name}/a.ipynb?sanitize_html=true"
+    page = lab.page.evaluate("async address => (await fetch(address)).text()", address)
+
+    for drawn in ["<h1", "<details", "<summary", 'src="data:image/svg+xml;base64,']:
+        assert drawn in page
+    assert not re.search(r"&lt;/?(p|h1|details|img)\b|ran\(\)|data:text/html", page)
+
+
+def test_the_contents_open_drawn(lab, lesson):
+    lab.page.evaluate(
+        "void jupyterapp.commands.execute('docmanager:open', {path: 'lessons/zh/README.md'})"
+    )
+    link = lab.page.locator(".jp-MarkdownViewer").get_by_role("link", name="第 1 课")
+    expect(link.first).to_be_visible()
+    lab.page.evaluate("jupyterapp.shell.currentWidget.dispose()")
+
+
 def test_a_reply_shows_while_it_is_being_written(open_cells, model, hold):
     model.will(Reply("Once upon **a time**", hold=hold, rest=" there was a kernel."))
     with open_cells("Tell a story.", model=model) as notebook:
