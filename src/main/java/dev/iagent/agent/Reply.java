@@ -1,5 +1,6 @@
 package dev.iagent.agent;
 
+import dev.iagent.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,5 +55,10 @@ public record Reply(
 
   public Reply stoppedAt(@Nullable String text) {
     return new Reply(message, usage, cutShort && text == null, model, origin, text);
+  }
+
+  /** A model's name as a person is told it. */
+  public static Text nameOf(String model) {
+    return model.equals(SCRIPTED) ? Text.of("scripted") : Text.verbatim(model);
   }
 }

@@ -1,5 +1,6 @@
 package dev.iagent.cell;
 
+import dev.iagent.agent.Reply;
 import dev.iagent.grammar.Flag;
 import dev.iagent.grammar.Invocation;
 import dev.iagent.model.replay.Recorder;
@@ -78,11 +79,10 @@ record ReplayMagic(Recordings recordings, Settings settings) implements Magic {
   }
 
   private Text describe(Replay replay) {
-    String source =
-        replay.models().isEmpty() ? "" : " (" + String.join(", ", replay.models()) + ")";
+    Text models = Text.join(", ", replay.models().stream().map(Reply::nameOf).toList());
     return Text.of(
         "Replaying `{0}`: {#1} task(s){2}. The tools really run.",
-        replay.name(), replay.taskCount(), source);
+        replay.name(), replay.taskCount(), models.isEmpty() ? models : Text.of(" ({0})", models));
   }
 
   @Override

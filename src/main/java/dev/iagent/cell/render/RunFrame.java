@@ -37,14 +37,16 @@ final class RunFrame {
                 Text.of(source.recording() == null ? "{0}" : "{0} (replayed)", model(source)));
   }
 
-  private static String model(Event.Source source) {
-    return source.model() + (source.host().isEmpty() ? "" : " @ " + source.host());
+  private static Text model(Event.Source source) {
+    return source.host().isEmpty()
+        ? Reply.nameOf(source.model())
+        : Text.verbatim(source.model() + " @ " + source.host());
   }
 
   /** The details are left out while they stay the same, but never who plays the model. */
   static Block header(Event.Header run, Predicate<String> isNews, boolean isSteady, Viewer viewer) {
     String who =
-        Stream.of(run.agent(), model(run.source()))
+        Stream.of(run.agent(), viewer.say(model(run.source())))
             .filter(name -> !name.isEmpty())
             .collect(joining(" · "));
     String recording = run.source().recording();
