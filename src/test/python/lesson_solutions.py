@@ -55,6 +55,7 @@ ANSWERS = {
         ],
         [
             (1, f"{ANGLE}\n{DRAW}"),
+            (1, f"{ANGLE}\n{DRAW}\n!cp flower.svg mine.svg"),
             (2, f"{NAME}\n{DRAW}"),
             (2, f"{NAME}\n{DRAW}\n{ANGLE}"),
             (2, f"{DOTS}\n{NAME}\n{DRAW}"),
@@ -77,6 +78,7 @@ ANSWERS = {
             (1, "%tool calculator expression=23*0.85"),
             (2, "%tool write_file path=tuesday.txt content=19.559"),
             (2, "%tool write_file path=tuesday.txt content=119.55"),
+            (3, f"%agent --fresh --as clerk {RULERS}"),
         ],
     ),
     "04": varied(
@@ -105,22 +107,26 @@ def count_letter(text: str, letter: str):
 @tool
 def count_letter(text: str, letter: str):
     """Use it to count letters."""
-    return str(sum(each.upper() == letter.upper() for each in text))''',
+    return f"{sum(each.upper() == letter.upper() for each in text)} times"''',
         (1, "text.lower()", "text"),
         (1, "letter.lower()", '"r"'),
         (2, "Counts how often a letter is in a text.", "Say here what it does."),
+        (2, "Counts how often a letter is in a text.", "x"),
     ),
     "07": varied(
         """%tool atomic_mass symbol=Na
 %tool atomic_mass symbol=Cl
 %%tool write_file path=salt.md
 Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 g.""",
-        r"!printf '# Aim\n# Method\n# Result\n22.99 + 35.45 = 58.440\n' > salt.md",
+        r"!printf '# Aim\nSalt\n# Method\nAdded\n# Result\n22.99 + 35.45 = 58.440g\n' > salt.md",
         (1, "58.44", "58"),
         (2, "Method", "How"),
+        (2, "we added the atomic masses.", ""),
+        (3, "58.44 g", "58.44"),
     ),
     "08": Answers(
-        ["%undo\n%undo", "%undo\n%undo\n%undo\n%redo"], [(2, "%undo"), (1, "%undo\n" * 3)]
+        ["%undo\n%undo", "%undo\n%undo\n%undo\n%redo"],
+        [(2, "%undo"), (1, "%undo\n" * 3), (3, "!echo 4711 > locker.txt")],
     ),
     "09": varied(
         UNTIL + LEAP,
@@ -128,6 +134,7 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
 %agent --until "python3 t.py" --fresh {LEAP}""",
         (1, "assert not", "print(1);"),
         (1, "1900", "2023"),
+        (2, "assert not", "exit(1);"),
     ),
     "10": varied(
         "%knowledge add materials/notices\n%tool search_knowledge query=vegetarian",
@@ -137,9 +144,11 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
     ),
     "11": varied(
         '%%tool write_file path=judge.sh\ngrep -qx 27 "$1"',
-        '%%tool write_file path=judge.sh\n[ "$(cat "$1")" -eq 27 ]',
+        '%%tool write_file path=judge.sh\n[[ $(cat "$1") == 27 ]]',
         (1, "grep -qx 27", "test -s"),
         (2, "-qx", "-q"),
+        (3, "-qx", "-qw"),
+        (3, 'grep -qx 27 "$1"', 'test "$1" = right.txt'),
     ),
     "12": varied(
         """def chat(messages, text, model=llm):
@@ -155,6 +164,7 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
         (1, "return reply.text", "return reply"),
         (2, "messages.append(reply.message)", "pass"),
         (2, "append(reply.message)", "append(reply.text)"),
+        (3, "return reply.text", "return model(messages[:-1]).text"),
     ),
     "13": varied(
         """def safe_call(call):
@@ -165,11 +175,12 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
         """def safe_call(call):
     try:
         text = str(TOOLS[call.name](**call.arguments))
-    except (KeyError, TypeError) as error:
+    except Exception as error:
         text = f"Error in {call.name}: {error}"
     return dict(content=text, role="tool", tool_call_id=call.id)""",
         (1, "return run_call(call)", "run_call(call)"),
-        (2, "Exception", "KeyError"),
+        (2, "Exception", "(KeyError, TypeError)"),
+        (2, "call.id", '"c1"'),
         (3, ": {error!r}", ""),
     ),
     "14": varied(
@@ -198,15 +209,18 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
     return improve(revise(text, fault), criticise, revise, rounds - 1) if fault else text""",
         (1, "break", "pass"),
         (2, "text = revise", "better = revise"),
+        (2, "revise(text, fault)", "revise(text, 1)"),
         (3, "range(rounds)", "range(3)"),
     ),
     "16": varied(
         """def trim(messages, turns):
     starts = [place for place, each in enumerate(messages) if each["role"] == "user"]
+    if turns == 0:
+        return messages[:1]
     return messages[:1] + messages[starts[-turns:][0]:]""",
         """def trim(messages, turns):
     rest = messages[1:]
-    while sum(each["role"] == "user" for each in rest) > turns or rest[0]["role"] != "user":
+    while rest and (sum(m["role"] == "user" for m in rest) > turns or rest[0]["role"] != "user"):
         rest = rest[1:]
     return [messages[0], *rest]""",
         (1, "messages[:1] + ", ""),
@@ -217,6 +231,7 @@ Aim: to weigh a mole of salt. Method: we added the atomic masses. Result: 58.44 
             "return messages[:1] + messages[starts[-turns:][0]:]",
             "del messages[1:starts[-turns:][0]]; return messages",
         ),
+        (4, "turns == 0", "False"),
     ),
     "17": varied(
         """@before_tool
@@ -240,6 +255,7 @@ def guard(call):
         (2, 'return "Write in out."', "return False"),
         (3, 'Path(path).resolve().is_relative_to(Path.cwd() / "out")', '"out/" in path'),
         (3, 'is_relative_to(Path.cwd() / "out")', 'parts.count("out")'),
+        (4, "def guard(call):", 'def guard(call):\n    path = call.arguments["path"]'),
     ),
     "18": varied(
         """def search(wanted, vectors, k=2, least=0.3):
@@ -248,11 +264,13 @@ def guard(call):
     return [place for place in best[:k] if scores[place] >= least]""",
         """def search(wanted, vectors, k=2, least=0.3):
     scored = sorted((-cosine(wanted, vector), n) for n, vector in enumerate(vectors))
-    return tuple(n for score, n in scored if -score > least)[:k]""",
+    return tuple(n for score, n in scored if -score >= least)[:k]""",
         (1, ", reverse=True", ""),
         (1, "cosine(wanted, vector)", "sum(x * y for x, y in zip(wanted, vector))"),
         (1, "best[:k]", "best[:2]"),
         (2, " if scores[place] >= least", ""),
+        (2, ">= least", "> least"),
+        (3, "[place for", "[scores.index(scores[place]) for"),
     ),
     "19": varied(
         r"""def correct(answer, expected):
@@ -265,6 +283,7 @@ def guard(call):
         (1, "numbers[-1]", "numbers[0]"),
         (2, '.replace(",", "")', ""),
         (2, "float(numbers[-1])", "int(float(numbers[-1]))"),
+        (2, "float(expected)", "int(expected)"),
         (3, "bool(numbers) and ", ""),
     ),
     "20": varied(
@@ -285,6 +304,7 @@ class Discount(Tool):
         return total - total * percent / 100
 discount = Discount()""",
         (1, "(1 - percent / 100)", "percent / 100"),
+        (1, "percent / 100", "int(percent) / 100"),
         (2, "@tool\n", ""),
         (2, "total: float", "total: int"),
     ),
@@ -330,6 +350,7 @@ for _, shop, _, sold, each, back in sales.itertuples():
             (1, REMEMBERING.replace(".tools(new Shop())", "")),
             (2, REMEMBERING.replace(".chatMemory(memory)", "")),
             (2, REMEMBERING.replace("(10)", "(100)")),
+            (2, REMEMBERING.replace("(10)", "(9)")),
             (3, MEMORY + REMEMBERING.replace(MEMORY, "")),
         ],
     ),
@@ -382,6 +403,8 @@ TYPED = {
     "--step 今天": ["", "edit path=周一.txt"],
     "Tidy up": ["yes", "no, those are my drafts"],
     "收拾一下": ["是", "否，那是我的草稿"],
+    "--fresh --as clerk We": ["%tool write_file path=tuesday.txt content=19.55", "Done."],
+    "--fresh --as clerk 今天": ["%tool write_file path=周二.txt content=19.55", "好了。"],
     "23 rulers": [
         "%tool calculator expression=23*0.85",
         "%tool write_file path=tuesday.txt content=19.55",

@@ -94,7 +94,7 @@ FACTS = {
 # The code cells to run before another try, where an answer leaves files or notes behind.
 START_AGAIN = {
     "01": [0, 1],
-    "03": [0],
+    "03": [0, 4],
     "04": [0],
     "05": [0, 1],
     "08": [0, 6, 7, 8],
