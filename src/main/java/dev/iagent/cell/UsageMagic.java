@@ -1,5 +1,6 @@
 package dev.iagent.cell;
 
+import dev.iagent.agent.Reply;
 import dev.iagent.agent.Totals;
 import dev.iagent.agent.Usage;
 import dev.iagent.cell.render.Formats;
@@ -46,7 +47,7 @@ record UsageMagic(Ledger ledger) implements Magic {
     String cost =
         usage.dollars() == null ? cell.words("unknown") : Formats.dollars(usage.dollars());
     return new String[] {
-      account.replayed() ? cell.words("{0} (replayed)", account.model()) : account.model(),
+      account.replayed() ? cell.words("{0} (replayed)", Reply.nameOf(account.model())) : account.model(),
       Texts.number(totals.steps()),
       Texts.number(usage.input()),
       Texts.number(usage.cachedInput()),
