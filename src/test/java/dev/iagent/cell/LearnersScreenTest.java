@@ -108,7 +108,7 @@ class LearnersScreenTest extends NotebookFixture {
         assertThat(ran.textWithQuestions()).containsOnlyOnce(once);
       }
     }
-    assertThat(live.textWithQuestions().split("Allow bash")[0]).doesNotContain("Tidied.");
+    assertThat(live.textWithQuestions().split("Allow bash", -1)[0]).doesNotContain("Tidied.");
   }
 
   @ParameterizedTest
@@ -118,7 +118,7 @@ class LearnersScreenTest extends NotebookFixture {
         start("a")
             .answering("%model human\n" + cell, "", "%tool calculator expression=6*7", "Much.");
 
-    String[] parts = ran.textWithQuestions().split("You are the model");
+    String[] parts = ran.textWithQuestions().split("You are the model", -1);
     assertThat(parts).hasSize(4);
     assertThat(parts[0]).contains("user: Add up.").doesNotContain("That was empty", "6*7");
     assertThat(parts[1]).contains("That was empty").doesNotContain("Step", "6*7");
