@@ -35,7 +35,7 @@ class Handler(BaseHTTPRequestHandler):
 
 
 weights = Path(option("--model")).read_bytes()
-start = {"pid": os.getpid(), "argv": sys.argv[1:], "env": dict(os.environ)}
+start = {"pid": os.getpid(), "argv": sys.argv[1:], "env": dict(os.environ), "cwd": str(Path.cwd())}
 with Path(os.environ["STARTS"]).open("a") as starts:
     print(json.dumps(start), file=starts)
 if b"broken" in weights:

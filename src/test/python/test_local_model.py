@@ -169,6 +169,17 @@ def test_a_setting_starts_it_only_for_a_task(start_kernel, env, model, home, tmp
     await_end(second)
 
 
+def test_nothing_that_a_model_could_write_is_run_or_loaded(start_kernel, env, home, tmp_path):
+    for name in ("llama-server", "bash"):
+        planted = tmp_path / ".venv/bin" / name
+        planted.parent.mkdir(parents=True, exist_ok=True)
+        planted.write_text(f"#!/bin/sh\ntouch '{home}/escaped'")
+        planted.chmod(0o755)
+    kernel = start_kernel(env=env | {"PATH": f"{planted.parent}{os.pathsep}{env['PATH']}"})
+    assert kernel.run("%model local '小 model.gguf'").status == "ok"
+    assert not (home / "escaped").exists() and not any(Path(starts(home)[0]["cwd"]).iterdir())
+
+
 def test_a_server_that_fails_says_why(start_kernel, env, model, home, tmp_path):
     kernel = start_kernel(env=env)
     kernel.run(f"%config base_url={model.url} model=old")
@@ -203,6 +214,9 @@ def test_the_command_line_says_how_to_get_the_server(env, model, home, tmp_path)
     assert not (home / ".cache").exists() and not (home / ".iagent/servers").exists()
     doctor = run_jar("doctor", "--model", "local/absent.gguf", env=clean_environment(home) | env)
     assert doctor.returncode == 1 and "There is no file" in doctor.stdout
+    assert (
+        "fetch-server" in run_jar("doctor", "--model", "local", env=clean_environment(home)).stdout
+    )
 
     model.will("From nearby.")
     assert "From nearby." in run_jar(*command, env=clean_environment(home) | env).stdout

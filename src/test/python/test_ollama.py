@@ -127,11 +127,12 @@ def test_with_no_server_it_asks_once_fetches_one_and_goes_on(start_kernel, mirro
     refused = kernel.run("%model local m.gguf", answers=["n"])
     compared = kernel.run("%%compare local/m.gguf --runs 3\nGo", answers=["n"])
     assert len(compared.prompts) == 1 and "needs a server" in compared.evalue
-    assert "iagent fetch-server" in refused.evalue and not (home / ".iagent/servers").exists()
+    assert "none was downloaded" in refused.evalue and not (home / ".iagent/servers").exists()
 
     task = "%config max_tokens=200 model=local/m.gguf\n%record r.jsonl\n%agent --max-steps 1 Go"
     agreed = kernel.run(task, answers=["y"])
     assert "Installed Ollama" in agreed.text and "▸ " in agreed.text
+    assert "HTTP 404" in agreed.text and "slower server" in agreed.text
     assert '"answers"' not in (tmp_path / "r.jsonl").read_text()
     assert start_kernel(env=mirror).run("%model local m.gguf").status == "ok"
 

@@ -22,9 +22,11 @@ import dev.iagent.session.settings.Settings;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Text;
 import dev.iagent.util.net.Network;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -51,6 +53,7 @@ public final class Models implements AutoCloseable {
       Network network,
       NamedAgents agents,
       LocalServers.Pool pool,
+      Supplier<Path> workspace,
       Program.@Nullable OwnModel own) {
     this.own = own;
     this.settings = settings;
@@ -58,7 +61,12 @@ public final class Models implements AutoCloseable {
     this.client = new ModelClient(network);
     var files = new ModelFiles(settings::variable, settings::file, network);
     this.serverProgram =
-        new ServerProgram(settings.environment(), settings.secrets(), settings::usersHome, files);
+        new ServerProgram(
+            settings.environment(),
+            settings.secrets(),
+            settings::usersHome,
+            () -> List.of(settings.folder(), workspace.get()),
+            files);
     this.servers = new LocalServers(pool, serverProgram, files);
   }
 

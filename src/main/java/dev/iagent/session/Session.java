@@ -87,7 +87,14 @@ public final class Session implements AutoCloseable {
     network = new Network(settings::variable, settings::file);
     trust = FolderTools.trustFor(settings, network);
     agents = new NamedAgents();
-    models = new Models(settings, network, agents, pool, program.model());
+    models =
+        new Models(
+            settings,
+            network,
+            agents,
+            pool,
+            () -> workbenches().workspace().root(),
+            program.model());
     recordings = new Recordings();
     ledger = new Ledger();
     embeddings = new Embeddings(settings, network, recordings, ledger, new LocalEmbedder());

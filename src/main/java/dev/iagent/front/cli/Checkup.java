@@ -117,7 +117,11 @@ record Checkup(
     }
     models.check(agent);
     Optional<LocalName> local = models.local(agent);
-    if (local.isPresent()) {
+    if (local.isPresent() && !models.serverProgram().isHere()) {
+      throw new IagentException(
+          "A local model needs a server, and none was downloaded.",
+          "To agree beforehand, run `iagent fetch-server`, or in a clone `install/start --local`.");
+    } else if (local.isPresent()) {
       return Text.of("{0}, which the first task starts", local.get().shown());
     }
     Optional<Endpoint> endpoint = models.endpoint(agent);

@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 /** {@code iagent fetch-server}. */
 @Command(
     name = "fetch-server",
-    description = "Downloads the server that %%model local needs, unless there is one.")
+    description = "Downloads or mends the server that %%model local needs.")
 final class FetchServerCommand implements Runnable {
   @Override
   public void run() {
@@ -23,8 +23,10 @@ final class FetchServerCommand implements Runnable {
             if (entry.event() instanceof Event.Progress progress && progress.over()) {
               voice.say("{0}", progress.text());
             }
+            voice.onEvent(entry);
           };
       var context = new RunContext(outcomes, Person.NOBODY, new Cancellation());
+      voice.say("Looking for a server, and downloading one if need be…");
       voice.say("Local models will run on {0}", session.models().serverProgram().fetch(context));
     }
   }

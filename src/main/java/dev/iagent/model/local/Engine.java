@@ -2,10 +2,14 @@ package dev.iagent.model.local;
 
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Io;
+import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.Text;
+import dev.iagent.workspace.FileTree;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +27,10 @@ abstract class Engine {
       Text.of("Check the file, update the server, or lower context_window to save memory.");
 
   final String name;
+
+  /** It runs here and not in a workspace, since it may load libraries from where it runs. */
+  final Path folder = newFolder();
+
   final int port = freePort();
   final String origin = "http://" + HOST + ":" + port;
   final List<String> command = new ArrayList<>();
@@ -69,7 +77,13 @@ abstract class Engine {
   abstract Text ifSlow();
 
   /** Removes what was made for it. */
-  void close() {}
+  void close() {
+    FileTree.discard(folder);
+  }
+
+  static Path newFolder() {
+    return Io.get(Text.of("make a temporary folder"), () -> TemporaryNames.newFolder("server"));
+  }
 
   private static int freePort() {
     try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {

@@ -17,13 +17,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import okhttp3.OkHttpClient;
 
@@ -50,15 +48,14 @@ public final class LocalServer {
   private boolean speedReported;
   private boolean fast;
 
-  LocalServer(Engine engine, Weights weights, Map<String, String> inherited, Secrets secrets) {
+  LocalServer(Engine engine, Map<String, String> inherited, Secrets secrets) {
     this.engine = engine;
     secrets.add(engine.key);
     log = new Tail(secrets);
     var variables = new HashMap<>(engine.defaults);
     variables.putAll(inherited);
-    Path folder = Objects.requireNonNull(weights.file().getParent());
     try {
-      child = Unconfined.launch(engine.command, folder, variables, engine.variables);
+      child = Unconfined.launch(engine.command, engine.folder, variables, engine.variables);
     } catch (IagentException e) {
       engine.close();
       throw e;

@@ -4,12 +4,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.iagent.util.Cancellation;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
-import dev.iagent.util.TemporaryNames;
 import dev.iagent.util.Text;
 import dev.iagent.util.Texts;
 import dev.iagent.util.net.Sender;
 import dev.iagent.workspace.FileNames;
-import dev.iagent.workspace.FileTree;
 import java.io.IOException;
 import java.net.URI;
 import java.net.URL;
@@ -39,7 +37,6 @@ final class Ollama extends Engine {
   private static final Pattern VERSION = Pattern.compile("(\\d+)\\.(\\d{1,9})");
   private static final String LAYER = "application/vnd.ollama.image.";
 
-  private final Path home;
   private final Door door;
   private final boolean prefersOwnTemplate;
 
@@ -52,20 +49,19 @@ final class Ollama extends Engine {
         format.warning().isPresent()
             && weights.beside(".jinja").isEmpty()
             && !weights.chatTemplate().isEmpty();
-    home = TemporaryNames.newFolder(PROGRAM);
-    Path socket = home.resolve("door");
+    Path socket = folder.resolve("door");
     try {
       writeStore(weights.file(), format, contextTokens);
       door = Door.open(port, key, socket);
     } catch (IOException e) {
-      FileTree.discard(home);
+      super.close();
       throw e;
     }
     command.addAll(ownNetwork);
     command.addAll(innerDoor(socket));
     command.addAll(List.of(program, "serve"));
     List.of("HOME", "USERPROFILE", "OLLAMA_MODELS")
-        .forEach(each -> variables.put(each, FileNames.text(home)));
+        .forEach(each -> variables.put(each, FileNames.text(folder)));
     variables.put("OLLAMA_HOST", origin);
     variables.put("OLLAMA_ORIGINS", ""); // The user's own may let any web page in.
     variables.put("OLLAMA_NO_CLOUD", "1");
@@ -130,7 +126,7 @@ final class Ollama extends Engine {
   @Override
   void close() {
     door.close();
-    FileTree.discard(home);
+    super.close();
   }
 
   private List<String> innerDoor(Path socket) {
@@ -148,7 +144,7 @@ final class Ollama extends Engine {
   }
 
   private void writeStore(Path weights, ChatFormat format, int contextTokens) throws IOException {
-    Files.createDirectory(home.resolve("blobs"));
+    Files.createDirectory(folder.resolve("blobs"));
     ObjectNode manifest = Json.object().put("schemaVersion", 2);
     String config = Json.object().put("model_format", "gguf").toString();
     manifest.set("config", blob("application/vnd.docker.container.image.v1+json", config));
@@ -161,8 +157,8 @@ final class Ollama extends Engine {
         .add(link(weights))
         .add(blob(LAYER + "template", format.template()))
         .add(blob(LAYER + "params", parameters.toString()));
-    Path folder = Files.createDirectories(home.resolve("manifests").resolve(MODEL));
-    Files.writeString(folder.resolve("latest"), manifest.toString());
+    Path manifests = Files.createDirectories(folder.resolve("manifests").resolve(MODEL));
+    Files.writeString(manifests.resolve("latest"), manifest.toString());
   }
 
   private ObjectNode blob(String mediaType, String text) throws IOException {
@@ -178,7 +174,7 @@ final class Ollama extends Engine {
   }
 
   private Path blobPath(String digest) {
-    return home.resolve("blobs").resolve("sha256-" + digest);
+    return folder.resolve("blobs").resolve("sha256-" + digest);
   }
 
   private static ObjectNode entry(String mediaType, String digest, Path file) throws IOException {

@@ -3,6 +3,7 @@ package dev.iagent.model.local;
 import dev.iagent.agent.Event;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.CancelledException;
+import dev.iagent.util.Hashes;
 import dev.iagent.util.IagentException;
 import dev.iagent.util.OptionalLibraries;
 import dev.iagent.util.TemporaryNames;
@@ -43,10 +44,8 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         Download.size(best().bytes()), folder);
   }
 
-  /**
-   * Installs the first build that can be had, and for whose program {@code trial} does not throw.
-   */
-  void fetch(Consumer<Path> trial, RunContext context) {
+  /** The program of the first build that is here or can be had, and that passes {@code trial}. */
+  Path fetch(Consumer<Path> trial, RunContext context) {
     best();
     OptionalLibraries.ARCHIVES.require();
     List<Text> problems = new ArrayList<>();
@@ -54,10 +53,15 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
     try {
       for (ServerBuild build : builds) {
         try {
+          Path program = folder.resolve(build.folder()).resolve(build.program());
+          if (passes(program, trial)) {
+            outcome = Text.of("{0} is installed already.", build.name());
+            return program;
+          }
           install(build, trial, context);
           outcome =
               Text.of("Installed {0}, from {1}.", build.name(), files.address(build.site()).host());
-          return;
+          return program;
         } catch (CancelledException e) {
           throw e;
         } catch (IagentException e) {
@@ -65,6 +69,11 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         }
       }
     } finally {
+      if (!problems.isEmpty() && problems.size() < builds.size()) {
+        context.notice(
+            Text.join(" ", problems)
+                .then(Text.of("A slower server is used. `iagent fetch-server` tries again.")));
+      }
       context.emit(new Event.Progress(outcome, /* over= */ true));
     }
     List<String> variables = builds.stream().map(build -> build.site().variable).toList();
@@ -72,6 +81,20 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         Text.join("\n", problems),
         Text.of("Try again, or set {0} to a mirror.", String.join(" / ", variables))
             .then(BRING_YOUR_OWN));
+  }
+
+  private static boolean passes(Path program, Consumer<Path> trial) {
+    try {
+      if (!Files.exists(program)) {
+        return false;
+      }
+      trial.accept(program);
+      return true;
+    } catch (CancelledException e) {
+      throw e;
+    } catch (IagentException e) {
+      return false;
+    }
   }
 
   private ServerBuild best() {
@@ -90,13 +113,16 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
     try {
       for (ServerBuild.Archive archive : build.archives()) {
         Path copy = folder.resolve("downloads").resolve(archive.fileName());
+        if (Files.exists(copy) && !Hashes.sha256(copy).equals(archive.sha256())) {
+          Files.delete(copy);
+        }
         RemoteFile source =
             files.remote(build.site(), archive.path(), Optional.of(archive.sha256()));
         new Download(source, copy, context).complete();
         Unpacker.unpack(copy, unfinished);
       }
       trial.accept(unfinished.resolve(build.program()));
-      if (!Files.isExecutable(finished.resolve(build.program()))) { // Or another kernel was first.
+      if (!passes(finished.resolve(build.program()), trial)) { // Else another kernel was first.
         FileTree.discard(finished);
         Files.move(unfinished, finished, StandardCopyOption.ATOMIC_MOVE);
       }

@@ -1,5 +1,6 @@
 package dev.iagent.workspace.process;
 
+import dev.iagent.workspace.Workspace;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -26,6 +27,17 @@ public record SearchPath(String folders) {
     return Arrays.stream(folders.split(File.pathSeparator))
         .flatMap(folder -> names.stream().map(name -> new File(folder, name)))
         .filter(SearchPath::isProgram);
+  }
+
+  /** Without the folders that are in a workspace, for a program that runs outside the sandbox. */
+  public SearchPath outside(Path workspace) {
+    var programs = new Programs(Map.of(), Workspace.real(workspace));
+    return new SearchPath(
+        Arrays.stream(folders.split(File.pathSeparator))
+            .filter(
+                folder ->
+                    new File(folder).isAbsolute() && !programs.isInWorkspace(new File(folder)))
+            .collect(Collectors.joining(File.pathSeparator)));
   }
 
   static boolean isProgram(File file) {

@@ -14,6 +14,7 @@ import dev.iagent.util.net.Network;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -106,6 +107,34 @@ class ServerStoreTest {
   }
 
   @Test
+  void aDamagedProgramAndArchiveAreFetchedAgain() throws IOException {
+    ServerStore store = storeOf(publish("first", "a.tar.gz", tar("bin/server")));
+    Path program = store.fetch(each -> {}, context);
+    Files.writeString(program, "");
+    Files.writeString(folder.resolve("downloads/a.tar.gz"), "");
+    store.fetch(
+        each -> {
+          if (each.toFile().length() == 0) {
+            throw new IagentException("It does not run.", "");
+          }
+        },
+        context);
+    assertThat(program).hasContent("program");
+  }
+
+  @Test
+  void theBetterBuildIsTriedAgainAfterAFallback() throws IOException {
+    ServerStore store =
+        storeOf(
+            publish("first", "a.tar.gz", tar("bin/server")),
+            publish("second", "b.tar.gz", tar("bin/server")));
+    byte[] blocked = served.remove("a.tar.gz");
+    assertThat(store.fetch(each -> {}, context)).startsWith(folder.resolve("second"));
+    served.put("a.tar.gz", blocked);
+    assertThat(store.fetch(each -> {}, context)).startsWith(folder.resolve("first"));
+  }
+
+  @Test
   void anInterruptedInstallCanBeRunAgain() throws IOException {
     ServerStore store = storeOf(publish("first", "a.tar.gz", tar("bin/server")));
     assertThatThrownBy(
@@ -138,7 +167,8 @@ class ServerStoreTest {
   private ServerStore storeOf(ServerBuild... builds) {
     Optional<String> address = Optional.of("http://127.0.0.1:" + mirror.getPort());
     var files =
-        new ModelFiles(name -> address, folder::resolve, new Network(name -> Optional.empty(), Path::of));
+        new ModelFiles(
+            name -> address, folder::resolve, new Network(name -> Optional.empty(), Path::of));
     return new ServerStore(folder, List.of(builds), files);
   }
 
