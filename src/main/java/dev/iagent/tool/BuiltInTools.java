@@ -11,8 +11,6 @@ import dev.iagent.tool.notes.NoteTools;
 import dev.iagent.tool.search.SearchTools;
 import dev.iagent.tool.shell.BashTool;
 import dev.iagent.tool.shell.JobTools;
-import dev.iagent.tool.web.WebOptions;
-import dev.iagent.tool.web.WebTools;
 import dev.iagent.workspace.Workspace;
 import dev.iagent.workspace.process.Commands;
 import dev.iagent.workspace.process.Jobs;
@@ -20,7 +18,6 @@ import java.time.Clock;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 
 /** The list of the built-in tools, in the order in which a model is told of them. */
 public final class BuiltInTools {
@@ -39,7 +36,7 @@ public final class BuiltInTools {
     tools.add(new WriteFileTool(workspace));
     tools.add(new EditFileTool(workspace));
     tools.add(new CalculatorTool());
-    tools.add(new CurrentTimeTool(Clock.system(ZoneId.systemDefault())));
+    tools.add(new CurrentTimeTool(() -> Clock.system(ZoneId.systemDefault())));
     tools.add(new BashTool(commands, jobs));
     tools.addAll(new JobTools(jobs).all());
     tools.addAll(new SearchTools(workspace, commands.secrets()).all());

@@ -18,13 +18,15 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeSet;
+import java.util.function.Supplier;
 
 /** Tells the date and time, which no model knows. */
 final class CurrentTimeTool extends DeclaredTool {
 
-  private final Clock clock;
+  private final Supplier<Clock> clock;
 
-  CurrentTimeTool(Clock clock) {
+  /** The clock is made when it is needed, since time zones are slow to load. */
+  CurrentTimeTool(Supplier<Clock> clock) {
     super(
         ToolSpec.named("get_current_time", "Get the current date and time.")
             .optional("timezone", "Such as Asia/Shanghai; default local")
@@ -34,14 +36,15 @@ final class CurrentTimeTool extends DeclaredTool {
 
   @Override
   public ToolResult call(JsonNode arguments, CallContext context) {
-    ZonedDateTime now = clock.instant().atZone(zone(arguments.path("timezone").asText().strip()));
+    ZonedDateTime now =
+        clock.get().instant().atZone(zone(arguments.path("timezone").asText().strip()));
     return ToolResult.ok(
         Text.verbatim(format(now, "HH:mm")), format(now, "EEEE uuuu-MM-dd HH:mm:ss VV ('UTC'xxx)"));
   }
 
   private ZoneId zone(String typed) {
     if (typed.isEmpty() || typed.equalsIgnoreCase("local")) {
-      return clock.getZone();
+      return clock.get().getZone();
     }
     Map<String, String> zones = zonesByLooseName();
     String loose = typed.toLowerCase(Locale.ROOT).replace(' ', '_');

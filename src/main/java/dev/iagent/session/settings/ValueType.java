@@ -10,13 +10,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/**
- * The values that a setting takes.
- *
- * @param remedy for a value that does not fit
- * @param form what a value looks like
- */
-record ValueType(Text remedy, Pattern form, List<String> choices) {
+/** The values that a setting takes. As a record, its first comparison would slow the start. */
+final class ValueType {
   static final ValueType TEXT = matching("Give some text.", "(?s).+");
   static final ValueType PATH =
       matching("Give the path of a file or folder.", "[^\\p{Cntrl}*?\"<>|]+");
@@ -38,6 +33,25 @@ record ValueType(Text remedy, Pattern form, List<String> choices) {
   static final ValueType SWITCH = oneOf("on", "off");
   static final ValueType URL =
       matching("Give an address such as http://localhost:8080/v1.", "(?i)https?://[^\\s/]\\S*");
+
+  private final Text remedy;
+  private final Pattern form;
+  private final List<String> choices;
+
+  private ValueType(Text remedy, Pattern form, List<String> choices) {
+    this.remedy = remedy;
+    this.form = form;
+    this.choices = choices;
+  }
+
+  /** For a value that does not fit. */
+  Text remedy() {
+    return remedy;
+  }
+
+  List<String> choices() {
+    return choices;
+  }
 
   static ValueType oneOf(String... choices) {
     return new ValueType(
