@@ -5,21 +5,31 @@ import dev.iagent.util.IagentException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One replacement. It matches text with any line ends, and writes new lines with the file's own. */
+/**
+ * One replacement. It matches text with any line ends, and writes new lines with the file's own.
+ * With no old text, it adds lines at the end.
+ */
 record Edit(String oldText, String newText) {
   static final int MAX_FILE_SIZE = 10 << 20;
 
   Edit {
     oldText = EditableText.plain(oldText);
     newText = EditableText.plain(newText);
-    if (oldText.isEmpty()) {
-      throw new IagentException(
-          "old_str is empty.", "Give the text to replace, or use write_file for a whole file.");
-    }
     if (oldText.equals(newText)) {
       throw new IagentException(
           "old_str and new_str are the same, line ends aside.", "Put the new text in new_str.");
     }
+  }
+
+  /** The text to save, with the new text as lines of their own at its end. */
+  String appendTo(EditableText document) {
+    String text = document.plain();
+    EditableText.Cursor cursor = document.new Cursor();
+    cursor.moveTo(text.length());
+    String lines = newText.replaceFirst("\\A\n", "");
+    String before = text.isEmpty() || text.endsWith("\n") ? "" : "\n";
+    String after = lines.endsWith("\n") ? "" : "\n";
+    return document.saved() + (before + lines + after).replace("\n", cursor.lineEnd());
   }
 
   /** Where the old text starts in the plain text, leaving out matches that overlap. */

@@ -39,8 +39,8 @@ public final class EditFileTool extends DeclaredTool {
     workspace.write(arguments.path("path").asText(), planned.bytes());
     Text changes = Text.of("{#0} change(s)", planned.changes());
     String assumed = planned.file().assumption().map(note -> "\n[" + note + "]").orElse("");
-    return ToolResult.ok(
-        changes, "Edited " + planned.file().name() + " (" + changes + ")." + assumed);
+    String done = arguments.path("old_str").asText().isEmpty() ? "Added to the end of " : "Edited ";
+    return ToolResult.ok(changes, done + planned.file().name() + " (" + changes + ")." + assumed);
   }
 
   @Override
@@ -57,6 +57,9 @@ public final class EditFileTool extends DeclaredTool {
     var edit = new Edit(arguments.path("old_str").asText(), arguments.path("new_str").asText());
     TextFile file = TextFile.find(workspace, path);
     var document = EditableText.of(read(file));
+    if (edit.oldText().isEmpty()) {
+      return new Planned(file, EditableText.encode(edit.appendTo(document), file.charset()), 1);
+    }
     int[] places = edit.placesIn(document, context.cancellation());
     if (places.length == 0) {
       throw Mismatch.missing(file.name(), document, edit.oldText());

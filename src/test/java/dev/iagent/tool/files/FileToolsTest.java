@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -132,7 +133,6 @@ class FileToolsTest {
         "ll|overlapping",
         "'alll: main.c\nother'|its first line is at line 1",
         "absent|old_str is not in f.",
-        "''|old_str is empty",
         "new|are the same"
       })
   void aRefusedEditSaysWhyAndChangesNothing(String old, String cause) throws IOException {
@@ -140,6 +140,16 @@ class FileToolsTest {
     Files.writeString(file, makefile);
     assertThat(edit(old, "new").text()).contains(cause);
     assertThat(Files.readString(file)).isEqualTo(makefile);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"a;, b, a;b;", "a, b;, a;b;", "a, ;b, a;b;", "'', b, b;", "a~;z, b;c, a~;z~;b~;c~;"})
+  void withNoOldTextItAddsWholeLines(String saved, String added, String expected)
+      throws IOException {
+    UnaryOperator<String> lines = text -> text.replace(';', '\n').replace('~', '\r');
+    Files.writeString(file, lines.apply(saved));
+    assertThat(edit("", lines.apply(added)).text()).startsWith("Added to the end of f");
+    assertThat(Files.readString(file)).isEqualTo(lines.apply(expected));
   }
 
   @Test
