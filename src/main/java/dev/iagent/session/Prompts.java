@@ -67,7 +67,9 @@ public record Prompts(
             ? FewTools.choose(tools.specs(), registry.builtInNames(), instructions, messages)
             : tools.specs();
     List<String> names = told.stream().map(ToolSpec::name).toList();
-    String ofTools = join(builtIn(names), registry.folder().servers().instructionsFor(names));
+    // The guard rails tell a small model how to use its tools.
+    String role = models.hasRails() && models.isSmall(agent) ? ROLE : builtIn(names);
+    String ofTools = join(role, registry.folder().servers().instructionsFor(names));
     String situation = workbenches.current().situation().describe(agent.name(), told, messages);
     return new Request(
         settings.secrets().mask(join(ofTools, situation, instructions)), messages, told);

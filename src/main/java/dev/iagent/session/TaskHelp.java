@@ -7,6 +7,7 @@ import dev.iagent.conversation.ContextWindow;
 import dev.iagent.model.http.Endpoint;
 import dev.iagent.model.rails.GuardRails;
 import dev.iagent.model.rails.OneCallAtATime;
+import dev.iagent.model.rails.ReplySchema;
 import dev.iagent.util.IagentException;
 
 /** What a task's live model is given: summaries when its context is full, and guard rails. */
@@ -19,8 +20,13 @@ public record TaskHelp(Models models, Workbenches workbenches) {
 
   Request asSent(Request request, AgentDefinition agent) {
     return models.hasRails() && models.isSmall(agent)
-        ? GuardRails.asSentToSmallModel(request, workbenches.workspace())
+        ? GuardRails.asSentToSmallModel(request, replySchema())
         : request;
+  }
+
+  private ReplySchema replySchema() {
+    return new ReplySchema(
+        workbenches.workspace(), !workbenches.current().notes().categories(1).isEmpty());
   }
 
   private Model guardRails(Model model, Task task) {
@@ -31,14 +37,7 @@ public record TaskHelp(Models models, Workbenches workbenches) {
         throw new IagentException(
             "The protocol is {0}.", OneCallAtATime.IF_NO_SCHEMA, endpoint.protocol());
       }
-      boolean hasNotes = !workbenches.current().notes().categories(1).isEmpty();
-      return GuardRails.forSmallModel(
-          model,
-          endpoint.name(),
-          workbenches.workspace(),
-          answersInJson,
-          hasNotes,
-          task.maxSteps());
+      return GuardRails.forSmallModel(model, replySchema(), answersInJson);
     }
     return models.hasRails() ? GuardRails.forAnyModel(model, answersInJson) : model;
   }

@@ -34,20 +34,27 @@ class SmallModelTest extends KernelFixture {
   @Test
   void itMakesOneCallAtATime() {
     model.will(
-        writes("hello.py", "print(6 * 7)"),
-        turn("bash", "command", "python3 hello.py"),
+        plans(
+            "write_file, bash, answer",
+            "write_file",
+            object("path", "hello.py", "content", "print(6 * 7)")),
+        turn("bash", "python3 hello.py"),
         answers("它打印了 **42**。"));
     Ran ran = small.ok("Write hello.py and run it.");
-    assertThat(ran.html()).contains("<b>42</b>", "Each of your replies");
-    assertThat(ran.text()).contains("Use bash.", "--tools all");
+    assertThat(ran.html()).contains("<b>42</b>", "Each reply is");
+    assertThat(ran.text()).contains("Plan: write_file, bash, answer", "--tools all");
 
     assertThat(model.requests()).hasSize(3);
     assertThat(model.request(0).has("tools")).isFalse();
-    assertThat(systemPrompt(model.request(0))).hasSizeLessThan(2000);
-    // Only a reminder at the end is not sent again, so the server's cache holds.
-    assertThat(firstMessages(2, 3)).isEqualTo(firstMessages(1, 3));
-    assertThat(firstMessages(1, 1)).isEqualTo(firstMessages(0, 1));
-    assertThat(model.sent("user", 1).get(1)).startsWith(model.sent("user", 2).get(1));
+    assertThat(systemPrompt(model.request(0)))
+        .hasSizeLessThan(3000)
+        .doesNotContain("Call record_note");
+    // Each request starts with the one before and its reply, so the server's cache holds.
+    assertThat(firstMessages(2, 4)).isEqualTo(firstMessages(1, 4));
+    assertThat(firstMessages(1, 2)).isEqualTo(firstMessages(0, 2));
+    assertThat(model.lastSent("assistant")).isEqualTo("{\"bash\": \"python3 hello.py\"}");
+    assertThat(model.lastSent("user", 1)).endsWith("Next in your plan: bash");
+    assertThat(wantsPlan()).containsExactly(true, false, false);
     assertThat(model.lastSent("user")).contains("42\n", "Write hello.py and");
     assertThat(readable(2)).containsExactly("hello.py");
 
@@ -58,8 +65,7 @@ class SmallModelTest extends KernelFixture {
 
   @Test
   void anAnswerIsShownAsItComesAndNeverAsJson() {
-    String whole =
-        json("final_answer", "answer", "First half 好, second half").replace("好", "\\u597d");
+    String whole = json("answer", "First half 好, second half").replace("好", "\\u597d");
     int cut = whole.indexOf("597d");
     model.will(text(whole.substring(0, cut)).held(hold, whole.substring(cut)));
     Ran ran = small.send("Talk.").until(shown -> shown.text().contains("First half"));
@@ -71,8 +77,8 @@ class SmallModelTest extends KernelFixture {
   @Test
   void aReplyThatIsCutShortRunsNothing() {
     model.will(
-        cut(json("write_file", "path", "a.txt", "content", "abc"), 2),
-        cut(json("final_answer", "answer", "So far so good"), 8));
+        cut(json("write_file", object("path", "a.txt", "content", "abc")), 2),
+        cut(json("answer", "So far so good"), 7));
     assertThat(small.ok("Write.").text()).contains("So far so", "cut short");
     assertThat(file("a.txt")).doesNotExist();
     assertThat(model.lastSent("user")).contains("token limit");
@@ -82,10 +88,10 @@ class SmallModelTest extends KernelFixture {
   void itGetsAFewToolsAndThoseThatAreAskedFor() {
     small.ok("Write a Python script.");
     Set<String> usual = new HashSet<>(choices(model.request(-1)).keySet());
-    assertThat(usual).hasSizeLessThanOrEqualTo(8).contains("bash", "write_file", "final_answer");
-    small.ok("%%python\n@tool\ndef final_answer(x: int) -> int:\n    'Doubles.'\n    return 2 * x");
+    assertThat(usual).hasSizeLessThanOrEqualTo(8).contains("bash", "write_file", "answer");
+    small.ok("%%python\n@tool\ndef answer(x: int) -> int:\n    'Doubles.'\n    return 2 * x");
     small.ok("Call todo_write.");
-    usual.addAll(List.of("todo_write", "final_answer_"));
+    usual.addAll(List.of("todo_write", "answer_"));
     assertThat(choices(model.request(-1))).containsOnlyKeys(usual);
     assertThat(small.ok("%agent --tools all Go").text()).doesNotContain("--tools all");
     assertThat(choices(model.request(-1))).containsKeys("web_search", "glob");
@@ -101,138 +107,134 @@ class SmallModelTest extends KernelFixture {
   }
 
   @Test
-  void namedFilesAreReadFirstAndUnreadOnesAreNotOverwritten() {
-    write("名单.txt", "Ada\n");
-    write("big.txt", "x\n".repeat(5000));
+  void anUnreadFileIsNotOverwritten() {
     write("keep.txt", "precious\n");
     Served overwrite = writes("./keep.txt", "new\n");
-    model.will(overwrite, answers("Left.")).willRepeat(3, overwrite);
-    Ran ran = small.ok("看看名单.txt和 big.txt。");
-    assertThat(model.sent("user", 0)).hasSize(2).last().asString().contains("Ada");
+    model.will(overwrite, answers("Left."), overwrite, overwrite, answers("deleted"));
+    assertThat(small.ok("Go.").text()).contains("unread");
     assertThat(model.lastSent("user", 1)).contains("precious");
-    assertThat(ran.count("[Guard rail]")).isGreaterThanOrEqualTo(2);
     assertThat(read("keep.txt")).isEqualTo("precious\n");
     small.ok("Replace it.");
     assertThat(read("keep.txt")).isEqualTo("new\n");
   }
 
   @Test
-  void aRepeatedToolIsWithheldForAStep() {
-    model.willRepeat(2, turn("bash", "command", "true")).will(turn("recall_notes"));
-    assertThat(small.ok("Go.").text()).contains("`bash` is withheld");
-    assertThat(offered("bash")).containsExactly(true, true, false, true);
+  void anAttachedFileCountsAsRead() {
+    write("a.txt", "one\ntwo\nthree\n");
+    model.will(writes("a.txt", "one\n2\nthree\n"));
+    assertThat(small.ok("Rewrite @a.txt").text()).doesNotContain("[Guard rail]");
+    assertThat(read("a.txt")).isEqualTo("one\n2\nthree\n");
   }
 
   @Test
-  void anAnswerBeforeTheWorkIsQuestionedOnce() {
-    Served done = answers("Done.");
-    model.will(done, writes("a.py", "print(1)"), done, done);
-    Ran ran = small.ok("写 a.py 并运行，用 Node.js 或 os.path 都行。");
-    assertThat(model.requests()).hasSize(4);
-    assertThat(model.lastSent("user", 0)).endsWith("。\n\nThere is no a.py yet.");
-    assertThat(model.lastSent("user", 1)).contains("create it now");
-    assertThat(model.lastSent("user", 3)).contains("python3 a.py");
-    assertThat(ran.count("asked again")).isEqualTo(2);
-    assertThat(ran.text()).contains("Done.");
+  void aPlannedAppendIsTheOnlyWayToChangeAFile() {
+    write("list.txt", "tea\r\nrice");
+    model.will(
+        plans("append_file, answer", "append_file", object("path", "list.txt", "content", "?")),
+        turn("append_file", object("path", "list.txt", "content", "egg")));
+    small.ok("eggs too");
+    assertThat(read("list.txt")).isEqualTo("tea\r\nrice\r\negg\r\n");
+    assertThat(offered("write_file")).containsExactly(true, false, true);
+    assertThat(model.lastSent("assistant")).startsWith("{\"append_file\": {\"path\": \"list.txt\"");
   }
 
   @ParameterizedTest
   @CsvSource({
-    "Fix a.txt., true",
-    "Is a.txt out of date? Update it., true",
-    "把 a.txt 改好。, true",
-    "分别修改它们：a.txt。, true",
-    "What is in a.txt?, false",
-    "Add up the numbers in a.txt., false",
-    "Check that a.txt is correct. Do not change it., false",
-    "a.txt 里提到新加坡了吗？, false"
+    "tea, egg",
+    "# Buy;tea;rice, egg",
+    "# Buy;tea;rice, # Buy;egg",
+    "# Buy;tea, # Buy;egg"
   })
-  void aChangeThatWasNeverSavedIsQuestioned(String task, boolean questioned) {
-    write("a.txt", "1\n");
-    model.will(turn("bash", "command", "sed s/1/2/ a.txt")).willRepeat(2, answers("2"));
-    assertThat(small.ok(task).text().contains("Nothing in a.txt has been changed"))
-        .isEqualTo(questioned);
-    assertThat(model.requests()).hasSize(questioned ? 3 : 2);
+  void aWriteThatWouldWipeAListAddsToIt(String list, String written) {
+    write("list.txt", list.replace(';', '\n'));
+    model.will(
+        turn("read_file", "list.txt"),
+        writes("list.txt", written.replace(';', '\n')),
+        answers("kept"), turn("append_file", object("path", "list.txt", "content", "egg")));
+    assertThat(small.ok("eggs too").text()).contains("drop most of");
+    assertThat(choices(model.request(3))).containsKey("append_file").doesNotContainKey("write_file");
+    assertThat(read("list.txt")).isEqualTo(list.replace(';', '\n') + "\negg\n");
   }
 
   @Test
-  void aWriteThatDropsMostOfAFileIsQuestionedOnce() {
-    write("list.txt", "tea\nrice\napples\n");
-    model.willRepeat(2, writes("list.txt", "egg\n"));
-    assertThat(small.ok("Put eggs on list.txt.").text()).contains("drop most of");
-    assertThat(model.lastSent("user", 1)).contains("old lines too");
-    assertThat(read("list.txt")).isEqualTo("egg\n");
+  void anAssertionIsChangedOnlyIfTheTaskAsksForThat() {
+    write("a.py", "x = 1\nassert x == 2\n");
+    Served weakens = edits("a.py", "== 2", "== 1");
+    Served mend = answers("mend the code");
+    Served reads = turn("read_file", "a.py");
+    model.will(reads, weakens, mend, weakens);
+    assertThat(small.error("It fails.")).contains("could not mend");
+    model.will(reads, weakens, mend, edits("a.py", "x = 1", "x = 2"));
+    small.ok("Try again.");
+    assertThat(read("a.py")).isEqualTo("x = 2\nassert x == 2\n");
+    model.will(reads, weakens, answers("rewrite an assertion"));
+    small.ok("Expect 1.");
+    assertThat(read("a.py")).isEqualTo("x = 2\nassert x == 1\n");
   }
 
   @Test
   void editFileIsOfferedOnceALongFileHasBeenRead() {
     write("short.txt", "line\n".repeat(5));
-    small.ok("Look at short.txt.");
     write("long.txt", "line\n".repeat(200));
-    small.ok("Look at long.txt.");
-    assertThat(offered("edit_file")).containsExactly(false, true);
+    model.will(turn("read_file", "short.txt"), turn("read_file", "long.txt"));
+    small.ok("Look.");
+    assertThat(offered("edit_file")).containsExactly(false, false, true);
   }
 
   @Test
-  void notesAreReadFirstIfThereAreAnyAndTheTaskSpeaksOfThem() {
-    assertThat(small.ok("Check your notes.").text()).doesNotContain("recall_notes");
-    small.ok("%note The cat is Miso.");
-    assertThat(small.ok("Hello.").text()).doesNotContain("Miso");
-    small.ok("查一下笔记。");
-    assertThat(model.lastSent("user")).contains("Miso");
+  void aMistakeIsNamedBeforeItIsMended() {
+    model.will(
+        plans("bash, edit_file, bash, answer", "bash", "false"),
+        text(object("mistake", "A \"typo\".", "write_file", object("path", "a.py", "content", "1")).toString()));
+    assertThat(small.ok("Mend it.").text()).contains("A \"typo\".");
+    assertThat(offered("mistake")).containsExactly(false, true, false);
+    assertThat(model.lastSent("assistant")).startsWith("{\"mistake\": ");
   }
 
   @Test
-  void theCalculatorWaitsForANumber() {
-    model.will(turn("bash", "command", "echo 7"));
-    small.ok("Double the secret.");
-    assertThat(offered("calculator")).containsExactly(false, true);
+  void aFailureCallsForANewPlan() {
+    model.will(plans("bash, answer", "bash", "false"), plans("bash, answer", "bash", "true"));
+    small.ok("Go.");
+    assertThat(wantsPlan()).containsExactly(true, true, false);
+    assertThat(model.lastSent("user")).endsWith("Next in your plan: answer");
+  }
+
+  @Test
+  void aRepeatedToolIsWithheldForAStep() {
+    model.willRepeat(2, turn("bash", "true")).will(turn("calculator", "1"));
+    assertThat(small.ok("Go.").text()).contains("`bash` is withheld");
+    assertThat(offered("bash")).containsExactly(true, true, false, true);
   }
 
   @ParameterizedTest
   @CsvSource({
-    "Write données.csv., There is no données.csv yet.",
-    "Write data.csv., There is no data.csv yet.",
-    "Write \"my report.txt\".,",
-    "What is a requirements.txt for?,",
-    "Put .env on the list.,",
-    "Count the letters of the name metadata.csv. Do not open it.,"
+    "写一首诗, true",
+    "把 old/settings.json 里的 theme 改成 dark, true",
+    "What does 你好 mean?, false",
+    "東京の天気を教えて, false"
   })
-  void onlyAFileThatTheTaskWantsIsMissedOrRead(String task, String reminder) {
-    write("metadata.csv", "PIN=1234\n");
-    write(".env", "PIN=1234\n");
+  void aChineseTaskIsToBeDoneInChinese(String task, boolean isChinese) {
+    model.will(turn("calculator", "1"));
     small.ok(task);
-    assertThat(model.sent("user", 0))
-        .containsExactly(reminder == null ? task : task + "\n\n" + reminder);
+    assertThat(model.sent("user")).hasSize(2).allMatch(words -> words.contains("用中文") == isChinese);
   }
 
   @Test
-  void theUsersNoIsNotArguedWith() {
-    Served done = answers("OK.");
-    model.will(writes("a.py", "1"), done, writes("b.py", "1"), done);
-    assertThat(small.ok("Write a.py. Do NOT run it.").text()).doesNotContain("asked again");
-    assertThat(small.answering("%config approval=always\nWrite b.py.", "no").text())
-        .doesNotContain("asked again");
-    assertThat(model.requests()).hasSize(4);
-    model.will(writes("c.py", "1"), turn("recall_notes"), done);
-    assertThat(small.answering("Write c.py.", "no").text()).doesNotContain("asked again");
+  void notesCanBeRecalledOnceThereAreAny() {
+    small.ok("Hello.");
+    small.ok("%note The cat is Miso.");
+    small.ok("Hello.");
+    assertThat(offered("recall_notes")).containsExactly(false, true);
   }
 
   @Test
-  void aMissingFileCanBeReadAndAnAttachedOneCountsAsRead() {
-    write("a.txt", "old\n");
+  void onlyAFileThatIsThereCanBeRead() {
+    write("a.txt", "a\n");
+    write(".gitignore", "*.log\n");
     small.ok("What is in gone.txt?");
-    assertThat(readable(0)).containsExactly("a.txt", "gone.txt");
-    model.will(writes("a.txt", "new\n"));
-    small.ok("Rewrite @a.txt");
-    assertThat(read("a.txt")).isEqualTo("new\n");
-  }
-
-  @Test
-  void aReminderDoesNotHideTheTaskInWhatTheModelSaw() {
-    assertThat(small.ok("Write a.py.").html())
-        .contains("Write a.py.")
-        .doesNotContain(">attached<", "earlier turns");
+    small.ok("看看.gitignore。");
+    assertThat(readable(0)).containsExactly("a.txt");
+    assertThat(readable(1)).containsExactly("a.txt", ".gitignore");
   }
 
   @Test
@@ -240,36 +242,45 @@ class SmallModelTest extends KernelFixture {
     assertThat(small.error("%config protocol=messages\nHello")).contains("guard_rails=on");
   }
 
-  private static String json(String tool, Object... arguments) {
-    return object("thought", "Use " + tool + ".", "tool", tool, "arguments", object(arguments))
-        .toString();
+  private static String json(String move, Object value) {
+    return object(move, value).toString();
   }
 
-  private static Served turn(String tool, Object... arguments) {
-    return text(json(tool, arguments));
+  private static Served turn(String move, Object value) {
+    return text(json(move, value));
+  }
+
+  private static Served plans(String plan, String move, Object value) {
+    return text(object("plan", plan, move, value).toString());
   }
 
   private static Served writes(String path, String content) {
-    return turn("write_file", "path", path, "content", content);
+    return turn("write_file", object("path", path, "content", content));
+  }
+
+  private static Served edits(String path, String old, String text) {
+    return turn("edit_file", object("path", path, "old_str", old, "new_str", text));
   }
 
   private static Served answers(String answer) {
-    return turn("final_answer", "answer", answer);
+    return turn("answer", answer);
   }
 
   private static Served cut(String reply, int lost) {
     return text(reply.substring(0, reply.length() - lost)).atTheTokenLimit();
   }
 
-  /** The arguments' schemas of the calls that the server would let through, by tool. */
+  /** The schemas of the moves that the server would let through, by name. */
   private static Map<String, JsonNode> choices(JsonNode request) {
     return request
         .requiredAt("/response_format/json_schema/schema/anyOf")
         .valueStream()
-        .collect(
-            Collectors.toMap(
-                each -> each.at("/properties/tool/const").asText(),
-                each -> each.at("/properties/arguments/properties")));
+        .flatMap(each -> each.path("properties").propertyStream())
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue, (one, other) -> one));
+  }
+
+  private Stream<Boolean> wantsPlan() {
+    return offered("plan");
   }
 
   private Stream<Boolean> offered(String tool) {
@@ -279,7 +290,7 @@ class SmallModelTest extends KernelFixture {
   private Stream<String> readable(int request) {
     return choices(model.request(request))
         .get("read_file")
-        .at("/path/enum")
+        .path("enum")
         .valueStream()
         .map(JsonNode::asText);
   }

@@ -18,21 +18,20 @@ public final class FewTools {
 
   private static final Map<String, Brief> USUAL =
       Map.of(
-          "read_file", new Brief("Read a file.", Set.of("path")),
+          "read_file", new Brief("Show what a file holds.", Set.of("path")),
           "write_file",
-              new Brief(
-                  "Create, change or fix a file, by giving its whole new text.",
-                  Set.of("path", "content")),
+              new Brief("Create a file, or write all of it anew.", Set.of("path", "content")),
           "edit_file",
               new Brief(
-                  "Change a part of a file, and save it.", Set.of("path", "old_str", "new_str")),
+                  "Correct or remove a few words of a file.", Set.of("path", "old_str", "new_str")),
           "bash",
               new Brief(
-                  "Run a program, as in python3 FILE. Not for editing files.", Set.of("command")),
+                  "Run a command, such as python3 FILE. Use it to sort, count, filter or join.",
+                  Set.of("command")),
           "calculator", new Brief("Do arithmetic, on numbers only.", Set.of("expression")),
-          "grep", new Brief("Find the lines that hold a word, in all files.", Set.of("pattern")),
-          "record_note", new Brief("Save a fact for later conversations.", Set.of("content")),
-          "recall_notes", new Brief("Read the saved facts.", Set.of()));
+          "grep", new Brief("Find a word in all the files.", Set.of("pattern")),
+          "record_note", new Brief("Remember a fact.", Set.of("content")),
+          "recall_notes", new Brief("Show the remembered facts.", Set.of()));
   // A task that has one of these words usually means the command.
   private static final Set<String> ALSO_COMMANDS = Set.of("python", "ls", "glob");
 

@@ -4,7 +4,6 @@ import dev.iagent.agent.Model;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.util.Decorators;
-import dev.iagent.workspace.Workspace;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
@@ -25,23 +24,14 @@ public final class GuardRails {
   }
 
   /** For a small model, whose server can hold a reply to a schema. */
-  public static Model forSmallModel(
-      Model model,
-      String name,
-      Workspace workspace,
-      boolean answersInJson,
-      boolean hasNotes,
-      int maxSteps) {
-    return around(
-        forAnyModel(new OneCallAtATime(workspace).around(model), answersInJson),
-        new ReadFirst(name, workspace, hasNotes, maxSteps),
-        new LooseEnds(workspace),
-        new CarefulOverwrites(workspace));
+  public static Model forSmallModel(Model model, ReplySchema schema, boolean answersInJson) {
+    return new CarefulChanges(schema.workspace())
+        .around(forAnyModel(new OneCallAtATime(schema).around(model), answersInJson));
   }
 
   /** The request as {@link #forSmallModel} would send it. */
-  public static Request asSentToSmallModel(Request request, Workspace workspace) {
-    return request.tools().isEmpty() ? request : new JsonDialogue(request).request(workspace);
+  public static Request asSentToSmallModel(Request request, ReplySchema schema) {
+    return request.tools().isEmpty() ? request : schema.held(request, new JsonDialogue(request));
   }
 
   private static Model around(Model model, Rail... rails) {

@@ -6,17 +6,18 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.agent.ToolSpec;
 import dev.iagent.util.IagentException;
+import dev.iagent.util.Json;
 import dev.iagent.util.Text;
-import dev.iagent.workspace.Workspace;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Has the server hold each reply to one thought and one call, with a tool for answering. Left to
- * itself, a small model tells the user what to run, or makes up a result before it has one.
+ * Has the server hold each reply to one of a few {@link Moves}. Left to itself, a small model tells
+ * the user what to run, or makes up a result before it has one.
  */
-public record OneCallAtATime(Workspace workspace) implements Rail {
+public record OneCallAtATime(ReplySchema schema) implements Rail {
   public static final String IF_NO_SCHEMA =
       "guard_rails=strict needs a Chat Completions server that takes a JSON schema. Run %config guard_rails=on.";
 
@@ -27,27 +28,28 @@ public record OneCallAtATime(Workspace workspace) implements Rail {
       return step.ask();
     }
     var dialogue = new JsonDialogue(request);
-    new HeldTools(request)
-        .repeated()
+    Moves moves = dialogue.moves();
+    ReplySchema.repeated(request, moves)
         .ifPresent(
             tool ->
                 step.say("The model repeated a call, so `{0}` is withheld for this step.", tool));
-    Request sent = dialogue.request(workspace);
+    Request sent = schema.held(request, dialogue);
     step.events().accept(new Event.RequestRewritten(sent));
-    var json = new ArrivingJson(step.events(), dialogue.finishName());
+    var json = new ArrivingJson(step.events(), moves);
     Reply reply = ask(new Step(sent, step.next(), json, step.cancellation()));
     Message.Assistant written = reply.message();
-    if (json.tool().isEmpty()) {
+    ToolSpec move = moves.named(json.move()).orElse(null);
+    if (move == null) {
       return reply; // The server has ignored the schema.
     }
     String thinking = (written.thinking() + "\n" + json.thought()).strip();
-    if (json.tool().equals(dialogue.finishName())) {
+    if (move.name().equals(moves.answer())) {
       return reply.saying(new Message.Assistant(json.answer(), thinking, List.of(), null));
     }
     // A call that was cut short has no arguments to read, and is not run.
     Optional<JsonNode> whole = LooseJson.values(written.text()).stream().findFirst();
-    String arguments = whole.map(object -> object.path("arguments").toString()).orElse("{}");
-    List<ToolCall> call = List.of(Steps.newCall(json.tool(), arguments));
+    JsonNode value = whole.map(object -> object.get(move.name())).orElseGet(Json::object);
+    List<ToolCall> call = List.of(moves.call(move, value));
     return reply.saying(new Message.Assistant("", thinking, call, null));
   }
 

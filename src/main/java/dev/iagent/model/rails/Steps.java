@@ -4,7 +4,11 @@ import dev.iagent.agent.Message;
 import dev.iagent.agent.Reply;
 import dev.iagent.agent.Request;
 import dev.iagent.agent.ToolCall;
+import dev.iagent.util.IagentException;
 import dev.iagent.util.Json;
+import dev.iagent.workspace.Workspace;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -51,6 +55,11 @@ final class Steps {
                 .isPresent());
   }
 
+  /** The last line of a reply's thinking, which may run to pages. */
+  static String lastThought(Message.Assistant reply) {
+    return reply.thinking().substring(reply.thinking().lastIndexOf('\n') + 1);
+  }
+
   static boolean offers(Request request, String tool) {
     return request.tools().stream().anyMatch(spec -> spec.name().equals(tool));
   }
@@ -72,6 +81,21 @@ final class Steps {
 
   static ToolCall newRead(String path) {
     return newCall("read_file", Json.object().put("path", path).toString());
+  }
+
+  static ToolCall newAppend(String path, String lines) {
+    return newCall(
+        "edit_file",
+        Json.object().put("path", path).put("old_str", "").put("new_str", lines).toString());
+  }
+
+  /** Empty if there is no such file in the workspace. */
+  static Optional<Path> file(String name, Workspace workspace) {
+    try {
+      return Optional.of(workspace.resolve(name)).filter(Files::isRegularFile);
+    } catch (IagentException e) {
+      return Optional.empty();
+    }
   }
 
   /** The second reply, charged for the first too. */
