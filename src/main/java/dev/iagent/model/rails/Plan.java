@@ -19,7 +19,11 @@ record Plan(List<String> ahead) {
   /** What starts the line of a reply's thinking in which its plan is kept. */
   static final String LABEL = "Plan: ";
 
-  private record Example(String task, String... tools) {}
+  private record Example(String task, List<String> tools) {
+    Example(String task, String... tools) {
+      this(task, List.of(tools));
+    }
+  }
 
   private static final List<Example> EXAMPLES =
       List.of(
@@ -37,17 +41,17 @@ record Plan(List<String> ahead) {
           new Example("Reverse the lines in a.txt and save them to b.txt", "read_file", "bash"),
           new Example("Remember that I am left-handed", "record_note"),
           new Example("what did I say my name was", "recall_notes"),
-          new Example("Run game.py, and fix what goes wrong", "bash", "read_file", "edit_file", "bash"),
+          new Example(
+              "Run game.py, and fix what goes wrong", "bash", "read_file", "edit_file", "bash"),
           new Example("Move a.txt into old/", "bash"));
 
   /** Those that need only these moves, a line to each. */
   static String examples(Moves moves) {
     return EXAMPLES.stream()
-        .filter(
-            example -> Stream.of(example.tools()).allMatch(tool -> moves.named(tool).isPresent()))
+        .filter(example -> example.tools().stream().allMatch(tool -> moves.named(tool).isPresent()))
         .map(
             example ->
-                Stream.concat(Stream.of(example.tools()), Stream.of(moves.answer()))
+                Stream.concat(example.tools().stream(), Stream.of(moves.answer()))
                     .collect(
                         joining(
                             COMMA,
