@@ -31,8 +31,11 @@ class Iagent:
         return int(reply[1].replace(",", ""))
 
     def attempt(self, cells: list[str], template: Path, seconds: float) -> Try:
-        said = self.kernel.run(f"%workspace --temp --from {json.dumps(str(template))}").text
+        self.kernel.run(f"%workspace --temp --from {json.dumps(str(template))}")
+        said = self.kernel.run("%workspace").text
         tried = Try(Path(re.sub("^~", str(self.kernel.home), said.split("`")[1])))
+        if not tried.folder.is_dir():
+            raise KernelFailure(f"The workspace's folder is not named in: {said}")
         start = time.monotonic()
         for number, text in enumerate(cells):
             if number:
