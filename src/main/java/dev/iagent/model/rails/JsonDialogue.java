@@ -36,7 +36,8 @@ final class JsonDialogue {
       Your first reply to a task begins with a plan of all the calls that it needs. Examples:
       %s
 
-      Write a program in several plain lines. If a test fails, mend the code, and never the test.
+      Write a program in plain steps, as in "total = 0\\nfor word in words:\\n    total += len(word)\\nprint(total)\\n".
+      If a test fails, mend the code, and never the test.
 
       """;
 
@@ -103,7 +104,7 @@ final class JsonDialogue {
       Map.Entry<String, JsonNode> move = moves.of(done.call());
       addReply(move);
       advance(move.getKey(), done.result());
-      addResult(done.result());
+      addResult(move.getKey(), done.result());
     }
   }
 
@@ -144,8 +145,9 @@ final class JsonDialogue {
     preface = Json.object();
   }
 
-  private void addResult(ToolResult result) {
+  private void addResult(String move, ToolResult result) {
     Wording words = Wording.of(task);
+    String replan = words.afterFailure() + (move.equals("bash") ? words.howToMend() : "");
     String text =
         "%s:\n%s\n\n%s%s\n%s%s"
             .formatted(
@@ -154,7 +156,7 @@ final class JsonDialogue {
                 words.task(),
                 Texts.cutMiddle(task, RESTATED_CHARACTERS),
                 needsThought() ? MENDING : "",
-                plan.next().map(next -> hint(next, words)).orElse(words.afterFailure()));
+                plan.next().map(next -> hint(next, words)).orElse(replan));
     sent.add(new Message.User("", Parts.of(text, result.images())));
   }
 

@@ -42,7 +42,6 @@ record Plan(List<String> ahead) {
           new Example("Remember that I am left-handed", "record_note"),
           new Example("what did I say my name was", "recall_notes"),
           new Example(
-              "Run game.py, and fix what goes wrong", "bash", "read_file", "edit_file", "bash"),
           new Example("Move a.txt into old/", "bash"));
 
   /** Those that need only these moves, a line to each. */

@@ -36,7 +36,7 @@ public record ReplySchema(Workspace workspace, boolean hasNotes) {
       Map.of("write_file", "content", Moves.APPEND, "content", "edit_file", "old_str");
   private static final Set<String> NEED_A_FILE = Set.of("read_file", "edit_file", Moves.APPEND);
   private static final String RELATIVE_PATH = "^[^/~ \"\\\\\\n][^\"\\\\\\n]*$";
-  private static final String ARITHMETIC = "^[0-9a-z +*/^%!(),.-]+$";
+  private static final String ARITHMETIC = "^([0-9a-z +*/^%!().-]|, ?[0-9(-])+$";
   private static final Pattern WORD = Pattern.compile("[\\w./-]*\\w");
 
   /** The tool of a call that has just been repeated to no effect. It is withheld for a step. */

@@ -12,7 +12,8 @@ record Wording(
     String next,
     String rewrite,
     String afterLooking,
-    String afterFailure) {
+    String afterFailure,
+    String howToMend) {
   private static final Wording ENGLISH =
       new Wording(
           "",
@@ -20,7 +21,8 @@ record Wording(
           "Next in your plan: %s",
           "Next: write_file, with the file's whole text after the change.",
           "Nothing has been changed. If the task needs a change or more facts, call a tool. Else %s.",
-          "Make a new plan. To mend code, read the file that has the mistake, edit it, and run again.");
+          "Make a new plan.",
+          " To mend code, read the file that has the mistake, edit it, and run again.");
   private static final Wording CHINESE =
       new Wording(
           "\n（用中文）",
@@ -28,7 +30,8 @@ record Wording(
           "计划的下一步：%s（用中文）",
           "下一步：write_file，写出改动之后的完整内容。",
           "还没有改动任何文件。如果任务需要改动或更多信息，就调用工具，否则 %s。（用中文）",
-          "请重新计划。要修代码，就先读出错的文件，改正，再运行。（用中文）");
+          "请重新计划。（用中文）",
+          "要修代码，就先读出错的文件，改正，再运行。");
   private static final Pattern HAN = Pattern.compile("\\p{IsHan}");
   private static final Pattern KANA = Pattern.compile("[\\p{IsHiragana}\\p{IsKatakana}]");
   private static final Pattern OTHER_WORD =
