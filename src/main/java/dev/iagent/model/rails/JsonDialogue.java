@@ -104,7 +104,7 @@ final class JsonDialogue {
       Map.Entry<String, JsonNode> move = moves.of(done.call());
       addReply(move);
       advance(move.getKey(), done.result());
-      addResult(move.getKey(), done.result());
+      addResult(done.result());
     }
   }
 
@@ -145,9 +145,11 @@ final class JsonDialogue {
     preface = Json.object();
   }
 
-  private void addResult(String move, ToolResult result) {
+  private void addResult(ToolResult result) {
     Wording words = Wording.of(task);
-    String replan = words.afterFailure() + (move.equals("bash") ? words.howToMend() : "");
+    // Told how to mend after any failure, it would change a file that it was only asked about.
+    boolean hasCrashed = result.text().contains("Traceback (most recent call last)");
+    String replan = words.afterFailure() + (hasCrashed ? words.howToMend() : "");
     String text =
         "%s:\n%s\n\n%s%s\n%s%s"
             .formatted(

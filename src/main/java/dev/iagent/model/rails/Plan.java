@@ -41,7 +41,6 @@ record Plan(List<String> ahead) {
           new Example("Reverse the lines in a.txt and save them to b.txt", "read_file", "bash"),
           new Example("Remember that I am left-handed", "record_note"),
           new Example("what did I say my name was", "recall_notes"),
-          new Example(
           new Example("Move a.txt into old/", "bash"));
 
   /** Those that need only these moves, a line to each. */
