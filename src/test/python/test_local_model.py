@@ -247,4 +247,4 @@ def test_the_start_of_the_first_request_is_read_while_the_user_reads(start_kerne
     kernel.run("Hello")
     warming, real = model.requests
     assert warming["max_tokens"] == 1 and warming["messages"][0] == real["messages"][0]
-    assert (real["temperature"], real["top_p"]) == (0.6, 0.95)
+    assert (real["temperature"], real["top_p"]) == (0.3, 0.95)

@@ -78,7 +78,11 @@ public final class CoreProgram implements BiFunction<String, Path, List<String>>
         };
     String answer =
         new AgentLoop(
-                recorded.recording(recorded.replaying(model, summary -> {})), tools, "Be brief.", 1, 5)
+                recorded.recording(recorded.replaying(model, summary -> {})),
+                tools,
+                "Be brief.",
+                1,
+                5)
             .run(transcript, AgentLoop.Reviewer.NONE, recorded.context());
     recordings.recorder().ifPresent(recorder -> recorder.end(context, true));
     return answer;

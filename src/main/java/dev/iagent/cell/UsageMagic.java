@@ -47,7 +47,9 @@ record UsageMagic(Ledger ledger) implements Magic {
     String cost =
         usage.dollars() == null ? cell.words("unknown") : Formats.dollars(usage.dollars());
     return new String[] {
-      account.replayed() ? cell.words("{0} (replayed)", Reply.nameOf(account.model())) : account.model(),
+      account.replayed()
+          ? cell.words("{0} (replayed)", Reply.nameOf(account.model()))
+          : account.model(),
       Texts.number(totals.steps()),
       Texts.number(usage.input()),
       Texts.number(usage.cachedInput()),

@@ -150,9 +150,12 @@ class SmallModelTest extends KernelFixture {
     model.will(
         turn("read_file", "list.txt"),
         writes("list.txt", written.replace(';', '\n')),
-        answers("kept"), turn("append_file", object("path", "list.txt", "content", "egg")));
+        answers("kept"),
+        turn("append_file", object("path", "list.txt", "content", "egg")));
     assertThat(small.ok("eggs too").text()).contains("drop most of");
-    assertThat(choices(model.request(3))).containsKey("append_file").doesNotContainKey("write_file");
+    assertThat(choices(model.request(3)))
+        .containsKey("append_file")
+        .doesNotContainKey("write_file");
     assertThat(read("list.txt")).isEqualTo(list.replace(';', '\n') + "\negg\n");
   }
 
@@ -185,7 +188,9 @@ class SmallModelTest extends KernelFixture {
   void aMistakeIsNamedBeforeItIsMended() {
     model.will(
         plans("bash, edit_file, bash, answer", "bash", "false"),
-        text(object("mistake", "A \"typo\".", "write_file", object("path", "a.py", "content", "1")).toString()));
+        text(
+            object("mistake", "A \"typo\".", "write_file", object("path", "a.py", "content", "1"))
+                .toString()));
     assertThat(small.ok("Mend it.").text()).contains("A \"typo\".");
     assertThat(offered("mistake")).containsExactly(false, true, false);
     assertThat(model.lastSent("assistant")).startsWith("{\"mistake\": ");

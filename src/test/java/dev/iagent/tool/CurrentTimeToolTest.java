@@ -34,6 +34,8 @@ class CurrentTimeToolTest {
   private static String timeIn(String zone) {
     var clock = Clock.fixed(Instant.parse("2025-01-01T20:00:00Z"), ZoneId.of("Europe/Paris"));
     var context = Unwatched.context(text -> {}, new Cancellation());
-    return new CurrentTimeTool(() -> clock).call(Json.object().put("timezone", zone), context).text();
+    return new CurrentTimeTool(() -> clock)
+        .call(Json.object().put("timezone", zone), context)
+        .text();
   }
 }

@@ -57,9 +57,11 @@ public final class FolderWithTools implements AutoCloseable {
                     Commands.DEFAULT_TIMEOUT)),
             new NoteStore(workspace.stateFolder(), commands.secrets()),
             new TodoList(),
-            new WebTools(() -> {
-              throw new AssertionError("These tests have no network.");
-            }).all());
+            new WebTools(
+                    () -> {
+                      throw new AssertionError("These tests have no network.");
+                    })
+                .all());
   }
 
   /**

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A model that the settings name. Nothing is sent until it is asked for a reply. */
 public final class Endpoint {
-  private static final Limits LOCAL = new Limits(null, 0.6, 4_096, "off");
+  private static final Limits LOCAL = new Limits(null, 0.3, 4_096, "off");
 
   private final Route route;
 

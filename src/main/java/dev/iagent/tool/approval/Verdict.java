@@ -65,7 +65,10 @@ record Verdict(Decision decision, String reason) {
       return Optional.empty();
     }
 
-    /** In "no need" or "不要 删除" the first word is part of the reason. Add a "no", which is what gets removed. */
+    /**
+     * In "no need" or "不要 删除" the first word is part of the reason. Add a "no", which is what gets
+     * removed.
+     */
     private static String refusal(String words) {
       boolean losesWords = NO.matcher(words).find() && !NO_THEN_REASON.matcher(words).lookingAt();
       return losesWords ? "no: " + words : words;

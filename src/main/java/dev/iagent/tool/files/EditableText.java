@@ -5,7 +5,8 @@ import dev.iagent.util.Texts;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 
-/** A file's text in two forms.
+/**
+ * A file's text in two forms.
  *
  * @param saved as it is on disk
  * @param plain as a model reads and writes it: no byte order mark, and every line ended by LF

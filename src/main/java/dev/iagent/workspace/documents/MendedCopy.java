@@ -19,7 +19,10 @@ import java.util.zip.ZipFile;
 import java.util.zip.ZipOutputStream;
 import org.jsoup.nodes.Element;
 
-/** Copies a zipped document for Tika to read. What Tika would miss or misread is written out as plain text. */
+/**
+ * Copies a zipped document for Tika to read. What Tika would miss or misread is written out as
+ * plain text.
+ */
 record MendedCopy(Archive archive) {
   private static final long MAX_UNPACKED = 200_000_000;
 

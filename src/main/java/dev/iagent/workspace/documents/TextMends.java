@@ -9,7 +9,10 @@ import java.util.stream.IntStream;
 import org.jsoup.nodes.Element;
 import org.jsoup.select.Elements;
 
-/** Writes out as text what Word, PowerPoint and drawings show in other ways, such as equations and check boxes. */
+/**
+ * Writes out as text what Word, PowerPoint and drawings show in other ways, such as equations and
+ * check boxes.
+ */
 record TextMends(TextRuns runs, Set<Note> notes) {
   static final Set<String> UNITS = Set.of("p", "tr", "lvl", "txBody", "pic", "graphicData", "ser");
   private static final int MAX_SPAN = 64;

@@ -6,7 +6,10 @@ import java.text.Normalizer.Form;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Replaces a PDF's ligatures and look-alike characters with the usual ones, so that a search finds its words. */
+/**
+ * Replaces a PDF's ligatures and look-alike characters with the usual ones, so that a search finds
+ * its words.
+ */
 final class Typesetting {
   // Ligatures, the radicals that some fonts give for Chinese characters, and letters of formulas.
   private static final Pattern STAND_IN =

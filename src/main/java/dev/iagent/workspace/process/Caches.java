@@ -15,7 +15,11 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** Gives libraries a lasting place to write. The real ~/.cache and ~/.local/share hold programs that run outside the sandbox, such as uv's packages and Jupyter's kernels. So a folder of ours is mounted in their place, and new files go there. */
+/**
+ * Gives libraries a lasting place to write. The real ~/.cache and ~/.local/share hold programs that
+ * run outside the sandbox, such as uv's packages and Jupyter's kernels. So a folder of ours is
+ * mounted in their place, and new files go there.
+ */
 record Caches(UserPlaces places, Path workspace, Path store) {
   /** The variable by which a library is told where its downloads go, and its usual folder. */
   private static final Map<String, String> DOWNLOADS =
@@ -34,7 +38,10 @@ record Caches(UserPlaces places, Path workspace, Path store) {
           "applications dbus-1 flatpak fnm jupyter mamba mise ms-playwright nvim pip pipx pnpm pre-commit pypoetry systemd uv virtualenvs"
               .split(" "));
 
-  /** The caches that the user already has. Their own code may write in them, and a model's code must ask. */
+  /**
+   * The caches that the user already has. Their own code may write in them, and a model's code must
+   * ask.
+   */
   static List<Path> inUse(UserPlaces places) {
     Stream<Path> folders =
         Stream.concat(places.cache(), places.data())

@@ -4,7 +4,10 @@ import dev.iagent.util.Secrets;
 import dev.iagent.util.Texts;
 import java.util.function.Consumer;
 
-/** Takes a process's output, masks keys and passes it on. It keeps the start and the end in memory, and all of a long output in a file. */
+/**
+ * Takes a process's output, masks keys and passes it on. It keeps the start and the end in memory,
+ * and all of a long output in a file.
+ */
 public final class Capture implements AutoCloseable {
   private static final int EACH_END = 8_000;
 

@@ -115,7 +115,10 @@ public final class Commands implements AutoCloseable {
                 files));
   }
 
-  /** The places that decide whether a model's Python must ask to open a file. {@link Sandbox#places} lists them. */
+  /**
+   * The places that decide whether a model's Python must ask to open a file. {@link Sandbox#places}
+   * lists them.
+   */
   public Map<String, Collection<Path>> places() {
     return sandbox.places(confinement.get());
   }

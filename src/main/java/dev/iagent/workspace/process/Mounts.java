@@ -18,7 +18,9 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The file system as a sandboxed process sees it. It is read-only unless a rule says otherwise. A rule for a deeper path wins. At the same path, the later rule wins.
+/**
+ * The file system as a sandboxed process sees it. It is read-only unless a rule says otherwise. A
+ * rule for a deeper path wins. At the same path, the later rule wins.
  *
  * <p>A copy of a workspace also appears at its original's path, under the same rules.
  */

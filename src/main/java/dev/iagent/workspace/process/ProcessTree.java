@@ -160,7 +160,10 @@ final class ProcessTree {
     return plan.connected();
   }
 
-  /** Whether any of its processes still runs. After the command exits, its sandbox gets a moment to end. */
+  /**
+   * Whether any of its processes still runs. After the command exits, its sandbox gets a moment to
+   * end.
+   */
   boolean hasRemains() {
     Instant since = exited;
     if (since != null && !leftNothing && !isGone() && OrphanProcesses.CAN_BE_FOUND) {
@@ -176,7 +179,10 @@ final class ProcessTree {
     return !supervisor.isAlive();
   }
 
-  /** Kills the whole group at once, so that no further command starts. Then kills the processes that left the group. */
+  /**
+   * Kills the whole group at once, so that no further command starts. Then kills the processes that
+   * left the group.
+   */
   void end() {
     List<ProcessHandle> descendants = isGone() ? List.of() : supervisor.descendants().toList();
     if (plan.connected() && !isGone()) {

@@ -7,7 +7,9 @@ import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 
-/** Explains an error that the sandbox caused. A program itself reports only the system's message. */
+/**
+ * Explains an error that the sandbox caused. A program itself reports only the system's message.
+ */
 final class SandboxErrors {
   private static final Pattern NO_NETWORK =
       Pattern.compile(

@@ -42,9 +42,9 @@ class LocalEndpointTest {
       delimiter = '|',
       textBlock =
           """
-              |    |      | {'temperature':0.6,'max_tokens':4096,'top_p':0.95,'reasoning_effort':'none','chat_template_kwargs':{'enable_thinking':false}}
+              |    |      | {'temperature':0.3,'max_tokens':4096,'top_p':0.95,'reasoning_effort':'none','chat_template_kwargs':{'enable_thinking':false}}
           0.0 | 99 | on   | {'temperature':0.0,'max_tokens':99,'top_p':0.95,'chat_template_kwargs':{'enable_thinking':true}}
-              |    | high | {'temperature':0.6,'max_tokens':4096,'top_p':0.95,'reasoning_effort':'high','chat_template_kwargs':{'enable_thinking':true}}
+              |    | high | {'temperature':0.3,'max_tokens':4096,'top_p':0.95,'reasoning_effort':'high','chat_template_kwargs':{'enable_thinking':true}}
           """)
   void samplingIsAlwaysSaid(Double temperature, Integer limit, String thinking, String expected) {
     provider.answer(ok("chat")).ask(model(temperature, limit, thinking), HI);
