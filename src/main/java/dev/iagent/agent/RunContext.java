@@ -43,9 +43,12 @@ public record RunContext(
 
   /** Starts a span inside this one, and gives its context. */
   public RunContext begin(Event.Started input) {
-    Span.Entry start = span.add(input, Instant.now());
-    listener.onEvent(start);
-    return in(start.span());
+    // Listeners hear of spans that start at once in the order that the tree has them.
+    synchronized (span.starts) {
+      Span.Entry start = span.add(input, Instant.now());
+      listener.onEvent(start);
+      return in(start.span());
+    }
   }
 
   /** Does some work in a span of its own, which ends however the work does. */

@@ -32,6 +32,9 @@ public final class Span {
   /** An event, with the span that it starts or happens in, and when. */
   public record Entry(Event event, Span span, Instant time) {}
 
+  /** A lock apart from the span's own, which a listener takes to read it. */
+  final Object starts = new Object();
+
   private final long id = IDS.incrementAndGet();
   private final @Nullable Span parent;
   private final @Nullable Span follows;
