@@ -67,10 +67,7 @@ class SlowClient:
         self.bytes_read = 0
         self.bytes_sent = 0
         # ZeroMQ would otherwise read on the client's behalf, without limit.
-        address = kernel.iopub.getsockopt_string(zmq.LAST_ENDPOINT)
-        kernel.iopub.disconnect(address)
-        kernel.iopub.setsockopt(zmq.RCVHWM, 4)
-        kernel.iopub.connect(address)
+        kernel.subscribe_anew(most_unread=4)
         kernel.await_start()
         self.send_next()
 

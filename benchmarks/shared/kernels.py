@@ -122,7 +122,8 @@ class Kernel:
         self._poller = zmq.Poller()
         self.shell = self._connect(zmq.DEALER, ports["shell_port"])
         self.control = self._connect(zmq.DEALER, ports["control_port"])
-        self.iopub = self._connect(zmq.SUB, ports["iopub_port"])
+        self._iopub_port = ports["iopub_port"]
+        self.iopub = self._connect(zmq.SUB, self._iopub_port)
         self.iopub.subscribe(b"")
         self.spawned = time.monotonic()
         self.process = self._spawn(spec, env)
@@ -134,6 +135,13 @@ class Kernel:
         # What is published before the subscription arrives is lost, so ask until something comes.
         while not first.published and not self.iopub.poll(RETRY_MS):
             first = self.wait(self.post("kernel_info_request", {}), lambda r: bool(r.reply))
+
+    def subscribe_anew(self, most_unread: int) -> None:
+        """On a new socket, since ZeroMQ may abort if one with unread messages is disconnected."""
+        self._poller.unregister(self.iopub)
+        self.iopub.close(linger=0)
+        self.iopub = self._connect(zmq.SUB, self._iopub_port, most_unread)
+        self.iopub.subscribe(b"")
 
     def run(self, code: str) -> Result:
         """Runs a cell that must succeed, until its reply and the idle status have come."""
@@ -188,10 +196,10 @@ class Kernel:
         for socket in (self.shell, self.control, self.iopub):
             socket.close(linger=0)
 
-    def _connect(self, kind: int, port: int) -> "zmq.Socket[bytes]":
+    def _connect(self, kind: int, port: int, most_unread: int = 0) -> "zmq.Socket[bytes]":
         socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
         socket.setsockopt(zmq.RECONNECT_IVL, RETRY_MS)
-        socket.setsockopt(zmq.RCVHWM, 0)
+        socket.setsockopt(zmq.RCVHWM, most_unread)
         socket.connect(f"tcp://127.0.0.1:{port}")
         self._poller.register(socket, zmq.POLLIN)
         return socket
