@@ -47,6 +47,6 @@ class Channel:
                 os.write(self._wire, MARK + place + data[start : start + PIECE] + b"\n")
 
     def print(self, text: str) -> None:
-        data = text.encode(errors="backslashreplace")
+        data = text.encode("utf-8", "backslashreplace")
         while data:
             data = data[os.write(self._wire, data) :]

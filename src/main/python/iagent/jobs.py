@@ -72,7 +72,7 @@ _unfinished: dict[str, Job] = {}
 _waiting: dict[str, queue.SimpleQueue[Job | Json]] = {}
 _turns: list[threading.Event] = []
 _call_numbers = itertools.count()
-_own: ContextVar[Job | None] = ContextVar("iagent_job", default=None)
+own: ContextVar[Job | None] = ContextVar("iagent_job", default=None)
 _lock = threading.RLock()
 _work: Callable[[Job], Json]
 _last_sequel: Job | None = None
@@ -92,7 +92,7 @@ def start(requests: BinaryIO, work: Callable[[Job], Json]) -> None:
 
 def author() -> Job | None:
     """The job that started this code, which may be over."""
-    return _own.get() or getattr(threading.current_thread(), "iagent_job", None)
+    return own.get() or getattr(threading.current_thread(), "iagent_job", None)
 
 
 def current() -> Job | None:
@@ -130,11 +130,11 @@ def run(job: Job) -> None:
 
 @contextlib.contextmanager
 def belonging_to(job: Job | None) -> Iterator[None]:
-    token = _own.set(job)
+    token = own.set(job)
     try:
         yield
     finally:
-        _own.reset(token)
+        own.reset(token)
 
 
 @contextlib.contextmanager
@@ -187,14 +187,14 @@ def call(name: str, arguments: Json) -> Any:
 @contextlib.contextmanager
 def _in_turn() -> Iterator[None]:
     """A lock that is got in the order of asking, by which a recording tells equal calls apart."""
-    own = threading.Event()
+    turn = threading.Event()
     try:
-        _turns.append(own)
-        if _turns[0] is not own:
-            own.wait()
+        _turns.append(turn)
+        if _turns[0] is not turn:
+            turn.wait()
         yield
     finally:
-        _turns.remove(own)
+        _turns.remove(turn)
         for first in _turns[:1]:
             first.set()
 

@@ -23,13 +23,19 @@ class Stream:
         if self.copy is not None:
             self.copy.append(text)
         # What is printed plainly counts as the newest job's standard output.
+        if self._name == "stdout" and jobs.running == [jobs.own.get()]:
+            jobs.channel.print(text)  # The usual case, which a loop may meet a million times.
+        else:
+            self._write_for_job(text)
+        return len(text)
+
+    def _write_for_job(self, text: str) -> None:
         job = None if jobs.channel.is_fork else jobs.current()
         if job and not job.over and not (self._name == "stdout" and jobs.running == [job]):
             valid = text.encode(errors="backslashreplace").decode()
             job.show("stream", name=self._name, text=valid)
         else:
             jobs.channel.print(text)
-        return len(text)
 
     def writelines(self, lines: Iterable[str]) -> None:
         self.write("".join(lines))
