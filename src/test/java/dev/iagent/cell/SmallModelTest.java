@@ -233,6 +233,15 @@ class SmallModelTest extends KernelFixture {
   }
 
   @Test
+  void onlyAFolderThatIsThereCanBeSearched() {
+    write("docs/a.txt", "a\n");
+    small.ok("Which file has it?");
+    assertThat(choices(model.request(0)).get("grep").at("/properties/path/enum"))
+        .map(JsonNode::asText)
+        .containsExactly(".", "docs");
+  }
+
+  @Test
   void onlyAFileThatIsThereCanBeRead() {
     write("a.txt", "a\n");
     write(".gitignore", "*.log\n");

@@ -29,7 +29,8 @@ public final class FewTools {
                   "Run a command, such as python3 FILE. Use it to sort, count, filter or join.",
                   Set.of("command")),
           "calculator", new Brief("Do arithmetic, on numbers only.", Set.of("expression")),
-          "grep", new Brief("Find a word in all the files.", Set.of("pattern")),
+          // With no place for a folder, it would write that into the pattern, as in a shell.
+          "grep", new Brief("Find a word in all the files.", Set.of("pattern", "path")),
           "record_note", new Brief("Remember a fact.", Set.of("content")),
           "recall_notes", new Brief("Show the remembered facts.", Set.of()));
   // A task that has one of these words usually means the command.

@@ -134,6 +134,15 @@ public record ReplySchema(Workspace workspace, boolean hasNotes) {
     if (!(parameters.path("path") instanceof ObjectNode path)) {
       return true;
     }
+    if (move.name().equals("grep")) {
+      ArrayNode allowed = path.putArray("enum").add(".");
+      files.stream()
+          .flatMap(List::stream)
+          .filter(file -> file.contains("/"))
+          .map(file -> file.substring(0, file.lastIndexOf('/')))
+          .distinct()
+          .forEach(allowed::add);
+    }
     boolean needsFile = NEED_A_FILE.contains(move.name());
     if (needsFile && files.isPresent()) {
       boolean readsWhole = move.readOnly() && move.parameter("offset").isMissingNode();

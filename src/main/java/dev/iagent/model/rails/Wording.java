@@ -25,7 +25,7 @@ record Wording(
           " To mend code, read the file that has the mistake, edit it, and run again.");
   private static final Wording CHINESE =
       new Wording(
-          "\n（用中文）",
+          "\n（用中文。任务里的文件名要照抄，不要翻译。）",
           "任务：",
           "计划的下一步：%s（用中文）",
           "下一步：write_file，写出改动之后的完整内容。",
