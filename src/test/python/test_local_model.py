@@ -175,7 +175,10 @@ def test_nothing_that_a_model_could_write_is_run_or_loaded(start_kernel, env, ho
         planted.parent.mkdir(parents=True, exist_ok=True)
         planted.write_text(f"#!/bin/sh\ntouch '{home}/escaped'")
         planted.chmod(0o755)
-    kernel = start_kernel(env=env | {"PATH": f"{planted.parent}{os.pathsep}{env['PATH']}"})
+    (home / "links").mkdir()
+    (home / "links/llama-server").symlink_to(planted.with_name("llama-server"))
+    folders = [str(planted.parent), str(home / "links"), env["PATH"]]
+    kernel = start_kernel(env=env | {"PATH": os.pathsep.join(folders)})
     assert kernel.run("%model local '小 model.gguf'").status == "ok"
     assert not (home / "escaped").exists() and not any(Path(starts(home)[0]["cwd"]).iterdir())
 

@@ -55,7 +55,7 @@ public final class LocalEmbedder {
    * The ONNX Runtime for a computer. Throws if there is none, so that nothing is fetched in vain.
    */
   static String runtimeFor(String system, String processor) {
-    return switch (system.split(" ", -1)[0] + " " + processor.replace("x86_64", "amd64")) {
+    return switch (ServerBuild.computer(system, processor)) {
       case "Linux amd64", "Linux aarch64", "Mac aarch64" -> RUNTIME + "1.26.0";
       // The newer one has no library for Intel Macs, and some JDKs for Windows cannot load it.
       case "Mac amd64", "Windows amd64" -> RUNTIME + "1.20.0";

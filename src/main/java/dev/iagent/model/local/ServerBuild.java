@@ -20,12 +20,16 @@ record ServerBuild(String name, String folder, String program, Site site, List<A
 
   /** The builds for a computer, the best first. The arguments are os.name and os.arch. */
   static List<ServerBuild> forComputer(String system, String processor) {
-    String computer = system.split(" ", -1)[0] + " " + processor.replace("x86_64", "amd64");
     return Json.resource(ServerBuild.class, "servers.json")
-        .path(computer)
+        .path(computer(system, processor))
         .valueStream()
         .map(ServerBuild::read)
         .toList();
+  }
+
+  /** Such as "Mac amd64", from os.name and os.arch. */
+  static String computer(String system, String processor) {
+    return system.split(" ", -1)[0] + " " + processor.replace("x86_64", "amd64");
   }
 
   long bytes() {

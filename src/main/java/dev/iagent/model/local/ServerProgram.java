@@ -184,6 +184,12 @@ public final class ServerProgram {
     return path()
         .programs(List.of(SYSTEM.startsWith("Windows") ? name + ".exe" : name))
         .map(File::toPath)
+        .filter(program -> !leadsIntoWorkspace(program))
         .findFirst();
+  }
+
+  /** A link in any folder of the PATH may do so. */
+  private boolean leadsIntoWorkspace(Path program) {
+    return workspaces.get().stream().anyMatch(each -> SearchPath.isIn(each, program.toFile()));
   }
 }

@@ -31,10 +31,7 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
 
   /** The programs that are here, the best first. */
   List<Path> programs() {
-    return builds.stream()
-        .map(build -> folder.resolve(build.folder()).resolve(build.program()))
-        .filter(Files::isExecutable)
-        .toList();
+    return builds.stream().map(this::programOf).filter(Files::isExecutable).toList();
   }
 
   /** What fetching means, for the user to agree to. */
@@ -53,15 +50,19 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
     try {
       for (ServerBuild build : builds) {
         try {
-          Path program = folder.resolve(build.folder()).resolve(build.program());
-          if (passes(program, trial)) {
+          if (passes(programOf(build), trial)) {
             outcome = Text.of("{0} is installed already.", build.name());
-            return program;
+          } else {
+            install(build, trial, context);
+            String host = files.address(build.site()).host();
+            outcome = Text.of("Installed {0}, from {1}.", build.name(), host);
           }
-          install(build, trial, context);
-          outcome =
-              Text.of("Installed {0}, from {1}.", build.name(), files.address(build.site()).host());
-          return program;
+          if (!problems.isEmpty()) {
+            context.notice(
+                Text.join(" ", problems)
+                    .then(Text.of("A slower server is used. `iagent fetch-server` tries again.")));
+          }
+          return programOf(build);
         } catch (CancelledException e) {
           throw e;
         } catch (IagentException e) {
@@ -69,11 +70,6 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         }
       }
     } finally {
-      if (!problems.isEmpty() && problems.size() < builds.size()) {
-        context.notice(
-            Text.join(" ", problems)
-                .then(Text.of("A slower server is used. `iagent fetch-server` tries again.")));
-      }
       context.emit(new Event.Progress(outcome, /* over= */ true));
     }
     List<String> variables = builds.stream().map(build -> build.site().variable).toList();
@@ -81,6 +77,10 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         Text.join("\n", problems),
         Text.of("Try again, or set {0} to a mirror.", String.join(" / ", variables))
             .then(BRING_YOUR_OWN));
+  }
+
+  private Path programOf(ServerBuild build) {
+    return folder.resolve(build.folder()).resolve(build.program());
   }
 
   private static boolean passes(Path program, Consumer<Path> trial) {
@@ -122,7 +122,7 @@ record ServerStore(Path folder, List<ServerBuild> builds, ModelFiles files) {
         Unpacker.unpack(copy, unfinished);
       }
       trial.accept(unfinished.resolve(build.program()));
-      if (!passes(finished.resolve(build.program()), trial)) { // Else another kernel was first.
+      if (!passes(programOf(build), trial)) { // Else another kernel was first.
         FileTree.discard(finished);
         Files.move(unfinished, finished, StandardCopyOption.ATOMIC_MOVE);
       }

@@ -31,13 +31,15 @@ public record SearchPath(String folders) {
 
   /** Without the folders that are in a workspace, for a program that runs outside the sandbox. */
   public SearchPath outside(Path workspace) {
-    var programs = new Programs(Map.of(), Workspace.real(workspace));
     return new SearchPath(
         Arrays.stream(folders.split(File.pathSeparator))
-            .filter(
-                folder ->
-                    new File(folder).isAbsolute() && !programs.isInWorkspace(new File(folder)))
+            .filter(folder -> new File(folder).isAbsolute() && !isIn(workspace, new File(folder)))
             .collect(Collectors.joining(File.pathSeparator)));
+  }
+
+  /** Whether a sandboxed command could replace that file or folder. */
+  public static boolean isIn(Path workspace, File file) {
+    return new Programs(Map.of(), Workspace.real(workspace)).isInWorkspace(file);
   }
 
   static boolean isProgram(File file) {

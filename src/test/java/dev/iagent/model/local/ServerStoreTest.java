@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.iagent.agent.Event;
 import dev.iagent.agent.Person;
 import dev.iagent.agent.RunContext;
 import dev.iagent.util.Cancellation;
@@ -132,6 +133,24 @@ class ServerStoreTest {
     assertThat(store.fetch(each -> {}, context)).startsWith(folder.resolve("second"));
     served.put("a.tar.gz", blocked);
     assertThat(store.fetch(each -> {}, context)).startsWith(folder.resolve("first"));
+  }
+
+  @Test
+  void anInterruptedFallbackClaimsNoServer() throws IOException {
+    ServerStore store =
+        storeOf(
+            publish("first", "a.tar.gz", tar("bin/server")),
+            publish("second", "b.tar.gz", tar("bin/server")));
+    served.remove("a.tar.gz");
+    assertThatThrownBy(
+            () ->
+                store.fetch(
+                    program -> {
+                      throw new CancelledException();
+                    },
+                    context))
+        .isInstanceOf(CancelledException.class);
+    assertThat(context.span().notes(Event.Notice.class)).isEmpty();
   }
 
   @Test
